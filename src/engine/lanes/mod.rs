@@ -1,0 +1,126 @@
+//! Judges as many games at once as a vector has bits, without playing them in order.
+//!
+//! A game is a *lane*: the same bit of every vector. Boards of different sizes share a run, laid
+//! over each other at (0, 0). The stages are:
+//!
+//! 1. `scatter` writes into each hole the number of the move played there, its *time*.
+//! 2. `survey` turns the times into bits: where the pegs are, which links they could make, and of
+//!    every two such links that cross, which was attempted first.
+//! 3. `settle` decides which links exist: those with no existing, earlier crosser.
+//! 4. `flood` spreads from the near endzones along them, without the last peg and then with it.
+
+mod flood;
+mod grid;
+mod scatter;
+mod settle;
+mod survey;
+mod tables;
+
+use fearless_simd::{Simd, SimdInt, SimdMask, dispatch};
+
+use self::grid::Grid;
+pub use self::scatter::MOVES_PER_STEP;
+use self::scatter::Times;
+use self::survey::Survey;
+use super::Batch;
+use crate::game::{Direction, Hole, Link, Verdict};
+use crate::simd::SimdLevel;
+
+/// The lane engine for one instruction set, with its working memory.
+pub trait Kernel: Send {
+    /// How many games a run takes.
+    fn lanes(&self) -> usize;
+
+    /// Sets `verdicts[pick]` for the game `batch.games[pick]`, for at most `lanes()` picks.
+    fn judge(&mut self, batch: Batch<'_>, picks: &[u32], verdicts: &mut [Verdict]);
+
+    /// The links of the game that was `picks[lane]` in the latest run.
+    fn links(&self, lane: usize) -> Vec<Link>;
+}
+
+/// The kernel at the native vector width of `level`.
+pub fn kernel(level: SimdLevel) -> Box<dyn Kernel> {
+    fn native<S: Simd>(simd: S) -> Box<dyn Kernel> {
+        Box::new(Lanes::<S, S::u8s>::new(simd))
+    }
+    dispatch!(level.level, simd => native(simd))
+}
+
+/// The kernel at AVX-512's width on SSE2, so that any x86 CPU can test that width.
+#[cfg(target_arch = "x86_64")]
+pub fn widest_kernel() -> Box<dyn Kernel> {
+    let simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
+    Box::new(Lanes::<_, fearless_simd::u8x64<_>>::new(simd))
+}
+
+/// A vector of bytes, mostly used as a vector of bits.
+trait Bits<S: Simd>: SimdInt<S, Element = u8> {
+    #[inline(always)]
+    fn is_any_set(self) -> bool {
+        self.simd_eq(0).any_false()
+    }
+
+    #[inline(always)]
+    fn lane(&self, lane: usize) -> bool {
+        self.as_slice()[lane % Self::LEN] >> (lane / Self::LEN) & 1 == 1
+    }
+}
+
+impl<S: Simd, V: SimdInt<S, Element = u8>> Bits<S> for V {}
+
+struct Lanes<S: Simd, V> {
+    simd: S,
+    times: Times,
+    survey: Survey<V>,
+    /// For each hole, the links that leave it in the four forward directions.
+    links: Grid<[V; 4]>,
+    reached: Grid<V>,
+}
+
+impl<S: Simd, V: Bits<S>> Lanes<S, V> {
+    fn new(simd: S) -> Self {
+        let zero = V::splat(simd, 0);
+        Self {
+            simd,
+            times: Times::new(V::LEN),
+            survey: Survey::new(zero),
+            links: Grid::new([zero; 4]),
+            reached: Grid::new(zero),
+        }
+    }
+}
+
+impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
+    fn lanes(&self) -> usize {
+        8 * V::LEN
+    }
+
+    fn judge(&mut self, batch: Batch<'_>, picks: &[u32], verdicts: &mut [Verdict]) {
+        let Self { simd, times, survey, links, reached } = self;
+        let simd = *simd;
+        times.scatter(simd, batch, picks);
+        let misplaced = survey.run(simd, times);
+        settle::settle(simd, survey, links);
+        let (won_early, won) = flood::flood(simd, survey, links, reached);
+
+        let illegal = misplaced | won_early;
+        for (group, picks) in picks.chunks(V::LEN).enumerate() {
+            let codes = (won >> group as u32) & 1 | ((illegal >> group as u32) & 1) << 1;
+            for (&pick, &code) in picks.iter().zip(codes.as_slice()) {
+                const VERDICTS: [Verdict; 4] =
+                    [Verdict::No, Verdict::Yes, Verdict::Invalid, Verdict::Invalid];
+                verdicts[pick as usize] = VERDICTS[usize::from(code) % 4];
+            }
+        }
+    }
+
+    fn links(&self, lane: usize) -> Vec<Link> {
+        let side = self.links.side();
+        let all = (0..side * side * 4).map(|index| (index / 4 / side, index / 4 % side, index % 4));
+        all.filter(|&(x, y, direction)| self.links.row(x)[y][direction].lane(lane))
+            .map(|(x, y, direction)| {
+                Link::leaving(Hole::new(x as u8, y as u8), Direction::from_index(direction))
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,26 @@
+//! From moves to verdicts, in three ways that always agree.
+
+mod batch;
+pub mod lanes;
+mod referee;
+pub mod reference;
+
+pub use batch::{Batch, OVERREAD, PackedGames, Span};
+pub use referee::Referee;
+
+/// A way of judging. All give the same verdicts and the same errors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// `Lanes` or `Bitboard`, whichever is faster for the games at hand.
+    #[default]
+    Auto,
+    /// Plain geometry: slow, and obviously right.
+    Reference,
+    /// A [`Board`](crate::Board), move by move.
+    Bitboard,
+    /// Hundreds of games at once, one in each bit of a SIMD vector.
+    Lanes,
+}
+
+pub const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Reference, Engine::Bitboard, Engine::Lanes];

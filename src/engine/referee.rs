@@ -1,0 +1,136 @@
+use super::lanes::{self, Kernel};
+use super::reference::Reference;
+use super::{Batch, Engine, Span};
+use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES, Verdict};
+use crate::simd::SimdLevel;
+
+/// A run of the lane kernel costs about as much per hole as this many moves cost on a `Board`.
+const MOVES_PER_HOLE_OF_LANES: usize = 12;
+/// Setting the kernel up, mostly page faults, costs about as much as this many moves.
+const MOVES_PER_KERNEL_START: usize = 12_000;
+
+/// An engine together with its working memory. Each thread has its own.
+pub struct Referee {
+    engine: Engine,
+    simd: SimdLevel,
+    board: Board,
+    kernel: Option<Box<dyn Kernel>>,
+    /// Indices of the games in hand, like games together.
+    order: Vec<u32>,
+}
+
+impl Referee {
+    pub fn new(engine: Engine, simd: SimdLevel) -> Self {
+        Self { engine, simd, board: Board::smallest(), kernel: None, order: Vec::new() }
+    }
+
+    /// Judges one game move by move, which also tells what is wrong with an illegal one.
+    pub fn judge_one(
+        &mut self,
+        size: u8,
+        moves: impl IntoIterator<Item = Hole>,
+    ) -> Result<bool, IllegalGame> {
+        if !SIZES.contains(&size) {
+            return Err(IllegalGame::Size(size));
+        }
+        if self.engine == Engine::Reference {
+            let mut reference = Reference::new(size + 1, size + 1, OwnLinks::Block);
+            play_all(moves, |hole| reference.play(hole))?;
+            return Ok(reference.winner().is_some());
+        }
+        self.board.restart_contest(size);
+        play_all(moves, |hole| self.board.play(hole))?;
+        Ok(self.board.winner().is_some())
+    }
+
+    /// Replaces `verdicts` with one for each game.
+    pub fn judge(&mut self, batch: Batch<'_>, verdicts: &mut Vec<Verdict>) {
+        verdicts.clear();
+        if !self.wants_lanes(batch) {
+            verdicts.extend(batch.games.iter().map(|&game| self.verdict(batch, game)));
+            return;
+        }
+        verdicts.resize(batch.games.len(), Verdict::Invalid);
+        let mut kernel = self.kernel.take().unwrap_or_else(|| lanes::kernel(self.simd));
+        let mut order = std::mem::take(&mut self.order);
+        sort_by_shape(batch.games, &mut order);
+        // From the large end, so that the run with lanes to spare is the one on the smallest board.
+        for picks in order.rchunks(kernel.lanes()) {
+            if self.engine == Engine::Lanes || repays_lanes(batch.games, picks) {
+                kernel.judge(batch, picks, verdicts);
+            } else {
+                for &pick in picks {
+                    verdicts[pick as usize] = self.verdict(batch, batch.games[pick as usize]);
+                }
+            }
+        }
+        (self.kernel, self.order) = (Some(kernel), order);
+    }
+
+    fn wants_lanes(&self, batch: Batch<'_>) -> bool {
+        match self.engine {
+            Engine::Reference | Engine::Bitboard => false,
+            Engine::Lanes => true,
+            Engine::Auto => {
+                self.kernel.is_some() || has_moves(batch.games.iter(), MOVES_PER_KERNEL_START)
+            }
+        }
+    }
+
+    fn verdict(&mut self, batch: Batch<'_>, game: Span) -> Verdict {
+        self.judge_one(game.size, batch.moves(game)).map_or(Verdict::Invalid, Verdict::from)
+    }
+}
+
+#[inline]
+fn play_all(
+    moves: impl IntoIterator<Item = Hole>,
+    mut play: impl FnMut(Hole) -> Result<(), IllegalMove>,
+) -> Result<(), IllegalGame> {
+    let mut number = 0;
+    for hole in moves {
+        number += 1;
+        play(hole).map_err(|cause| IllegalGame::Move { number, hole, cause })?;
+    }
+    if number == 0 { Err(IllegalGame::NoMoves) } else { Ok(()) }
+}
+
+fn has_moves<'a>(mut games: impl Iterator<Item = &'a Span>, wanted: usize) -> bool {
+    let mut moves = 0;
+    games.any(|game| {
+        moves += usize::from(game.moves);
+        moves >= wanted
+    })
+}
+
+/// The kernel pays by the hole, however few of its lanes are used and however short the games.
+fn repays_lanes(games: &[Span], sorted_picks: &[u32]) -> bool {
+    let picked = sorted_picks.iter().rev().map(|&pick| &games[pick as usize]);
+    let side = picked.clone().next().map_or(0, |largest| usize::from(largest.size) + 1);
+    has_moves(picked, side * side * MOVES_PER_HOLE_OF_LANES)
+}
+
+/// A counting sort by size, so that a run wastes few holes, then roughly by length, so that the
+/// loop over a game's moves is predictable.
+fn sort_by_shape(games: &[Span], order: &mut Vec<u32>) {
+    const LENGTHS: usize = 16;
+    const SHAPES: usize = 64 * LENGTHS;
+    let shape = |game: &Span| {
+        let length = usize::from(game.moves.wrapping_sub(1)) / lanes::MOVES_PER_STEP;
+        (usize::from(game.size) * LENGTHS + length.min(LENGTHS - 1)) % SHAPES
+    };
+    let mut next = [0; SHAPES];
+    for game in games {
+        next[shape(game)] += 1;
+    }
+    let mut total = 0;
+    for slot in &mut next {
+        total += std::mem::replace(slot, total);
+    }
+    order.resize(games.len(), 0);
+    for (index, game) in (0..).zip(games) {
+        let slot: &mut u32 = &mut next[shape(game)];
+        order[*slot as usize] = index;
+        *slot += 1;
+    }
+}

@@ -1,0 +1,44 @@
+use std::fmt;
+
+use super::crossing::Crosser;
+use super::{Direction, Hole};
+
+/// A link between two holes a knight's move apart. It has no direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Link([Hole; 2]);
+
+impl Link {
+    pub(crate) fn between(a: Hole, b: Hole) -> Self {
+        Self([a.min(b), a.max(b)])
+    }
+
+    pub(crate) fn leaving(hole: Hole, direction: Direction) -> Self {
+        Self::between(hole, hole.step(direction))
+    }
+
+    /// The link that `crosser` stands for, seen from `hole`.
+    pub(crate) fn of_crosser(hole: Hole, crosser: Crosser) -> Self {
+        Self::leaving(hole.shifted(crosser.start), crosser.direction)
+    }
+
+    /// Its two holes, the one with the lower x first.
+    pub const fn ends(self) -> [Hole; 2] {
+        self.0
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.0[0], self.0[1])
+    }
+}
+
+/// A link that was not made because another lay across its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct BlockedLink {
+    /// The link that was refused.
+    pub link: Link,
+    /// The oldest link that blocked it.
+    pub by: Link,
+}

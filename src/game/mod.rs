@@ -1,0 +1,25 @@
+//! The rules of Twixt. No text, files or threads.
+
+mod board;
+pub mod crossing;
+mod dataset;
+mod direction;
+mod hole;
+mod illegal;
+mod link;
+mod link_set;
+mod peg_set;
+mod player;
+mod trace;
+mod union_find;
+
+pub(crate) use board::Placement;
+pub use board::{Board, BoardSizeError, MAX_SIDE, OwnLinks};
+pub use dataset::{CONTEST_MOVES, CONTEST_SIZES, Game, SIZES, Verdict, playable_holes};
+pub use direction::{Direction, Directions, Offset};
+pub use hole::Hole;
+pub use illegal::{IllegalGame, IllegalMove};
+pub use link::{BlockedLink, Link};
+pub use link_set::LinkSet;
+pub use peg_set::PegSet;
+pub use player::Player;
