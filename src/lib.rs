@@ -1,7 +1,54 @@
-//! Judges Twixt games in bulk.
-#![allow(missing_docs)]
+//! Judges Twixt games in bulk: given a list of moves, did the last one win?
+//!
+//! - [`Board`] plays one game, and reports its links, its winner and the winning path.
+//! - [`Judge`] judges a slice of [`Game`]s or a suite's text, on every core.
+//! - [`Generator`] makes legal games from a seed.
+//!
+//! ```
+//! use twixt_judge::{Generator, Judge};
+//!
+//! let generator = Generator::new(1);
+//! let (games, answers): (Vec<_>, Vec<_>) = (0..1000).map(|index| generator.game(index)).unzip();
+//!
+//! let verdicts: Result<Vec<bool>, _> = Judge::new().games(&games).into_iter().collect();
+//! assert_eq!(verdicts?, answers);
+//! # Ok::<(), twixt_judge::IllegalGame>(())
+//! ```
+//!
+//! The default `cli` feature builds the `twixt` command. A library user can turn it off.
 
-pub mod engine;
-pub mod game;
-pub mod simd;
-pub use game::{Board, Hole, IllegalMove, OwnLinks, Player};
+// Without `internals`, what is public is the supported API, and much of the rest is out of reach.
+#![cfg_attr(not(feature = "internals"), deny(missing_docs))]
+#![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
+
+mod bulk;
+mod draw;
+mod engine;
+mod game;
+mod impartial;
+mod input;
+mod records;
+mod simd;
+mod suite;
+
+pub use bulk::{Judge, SuiteError, Summary};
+pub use engine::Engine;
+pub use game::{
+    BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link, OwnLinks,
+    Player,
+};
+pub use suite::generate::{Generator, Shape, SizeRangeError};
+
+/// For this package's own command, tests, benchmarks and fuzz targets. It may change at any time.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! open {
+        ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
+    }
+    open!(bulk, draw, engine, game, impartial, input, records, simd, suite);
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

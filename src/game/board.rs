@@ -54,7 +54,7 @@ pub struct Board {
     winner: Option<Player>,
     moves: Vec<Hole>,
     pegs: [PegSet; 2],
-    pub(super) links: LinkSet,
+    links: LinkSet,
     groups: UnionFind,
 }
 
@@ -68,6 +68,10 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
+    pub const fn attempted(self) -> Directions {
+        Directions(self.linked.0 | self.blocked.0)
+    }
+
     pub const fn wins(self) -> bool {
         self.endzones == BOTH_ENDZONES
     }
@@ -254,6 +258,10 @@ impl Board {
             let forward = Directions(self.links.at(hole).0 & Directions::FORWARD.0);
             forward.map(move |direction| Link::leaving(hole, direction))
         })
+    }
+
+    pub(crate) fn links_at(&self, hole: Hole) -> Directions {
+        self.links.at(hole)
     }
 
     pub(crate) fn link_count(&self) -> usize {

@@ -19,7 +19,7 @@ impl Board {
             if in_endzone(hole, 0b01) {
                 return Some(std::iter::successors(Some(hole), |hole| onward[hole]).collect());
             }
-            for next in self.links.at(hole).map(|direction| hole.step(direction)) {
+            for next in self.links_at(hole).map(|direction| hole.step(direction)) {
                 if let Entry::Vacant(entry) = onward.entry(next) {
                     entry.insert(Some(hole));
                     queue.push_back(next);
@@ -49,7 +49,7 @@ impl Board {
         let mut blocked = Vec::new();
         for (now, &hole) in self.moves().iter().enumerate() {
             let mover = self.peg(hole);
-            for direction in Directions::ALL.without(self.links.at(hole)) {
+            for direction in Directions::ALL.without(self.links_at(hole)) {
                 let other = hole.step(direction);
                 if self.peg(other) != mover || played_at[&other] > now {
                     continue;
@@ -59,7 +59,7 @@ impl Board {
                     .filter(|crosser| {
                         let start = hole.shifted(crosser.start);
                         self.peg(start).is_some_and(|owner| {
-                            self.links.at(start).contains(crosser.direction)
+                            self.links_at(start).contains(crosser.direction)
                                 && (self.own_links() == OwnLinks::Block || Some(owner) != mover)
                         })
                     })

@@ -1,0 +1,202 @@
+//! Runs jobs on every thread and delivers their results in order, in bounded memory.
+//!
+//! Each thread claims a job and sees it through, so the data stays in that core's cache.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::Threads;
+
+/// A job that has made about this many bytes of results waits for its turn to deliver them.
+const MOST_HELD_BYTES: usize = 2 << 20;
+
+/// What follows a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    More,
+    /// The next claim may block, so all results must be delivered first.
+    MoreAfterDelivery,
+    Nothing,
+}
+
+/// Working memory that threads borrow for a run and leave for the next.
+pub struct Desks<'a, D> {
+    spare: Mutex<Vec<D>>,
+    make: Box<dyn Fn() -> D + Sync + 'a>,
+}
+
+impl<'a, D> Desks<'a, D> {
+    pub fn new(make: impl Fn() -> D + Sync + 'a) -> Self {
+        Self { spare: Mutex::default(), make: Box::new(make) }
+    }
+
+    fn take(&self) -> D {
+        let spare = lock(&self.spare).pop();
+        spare.unwrap_or_else(&self.make)
+    }
+}
+
+type Sink<'a, R> = &'a mut (dyn FnMut(R) -> ControlFlow<()> + Send);
+
+struct Queue<'a, R> {
+    /// The job whose results are due.
+    head: u64,
+    finished: BTreeMap<u64, Vec<R>>,
+    stopped: bool,
+    sink: Sink<'a, R>,
+}
+
+impl<R> Queue<'_, R> {
+    fn deliver(&mut self, results: impl IntoIterator<Item = R>) {
+        for result in results {
+            self.stopped = self.stopped || (self.sink)(result).is_break();
+        }
+    }
+}
+
+struct Delivery<'a, R> {
+    queue: Mutex<Queue<'a, R>>,
+    advanced: Condvar,
+}
+
+impl<'a, R> Delivery<'a, R> {
+    /// Waits until the results of all jobs before `job` are delivered, or the run has stopped.
+    fn wait_for(&self, job: u64) -> MutexGuard<'_, Queue<'a, R>> {
+        let is_early = |queue: &mut Queue<'a, R>| queue.head < job && !queue.stopped;
+        self.advanced
+            .wait_while(lock(&self.queue), is_early)
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Where a job puts its results.
+pub struct Outlet<'a, 'b, R> {
+    delivery: &'a Delivery<'b, R>,
+    job: u64,
+    held: Vec<R>,
+    held_bytes: usize,
+}
+
+impl<R> Outlet<'_, '_, R> {
+    /// Breaks if it learns that nothing more is wanted.
+    pub fn send(&mut self, result: R, rough_bytes: usize) -> ControlFlow<()> {
+        self.held.push(result);
+        self.held_bytes += rough_bytes;
+        if self.held_bytes > MOST_HELD_BYTES {
+            let mut queue = self.delivery.wait_for(self.job);
+            queue.deliver(self.held.drain(..));
+            if queue.stopped {
+                return ControlFlow::Break(());
+            }
+            self.held_bytes = 0;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn finish(self) {
+        let mut queue = lock(&self.delivery.queue);
+        queue.finished.insert(self.job, self.held);
+        while let head = queue.head
+            && let Some(results) = queue.finished.remove(&head)
+        {
+            queue.deliver(results);
+            queue.head += 1;
+        }
+        drop(queue);
+        self.delivery.advanced.notify_all();
+    }
+}
+
+/// Releases the waiting threads if a caller's closure panics on this one.
+struct StopOnPanic<'a, 'b, R>(&'a Delivery<'b, R>);
+
+impl<R> Drop for StopOnPanic<'_, '_, R> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            lock(&self.0.queue).stopped = true;
+            self.0.advanced.notify_all();
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `claim` runs on one thread at a time and `work` on all. Every claimed job is worked.
+/// Breaks if `sink` did, after which it is not called again.
+pub fn run<D: Send, J: Send, R: Send>(
+    threads: &Threads,
+    desks: &Desks<'_, D>,
+    mut claim: impl FnMut(&mut D) -> (J, Next) + Send,
+    work: impl Fn(&mut D, J, &mut Outlet<'_, '_, R>) + Sync,
+    sink: Sink<'_, R>,
+) -> ControlFlow<()> {
+    let queue = Queue { head: 0, finished: BTreeMap::new(), stopped: false, sink };
+    let delivery = Delivery { queue: Mutex::new(queue), advanced: Condvar::new() };
+
+    // The first claim shows whether there is enough work to start threads for.
+    let mut desk = desks.take();
+    let (job, next) = claim(&mut desk);
+    let pool = (next != Next::Nothing).then(|| threads.pool()).flatten();
+    let most_in_flight = 2 * pool.map_or(1, rayon::ThreadPool::current_num_threads) as u64;
+    let first = Mutex::new(Some((desk, job)));
+    let claims = Mutex::new((1u64, next, claim));
+
+    let next_job = |desk: &mut D| {
+        let (number, next, claim) = &mut *claims.lock().ok()?;
+        let due = match next {
+            Next::More => (*number + 1).saturating_sub(most_in_flight),
+            Next::MoreAfterDelivery => *number,
+            Next::Nothing => return None,
+        };
+        if delivery.wait_for(due).stopped {
+            return None;
+        }
+        let job;
+        (job, *next) = claim(desk);
+        *number += 1;
+        Some((*number - 1, job))
+    };
+    let serve = || {
+        let _guard = StopOnPanic(&delivery);
+        let first = lock(&first).take();
+        let (mut desk, mut in_hand) =
+            first.map_or_else(|| (desks.take(), None), |(desk, job)| (desk, Some((0, job))));
+        while let Some((number, job)) = in_hand.take().or_else(|| next_job(&mut desk)) {
+            let mut outlet =
+                Outlet { delivery: &delivery, job: number, held: Vec::new(), held_bytes: 0 };
+            work(&mut desk, job, &mut outlet);
+            outlet.finish();
+        }
+        lock(&desks.spare).push(desk);
+    };
+    match pool {
+        // Unlike a spawned task, a broadcast cannot be stolen by a thread that is in mid-job.
+        Some(pool) => drop(pool.broadcast(|_| serve())),
+        None => serve(),
+    }
+    let stopped = lock(&delivery.queue).stopped;
+    if stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+/// A `claim` for [`run`] that takes jobs from an iterator, and gives `None` if it has none at all.
+pub fn claim_each<D, J>(jobs: impl Iterator<Item = J>) -> impl FnMut(&mut D) -> (Option<J>, Next) {
+    let mut jobs = jobs.peekable();
+    move |_| (jobs.next(), if jobs.peek().is_some() { Next::More } else { Next::Nothing })
+}
+
+/// [`run`] for jobs that each have one result of a bounded size.
+pub fn map<D: Send, J: Send, R: Send>(
+    threads: &Threads,
+    desks: &Desks<'_, D>,
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut D, J) -> R + Sync,
+    sink: Sink<'_, R>,
+) {
+    let work = |desk: &mut D, job: Option<J>, outlet: &mut Outlet<'_, '_, R>| {
+        outlet.held.extend(job.map(|job| work(desk, job)));
+    };
+    let _ = run(threads, desks, claim_each(jobs), work, sink);
+}

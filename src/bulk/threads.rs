@@ -1,0 +1,40 @@
+use std::num::NonZero;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// A rayon pool that starts only when it is needed, so that a small input pays for no threads.
+#[derive(Debug)]
+pub struct Threads {
+    wanted: Option<NonZero<usize>>,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Threads {
+    /// `None` means one for each core.
+    pub const fn new(wanted: Option<NonZero<usize>>) -> Self {
+        Self { wanted, pool: OnceLock::new() }
+    }
+
+    /// `None` when the calling thread is to do the work: only one was wanted, or none would start.
+    pub fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let count = self.wanted.or_else(|| std::thread::available_parallelism().ok())?.get();
+            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    pub fn count(&self) -> usize {
+        self.pool().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// Maps `items` in parallel, in order.
+    pub fn map<T: Sync, U: Send>(&self, items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
+        match (items.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| items.par_iter().map(&map).collect()),
+            None => items.iter().map(map).collect(),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Pictures of a game, for the terminal and as SVG, and the verdict in words.
+
+mod reason;
+mod scene;
+mod svg;
+mod terminal;
+
+pub use scene::Scene;

@@ -1,0 +1,50 @@
+//! Why a player is not connected.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::Scene;
+use crate::game::{BlockedLink, Hole, Player};
+
+pub fn why_not_connected(scene: &Scene, player: Player) -> String {
+    let board = &scene.board;
+    let (axis, far) = match player {
+        Player::Black => ('x', board.width() - 1),
+        Player::White => ('y', board.height() - 1),
+    };
+    let along = |hole: Hole| if player == Player::Black { hole.x } else { hole.y };
+
+    // A search in which a made link is free and a refused one costs 1.
+    let starts = board.moves().iter().filter(|&&hole| along(hole) == 0);
+    let mut queue: VecDeque<(Hole, Vec<BlockedLink>)> =
+        starts.map(|&hole| (hole, Vec::new())).collect();
+    let (mut seen, mut furthest) = (HashSet::new(), None);
+    while let Some((hole, refused)) = queue.pop_front() {
+        if !seen.insert(hole) {
+            continue;
+        }
+        if let (true, Some(&first)) = (along(hole) == far, refused.first()) {
+            let others = match refused.len() - 1 {
+                0 => String::new(),
+                1 => ", and so is one more link on the way".to_owned(),
+                more => format!(", and so are {more} more links on the way"),
+            };
+            return format!(
+                "{player}'s pegs would join the endzones, but {}{others}",
+                scene.refusal(first)
+            );
+        }
+        furthest = furthest.max(refused.is_empty().then_some(along(hole)));
+        for direction in board.links_at(hole) {
+            queue.push_front((hole.step(direction), refused.clone()));
+        }
+        for &blocked in scene.blocked.iter().filter(|blocked| blocked.link.ends().contains(&hole)) {
+            queue.extend(blocked.link.ends().map(|end| (end, [&refused[..], &[blocked]].concat())));
+        }
+    }
+    match furthest {
+        None => format!("{player} has no peg at {axis} = 0"),
+        Some(furthest) => format!(
+            "{player}'s links from {axis} = 0 get only as far as {axis} = {furthest}, not {far}"
+        ),
+    }
+}

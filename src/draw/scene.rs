@@ -1,0 +1,160 @@
+use super::reason::why_not_connected;
+use crate::game::{BlockedLink, Board, Game, Hole, Link, OwnLinks, Player};
+use crate::records::notation::column_name;
+use crate::records::replay::{Outcome, Replayed, describe_end};
+
+/// A position and everything that is said about it, whatever it is drawn on.
+pub struct Scene {
+    pub(super) board: Board,
+    /// For a record, which is drawn in its own orientation and coordinates.
+    record: Option<Replayed>,
+    pub(super) title: String,
+    pub(super) verdict: String,
+    pub(super) path: Vec<Hole>,
+    pub(super) blocked: Vec<BlockedLink>,
+}
+
+impl Scene {
+    fn new(board: Board, record: Option<Replayed>, title: String) -> Self {
+        let (path, blocked) = (board.winning_path().unwrap_or_default(), board.blocked_links());
+        Self { board, record, title, verdict: String::new(), path, blocked }
+    }
+
+    /// A dataset, up to its first illegal move if it has one. `name` must be safe to print.
+    pub fn of_game(game: &Game, name: &str) -> Self {
+        let mut board = Board::smallest();
+        board.restart_contest(game.size);
+        let refusal = game.moves.iter().find_map(|&hole| board.play(hole).err());
+        let (played, mover) = (board.moves().len(), board.to_move().opponent());
+        let mut scene =
+            Self::new(board, None, format!("{name}: N = {}, after move {played}", game.size));
+        scene.verdict = match (refusal, scene.board.moves().last()) {
+            (Some(cause), _) => {
+                format!("invalid: move {} cannot be played, because {cause}.", played + 1)
+            }
+            (None, Some(last)) if !scene.path.is_empty() => {
+                format!(
+                    "yes: move {played} at {last} completes a chain between {mover}'s endzones."
+                )
+            }
+            _ => format!("no: {}.", why_not_connected(&scene, mover)),
+        };
+        scene
+    }
+
+    /// A record, with the board that its replay left. `name` must be safe to print.
+    pub fn of_record(board: Board, game: Replayed, name: &str) -> Self {
+        let rule = if game.own_links == OwnLinks::Block {
+            "own links block"
+        } else {
+            "own links may cross"
+        };
+        let swap = if game.is_swapped { ", swapped" } else { "" };
+        let title = format!(
+            "{name}: {}x{}, {rule}{swap}, after move {}",
+            game.size[0], game.size[1], game.moves
+        );
+        let cause = match (&game.error, game.outcome) {
+            (Some(error), Outcome::Invalid) => error.message.clone(),
+            _ => describe_end(&game),
+        };
+        let verdict = format!("{}: {cause}.", game.outcome.name());
+        Self { verdict, ..Self::new(board, Some(game), title) }
+    }
+
+    /// Columns and rows.
+    pub(super) fn extent(&self) -> (usize, usize) {
+        let [columns, rows] = self
+            .record
+            .as_ref()
+            .map_or([self.board.width(), self.board.height()], |record| record.size);
+        (columns.into(), rows.into())
+    }
+
+    /// The column and row of a hole, from the top left. The contest's y runs upwards.
+    pub(super) fn place(&self, hole: Hole) -> (usize, usize) {
+        match self.record.as_ref().map(|record| record.square(hole)) {
+            Some(square) => (square.column.into(), square.row.into()),
+            None => (hole.x.into(), (self.board.height() - 1 - hole.y).into()),
+        }
+    }
+
+    pub(super) fn column_label(&self, column: usize) -> String {
+        if self.record.is_some() { column_name(column as u8) } else { column.to_string() }
+    }
+
+    pub(super) fn row_label(&self, row: usize) -> String {
+        if self.record.is_some() { row + 1 } else { self.extent().1 - 1 - row }.to_string()
+    }
+
+    pub(super) fn hole_name(&self, hole: Hole) -> String {
+        self.record
+            .as_ref()
+            .map_or_else(|| hole.to_string(), |record| record.square(hole).to_string())
+    }
+
+    pub(super) fn link_name(&self, link: Link) -> String {
+        link.ends().map(|end| self.hole_name(end)).join("-")
+    }
+
+    pub(super) fn player_name(&self, player: Player) -> &'static str {
+        let names = if self.record.is_some() {
+            ["First player", "Second player"]
+        } else {
+            ["Black", "White"]
+        };
+        names[player as usize]
+    }
+
+    /// The edges of the picture that a player joins.
+    pub(super) fn goal(&self, player: Player) -> &'static str {
+        let black_joins_sides = self.record.as_ref().is_none_or(|record| record.first_joins_sides);
+        if black_joins_sides == (player == Player::Black) {
+            "left to right"
+        } else {
+            "top to bottom"
+        }
+    }
+
+    /// Whose endzone an empty hole is in. The corners are nobody's, and have no hole.
+    pub(super) fn empty_holes(&self) -> impl Iterator<Item = (Hole, Option<Player>)> {
+        self.board.holes().filter(|&hole| self.board.peg(hole).is_none()).filter_map(|hole| {
+            let mut owners = [Player::Black, Player::White]
+                .into_iter()
+                .filter(|&owner| self.board.endzones_at(hole, owner) != 0);
+            let owner = owners.next();
+            owners.next().is_none().then_some((hole, owner))
+        })
+    }
+
+    /// Each peg with its owner and move number. A swapped peg is move 2.
+    pub(super) fn pegs(&self) -> impl Iterator<Item = (Hole, Player, usize)> {
+        let first = 1 + usize::from(self.record.as_ref().is_some_and(|record| record.is_swapped));
+        self.board
+            .moves()
+            .iter()
+            .zip(first..)
+            .map(|(&hole, number)| (hole, self.owner(hole), number))
+    }
+
+    pub(super) fn owner(&self, peg: Hole) -> Player {
+        self.board.peg(peg).expect("a move or the end of a link has a peg")
+    }
+
+    pub(super) fn path_links(&self) -> impl Iterator<Item = Link> {
+        self.path.windows(2).map(|ends| Link::between(ends[0], ends[1]))
+    }
+
+    /// A sentence for each refused link.
+    pub(super) fn refusal(&self, blocked: BlockedLink) -> String {
+        let made_at = |link: Link| {
+            self.pegs()
+                .filter(|(hole, ..)| link.ends().contains(hole))
+                .map(|(.., number)| number)
+                .max()
+        };
+        let describe =
+            |link: Link| format!("{} (move {})", self.link_name(link), made_at(link).unwrap_or(0));
+        format!("{} is blocked by {}", describe(blocked.link), describe(blocked.by))
+    }
+}

@@ -1,0 +1,118 @@
+//! Errors and warnings about an input, laid out like a compiler's.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::place::Spot;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+/// Every string in it is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    /// The name of the input.
+    pub source: String,
+    pub spot: Option<Spot>,
+    /// What the marked text is part of, such as "dataset 2, move 4".
+    pub label: String,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            source: String::new(),
+            spot: None,
+            label: String::new(),
+            help: None,
+        }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    pub fn unreadable(error: &std::io::Error) -> Self {
+        Self::error(format!("cannot read the input: {error}"))
+    }
+
+    pub fn within(self, source: impl fmt::Display) -> Self {
+        Self { source: source.to_string(), ..self }
+    }
+
+    pub fn at(self, spot: impl Into<Option<Spot>>) -> Self {
+        Self { spot: spot.into(), ..self }
+    }
+
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    pub fn with_help(self, help: Option<impl Into<String>>) -> Self {
+        Self { help: help.map(Into::into), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// The line and column, counted from 1.
+    pub fn line_and_column(&self) -> Option<(u64, u64)> {
+        self.spot.as_ref().map(|spot| (spot.position.line + 1, spot.position.column + 1))
+    }
+
+    /// `file:line:column`, as far as they are known.
+    pub fn place(&self) -> String {
+        match self.line_and_column() {
+            Some((line, column)) => format!("{}:{line}:{column}", self.source),
+            None => self.source.clone(),
+        }
+    }
+
+    /// The place and the cause on one line.
+    pub fn brief(&self) -> String {
+        let parts = [self.place(), self.label.clone(), self.message.clone()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+    }
+}
+
+/// The alternate form, `{:#}`, has terminal colours.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (heading, colour) = match self.severity {
+            Severity::Warning => ("warning", "\x1b[1;33m"),
+            Severity::Error => ("error", "\x1b[1;31m"),
+        };
+        let [colour, frame, plain] =
+            if f.alternate() { [colour, "\x1b[1;34m", "\x1b[0m"] } else { [""; 3] };
+        write!(f, "{colour}{heading}{plain}: {}", self.message)?;
+
+        let line = self.line_and_column().map_or(String::new(), |(line, _)| line.to_string());
+        let gutter = " ".repeat(line.len().max(1));
+        if !self.source.is_empty() {
+            write!(f, "\n{gutter}{frame}-->{plain} {}", self.place())?;
+        }
+        if let Some(Spot { before, marked, after, .. }) = &self.spot {
+            let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
+            let pointer = format!("{carets} {}", self.label);
+            write!(f, "\n{gutter} {frame}|{plain}")?;
+            write!(f, "\n{frame}{line} |{plain} {before}{marked}{after}")?;
+            write!(f, "\n{gutter} {frame}|{plain} {indent}{colour}{}{plain}", pointer.trim_end())?;
+        } else if !self.label.is_empty() {
+            write!(f, "\n{gutter} {frame}={plain} note: in {}", self.label)?;
+        }
+        if let Some(help) = &self.help {
+            write!(f, "\n{gutter} {frame}={plain} help: {help}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,11 @@
+//! From bytes to numbers: sources, decompression, encodings, the lexer, and places for errors.
+
+pub mod characters;
+pub mod decode;
+pub mod diagnostic;
+pub mod lexer;
+pub mod pace;
+pub mod place;
+pub mod source;
+pub mod stitch;
+pub mod tokens;

@@ -1,0 +1,133 @@
+//! Moves the ends of blocks to places where each block can be lexed on its own.
+
+use std::ops::Range;
+
+use super::characters::{
+    Class, classify, ends_with_separator, has_comment, last_line_start, lines,
+};
+use super::place::Spot;
+use super::tokens::{Kind, Tokens};
+
+/// The most that is held back for the next block, which makes it the longest title line too.
+const MOST_HELD: usize = 4096;
+/// The room that a block needs in front of it.
+pub const HEADROOM: usize = MOST_HELD + 64;
+const MOST_TITLE_LINES: usize = 100;
+
+/// Why a block ends where it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Full,
+    /// No more is to be had for now, so nothing that is complete may be held back.
+    Paused,
+    EndOfInput,
+}
+
+/// The state that runs from each block of an input to the next.
+#[derive(Default)]
+pub struct Stitcher {
+    held: Vec<u8>,
+    after_cr: bool,
+    past_titles: bool,
+    titles: usize,
+}
+
+pub struct Stitched {
+    pub text: Range<usize>,
+    /// The input's first title line, placed within `text`.
+    pub first_title: Option<Spot>,
+}
+
+impl Stitcher {
+    /// `block` is the part of `buffer` just read, with [`HEADROOM`] before it.
+    pub fn stitch(&mut self, buffer: &mut [u8], block: Range<usize>, ending: Ending) -> Stitched {
+        let mut start = block.start - self.held.len();
+        buffer[start..block.start].copy_from_slice(&self.held);
+        self.held.clear();
+        if start < block.end && std::mem::take(&mut self.after_cr) && buffer[start] == b'\n' {
+            start += 1;
+        }
+        let text = &mut buffer[start..block.end];
+        let kept =
+            if ending == Ending::EndOfInput { text.len() } else { self.hold_back(text, ending) };
+        self.after_cr |= text[..kept].ends_with(b"\r");
+        let first_title = self.comment_out_titles(&mut text[..kept]);
+        Stitched { text: start..start + kept, first_title }
+    }
+
+    /// Keeps what the next block must see again, and returns the length of the rest.
+    fn hold_back(&mut self, text: &[u8], ending: Ending) -> usize {
+        let line_start = last_line_start(text);
+        let last_line = &text[line_start..];
+        let may_be_title = !self.past_titles && !has_numbers(&text[..line_start]);
+        let cut = if last_line.len() <= MOST_HELD && (ending == Ending::Full || may_be_title) {
+            line_start
+        } else if has_comment(last_line) {
+            // The comment starts again, with what could be the first bytes of its line end.
+            self.held.push(b'#');
+            let partial =
+                [&b"\xE2\x80"[..], b"\xE2", b"\xC2"].into_iter().find(|end| text.ends_with(end));
+            text.len() - partial.map_or(0, <[u8]>::len)
+        } else {
+            // A word too long to hold is refused from its start alone.
+            (text.len().saturating_sub(MOST_HELD)..=text.len())
+                .rfind(|&cut| cut == 0 || ends_with_separator(&text[..cut]))
+                .unwrap_or(text.len())
+        };
+        self.held.extend_from_slice(&text[cut..]);
+        cut
+    }
+
+    fn comment_out_titles(&mut self, text: &mut [u8]) -> Option<Spot> {
+        let (mut first, mut offset) = (None, 0);
+        while !self.past_titles {
+            let Some((line, next)) = lines(&text[offset..]).next() else { break };
+            let line = offset..offset + line.end;
+            match preamble_line(&text[line.clone()]) {
+                Preamble::Blank => {}
+                Preamble::Title if self.titles < MOST_TITLE_LINES => {
+                    if self.titles == 0 {
+                        first = Some(Spot::find(text, line.clone()));
+                    }
+                    self.titles += 1;
+                    text[line.start] = b'#';
+                }
+                Preamble::Title | Preamble::Data => self.past_titles = true,
+            }
+            offset += next;
+        }
+        first
+    }
+}
+
+fn has_numbers(text: &[u8]) -> bool {
+    lines(text).any(|(line, _)| preamble_line(&text[line]) == Preamble::Data)
+}
+
+#[derive(PartialEq, Eq)]
+enum Preamble {
+    Blank,
+    Title,
+    Data,
+}
+
+/// A mistyped header such as `4 S` must not pass for a title, or the moves after it would be
+/// read as a header. So a title that has digits must also have a word, and not start with a pair.
+fn preamble_line(line: &[u8]) -> Preamble {
+    if line.len() > MOST_HELD {
+        return Preamble::Data;
+    }
+    let mut tokens = Tokens::new(line).map(|token| token.kind);
+    match (tokens.next(), tokens.next()) {
+        (None, _) => return Preamble::Blank,
+        (Some(Kind::Number(_)), None | Some(Kind::Number(_))) => return Preamble::Data,
+        _ => {}
+    }
+    let is_comment = |at: &usize| matches!(classify(&line[*at..]), Some((Class::CommentStart, _)));
+    let content = &line[..(0..line.len()).find(is_comment).unwrap_or(line.len())];
+    let characters: Vec<char> = String::from_utf8_lossy(content).chars().collect();
+    let is_binary = characters.iter().any(|c| c.is_control() && !c.is_whitespace());
+    let has_word = characters.windows(2).any(|pair| pair.iter().all(|c| c.is_alphabetic()));
+    let has_digits = characters.iter().any(|c| c.is_numeric());
+    if !is_binary && (has_word || !has_digits) { Preamble::Title } else { Preamble::Data }
+}

@@ -1,0 +1,75 @@
+//! `f6 swap m16 resign`, with or without move numbers.
+
+use std::ops::Range;
+
+use super::notation::{self, leading_square};
+use super::{Action, Fault, Script};
+use crate::input::characters::{Class, classify, first_line_end};
+
+/// Where the next word starts, past separators and comments.
+#[inline]
+fn skip_blanks(text: &[u8], mut offset: usize) -> Option<usize> {
+    loop {
+        offset += match classify(&text[offset..])? {
+            (Class::Digit | Class::Other, _) => return Some(offset),
+            (Class::CommentStart, _) => first_line_end(&text[offset..])?.end,
+            (_, length) => length,
+        };
+    }
+}
+
+/// The length of a move number such as `12.` at the start of `text`, or 0.
+#[inline]
+fn number_length(text: &[u8]) -> usize {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    if digits > 0 && text.get(digits) == Some(&b'.') { digits + 1 } else { 0 }
+}
+
+/// The next word that is not a move number.
+fn next_word(text: &[u8], mut offset: usize) -> Option<Range<usize>> {
+    let start = loop {
+        offset = skip_blanks(text, offset)?;
+        match number_length(&text[offset..]) {
+            0 => break offset,
+            length => offset += length,
+        }
+    };
+    while let Some((Class::Digit | Class::Other, length)) = classify(&text[offset..]) {
+        offset += length;
+    }
+    Some(start..offset)
+}
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    std::iter::successors(next_word(text, 0), |word| next_word(text, word.end))
+}
+
+pub fn is_blank(line: &[u8]) -> bool {
+    skip_blanks(line, 0).is_none()
+}
+
+pub fn count_moves(line: &[u8]) -> usize {
+    words(line).filter(|word| notation::action(line, word.clone()).is_ok()).count()
+}
+
+/// The move number that a line starts with.
+pub fn leading_number(line: &[u8]) -> Option<&[u8]> {
+    let rest = &line[skip_blanks(line, 0)?..];
+    Some(&rest[..number_length(rest).checked_sub(1)?])
+}
+
+/// Parses the moves from `offset` on.
+pub fn parse(text: &[u8], mut offset: usize, script: &mut Script) -> Result<(), Fault> {
+    loop {
+        // Nearly every move is a square and then a space.
+        while let Some((square, length)) = leading_square(&text[offset..])
+            && text.get(offset + length) == Some(&b' ')
+        {
+            script.actions.push((Action::Peg(square), offset..offset + length));
+            offset += length + 1;
+        }
+        let Some(word) = next_word(text, offset) else { return Ok(()) };
+        offset = word.end + usize::from(text.get(word.end) == Some(&b' '));
+        script.actions.push(notation::action(text, word)?);
+    }
+}

@@ -1,0 +1,288 @@
+//! Plays a record out on a [`Board`].
+
+use super::notation::{Square, quoted};
+use super::{Action, Fault, Format, Record, Script, move_list, t1j, tsgf};
+use crate::engine::{Engine, Referee};
+use crate::game::{Board, Game, Hole, IllegalMove, OwnLinks, Player};
+use crate::input::diagnostic::Diagnostic;
+use crate::input::place::Spot;
+use crate::simd::SimdLevel;
+
+const USUAL_SIDE: u8 = 24;
+
+/// For whatever a record does not say itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rules {
+    /// By default `Cross` for Little Golem and `Block` elsewhere.
+    pub own_links: Option<OwnLinks>,
+    /// Columns and rows.
+    pub size: Option<[u8; 2]>,
+}
+
+/// The first player is [`Player::Black`] throughout, swap or no swap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Connected { winner: Player },
+    Resigned { winner: Player },
+    Forfeited { winner: Player },
+    Drawn,
+    Unfinished,
+    Invalid,
+}
+
+impl Outcome {
+    pub const NAMES: [&str; 6] =
+        ["connected", "resigned", "forfeited", "drawn", "unfinished", "invalid"];
+
+    /// An index into [`Self::NAMES`].
+    pub const fn kind(self) -> usize {
+        match self {
+            Self::Connected { .. } => 0,
+            Self::Resigned { .. } => 1,
+            Self::Forfeited { .. } => 2,
+            Self::Drawn => 3,
+            Self::Unfinished => 4,
+            Self::Invalid => 5,
+        }
+    }
+
+    pub const fn name(self) -> &'static str {
+        Self::NAMES[self.kind()]
+    }
+
+    pub fn winner(self) -> Option<&'static str> {
+        match self {
+            Self::Connected { winner } | Self::Resigned { winner } | Self::Forfeited { winner } => {
+                Some(ordinal(winner))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub const fn ordinal(player: Player) -> &'static str {
+    match player {
+        Player::Black => "first",
+        Player::White => "second",
+    }
+}
+
+/// A game as far as it was valid.
+#[derive(Clone, Debug)]
+pub struct Replayed {
+    pub outcome: Outcome,
+    /// Pegs placed, and the swap.
+    pub moves: usize,
+    pub links: usize,
+    /// Columns and rows.
+    pub size: [u8; 2],
+    pub own_links: OwnLinks,
+    pub is_swapped: bool,
+    /// Whether the first player joins left to right, which makes a column the board's x.
+    pub first_joins_sides: bool,
+    pub error: Option<Box<Diagnostic>>,
+}
+
+impl Replayed {
+    pub fn square(&self, hole: Hole) -> Square {
+        let Hole { x: row, y: column } =
+            if self.first_joins_sides { hole.transposed() } else { hole };
+        Square { column, row }
+    }
+
+    fn hole(&self, Square { column, row }: Square) -> Hole {
+        if self.first_joins_sides { Hole::new(column, row) } else { Hole::new(row, column) }
+    }
+}
+
+/// Working memory, reused from game to game.
+pub struct Replayer {
+    rules: Rules,
+    board: Board,
+    script: Script,
+}
+
+impl Replayer {
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, board: Board::smallest(), script: Script::default() }
+    }
+
+    /// The position that the latest replay reached.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Replays a record, or only its first `most_moves`.
+    pub fn replay(&mut self, record: Record<'_>, most_moves: Option<usize>) -> Replayed {
+        let script = &mut self.script;
+        script.actions.clear();
+        (script.size, script.first_joins_sides) = Default::default();
+        let mut parsed = match record.format {
+            Format::LittleGolem => tsgf::parse(record.text, script),
+            Format::T1j => t1j::parse(record.text, script),
+            Format::MoveList => move_list::parse(record.text, 0, script),
+        };
+        if let Some(most) = most_moves.filter(|&most| most <= script.actions.len()) {
+            script.actions.truncate(most);
+            parsed = Ok(());
+        }
+
+        let usual_rule =
+            if record.format == Format::LittleGolem { OwnLinks::Cross } else { OwnLinks::Block };
+        let fallback = self.rules.size.unwrap_or([USUAL_SIDE; 2]);
+        let mut game = Replayed {
+            outcome: Outcome::Unfinished,
+            moves: 0,
+            links: 0,
+            size: [0, 1].map(|axis| script.size[axis].unwrap_or(fallback[axis])),
+            own_links: self.rules.own_links.unwrap_or(usual_rule),
+            is_swapped: false,
+            first_joins_sides: script.first_joins_sides,
+            error: None,
+        };
+        // An illegal move comes before whatever stopped the parser.
+        if let Err((marked, cause)) = self.play(record.text, &mut game).and(parsed) {
+            let spot = Spot::find(record.text, marked).counted_from(record.origin);
+            game.error = Some(Box::new(Diagnostic::error(cause).at(spot)));
+            game.outcome = Outcome::Invalid;
+        }
+        game.links = self.board.link_count();
+        game
+    }
+
+    /// The result for a game whose text could not be had.
+    pub fn unreadable(&mut self, error: Diagnostic) -> Replayed {
+        let empty = Record { format: Format::MoveList, text: b"", origin: Default::default() };
+        Replayed {
+            outcome: Outcome::Invalid,
+            error: Some(Box::new(error)),
+            ..self.replay(empty, None)
+        }
+    }
+
+    fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), Fault> {
+        let Self { board, script, .. } = self;
+        let [columns, rows] = game.size;
+        let Hole { x: width, y: height } = game.hole(Square { column: columns, row: rows });
+        let restart = |board: &mut Board, rule, opener| {
+            board.restart(width, height, rule, opener).map_err(|error| (0..0, error.to_string()))
+        };
+        restart(board, game.own_links, Player::Black)?;
+        // Until the middle of the board is full, there is always a legal hole.
+        let middle = usize::from(width - 2) * usize::from(height - 2);
+
+        for (action, marked) in &script.actions {
+            let number = game.moves + 1;
+            let refuse = |cause: String| {
+                (
+                    marked.clone(),
+                    format!("move {number}, `{}`, {cause}", quoted(&text[marked.clone()])),
+                )
+            };
+            if game.outcome != Outcome::Unfinished {
+                return Err(refuse(format!(
+                    "comes after the end of the game: {}",
+                    describe_end(game)
+                )));
+            }
+            let winner = board.to_move().opponent();
+            let hole = match *action {
+                Action::Peg(square) => game.hole(square),
+                Action::Swap if game.moves == 1 => {
+                    let mirrored = board.moves()[0].transposed();
+                    if !board.contains(mirrored) || board.endzones_at(mirrored, Player::Black) != 0
+                    {
+                        return Err(refuse(format!(
+                            "would put the peg on {}, where the second player may not play",
+                            game.square(mirrored)
+                        )));
+                    }
+                    restart(board, game.own_links, Player::White)?;
+                    game.is_swapped = true;
+                    mirrored
+                }
+                Action::Swap => return Err(refuse("is legal only as move 2".into())),
+                Action::Resign | Action::Forfeit | Action::Draw => {
+                    game.outcome = match action {
+                        Action::Resign => Outcome::Resigned { winner },
+                        Action::Forfeit => Outcome::Forfeited { winner },
+                        _ => Outcome::Drawn,
+                    };
+                    continue;
+                }
+            };
+            board.play(hole).map_err(|cause| refuse(describe_illegal(cause, game)))?;
+            game.moves = number;
+            if let Some(winner) = board.winner() {
+                game.outcome = Outcome::Connected { winner };
+            } else if number >= middle && !board.holes().any(|hole| board.is_legal(hole)) {
+                game.outcome = Outcome::Drawn;
+            }
+        }
+        Ok(())
+    }
+
+    /// The game just replayed as a contest dataset with the same result, or why there is none.
+    pub fn to_contest(&self, game: &Replayed) -> Result<Game, &'static str> {
+        let size = self.board.width() - 1;
+        // After a swap the second player has the first peg, and so takes Black's part.
+        let moves = self
+            .board
+            .moves()
+            .iter()
+            .map(|&hole| if game.is_swapped { hole.transposed() } else { hole });
+        let is_same_if_blocked = || {
+            let mut referee = Referee::new(Engine::Bitboard, SimdLevel::default());
+            referee.judge_one(size, moves.clone()) == Ok(self.board.winner().is_some())
+        };
+        match game {
+            Replayed { outcome: Outcome::Invalid, .. } => Err("it is invalid"),
+            Replayed { size: [columns, rows], .. } if columns != rows => {
+                Err("its board is not square")
+            }
+            Replayed { size: [3, _], .. } => Err("its board is too small"),
+            Replayed { moves: 0, .. } => Err("it has no moves"),
+            Replayed { own_links: OwnLinks::Cross, .. } if !is_same_if_blocked() => {
+                Err("its result depends on own links crossing, which the contest does not allow")
+            }
+            _ => Ok(Game::new(size, moves)),
+        }
+    }
+}
+
+/// How a valid game stands, as a clause.
+pub fn describe_end(game: &Replayed) -> String {
+    match game.outcome {
+        Outcome::Connected { winner } => {
+            format!("the {} player connected at move {}", ordinal(winner), game.moves)
+        }
+        Outcome::Resigned { winner } | Outcome::Forfeited { winner } => {
+            format!(
+                "the {} player {}, so the {} won",
+                ordinal(winner.opponent()),
+                game.outcome.name(),
+                ordinal(winner)
+            )
+        }
+        Outcome::Drawn => format!("it was drawn after move {}", game.moves),
+        Outcome::Unfinished | Outcome::Invalid => {
+            format!("nobody has won after move {}", game.moves)
+        }
+    }
+}
+
+#[cold]
+fn describe_illegal(cause: IllegalMove, game: &Replayed) -> String {
+    match cause {
+        IllegalMove::Occupied { taken_at: 1 } if game.is_swapped => {
+            "is on the hole where the swapped peg stands".into()
+        }
+        IllegalMove::Occupied { taken_at } => {
+            format!("is on the hole that move {} took", taken_at + usize::from(game.is_swapped))
+        }
+        IllegalMove::OffBoard => format!("is off the {}x{} board", game.size[0], game.size[1]),
+        IllegalMove::Corner => "is on a corner, where nobody may play".into(),
+        IllegalMove::OpponentsEndzone => "is on the opponent's border".into(),
+        IllegalMove::GameOver { .. } => "comes after the end of the game".into(),
+    }
+}

@@ -1,0 +1,51 @@
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng;
+
+/// Random numbers whose sequence is fixed for good: PCG's output is documented as stable, and the
+/// seeding and the ranges are done here.
+pub struct Dice(Pcg64Mcg);
+
+/// A bijection in which every input bit affects every output bit.
+const fn scramble(value: u64) -> u64 {
+    let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    value ^ value >> 32
+}
+
+impl Dice {
+    /// Each index has a stream of its own, so that nothing has to be generated in order.
+    pub fn new(seed: u64, index: u64) -> Self {
+        let high = scramble(scramble(seed ^ 0x7477_6978_7421).wrapping_add(index));
+        let low = scramble(high ^ seed);
+        Self(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(low)))
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    #[inline]
+    fn scaled(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.word()) * u128::from(bound)) >> 64) as u64
+    }
+
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.scaled(bound as u64) as usize
+    }
+
+    /// From `least` to `most` inclusive.
+    pub fn between(&mut self, least: u64, most: u64) -> u64 {
+        least + self.scaled(most - least + 1)
+    }
+
+    #[inline]
+    pub fn percent(&mut self, chance: usize) -> bool {
+        self.below(100) < chance
+    }
+
+    pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+}

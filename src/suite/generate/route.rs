@@ -1,0 +1,96 @@
+//! A chain of holes for Black from one endzone to the other, in which no two links cross.
+
+use super::Dice;
+use crate::game::{Direction, Directions, Hole, LinkSet, OwnLinks, PegSet, Player};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Course {
+    Direct,
+    /// Forth, back and forth again.
+    Winding,
+    /// Within three holes of y = 0, leaving the rest of the board free.
+    AlongEdge,
+}
+
+/// Holes set aside, and the links that they are meant to make.
+#[derive(Default)]
+pub struct Route {
+    pub holes: Vec<Hole>,
+    pub reserved: PegSet,
+    pub links: LinkSet,
+}
+
+impl Route {
+    pub fn reserve(&mut self, hole: Hole) {
+        self.holes.push(hole);
+        self.reserved.insert(hole);
+    }
+
+    #[inline]
+    pub fn is_crossed_by(&self, hole: Hole, direction: Direction) -> bool {
+        self.links.blocks(hole, direction, Player::Black, OwnLinks::Block)
+    }
+
+    pub fn clear(&mut self) {
+        self.holes.drain(..).for_each(|hole| self.links.clear_hole(hole));
+        self.reserved = PegSet::default();
+    }
+
+    /// Replaces the route with a new one. `size` is at least 4.
+    pub fn lay(&mut self, dice: &mut Dice, size: u8, course: Course) {
+        // A small board may have no room to wind in.
+        for attempt in 0.. {
+            let course =
+                if course == Course::Winding && attempt >= 40 { Course::Direct } else { course };
+            if self.walk(dice, size, course).is_some() {
+                return;
+            }
+        }
+    }
+
+    fn walk(&mut self, dice: &mut Dice, size: u8, course: Course) -> Option<()> {
+        self.clear();
+        let highest = if course == Course::AlongEdge { 3 } else { size - 1 };
+        let mut here = Hole::new(0, 1 + dice.below(highest.into()) as u8);
+        // The turning points of a winding course, last first.
+        let mut turns = Vec::new();
+        if course == Course::Winding {
+            let (third, is_upwards) = (size / 3, dice.percent(50));
+            let level = |y: u8| if is_upwards { y } else { size - y };
+            let (back, forth) =
+                (1 + dice.below(third.into()) as u8, size - 1 - dice.below(third.into()) as u8);
+            here.y = level(1 + dice.below(usize::from(size / 6 + 1)) as u8);
+            turns = vec![(back, size - 2), (back, size / 2), (forth, size / 2), (forth, 2)];
+            turns.iter_mut().for_each(|turn| turn.1 = level(turn.1));
+        }
+        self.reserve(here);
+        let mut has_doubled_back = false;
+        while here.x < size {
+            while turns.pop_if(|&mut (x, y)| here.x.abs_diff(x) + here.y.abs_diff(y) <= 2).is_some()
+            {
+            }
+            let is_open = |direction: &Direction| {
+                let next = here.step(*direction);
+                (1..=size - u8::from(!turns.is_empty())).contains(&next.x)
+                    && (1..=highest).contains(&next.y)
+                    && !self.reserved.contains(next)
+                    && !self.is_crossed_by(here, *direction)
+            };
+            let detour = |direction: &Direction| {
+                let next = here.step(*direction);
+                let (distance, whim) = match (turns.last(), course) {
+                    (Some(&(x, y)), _) => (next.x.abs_diff(x) + next.y.abs_diff(y), 3),
+                    (None, Course::AlongEdge) => (size - next.x, 1),
+                    (None, _) => (size - next.x, 6),
+                };
+                usize::from(distance) + dice.below(whim)
+            };
+            let direction = Directions::ALL.filter(is_open).min_by_key(detour)?;
+            has_doubled_back |= direction.offset().x < 0;
+            self.links.insert(here, direction, Player::Black);
+            here = here.step(direction);
+            self.reserve(here);
+        }
+        (has_doubled_back || course != Course::Winding).then_some(())
+    }
+}
