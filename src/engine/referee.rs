@@ -1,4 +1,4 @@
-use super::lanes::{self, Kernel};
+use super::lanes::{self, Kernel, Pick};
 use super::reference::Reference;
 use super::{Batch, Engine, Span};
 use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES, Verdict};
@@ -15,8 +15,8 @@ pub struct Referee {
     simd: SimdLevel,
     board: Board,
     kernel: Option<Box<dyn Kernel>>,
-    /// Indices of the games in hand, like games together.
-    order: Vec<u32>,
+    /// The games in hand, like games together.
+    order: Vec<Pick>,
 }
 
 impl Referee {
@@ -56,11 +56,11 @@ impl Referee {
         sort_by_shape(batch.games, &mut order);
         // From the large end, so that the run with lanes to spare is the one on the smallest board.
         for picks in order.rchunks(kernel.lanes()) {
-            if self.engine == Engine::Lanes || repays_lanes(batch.games, picks) {
-                kernel.judge(batch, picks, verdicts);
+            if self.engine == Engine::Lanes || repays_lanes(picks) {
+                kernel.judge(batch.coordinates, picks, verdicts);
             } else {
-                for &pick in picks {
-                    verdicts[pick as usize] = self.verdict(batch, batch.games[pick as usize]);
+                for pick in picks {
+                    verdicts[pick.index as usize] = self.verdict(batch, pick.game);
                 }
             }
         }
@@ -104,15 +104,15 @@ fn has_moves<'a>(mut games: impl Iterator<Item = &'a Span>, wanted: usize) -> bo
 }
 
 /// The kernel pays by the hole, however few of its lanes are used and however short the games.
-fn repays_lanes(games: &[Span], sorted_picks: &[u32]) -> bool {
-    let picked = sorted_picks.iter().rev().map(|&pick| &games[pick as usize]);
+fn repays_lanes(sorted_picks: &[Pick]) -> bool {
+    let picked = sorted_picks.iter().rev().map(|pick| &pick.game);
     let side = picked.clone().next().map_or(0, |largest| usize::from(largest.size) + 1);
     has_moves(picked, side * side * MOVES_PER_HOLE_OF_LANES)
 }
 
 /// A counting sort by size, so that a run wastes few holes, then roughly by length, so that the
 /// loop over a game's moves is predictable.
-fn sort_by_shape(games: &[Span], order: &mut Vec<u32>) {
+fn sort_by_shape(games: &[Span], order: &mut Vec<Pick>) {
     const LENGTHS: usize = 16;
     const SHAPES: usize = 64 * LENGTHS;
     let shape = |game: &Span| {
@@ -127,10 +127,10 @@ fn sort_by_shape(games: &[Span], order: &mut Vec<u32>) {
     for slot in &mut next {
         total += std::mem::replace(slot, total);
     }
-    order.resize(games.len(), 0);
+    order.resize(games.len(), Pick::default());
     for (index, game) in (0..).zip(games) {
         let slot: &mut u32 = &mut next[shape(game)];
-        order[*slot as usize] = index;
+        order[*slot as usize] = Pick { game: *game, index };
         *slot += 1;
     }
 }

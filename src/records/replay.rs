@@ -171,6 +171,7 @@ impl Replayer {
         // Until the middle of the board is full, there is always a legal hole.
         let middle = usize::from(width - 2) * usize::from(height - 2);
 
+        let mut is_signed_off = false;
         for (action, marked) in &script.actions {
             let number = game.moves + 1;
             let refuse = |cause: String| {
@@ -179,7 +180,14 @@ impl Replayer {
                     format!("move {number}, `{}`, {cause}", quoted(&text[marked.clone()])),
                 )
             };
+            let is_last_word = matches!(action, Action::Resign | Action::Forfeit | Action::Draw);
+            let was_signed_off = std::mem::replace(&mut is_signed_off, is_last_word);
             if game.outcome != Outcome::Unfinished {
+                // A record may go on to say what the board has already decided.
+                let agrees = (*action == Action::Draw) == (game.outcome == Outcome::Drawn);
+                if is_last_word && agrees && !was_signed_off {
+                    continue;
+                }
                 return Err(refuse(format!(
                     "comes after the end of the game: {}",
                     describe_end(game)

@@ -77,7 +77,10 @@ pub fn parse(text: &[u8], script: &mut Script) -> Result<(), Fault> {
             b'(' => return Err((offset..offset + 1, "variations are not supported".into())),
             blank if blank.is_ascii_whitespace() => {}
             other => {
-                return Err((offset..offset + 1, format!("`{}` is out of place", quoted(&[other]))));
+                return Err((
+                    offset..offset + 1,
+                    format!("`{}` is out of place", quoted(&[other])),
+                ));
             }
         }
         offset += 1;

@@ -154,6 +154,10 @@ fn replay(
     Ok(page)
 }
 
+fn links(game: &Replayed) -> Option<usize> {
+    game.error.is_none().then_some(game.links)
+}
+
 /// `write!` with padding would cost as much as replaying the game.
 fn write_row(text: &mut Vec<u8>, game: &Replayed, file: &str, number: u64) {
     let start = text.len();
@@ -164,8 +168,9 @@ fn write_row(text: &mut Vec<u8>, game: &Replayed, file: &str, number: u64) {
     let mut digits = itoa::Buffer::new();
     put(0, game.outcome.name());
     put(12, game.outcome.winner().unwrap_or("-"));
-    for (end, value) in [(25, game.moves), (32, game.links), (36, game.size[0].into())] {
-        let value = digits.format(value);
+    for (end, value) in [(25, Some(game.moves)), (32, links(game)), (36, Some(game.size[0].into()))]
+    {
+        let value = value.map_or("-", |value| digits.format(value));
         put(end - value.len(), value);
     }
     put(36, "x");
@@ -183,7 +188,9 @@ fn write_json(
     [number, line]: [u64; 2],
     error: Option<&Diagnostic>,
 ) -> io::Result<()> {
-    let Replayed { outcome, moves, links, size: [width, height], .. } = *game;
+    let Replayed { outcome, moves, size: [width, height], .. } = *game;
+    let mut digits = itoa::Buffer::new();
+    let links = links(game).map_or("null", |links| digits.format(links));
     let (result, rule) = (outcome.name(), name_of(&OWN_LINKS, game.own_links));
     let (quote, winner) = outcome.winner().map_or(("", "null"), |winner| ("\"", winner));
     write!(

@@ -10,10 +10,10 @@ const SIDE: usize = MAX_SIDE as usize;
 /// The holes with one x.
 type Row<T> = [T; SIDE + 2 * MARGIN];
 
-/// The remainder tells the compiler that the index is in bounds.
+/// The remainder tells the compiler that no bounds check is needed.
 #[inline(always)]
-fn column(y: usize, offset: Offset) -> usize {
-    y % SIDE + MARGIN.wrapping_add_signed(offset.y.into())
+fn beside<T>(row: &Row<T>, y: usize, offset: Offset) -> &T {
+    &row[y % SIDE..][MARGIN.wrapping_add_signed(offset.y.into())]
 }
 
 /// A square of values.
@@ -76,12 +76,12 @@ pub type Band<T> = [Row<T>; 2 * MARGIN + 1];
 /// The value at `offset` from hole `y` of the band's middle row.
 #[inline(always)]
 pub fn near<T>(band: &Band<T>, y: usize, offset: Offset) -> &T {
-    &band[MARGIN.wrapping_add_signed(offset.x.into())][column(y, offset)]
+    beside(&band[MARGIN.wrapping_add_signed(offset.x.into())], y, offset)
 }
 
 #[inline(always)]
 pub fn middle<T>(band: &mut Band<T>, y: usize) -> &mut T {
-    &mut band[MARGIN][column(y, Offset::ZERO)]
+    &mut band[MARGIN][y % SIDE..][MARGIN]
 }
 
 /// The last four rows of a grid that is produced and consumed a row at a time, which keeps it in
@@ -111,7 +111,7 @@ pub struct Ahead<'a, T>([&'a Row<T>; 4]);
 impl<T> Ahead<'_, T> {
     #[inline(always)]
     pub fn near(&self, y: usize, offset: Offset) -> &T {
-        &self.0[offset.x as usize][column(y, offset)]
+        beside(self.0[offset.x as usize], y, offset)
     }
 }
 

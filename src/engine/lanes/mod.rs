@@ -22,17 +22,24 @@ use self::grid::Grid;
 pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
 use self::survey::Survey;
-use super::Batch;
+use super::Span;
 use crate::game::{Direction, Hole, Link, Verdict};
 use crate::simd::SimdLevel;
+
+/// A game, and where its verdict goes.
+#[derive(Clone, Copy, Default)]
+pub struct Pick {
+    pub game: Span,
+    pub index: u32,
+}
 
 /// The lane engine for one instruction set, with its working memory.
 pub trait Kernel: Send {
     /// How many games a run takes.
     fn lanes(&self) -> usize;
 
-    /// Sets `verdicts[pick]` for the game `batch.games[pick]`, for at most `lanes()` picks.
-    fn judge(&mut self, batch: Batch<'_>, picks: &[u32], verdicts: &mut [Verdict]);
+    /// Sets the verdicts of at most `lanes()` games.
+    fn judge(&mut self, coordinates: &[u8], picks: &[Pick], verdicts: &mut [Verdict]);
 
     /// The links of the game that was `picks[lane]` in the latest run.
     fn links(&self, lane: usize) -> Vec<Link>;
@@ -95,10 +102,10 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         8 * V::LEN
     }
 
-    fn judge(&mut self, batch: Batch<'_>, picks: &[u32], verdicts: &mut [Verdict]) {
+    fn judge(&mut self, coordinates: &[u8], picks: &[Pick], verdicts: &mut [Verdict]) {
         let Self { simd, times, survey, links, reached } = self;
         let simd = *simd;
-        times.scatter(simd, batch, picks);
+        times.scatter(simd, coordinates, picks);
         let misplaced = survey.run(simd, times);
         settle::settle(simd, survey, links);
         let (won_early, won) = flood::flood(simd, survey, links, reached);
@@ -106,10 +113,10 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         let illegal = misplaced | won_early;
         for (group, picks) in picks.chunks(V::LEN).enumerate() {
             let codes = (won >> group as u32) & 1 | ((illegal >> group as u32) & 1) << 1;
-            for (&pick, &code) in picks.iter().zip(codes.as_slice()) {
+            for (pick, &code) in picks.iter().zip(codes.as_slice()) {
                 const VERDICTS: [Verdict; 4] =
                     [Verdict::No, Verdict::Yes, Verdict::Invalid, Verdict::Invalid];
-                verdicts[pick as usize] = VERDICTS[usize::from(code) % 4];
+                verdicts[pick.index as usize] = VERDICTS[usize::from(code) % 4];
             }
         }
     }

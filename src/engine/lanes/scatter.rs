@@ -4,19 +4,19 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
 
-use super::Bits;
-use crate::engine::{Batch, Span};
+use super::{Bits, Pick};
 
 pub const MOVES_PER_STEP: usize = 16;
-const MOST_MOVES: usize = 4096;
+const WIDEST_VECTOR: usize = 64;
+/// The same for every board, so that the groups of a cell are constant displacements apart.
+const GROUP_BYTES: usize = (FIRST_HOLE_CELL + 64 * 64) * WIDEST_VECTOR;
 
 /// Addresses count in units that x86 can scale for free. Any `u16` of them stays within `REACH`
 /// bytes, so the store for a move needs no bounds check.
 const UNIT: usize = 8;
-const REACH: usize = UNIT << 16;
+const REACH: usize = (UNIT << 16) + 256;
 
 /// Cells in front of the holes. The first takes whatever is off the board or past the last move.
-pub const WASTE_CELL: usize = 0;
 pub const SIZE_CELL: usize = 1;
 pub const MOVE_COUNT_CELL: usize = 2;
 pub const FIRST_HOLE_CELL: usize = 3;
@@ -27,10 +27,28 @@ pub struct Times {
     /// The low bytes and the high bytes. Reading a cell clears it for the next run.
     layers: [Layer; 2],
     vector_bytes: usize,
-    group_bytes: usize,
-    addresses: Vec<[u16; MOVES_PER_STEP]>,
+    steps: Vec<Step>,
     pub sizes: RangeInclusive<usize>,
     pub most_moves: u16,
+}
+
+/// Consecutive moves of one game.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    addresses: [u16; MOVES_PER_STEP],
+    earlier_moves: u16,
+    /// Within its group.
+    lane: u8,
+}
+
+impl Step {
+    #[inline(always)]
+    fn store(&self, cells: &mut [u8; REACH], byte_of: impl Fn(u16) -> u8) {
+        let (cells, earlier) = (&mut cells[self.lane.into()..], self.earlier_moves);
+        for (index, &address) in self.addresses.iter().enumerate() {
+            cells[usize::from(address) * UNIT] = byte_of(earlier + index as u16 + 1);
+        }
+    }
 }
 
 struct Layer {
@@ -39,25 +57,37 @@ struct Layer {
 }
 
 impl Layer {
-    fn new(vector_bytes: usize) -> Self {
+    fn new() -> Self {
         // Mostly never touched, and so never mapped.
-        let storage = vec![0; 8 * (FIRST_HOLE_CELL + MOST_MOVES) * vector_bytes + REACH + 64];
-        Self { aligned_start: storage.as_ptr().addr().wrapping_neg() % 64, storage }
+        let storage = vec![0; 8 * GROUP_BYTES + REACH + WIDEST_VECTOR];
+        Self { aligned_start: storage.as_ptr().addr().wrapping_neg() % WIDEST_VECTOR, storage }
     }
 
     #[inline(always)]
-    fn reach(&mut self, start: usize) -> &mut [u8; REACH] {
+    fn reach<const BYTES: usize>(&mut self, start: usize) -> &mut [u8; BYTES] {
         self.storage[self.aligned_start + start..].first_chunk_mut().expect("allocated with slack")
+    }
+
+    #[inline(always)]
+    fn take<S: Simd, V: Bits<S>>(&mut self, simd: S, cell: usize) -> [V; 8] {
+        let (cells, zero) = (self.reach::<{ 7 * GROUP_BYTES + WIDEST_VECTOR }>(cell * V::LEN), V::splat(simd, 0));
+        let mut vectors = [zero; 8];
+        for (group, vector) in vectors.iter_mut().enumerate() {
+            let bytes = &mut cells[group * GROUP_BYTES..][..V::LEN];
+            *vector = V::from_slice(simd, bytes);
+            zero.store_slice(bytes);
+        }
+        transpose_bits(&mut vectors);
+        vectors
     }
 }
 
 impl Times {
     pub fn new(vector_bytes: usize) -> Self {
         Self {
-            layers: [Layer::new(vector_bytes), Layer::new(vector_bytes)],
+            layers: [Layer::new(), Layer::new()],
             vector_bytes,
-            group_bytes: 0,
-            addresses: vec![[0; MOVES_PER_STEP]; MOST_MOVES / MOVES_PER_STEP],
+            steps: Vec::new(),
             sizes: 0..=0,
             most_moves: 0,
         }
@@ -68,68 +98,78 @@ impl Times {
     }
 
     #[inline(never)]
-    pub fn scatter<S: Simd>(&mut self, simd: S, batch: Batch<'_>, picks: &[u32]) {
+    pub fn scatter<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[Pick]) {
         let (mut smallest, mut largest, mut most_moves) = (u8::MAX, 0, 0);
-        for &pick in picks {
-            let game = batch.games[pick as usize];
+        for Pick { game, .. } in picks {
             (smallest, largest) = (smallest.min(game.size), largest.max(game.size));
             most_moves = most_moves.max(game.moves);
         }
         (self.sizes, self.most_moves) = (smallest.into()..=largest.into(), most_moves);
-        self.group_bytes = (FIRST_HOLE_CELL + self.side() * self.side()) * self.vector_bytes;
+        
+        let most_steps = self.vector_bytes * usize::from(most_moves).div_ceil(MOVES_PER_STEP);
+        self.steps.resize(most_steps.max(self.steps.len()), Step::default());
         simd.vectorize(
             #[inline(always)]
             || {
+                // Games lie all over the batch. With the stores in a loop of their own, the cache
+                // misses for many games overlap.
                 for (group, picks) in picks.chunks(self.vector_bytes).enumerate() {
-                    for (byte, &pick) in picks.iter().enumerate() {
-                        let start = group * self.group_bytes + byte;
-                        self.scatter_game(
-                            simd,
-                            batch.coordinates,
-                            batch.games[pick as usize],
-                            start,
-                        );
-                    }
+                    let steps = self.plan_steps(simd, coordinates, picks);
+                    self.store_times(group, steps, picks);
                 }
             },
         );
     }
 
+    /// Works out where each move of a group goes, and returns the number of steps.
     #[inline(always)]
-    fn scatter_game<S: Simd>(&mut self, simd: S, coordinates: &[u8], game: Span, start: usize) {
-        let steps = usize::from(game.moves).div_ceil(MOVES_PER_STEP);
-        let (cell_units, side) = ((self.vector_bytes / UNIT) as u16, self.side() as u16);
-        let pairs = coordinates[game.start as usize..][..steps * 2 * MOVES_PER_STEP].as_chunks().0;
-        let addresses = &mut self.addresses[..steps];
-        let mut indices = u16x16::from_fn(simd, |index| index as u16);
-        for (addresses, pairs) in addresses.iter_mut().zip(pairs) {
-            let pairs: u16x16<S> = u8x32::load_array_ref(simd, pairs).bitcast();
-            let (x, y) = (pairs & 0xFF, pairs >> 8);
-            let (x, y) = if cfg!(target_endian = "little") { (x, y) } else { (y, x) };
-            let wanted = x.max(y).simd_le(u16::from(game.size)) & indices.simd_lt(game.moves);
-            let cells = x * side + y + FIRST_HOLE_CELL as u16;
-            wanted.select(cells * cell_units, u16x16::splat(simd, 0)).store_array(addresses);
-            indices += MOVES_PER_STEP as u16;
+    fn plan_steps<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[Pick]) -> usize {
+        let cell_units = (self.vector_bytes / UNIT) as u16;
+        let row_units = self.side() as u16 * cell_units;
+        let (steps, mut planned) = (self.steps.as_mut_slice(), 0);
+        for (lane, Pick { game, .. }) in (0..).zip(picks) {
+            let count = usize::from(game.moves).div_ceil(MOVES_PER_STEP);
+            let pairs =
+                coordinates[game.start as usize..][..count * 2 * MOVES_PER_STEP].as_chunks().0;
+            let mut indices = u16x16::from_fn(simd, |index| index as u16);
+            let mut earlier_moves = 0;
+            for (step, pairs) in steps[planned..][..count].iter_mut().zip(pairs) {
+                let pairs: u16x16<S> = u8x32::load_array_ref(simd, pairs).bitcast();
+                let (x, y) = (pairs & 0xFF, pairs >> 8);
+                let (x, y) = if cfg!(target_endian = "little") { (x, y) } else { (y, x) };
+                let wanted = x.max(y).simd_le(u16::from(game.size)) & indices.simd_lt(game.moves);
+                let addresses = x * row_units + (y + FIRST_HOLE_CELL as u16) * cell_units;
+                let addresses = wanted.select(addresses, u16x16::splat(simd, 0)).to_array();
+                *step = Step { addresses, earlier_moves, lane };
+                indices += MOVES_PER_STEP as u16;
+                earlier_moves += MOVES_PER_STEP as u16;
+            }
+            planned += count;
         }
+        planned
+    }
 
-        let [low, high] = &mut self.layers;
-        let low = low.reach(start);
-        low[SIZE_CELL * self.vector_bytes] = game.size;
-        low[MOVE_COUNT_CELL * self.vector_bytes] = game.moves as u8;
-        let mut time = 0u8;
-        for addresses in &*addresses {
-            for &address in addresses {
-                time = time.wrapping_add(1);
-                low[usize::from(address) * UNIT] = time;
+    #[inline(always)]
+    fn store_times(&mut self, group: usize, steps: usize, picks: &[Pick]) {
+        let layers = 1 + usize::from(self.most_moves > u8::MAX.into());
+        for (layer, shift) in self.layers[..layers].iter_mut().zip([0, 8]) {
+            let cells = layer.reach::<REACH>(group * GROUP_BYTES);
+            for (lane, Pick { game, .. }) in picks.iter().enumerate() {
+                cells[MOVE_COUNT_CELL * self.vector_bytes + lane] = (game.moves >> shift) as u8;
             }
         }
-        if game.moves > 255 {
-            let high = high.reach(start);
-            high[MOVE_COUNT_CELL * self.vector_bytes] = (game.moves >> 8) as u8;
-            for (time, addresses) in (1..).zip(addresses.as_flattened()[255..].chunks(256)) {
-                for &address in addresses {
-                    high[usize::from(address) * UNIT] = time;
-                }
+        let [low, high] = &mut self.layers;
+        let cells = low.reach(group * GROUP_BYTES);
+        for (lane, Pick { game, .. }) in picks.iter().enumerate() {
+            cells[SIZE_CELL * self.vector_bytes + lane] = game.size;
+        }
+        for step in &self.steps[..steps] {
+            step.store(cells, |time| time as u8);
+        }
+        if layers == 2 {
+            let cells = high.reach(group * GROUP_BYTES);
+            for step in self.steps[..steps].iter().filter(|step| step.earlier_moves >= 240) {
+                step.store(cells, |time| (time >> 8) as u8);
             }
         }
     }
@@ -141,19 +181,9 @@ impl Times {
         simd: S,
         cell: usize,
     ) -> [V; BITS] {
-        let mut planes = [V::splat(simd, 0); BITS];
-        for (layer, planes) in self.layers.iter_mut().zip(planes.chunks_mut(8)) {
-            let mut groups = [V::splat(simd, 0); 8];
-            for (group, vector) in groups.iter_mut().enumerate() {
-                let start = layer.aligned_start + group * self.group_bytes + cell * V::LEN;
-                let bytes = &mut layer.storage[start..start + V::LEN];
-                *vector = V::from_slice(simd, bytes);
-                V::splat(simd, 0).store_slice(bytes);
-            }
-            transpose_bits(&mut groups);
-            planes.copy_from_slice(&groups[..planes.len()]);
-        }
-        planes
+        let low = self.layers[0].take::<S, V>(simd, cell);
+        let high = if BITS > 8 { self.layers[1].take(simd, cell) } else { low };
+        std::array::from_fn(|bit| if bit < 8 { low[bit] } else { high[bit - 8] })
     }
 }
 

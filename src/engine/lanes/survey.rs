@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::Bits;
 use super::grid::{Grid, Ring, near};
-use super::scatter::{FIRST_HOLE_CELL, MOVE_COUNT_CELL, SIZE_CELL, Times, WASTE_CELL};
+use super::scatter::{FIRST_HOLE_CELL, MOVE_COUNT_CELL, SIZE_CELL, Times};
 use super::tables::{
     CROSSINGS, CROSSINGS_PER_HOLE, GAPS, GAPS_PER_HOLE, Lookup, peg_order, unroll,
 };
@@ -83,7 +83,7 @@ impl<V: Copy> Survey<V> {
         simd.vectorize(
             #[inline(always)]
             || {
-                times.take::<S, V, BITS>(simd, WASTE_CELL);
+                
                 self.sort_sizes(simd, times.take(simd, SIZE_CELL));
                 let move_count = times.take::<S, V, BITS>(simd, MOVE_COUNT_CELL);
                 let mut peg_count = [V::splat(simd, 0); BITS];
