@@ -29,12 +29,7 @@ pub struct Pipeline<'a, P> {
 
 impl<'a, P: Problem> Pipeline<'a, P> {
     pub fn new(problem: &'a P, threads: &'a Threads) -> Self {
-        Self {
-            problem,
-            threads,
-            keep_going: false,
-            block_bytes: BLOCK_BYTES,
-        }
+        Self { problem, threads, keep_going: false, block_bytes: BLOCK_BYTES }
     }
 
     /// Judges `sources`. `render` runs in parallel; `sink` gets its output in order, and may break.

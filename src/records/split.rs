@@ -126,6 +126,7 @@ impl<'a> Splitter<'a> {
             let gap = layout.gap_length(text);
             let found = layout.record_length(&text[gap..]);
             let end = found.map_or(text.len(), |length| gap + length);
+            let is_whole = found.is_some() && matches!(text[gap..end], [.., b'\n' | b'\r' | b')']);
             if end > MOST_RECORD_BYTES {
                 let spot = Spot::new(text, 0..1, self.position);
                 (self.stream, self.failure, self.offset) = (None, None, self.buffer.len());
@@ -136,6 +137,7 @@ impl<'a> Splitter<'a> {
             } else if self.stream.is_some() && end + LOOKAHEAD > text.len() {
                 self.read_more();
             } else if end == text.len()
+                && !is_whole
                 && let Some(error) = self.failure.take()
             {
                 // What is left may be only part of a game.

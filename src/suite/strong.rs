@@ -35,8 +35,10 @@ fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered
             .then(|| (CONTEST_SIZES.start() + (room as u8 - 1) / 2, 2 * wins <= suite.len()));
         let first = *round * CANDIDATES_PER_DATASET;
         *round += 1;
-        let candidates = if filler.is_some() { CANDIDATES_PER_TASK } else { CANDIDATES_PER_DATASET };
-        let tasks: Vec<u64> = (first..first + candidates).step_by(CANDIDATES_PER_TASK as usize).collect();
+        let candidates =
+            if filler.is_some() { CANDIDATES_PER_TASK } else { CANDIDATES_PER_DATASET };
+        let tasks: Vec<u64> =
+            (first..first + candidates).step_by(CANDIDATES_PER_TASK as usize).collect();
         let bests = threads.map(&tasks, |&first| best_candidate(seed, first, filler, &hidden));
         let (game, still_hidden) =
             bests.into_iter().flatten().min_by_key(|(_, hidden)| hidden.len())?;

@@ -70,7 +70,8 @@ impl Layer {
 
     #[inline(always)]
     fn take<S: Simd, V: Bits<S>>(&mut self, simd: S, cell: usize) -> [V; 8] {
-        let (cells, zero) = (self.reach::<{ 7 * GROUP_BYTES + WIDEST_VECTOR }>(cell * V::LEN), V::splat(simd, 0));
+        let (cells, zero) =
+            (self.reach::<{ 7 * GROUP_BYTES + WIDEST_VECTOR }>(cell * V::LEN), V::splat(simd, 0));
         let mut vectors = [zero; 8];
         for (group, vector) in vectors.iter_mut().enumerate() {
             let bytes = &mut cells[group * GROUP_BYTES..][..V::LEN];
@@ -105,7 +106,7 @@ impl Times {
             most_moves = most_moves.max(game.moves);
         }
         (self.sizes, self.most_moves) = (smallest.into()..=largest.into(), most_moves);
-        
+
         let most_steps = self.vector_bytes * usize::from(most_moves).div_ceil(MOVES_PER_STEP);
         self.steps.resize(most_steps.max(self.steps.len()), Step::default());
         simd.vectorize(

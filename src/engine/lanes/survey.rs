@@ -83,7 +83,6 @@ impl<V: Copy> Survey<V> {
         simd.vectorize(
             #[inline(always)]
             || {
-                
                 self.sort_sizes(simd, times.take(simd, SIZE_CELL));
                 let move_count = times.take::<S, V, BITS>(simd, MOVE_COUNT_CELL);
                 let mut peg_count = [V::splat(simd, 0); BITS];

@@ -215,6 +215,12 @@ impl Plan {
         if !board.is_legal(hole) | self.route.reserved.contains(hole) {
             return None;
         }
+        if self.route.is_exclusive
+            && board.to_move() == Player::Black
+            && self.route.reserved.around(hole).0 != 0
+        {
+            return None;
+        }
         let placement = board.preview(hole).ok()?;
         let cuts_route = placement
             .linked

@@ -18,6 +18,8 @@ pub struct Route {
     pub holes: Vec<Hole>,
     pub reserved: PegSet,
     pub links: LinkSet,
+    /// Whether no other peg of Black's may link to it, so that it is the only way across.
+    pub is_exclusive: bool,
 }
 
 impl Route {
@@ -33,7 +35,7 @@ impl Route {
 
     pub fn clear(&mut self) {
         self.holes.drain(..).for_each(|hole| self.links.clear_hole(hole));
-        self.reserved = PegSet::default();
+        (self.reserved, self.is_exclusive) = Default::default();
     }
 
     /// Replaces the route with a new one. `size` is at least 4.
@@ -41,7 +43,7 @@ impl Route {
         // A small board may have no room to wind in.
         for attempt in 0.. {
             let course =
-                if course == Course::Winding && attempt >= 40 { Course::Direct } else { course };
+                if course == Course::Winding && attempt >= 60 { Course::Direct } else { course };
             if self.walk(dice, size, course).is_some() {
                 return;
             }
@@ -63,6 +65,7 @@ impl Route {
             turns = vec![(back, size - 2), (back, size / 2), (forth, size / 2), (forth, 2)];
             turns.iter_mut().for_each(|turn| turn.1 = level(turn.1));
         }
+        self.is_exclusive = course == Course::Winding;
         self.reserve(here);
         let mut has_doubled_back = false;
         while here.x < size {
@@ -75,6 +78,7 @@ impl Route {
                     && (1..=highest).contains(&next.y)
                     && !self.reserved.contains(next)
                     && !self.is_crossed_by(here, *direction)
+                    && !(self.is_exclusive && self.reserved.around(next).count() > 1)
             };
             let detour = |direction: &Direction| {
                 let next = here.step(*direction);

@@ -1,0 +1,110 @@
+use crate::support::*;
+
+/// FNV-1a.
+fn fingerprint(text: &str) -> u64 {
+    text.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+    })
+}
+
+/// Users rely on these. If this snapshot changes, the change is wrong.
+#[test]
+fn what_a_seed_generates_never_changes() {
+    let shapes = ["mixed", "random", "near-miss", "longest", "winding", "tangle"];
+    let options = shapes.iter().flat_map(|shape| {
+        [format!("--shape {shape}"), format!("--shape {shape} --size 3..30 --count 60")]
+    });
+    let others = [
+        "--count 2000",
+        "--size 63 --count 3",
+        "--strong",
+        "--problem three-battles --count 200",
+        "--problem shooting-range --count 200",
+    ];
+    let lines = options.chain(others.map(String::from)).map(|options| {
+        format!(
+            "{:016x} {options}\n",
+            fingerprint(&pipe(&format!("gen --seed 2005 {options}"), "").exits(0).out)
+        )
+    });
+    insta::assert_snapshot!(
+        lines.collect::<String>() + &pipe("gen --seed 1 --size 4 --count 2", "").out
+    );
+}
+
+#[test]
+fn skip_and_threads_only_divide_the_work() {
+    let generate = |options: &str| pipe(&format!("gen --seed 4 {options}"), "").exits(0).out;
+    let first = generate("--count 333 --threads 1");
+    assert_eq!(
+        generate("--count 1000 --threads 5"),
+        first.strip_suffix("0 0\n").unwrap().to_owned() + &generate("--skip 333 --count 667")
+    );
+    assert_eq!(generate("--strong --threads 1"), generate("--strong --threads 3"));
+    assert_eq!(generate("--count 0"), "0 0\n");
+}
+
+#[test]
+fn a_picked_seed_is_printed_and_reproduces_the_suite() {
+    let run = pipe("gen", "").exits(0);
+    pipe(&format!("gen --seed {}", run.err.strip_prefix("seed: ").unwrap()), "").prints(&run.out);
+    pipe("validate", run.out).exits(0);
+}
+
+#[test]
+fn out_writes_valid_files_with_their_answers() {
+    let folder = Folder::new();
+    folder.twixt("gen --seed 1 --count 40 --out t").exits(0).prints("");
+    folder.twixt("gen --seed 1 --skip 40 --count 5 --out t").exits(0);
+    let names = (1..=3).flat_map(|number| {
+        ["in", "out"].map(|extension| format!("mixed-1-00000{number}.{extension}"))
+    });
+    assert_eq!(folder.list("t"), Vec::from_iter(names));
+    folder.twixt("validate t").exits(0);
+    folder.twixt("gen --seed 1 --count 45 --answers all.ans");
+    folder.twixt("t").prints(&folder.read("all.ans"));
+    folder.twixt("t/mixed-1-000003.in").prints(&folder.read("t/mixed-1-000003.out"));
+}
+
+#[test]
+fn strong_suites_are_valid_and_expose_everything() {
+    for seed in [0, 1, u64::MAX] {
+        let folder = Folder::new();
+        let suite =
+            folder.twixt(&format!("gen --strong --seed {seed} --answers a.ans")).exits(0).out;
+        pipe("validate", &suite).exits(0);
+        pipe("--engine reference", &suite).prints(&folder.read("a.ans"));
+        pipe("audit", &suite).exits(0).says("72 of 72 table mistakes, 31 of 31 other mistakes");
+    }
+}
+
+#[test]
+fn audit_names_what_slips_through_and_what_exposed_the_rest() {
+    pipe("audit", SAMPLE).exits(1).says("MISSED   own-links-do-not-block");
+    let findings = pipe("audit --format jsonl", SAMPLE).exits(1).json();
+    let exposing = |name: &str| {
+        findings.iter().find(|finding| finding["mistake"] == name).unwrap()["dataset"].as_u64()
+    };
+    assert_eq!(
+        ["nothing-blocks", "last-move-ignored", "own-links-do-not-block"].map(exposing),
+        [Some(1), Some(2), None]
+    );
+    pipe("audit", "4 1\n0 0\n").exits(2).prints("").says("corner");
+}
+
+#[test]
+fn bad_options_are_refused() {
+    for options in [
+        "--size 2",
+        "--size 9..4",
+        "--size 260",
+        "--size x",
+        "--size 21 --out t",
+        "--skip 3 --out t",
+        "--strong --count 5",
+        "--problem three-battles --strong",
+        "--skip 18446744073709551615",
+    ] {
+        pipe(&format!("gen --seed 1 {options}"), "").exits(2).prints("");
+    }
+}

@@ -1,0 +1,17 @@
+//! Tests of the `twixt` command, run as its users run it.
+
+mod check;
+mod docs;
+mod generate;
+mod impartial;
+mod input;
+mod judge;
+mod outside_data;
+mod replay;
+mod show;
+#[cfg(unix)]
+mod streams;
+#[cfg(unix)]
+mod stress;
+mod support;
+mod validate;

@@ -1,0 +1,74 @@
+//! Pipes, devices and signals.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+
+use crate::support::*;
+
+fn start() -> Child {
+    Command::new(TWIXT)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
+}
+
+#[test]
+fn verdicts_arrive_while_the_pipe_stays_open() {
+    let mut child = start();
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    for _ in 0..3 {
+        input.write_all(SAMPLE.as_bytes()).unwrap();
+        let lines: Vec<_> = output.by_ref().lines().take(3).map(Result::unwrap).collect();
+        assert_eq!(lines, ["no", "yes", "yes"]);
+    }
+    // So does an error.
+    input.write_all(b"4 5\n0 0 ").unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_exit() {
+    let script =
+        "set -o pipefail; twixt gen --seed 1 --count 1000000000 | twixt | head -n 1 | wc -l";
+    assert_eq!(Folder::new().shell(script).exits(0).says("1").err, "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let folder = Folder::new();
+    folder.write("a.in", SAMPLE).write("a.txt", "c3 d4");
+    for command in [
+        "a.in",
+        "gen --seed 1",
+        "audit a.in",
+        "validate a.in",
+        "check a.in a.in",
+        "show a.in",
+        "replay a.txt",
+    ] {
+        folder
+            .shell(&format!("twixt {command} > /dev/full"))
+            .exits(2)
+            .says("No space left on device");
+    }
+    folder.shell("twixt gen --seed 1 --answers /dev/full").exits(2).says("No space left on device");
+}
+
+#[test]
+fn a_killed_run_leaves_no_answer_file() {
+    let folder = Folder::new();
+    folder.write("part", GOOD.repeat(500_000));
+    folder.shell("mkfifo a.in; twixt --write-answers a.in & exec 3> a.in; cat part >&3; kill -9 $!; ! wait $!").exits(0);
+    assert_eq!(folder.list(""), ["a.in", "part"]);
+}
+
+#[test]
+fn a_redirected_file_is_read_from_where_it_stands() {
+    let folder = Folder::new();
+    folder.write("a.in", format!("99 99\n{}0 0\n", GOOD.repeat(9000)));
+    folder.shell("{ read -r line; twixt; cat; } < a.in").exits(0).prints(&"yes\n".repeat(9000));
+}

@@ -1,0 +1,149 @@
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::support::*;
+
+/// `examples/solver.rs`, built as a contestant would build it.
+static SOLVER: LazyLock<String> = LazyLock::new(|| {
+    let solver = concat!(env!("CARGO_TARGET_TMPDIR"), "/solver");
+    run_in(
+        Path::new(ROOT),
+        "rustc",
+        ["-O", "--edition=2024", "examples/solver.rs", "-o", solver],
+        b"",
+    )
+    .exits(0);
+    solver.to_owned()
+});
+
+fn stress(folder: &Folder, options: &str, command: &[&str]) -> Run {
+    let arguments = ["stress"]
+        .into_iter()
+        .chain(options.split_whitespace())
+        .chain(["--"])
+        .chain(command.iter().copied());
+    run_in(&folder.path(""), TWIXT, arguments, b"")
+}
+
+fn assert_found_and_shrunk(entry: usize, more: &[&str]) -> Run {
+    let (folder, entry) = (Folder::new(), entry.to_string());
+    let command = [&[SOLVER.as_str(), &entry], more].concat();
+    let run = stress(&folder, &format!("--seed {entry} --save bug.in"), &command)
+        .exits(1)
+        .says("wrong answer: dataset 1");
+
+    let bug = folder.read("bug.in");
+    pipe("validate", &bug).exits(0);
+    let moves: usize = bug.split_whitespace().nth(1).unwrap().parse().unwrap();
+    assert!(moves <= 25, "entry {entry}: {bug}");
+    let wrong =
+        run_in(&folder.path(""), command[0], command[1..].iter().copied(), bug.as_bytes()).out;
+    assert_ne!(wrong, pipe("--engine reference", &bug).out);
+    run
+}
+
+#[test]
+fn a_wrong_table_entry_is_found_shrunk_and_named() {
+    assert_found_and_shrunk(40, &[])
+        .says("fit all of its answers:\n  table-1-2/5: ")
+        .says("● Black");
+    assert_found_and_shrunk(7, &["moved"]);
+}
+
+#[test]
+#[ignore = "takes a minute or two; CI runs it"]
+fn every_wrong_table_entry_is_found_shrunk_and_named() {
+    for entry in 0..72 {
+        assert_found_and_shrunk(entry, &[]).says(&format!("/{}: from a new peg", entry % 9 + 1));
+    }
+}
+
+#[test]
+fn a_right_solver_passes() {
+    let folder = Folder::new();
+    stress(&folder, "--seed 1 --rounds 4", &[&SOLVER])
+        .exits(0)
+        .says("passed: 80 datasets in 4 files")
+        .says("ms a file");
+    assert!(folder.list("").is_empty());
+}
+
+#[test]
+fn a_failure_that_needs_two_datasets_keeps_two() {
+    let folder = Folder::new();
+    let sticky =
+        format!("'{TWIXT}' | awk '/yes/ {{ won = 1 }} {{ print won ? \"yes\" : \"no\" }}'");
+    stress(&folder, "--seed 1", &["sh", "-c", &sticky]).exits(1).says("leftover-win");
+    folder.twixt("twixt-failure.in").prints("yes\nno\n");
+}
+
+#[test]
+fn each_way_of_failing_is_named() {
+    for (script, message) in [
+        ("cat > /dev/null", "no output: it printed nothing"),
+        ("true", "exited without reading its input"),
+        ("yes", "output flood"),
+        ("yes >&2", "timeout"),
+        ("echo maybe", "malformed output: case 1: `maybe`"),
+        ("kill -SEGV $$", "crash: it was killed by signal 11 (SIGSEGV)"),
+        ("printf 'oh\\033no' >&2; exit 3", "\n  oh\\u{1b}no\n"),
+    ] {
+        let timeout = if message == "timeout" { 0.2 } else { 60.0 };
+        stress(
+            &Folder::new(),
+            &format!("--problem three-battles --seed 1 --timeout {timeout}"),
+            &["sh", "-c", script],
+        )
+        .exits(1)
+        .says(message);
+    }
+    stress(&Folder::new(), "--problem three-battles", &["./missing"])
+        .exits(2)
+        .says("cannot run `./missing`");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_child_outlives_a_timeout_or_an_interruption() {
+    let wrapper =
+        "sleep 600 & echo $! >> pids; setsid sleep 600 & echo $! >> pids; echo $$ >> pids; wait";
+    let assert_all_gone = |folder: &Folder| {
+        let pids = folder.read("pids");
+        assert!(
+            pids.lines().count() >= 3
+                && pids.lines().all(|pid| !Path::new("/proc").join(pid).exists())
+        );
+    };
+    let folder = Folder::new();
+    stress(&folder, "--problem three-battles --timeout 1", &["sh", "-c", wrapper])
+        .exits(1)
+        .says("timeout: it was still running");
+    assert_all_gone(&folder);
+
+    let folder = Folder::new();
+    let start = format!(
+        "touch pids; twixt stress --problem three-battles --timeout 600 -- sh -c '{wrapper}' &"
+    );
+    folder
+        .shell(&format!(
+            "{start}\nuntil [ $(wc -l < pids) = 3 ]; do sleep 0.05; done; kill -INT $!; wait $!"
+        ))
+        .exits(130);
+    assert_all_gone(&folder);
+}
+
+#[test]
+fn the_impartial_games_are_stressed_too() {
+    let folder = Folder::new();
+    for problem in ["three-battles", "shooting-range"] {
+        let options = format!("--problem {problem} --seed 1 --rounds 5");
+        stress(&folder, &options, &[TWIXT, "--problem", problem]).exits(0);
+        stress(&folder, &options, &["awk", "NR > 1 { print \"NO\" }"])
+            .exits(1)
+            .says("Grundy values");
+        folder.twixt(&format!("validate --problem {problem} twixt-failure.in")).exits(0);
+        folder
+            .twixt(&format!("--problem {problem} --engine reference twixt-failure.in"))
+            .prints("YES\n");
+    }
+}

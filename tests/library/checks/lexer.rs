@@ -1,0 +1,107 @@
+//! The SIMD lexer against one that is written here, as plainly as it can be.
+
+use twixt_judge::internals::input::lexer::{Numbers, lex, lex_scalar};
+use twixt_judge::internals::input::stitch::{Ending, HEADROOM, Stitcher};
+use twixt_judge::internals::simd::SimdLevel;
+
+use super::Choices;
+
+/// The numbers, saturated, up to the first bad word. Then the line ends passed, and whether all was read.
+pub fn plain_lex(text: &[u8]) -> (Vec<u64>, u64, bool) {
+    let text = String::from_utf8_lossy(text).replace("\r\n", "\n");
+    let is_separator = |c: char| {
+        c.is_whitespace()
+            || "()[]{}<>,;（）［］｛｝【】《》，、；\u{1A}\u{FEFF}\u{200B}".contains(c)
+    };
+    let (mut numbers, mut line_ends) = (Vec::new(), 0);
+    for (index, line) in (0..).zip(text.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'])) {
+        line_ends = index;
+        for word in line
+            .split(['#', '＃'])
+            .next()
+            .unwrap()
+            .split(is_separator)
+            .filter(|word| !word.is_empty())
+        {
+            if word.len() > 100 || !word.bytes().all(|byte| byte.is_ascii_digit()) {
+                return (numbers, line_ends, false);
+            }
+            numbers.push(word.parse().unwrap_or(u64::MAX).min(u32::MAX.into()));
+        }
+    }
+    (numbers, line_ends, true)
+}
+
+fn values(numbers: &Numbers) -> Vec<u64> {
+    (0..numbers.len()).map(|index| numbers.value(index).into()).collect()
+}
+
+/// Turns bytes into text that is mostly lexable, so that vector steps get far.
+pub fn plausible_text(data: &[u8]) -> Vec<u8> {
+    const RARE: [&str; 12] = [
+        "\r",
+        "\t",
+        ",",
+        "(",
+        "\u{A0}",
+        "，",
+        "\u{2028}",
+        "# 1 x\n",
+        "255",
+        "00000000000000000000000000000000007",
+        "4294967297",
+        ";",
+    ];
+    let piece = |&byte: &u8| match byte {
+        ..=129 => vec![b'0' + byte % 10],
+        130..=219 => vec![b' '],
+        220..=231 => vec![b'\n'],
+        232..=243 => b"\r\n".to_vec(),
+        _ => RARE[usize::from(byte - 244)].into(),
+    };
+    data.iter().flat_map(piece).collect()
+}
+
+pub fn any_bytes(data: &[u8]) {
+    let mut choices = Choices(data);
+    let (style, block_bytes) = (choices.byte(), 1 + 2 * usize::from(choices.byte()));
+    // A first line of numbers keeps titles out of it.
+    let text = [
+        b"1 2\n".to_vec(),
+        if style % 2 == 0 { plausible_text(choices.0) } else { choices.0.to_vec() },
+    ]
+    .concat();
+    let expected = plain_lex(&text);
+
+    let mut numbers = Numbers::default();
+    let scalar = lex_scalar(&text, &mut numbers);
+    assert_eq!((values(&numbers), scalar.line_ends, scalar.refused.is_none()), expected);
+
+    for level in SimdLevel::available() {
+        numbers.clear();
+        assert_eq!(lex(level, &text, &mut numbers), scalar, "{}", level.name());
+        assert_eq!(values(&numbers), expected.0, "{}", level.name());
+
+        numbers.clear();
+        let (mut stitcher, mut line_ends) = (Stitcher::default(), 0);
+        let ending = if style % 4 < 2 { Ending::Full } else { Ending::Paused };
+        let mut blocks = text
+            .chunks(block_bytes)
+            .map(|block| (block, ending))
+            .chain([(&[][..], Ending::EndOfInput)]);
+        let mut buffer = vec![0; HEADROOM + block_bytes];
+        let is_complete = blocks.all(|(block, ending)| {
+            buffer[HEADROOM..][..block.len()].copy_from_slice(block);
+            let stitched = stitcher.stitch(&mut buffer, HEADROOM..HEADROOM + block.len(), ending);
+            let lexed = lex(level, &buffer[stitched.text], &mut numbers);
+            line_ends += lexed.line_ends;
+            lexed.refused.is_none()
+        });
+        assert_eq!(
+            (values(&numbers), line_ends, is_complete),
+            expected,
+            "{} by {block_bytes}",
+            level.name()
+        );
+    }
+}

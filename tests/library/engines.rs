@@ -1,0 +1,61 @@
+use twixt_judge::internals::engine::ENGINES;
+use twixt_judge::{Game, Generator, Hole, IllegalGame, Judge, Shape};
+
+use crate::checks::games::assert_kernels_match;
+
+fn games(shape: Shape, sizes: std::ops::RangeInclusive<u8>, count: u64) -> Vec<Game> {
+    let generator = Generator::new(11).shape(shape).sizes(sizes).unwrap();
+    (0..count).map(|index| generator.game(index).0).collect()
+}
+
+#[test]
+fn kernels_make_the_reference_links_on_every_shape() {
+    for shape in [Shape::Mixed, Shape::Random, Shape::NearMiss, Shape::Longest, Shape::Winding] {
+        assert_kernels_match(&games(shape, 3..=22, 128), 77);
+    }
+    assert_kernels_match(&games(Shape::Tangle, 20..=21, 8), 300);
+}
+
+#[test]
+fn kernels_are_right_on_both_sides_of_each_change_in_the_length_of_times() {
+    let game = games(Shape::Longest, 40..=40, 1).remove(0);
+    for moves in [1, 63, 64, 65, 240, 241, 255, 256, 257, 511, 513, 1023, 1024, 1025] {
+        let prefix = Game::new(game.size, game.moves[..moves].iter().copied());
+        let mut repeated = prefix.clone();
+        repeated.moves[moves - 1] = game.moves[moves / 2 / 2];
+        assert_kernels_match(&[prefix, repeated], moves);
+    }
+}
+
+#[test]
+fn kernels_are_right_on_the_largest_board() {
+    let mut games = games(Shape::Longest, 63..=63, 2);
+    assert!(games[0].moves.len() > 3500);
+    games.push(Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2), (2, 1)]));
+    games.push(Game::new(4, [(0, 2), (2, 4), (5, 2)]));
+    assert_kernels_match(&games, 500);
+}
+
+#[test]
+fn engines_agree_on_a_large_batch_with_illegal_games_in_it() {
+    let mut games = games(Shape::Mixed, 3..=12, 5000);
+    for (index, game) in games.iter_mut().enumerate().filter(|(index, _)| index % 3 == 0) {
+        let at = index / 3 % game.moves.len();
+        game.moves[at] = Hole::new((index % 14) as u8, (index / 14 % 13) as u8);
+    }
+    games.extend([
+        Game::new(2, [(1, 1)]),
+        Game::new(64, [(1, 1)]),
+        Game::new(4, [(0, 0); 0]),
+        Game::new(3, [(1, 1); 70_000]),
+    ]);
+
+    let results = ENGINES.map(|engine| Judge::new().engine(engine).games(&games));
+    assert!(results.iter().all(|found| *found == results[0]));
+    assert_eq!(
+        results[0][5000..5003],
+        [IllegalGame::Size(2), IllegalGame::Size(64), IllegalGame::NoMoves].map(Err)
+    );
+    assert!(matches!(results[0][5003], Err(IllegalGame::Move { number: 2, .. })));
+    assert!((500..2000).contains(&results[0].iter().filter(|result| result.is_err()).count()));
+}

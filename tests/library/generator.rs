@@ -1,0 +1,86 @@
+use twixt_judge::internals::bulk::connect::Connect;
+use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::internals::suite::generate::tangle;
+use twixt_judge::internals::suite::mistake::Mistake;
+use twixt_judge::internals::suite::mistaken_solver::MistakenSolver;
+use twixt_judge::{Engine, Game, Generator, Judge, Shape};
+
+const SHAPES: [Shape; 6] =
+    [Shape::Mixed, Shape::Random, Shape::NearMiss, Shape::Longest, Shape::Winding, Shape::Tangle];
+
+fn count_wrong(mistake: Mistake, cases: &[(Game, bool)]) -> usize {
+    let mut solver = MistakenSolver::new(mistake);
+    cases.iter().filter(|(game, won)| solver.answer(game) != *won).count()
+}
+
+#[test]
+fn every_shape_is_legal_and_rightly_answered_at_every_size() {
+    for shape in SHAPES {
+        for size in (3..=24).chain([33, 63]) {
+            let generator = Generator::new(size.into()).shape(shape).sizes(size..=size).unwrap();
+            let engine = if size <= 20 { Engine::Reference } else { Engine::Bitboard };
+            for (game, won) in Connect::generate(&generator, 0..if size <= 12 { 30 } else { 3 }) {
+                assert_eq!(
+                    Connect::contest_answer(&game),
+                    (4..=20).contains(&size).then_some(won),
+                    "{shape:?} {game:?}"
+                );
+                assert_eq!(Judge::new().engine(engine).games(&[game]), [Ok(won)]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_game_depends_only_on_its_index() {
+    for shape in SHAPES {
+        let generator = Generator::new(9).shape(shape).sizes(4..=14).unwrap();
+        let one_by_one: Vec<_> = (0..40).map(|index| generator.game(index)).collect();
+        assert_eq!(Connect::generate(&generator, 0..40), one_by_one);
+    }
+}
+
+#[test]
+fn by_default_half_are_won_and_most_others_fail_by_a_crossing() {
+    let cases = Connect::generate(&Generator::new(1), 0..2000);
+    let lost = cases.iter().filter(|(_, won)| !won).count();
+    assert!((900..1100).contains(&lost));
+    assert!(count_wrong(Mistake::NothingBlocks, &cases) > lost * 2 / 3);
+}
+
+#[test]
+fn shapes_keep_their_promises() {
+    let make = |shape, sizes, count| {
+        Connect::generate(&Generator::new(2).shape(shape).sizes(sizes).unwrap(), 0..count)
+    };
+
+    let near_misses = make(Shape::NearMiss, 4..=20, 300);
+    assert!(near_misses.iter().all(|(_, won)| !won));
+    assert_eq!(count_wrong(Mistake::NothingBlocks, &near_misses), 300);
+
+    assert!(make(Shape::Longest, 20..=20, 50).iter().all(|(game, _)| game.moves.len() == 249));
+
+    let winding = make(Shape::Winding, 12..=20, 300);
+    let wins = winding.iter().filter(|(_, won)| *won).count();
+    assert!(count_wrong(Mistake::ForwardSearchOnly, &winding) >= wins * 9 / 10);
+
+    let tangles = make(Shape::Tangle, 20..=23, 12);
+    assert!(tangles.iter().all(|(game, _)| tangle::depth(game) >= 100));
+    assert!(tangles.iter().any(|(_, won)| *won) && tangles.iter().any(|(_, won)| !won));
+}
+
+#[test]
+fn depth_counts_a_chain_of_links_that_each_block_the_next() {
+    // Black's link blocks White's, which would have blocked Black's second.
+    let moves = [(1, 1), (2, 2), (3, 2), (4, 1), (3, 1), (6, 6), (5, 2)];
+    assert_eq!(
+        [3, 4, 7].map(|played| tangle::depth(&Game::new(8, moves[..played].to_vec()))),
+        [1, 2, 3]
+    );
+}
+
+#[test]
+fn sizes_are_checked() {
+    let is_valid = |(least, most)| Generator::new(0).sizes(least..=most).is_ok();
+    assert_eq!([(3, 63), (2, 5), (5, 64), (9, 8)].map(is_valid), [true, false, false, false]);
+}

@@ -1,0 +1,10 @@
+//! Tests of the library. They start no process, so they also run under emulation.
+
+mod board;
+mod checks;
+mod engines;
+mod generator;
+mod impartial;
+mod mistakes;
+mod pipeline;
+mod properties;

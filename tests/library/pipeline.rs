@@ -1,0 +1,122 @@
+use std::io::{self, Read};
+
+use twixt_judge::internals::bulk::connect::Connect;
+use twixt_judge::internals::game::Verdict;
+use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::{Generator, Judge};
+
+use crate::checks::suites::{Setup, read};
+
+const GOOD: &str = "4 5\n0 2 2 4 4 2 3 2 2 1\n";
+
+fn suite(count: u64) -> (Vec<u8>, Vec<Verdict>) {
+    let cases = Connect::generate(&Generator::new(3).sizes(4..=24).unwrap(), 0..count);
+    (
+        Connect::file(cases.iter().map(|(game, _)| game)),
+        cases.iter().map(|&(_, won)| won.into()).collect(),
+    )
+}
+
+#[test]
+fn thread_count_and_block_size_change_nothing() {
+    let (text, verdicts) = suite(600);
+    let with_fault = [&text[..], b"4 3\n0 2 2 3\n2 3\n", &text].concat();
+    let line = text.iter().filter(|&&byte| byte == b'\n').count() + 3;
+    for block_bytes in [37, 4096, 100_001, 1 << 21] {
+        for is_parallel in [false, true] {
+            let setup = Setup { block_bytes, is_parallel, keep_going: false };
+            let stopped = read(&Connect::default(), &with_fault[..], setup);
+            assert_eq!(stopped.verdicts, verdicts);
+            assert_eq!(
+                stopped.messages,
+                [format!(
+                    "<input>:{line}:1: dataset 601, move 3: move 3 is on (2, 3), the hole that move 2 took"
+                )]
+            );
+
+            let kept_going =
+                read(&Connect::default(), &with_fault[..], Setup { keep_going: true, ..setup });
+            assert_eq!(
+                kept_going.verdicts,
+                [&verdicts[..], &[Verdict::Invalid], &verdicts].concat()
+            );
+            assert_eq!(kept_going.messages, stopped.messages);
+        }
+    }
+}
+
+#[test]
+fn lines_and_comments_may_be_longer_than_a_block() {
+    let (text, verdicts) = suite(200);
+    let one_line = String::from_utf8(text).unwrap().replace(['\n', ' '], "\u{3000}");
+    let text = format!("{one_line} # {}\u{2028}{one_line}x", "1 2 ".repeat(9000));
+    for block_bytes in [1000, 4099, 9001, 1 << 21] {
+        let reading = read(
+            &Connect::default(),
+            text.as_bytes(),
+            Setup { block_bytes, is_parallel: true, keep_going: false },
+        );
+        assert_eq!(reading.verdicts, verdicts.repeat(2));
+        assert_eq!(
+            reading.messages,
+            [format!("<input>:2:{}: `x` is not a number", one_line.chars().count() + 1)]
+        );
+    }
+}
+
+#[test]
+fn every_shared_file_reads_the_same_wherever_a_block_ends() {
+    let data = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/");
+    for entry in ["everyday", "refused"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(format!("{data}{folder}")).unwrap())
+    {
+        let text = std::fs::read(entry.unwrap().path()).unwrap();
+        let by = |block_bytes| {
+            read(
+                &Connect::default(),
+                &text[..],
+                Setup { block_bytes, is_parallel: false, keep_going: false },
+            )
+        };
+        let whole = by(4096);
+        (1..260).for_each(|block_bytes| assert_eq!(by(block_bytes), whole));
+    }
+}
+
+#[test]
+fn endless_bad_input_is_refused_at_once() {
+    let refusal = |start: &str, filler: u8| {
+        let outcome = Judge::new().suite(start.as_bytes().chain(io::repeat(filler)), drop);
+        outcome.unwrap_err().message().to_owned()
+    };
+    assert_eq!(refusal("4 5\n", b'0'), "a number may have at most 100 digits");
+    assert_eq!(refusal("", b'7'), "a number may have at most 100 digits");
+    assert!(refusal("4 4000000000", b' ').starts_with("M = 4000000000, but"));
+    assert!(refusal("4 5\n1 1 1 1", b' ').contains("the hole that move 1 took"));
+    assert!(refusal("", b'x').ends_with("is not a number"));
+}
+
+#[test]
+fn a_failed_read_loses_no_verdict_and_guesses_none() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("unplugged"))
+        }
+    }
+    // The last number may have had more digits.
+    let text = format!("{GOOD}{}", GOOD.trim_end());
+    let mut verdicts = Vec::new();
+    let error =
+        Judge::new().suite(text.as_bytes().chain(Broken), |won| verdicts.push(won)).unwrap_err();
+    assert_eq!((verdicts, error.message()), (vec![true], "cannot read the input: unplugged"));
+}
+
+#[test]
+#[should_panic = "the caller's own"]
+fn a_panic_in_the_callback_reaches_the_caller() {
+    let _ = Judge::new()
+        .threads(3)
+        .suite(GOOD.repeat(500_000).as_bytes(), |_| panic!("the caller's own"));
+}
