@@ -2,8 +2,8 @@ use crate::support::*;
 
 #[test]
 fn every_protocol_gives_its_own_status() {
-    let cases: [(&str, &str, Vec<u8>, &str, [i32; 3]); 10] = [
-        (SAMPLE, SAMPLE_ANSWERS, SAMPLE_ANSWERS.into(), "ok 3 datasets", [0, 0, 42]),
+    let cases = [
+        (SAMPLE, SAMPLE_ANSWERS, Vec::from(SAMPLE_ANSWERS), "ok 3 datasets", [0, 0, 42]),
         (SAMPLE, SAMPLE_ANSWERS, "NO\r\n\r\n Yes\tyES".into(), "ok", [0, 0, 42]),
         (
             SAMPLE,

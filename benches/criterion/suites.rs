@@ -1,0 +1,37 @@
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use criterion::Throughput;
+use twixt_judge::internals::bulk::connect::Connect;
+use twixt_judge::internals::game::Verdict;
+use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::{Game, Generator, Shape};
+
+pub struct Suite {
+    pub games: Vec<Game>,
+    pub verdicts: Vec<Verdict>,
+    pub text: Vec<u8>,
+}
+
+impl Suite {
+    pub fn new(shape: Shape, sizes: RangeInclusive<u8>, count: u64) -> Self {
+        let generator = Generator::new(1).shape(shape).sizes(sizes).unwrap();
+        let (games, answers): (Vec<_>, Vec<_>) =
+            Connect::generate(&generator, 0..count).into_iter().unzip();
+        Self {
+            text: Connect::file(games.iter()),
+            verdicts: answers.into_iter().map(Verdict::from).collect(),
+            games,
+        }
+    }
+
+    pub fn moves(&self, copies: usize) -> Throughput {
+        Throughput::Elements(self.games.iter().map(|game| (copies * game.moves.len()) as u64).sum())
+    }
+}
+
+/// Each is about one block of text, and far more than a branch predictor can learn.
+pub static FULL: LazyLock<Suite> = LazyLock::new(|| Suite::new(Shape::Longest, 20..=20, 2048));
+pub static MIXED: LazyLock<Suite> = LazyLock::new(|| Suite::new(Shape::Mixed, 4..=20, 6144));
+pub static TINY: LazyLock<Suite> = LazyLock::new(|| Suite::new(Shape::Mixed, 4..=7, 24_576));
+pub static TANGLE: LazyLock<Suite> = LazyLock::new(|| Suite::new(Shape::Tangle, 20..=20, 256));

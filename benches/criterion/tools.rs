@@ -1,0 +1,43 @@
+//! Generating and replaying, on one thread.
+
+use criterion::Criterion;
+use twixt_judge::internals::bulk::connect::Connect;
+use twixt_judge::internals::game::Verdict;
+use twixt_judge::internals::records::notation::Square;
+use twixt_judge::internals::records::replay::{Outcome, Replayer, Rules};
+use twixt_judge::internals::records::split::Splitter;
+use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::{Game, Generator, Shape};
+
+use crate::suites::{MIXED, Suite};
+
+pub fn bench(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("tools");
+    group.throughput(MIXED.moves(1)).bench_function("generate", |bencher| {
+        bencher.iter(|| {
+            let cases = Connect::generate(&Generator::new(1), 0..MIXED.games.len() as u64);
+            assert!(Connect::file(cases.iter().map(|(game, _)| game)) == MIXED.text);
+        });
+    });
+
+    let suite = Suite::new(Shape::Mixed, 23..=23, 2000);
+    let line = |game: &Game| {
+        let squares =
+            game.moves.iter().map(|hole| format!("{} ", Square { column: hole.y, row: hole.x }));
+        squares.collect::<String>() + "\n"
+    };
+    let text: String = suite.games.iter().map(line).collect();
+    group.throughput(suite.moves(1)).bench_function("replay", |bencher| {
+        bencher.iter(|| {
+            let (mut splitter, mut replayer) =
+                (Splitter::new(Ok(Box::new(text.as_bytes()))), Replayer::new(Rules::default()));
+            for &verdict in &suite.verdicts {
+                let game = replayer.replay(splitter.next_record().unwrap().unwrap(), None);
+                assert_eq!(
+                    Verdict::from(matches!(game.outcome, Outcome::Connected { .. })),
+                    verdict
+                );
+            }
+        });
+    });
+}
