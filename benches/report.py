@@ -86,7 +86,7 @@ def headline() -> None:
     results: dict[str, dict[str, float]] = {}
     for name, (options, games) in SUITES.items():
         suite, once = generate(name, options, games, 20), generate("once", options, games, 1)
-        runs = {
+        runs: dict[str, Callable[[], float]] = {
             "textbook.cpp": solve([WORK / "textbook"], once),
             "tuned.cpp": solve([WORK / "tuned"], suite),
             "twixt, 1 thread": solve(twixt(1), suite),

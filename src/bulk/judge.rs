@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use thiserror::Error;
 
 use super::connect::Connect;
+use super::ordered::{self, Desks};
 use super::{Pipeline, Threads};
 use crate::engine::{Engine, PackedGames, Referee};
 use crate::game::{Game, IllegalGame, SIZES, Verdict, playable_holes};
@@ -82,16 +83,21 @@ impl Judge {
     /// assert_eq!(Judge::new().games(&[blocked, won]), [Ok(false), Ok(true)]);
     /// ```
     pub fn games(&self, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
-        let tasks: Vec<&[Game]> = games.chunks(GAMES_PER_TASK).collect();
-        self.threads.map(&tasks, |games| self.judge_task(games)).concat()
+        let referees = Desks::new(|| Referee::new(self.problem.engine, self.problem.simd));
+        let mut results = Vec::with_capacity(games.len());
+        let tasks = games.chunks(GAMES_PER_TASK);
+        ordered::map(&self.threads, &referees, tasks, Self::judge_task, &mut |more| {
+            results.extend(more);
+            ControlFlow::Continue(())
+        });
+        results
     }
 
-    fn judge_task(&self, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
+    fn judge_task(referee: &mut Referee, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
         let fits = |game: &&Game| {
             SIZES.contains(&game.size)
                 && (1..=playable_holes(game.size)).contains(&game.moves.len())
         };
-        let mut referee = Referee::new(self.problem.engine, self.problem.simd);
         let mut verdicts = Vec::new();
         referee.judge(PackedGames::new(games.iter().filter(fits)).batch(), &mut verdicts);
         let mut verdicts = verdicts.into_iter();
@@ -107,7 +113,8 @@ impl Judge {
 
     /// Reads a suite of any length in bounded memory, and passes each verdict to `on_verdict`, in
     /// order. It takes every form of text that the `twixt judge` command does, compressed too.
-    /// The text is read in large blocks, so verdicts may lag behind a slow reader.
+    /// The text is read in large blocks, so verdicts may lag behind a slow reader. `on_verdict`
+    /// runs on this judge's threads, and so must not use this judge itself.
     ///
     /// ```
     /// let suite = "4 5\n0 2 2 4 4 2 3 2 2 1\n4 1\n0 0\n0 0\n";

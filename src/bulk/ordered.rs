@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Barrier, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::Threads;
 
@@ -173,8 +173,15 @@ pub fn run<D: Send, J: Send, R: Send>(
         lock(&desks.spare).push(desk);
     };
     match pool {
-        // Unlike a spawned task, a broadcast cannot be stolen by a thread that is in mid-job.
-        Some(pool) => drop(pool.broadcast(|_| serve())),
+        // A job may use the pool itself. A thread that took up `serve` while helping with that would
+        // wait for the very job it was helping, so every thread starts serving before any job runs.
+        Some(pool) => {
+            let all_started = Barrier::new(pool.current_num_threads());
+            pool.broadcast(|_| {
+                all_started.wait();
+                serve();
+            });
+        }
         None => serve(),
     }
     let stopped = lock(&delivery.queue).stopped;
