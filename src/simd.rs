@@ -38,6 +38,11 @@ impl SimdLevel {
         levels
     }
 
+    /// Whether a vector has at least 256 bits.
+    pub fn has_wide_vectors(self) -> bool {
+        self.name.starts_with("avx")
+    }
+
     pub const fn name(self) -> &'static str {
         self.name
     }

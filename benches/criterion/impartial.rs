@@ -64,7 +64,7 @@ fn from_text<G: Puzzle>(
         bencher.iter(|| assert!(plain_judge::<G>(text, &wins) == answers))
     });
     for (name, threads) in [("1-thread", 1), ("2-threads", 2)] {
-        let (problem, threads) = (Impartial::<G>::new(false), Threads::new(NonZero::new(threads)));
+        let (problem, threads) = (Impartial::<G>::default(), Threads::new(NonZero::new(threads)));
         let pipeline = Pipeline::new(&problem, &threads);
         group.bench_function(name, |bencher| {
             bencher.iter(|| assert!(judge(&pipeline, &source) == answers.as_bytes()))

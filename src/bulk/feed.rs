@@ -1,9 +1,9 @@
 //! Where the blocks of one input come from.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read, Seek};
 
-use crate::input::decode::{Stream, fill};
+use crate::input::decode::{Form, Stream, fill};
 use crate::input::pace::is_pause;
 use crate::input::source::{Source, text_of};
 use crate::input::stitch::Ending;
@@ -30,6 +30,19 @@ impl Block {
             Err(error) => return Self::failed(length, error),
         };
         Self { length, ending, failure: None }
+    }
+
+    /// Takes a file in one system call, if it is plain text of the `size` expected and fits.
+    /// Otherwise the file is left at its start.
+    pub fn whole(file: &mut File, size: u64, buffer: &mut [u8]) -> io::Result<Option<Self>> {
+        if size == 0 || size >= buffer.len() as u64 {
+            return Ok(None);
+        }
+        let length = file.read(buffer)?;
+        if length as u64 == size && Form::of(&buffer[..length]) == Form::Plain {
+            return Ok(Some(Self { length, ending: Ending::EndOfInput, failure: None }));
+        }
+        file.rewind().map(|()| None)
     }
 
     pub fn is_last(&self) -> bool {
@@ -63,10 +76,10 @@ pub struct PlainFile {
 impl PlainFile {
     #[cfg(unix)]
     fn recognise(mut file: File) -> io::Result<Result<Self, File>> {
-        use std::io::{Seek, SeekFrom};
+        use std::io::SeekFrom;
         use std::os::unix::fs::FileExt;
 
-        use crate::input::decode::{Form, SIGNATURE_BYTES};
+        use crate::input::decode::SIGNATURE_BYTES;
 
         let metadata = file.metadata()?;
         // Files that the kernel makes up on demand claim to have a page or nothing.
@@ -107,7 +120,7 @@ impl PlainFile {
 
 struct ReadAt<'a>(&'a File, u64);
 
-impl io::Read for ReadAt<'_> {
+impl Read for ReadAt<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         #[cfg(unix)]
         let length = std::os::unix::fs::FileExt::read_at(self.0, buffer, self.1)?;

@@ -5,23 +5,32 @@ use std::ops::Range;
 
 use super::Threads;
 use super::problem::{Problem, Standing, Words};
+use crate::engine::Engine;
 use crate::game::Verdict;
-use crate::impartial::{Objection, Puzzle, reference};
+use crate::impartial::{Objection, Puzzle, TOGETHER, reference};
 use crate::input::diagnostic::Diagnostic;
 use crate::input::place::Locator;
 use crate::input::tokens::{Kind, Lexed, Token, Tokens};
+use crate::simd::SimdLevel;
 
-/// A case that costs this much is worth a task of its own, and a partner to overlap with.
+/// A case that costs this much is worth a task of its own, and partners to share a vector with.
 const COSTLY: u64 = 256;
 
 pub struct Impartial<G> {
     by_search: bool,
+    simd: SimdLevel,
     puzzle: PhantomData<G>,
 }
 
 impl<G> Impartial<G> {
-    pub const fn new(by_search: bool) -> Self {
-        Self { by_search, puzzle: PhantomData }
+    pub fn new(engine: Engine, simd: SimdLevel) -> Self {
+        Self { by_search: engine == Engine::Reference, simd, puzzle: PhantomData }
+    }
+}
+
+impl<G> Default for Impartial<G> {
+    fn default() -> Self {
+        Self::new(Engine::Auto, SimdLevel::default())
     }
 }
 
@@ -169,12 +178,16 @@ impl<G: Puzzle> Problem for Impartial<G> {
         }));
 
         costly.sort_by_key(|(_, case)| std::cmp::Reverse(case.cost()));
-        // Pairing must not leave a thread idle.
-        let together = if costly.len() > 1 && costly.len() > threads.count() { 2 } else { 1 };
-        let tasks: Vec<_> = costly.chunks(together).collect();
+        // Grouping must not leave a thread idle, and narrow vectors do not pay for 64-bit products.
+        let is_grouped =
+            costly.len() > 1 && costly.len() > threads.count() && self.simd.has_wide_vectors();
+        let tasks: Vec<_> = costly.chunks(if is_grouped { TOGETHER } else { 1 }).collect();
         let outcomes = threads.map(&tasks, |task| match **task {
-            [(_, first), (_, second)] => G::first_player_wins_each([first, second]),
-            _ => [task[0].1.first_player_wins(); 2],
+            [(_, case)] => [case.first_player_wins(); TOGETHER],
+            _ => G::first_player_wins_each(
+                std::array::from_fn(|lane| task[lane % task.len()].1),
+                self.simd,
+            ),
         });
         for (task, outcomes) in tasks.into_iter().zip(outcomes) {
             task.iter().zip(outcomes).for_each(|(&(index, _), wins)| verdicts[index] = wins.into());

@@ -49,7 +49,7 @@ impl<'a, P: Problem> Pipeline<'a, P> {
             first = group.end;
             match sizes {
                 [_] => run.by_blocks(group.start, Feed::open(&sources[group.start])),
-                _ => run.by_files(sources, self.handfuls(group, &small_sizes)),
+                _ => run.by_files(sources, &small_sizes, self.handfuls(group, &small_sizes)),
             }
         });
     }
@@ -163,25 +163,40 @@ where
     }
 
     /// Files share a tray, so that the lane engine is filled even if each has only a few games.
-    fn by_files(&mut self, sources: &[Source], handfuls: Vec<Range<usize>>) -> ControlFlow<()> {
+    fn by_files(
+        &mut self,
+        sources: &[Source],
+        sizes: &[Option<u64>],
+        handfuls: Vec<Range<usize>>,
+    ) -> ControlFlow<()> {
         let Self { pipeline, trays, render, sink } = self;
         let read_file = |tray: &mut Tray<P>, source: usize, outlet: &mut Outlet<'_, '_, _>| {
             let reading = Reading::new(source, false);
-            let mut stream = sources[source].open_file().and_then(decode).map_err(Some);
-            for number in 0.. {
-                let block = match &mut stream {
-                    Ok(stream) => Block::read(stream, tray.room()),
-                    Err(error) => Block::failed(0, error.take().expect("a failure ends the input")),
-                };
+            let mut stream = None;
+            let first = sources[source].open_file().and_then(|mut file| {
+                Ok(match Block::whole(&mut file, sizes[source].unwrap_or(0), tray.room())? {
+                    Some(block) => block,
+                    None => Block::read(stream.insert(decode(file)?), tray.room()),
+                })
+            });
+            tray.load(
+                pipeline.problem,
+                &reading,
+                0,
+                first.unwrap_or_else(|error| Block::failed(0, error)),
+            );
+            let mut number = 0;
+            while let Some(stream) = stream.as_mut().filter(|_| !reading.is_over()) {
+                tray.serve(pipeline, render, outlet)?;
+                number += 1;
+                let block = Block::read(stream, tray.room());
                 tray.load(pipeline.problem, &reading, number, block);
-                if tray.is_full() || !reading.is_over() {
-                    tray.serve(pipeline, render, outlet)?;
-                }
-                if reading.is_over() {
-                    break;
-                }
             }
-            ControlFlow::Continue(())
+            if tray.is_full() {
+                tray.serve(pipeline, render, outlet)
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         let work =
             |tray: &mut Tray<P>, files: Option<Range<usize>>, outlet: &mut Outlet<'_, '_, _>| {

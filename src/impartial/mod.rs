@@ -1,6 +1,7 @@
 //! Two impartial games, both reduced to the subtraction game. No text input, files or threads.
 
 pub mod reference;
+mod scan;
 mod shooting_range;
 pub mod subtraction;
 mod three_battles;
@@ -9,6 +10,11 @@ use std::ops::RangeInclusive;
 
 pub use shooting_range::ShootingRange;
 pub use three_battles::ThreeBattles;
+
+use crate::simd::SimdLevel;
+
+/// How many cases can be judged side by side.
+pub const TOGETHER: usize = 4;
 
 /// One of the numbers that make up a case.
 pub struct Field {
@@ -75,9 +81,9 @@ pub trait Puzzle: Copy + Send + Sync + std::fmt::Debug + 'static {
     /// For a case with no [`Self::objection`], as are the methods below.
     fn first_player_wins(&self) -> bool;
 
-    /// Two cases of like cost, which may be quicker together.
-    fn first_player_wins_each(pair: [Self; 2]) -> [bool; 2] {
-        pair.map(|case| case.first_player_wins())
+    /// Cases of like cost, which may be quicker together.
+    fn first_player_wins_each(cases: [Self; TOGETHER], _simd: SimdLevel) -> [bool; TOGETHER] {
+        cases.map(|case| case.first_player_wins())
     }
 
     /// By searching the game tree, or `None` if that has over [`reference::MOST_POSITIONS`].

@@ -1,7 +1,7 @@
-use std::hint::select_unpredictable;
-
+use super::scan::{self, Scan, row_value};
 use super::subtraction::Subtraction;
-use super::{Field, Objection, Puzzle, reference};
+use super::{Field, Objection, Puzzle, TOGETHER, reference};
+use crate::simd::SimdLevel;
 
 const MOST_CELLS: u64 = 1_000_000_000;
 const CONTEST_CELLS: u64 = 1_000_000;
@@ -26,11 +26,7 @@ impl ShootingRange {
 
     /// Each row's number modulo k + 2, the period of its game.
     fn piles(&self) -> impl Iterator<Item = u64> {
-        let mut scan = Scan::new(self);
-        (0..self.rows).map(move |_| {
-            advance([&mut scan], self.columns);
-            scan.end_row()
-        })
+        Scan::new(self)
     }
 
     /// The Grundy value of each row.
@@ -47,117 +43,6 @@ impl ShootingRange {
                 (value ^ total < value).then(|| self.row_game().step_to(pile, value ^ total))??;
             Some((row, u64::from(step > 1)))
         })
-    }
-}
-
-/// [`Subtraction::grundy`] for {1, k + 1} and a pile within one period, which needs no division.
-#[inline]
-fn row_value(pile: u64, k: u64) -> u8 {
-    if pile % 2 == 1 { 1 } else { 2 * u8::from(pile > k) }
-}
-
-/// A pass over the cells of one case.
-#[derive(Clone, Copy)]
-struct Scan {
-    state: [u64; 3],
-    /// k + 1, and 2⁶⁴ divided by it.
-    base: u64,
-    reciprocal: u64,
-    /// The row's counters so far with alternating signs, the latest positive, modulo k + 2.
-    sum: u64,
-    has_odd_columns: bool,
-}
-
-impl Scan {
-    fn new(case: &ShootingRange) -> Self {
-        let base = case.k + 1;
-        Self {
-            state: case.seed,
-            base,
-            reciprocal: u64::MAX / base,
-            sum: 0,
-            has_odd_columns: case.columns % 2 == 1,
-        }
-    }
-
-    #[inline(always)]
-    fn step(&mut self) {
-        let [mut a, mut b, mut c] = self.state;
-        a = (a << 19).wrapping_add(b).wrapping_add(c) << 26;
-        c = c.wrapping_add(a).wrapping_add(81);
-        b = b.wrapping_sub(1);
-        a = (a ^ c) << 7 >> ((b ^ c ^ 1145) & 14);
-        c = c.wrapping_mul(a);
-        b = b.wrapping_add(c);
-        a = (a | b) ^ (b & c);
-        self.state = [a, b, c];
-
-        // Barrett's reduction: the quotient is right or one too small.
-        let quotient = ((u128::from(a) * u128::from(self.reciprocal)) >> 64) as u64;
-        let rest = a - quotient * self.base;
-        let counter = rest.min(rest.wrapping_sub(self.base));
-        let (sum, is_negative) = counter.overflowing_sub(self.sum);
-        self.sum = select_unpredictable(is_negative, sum.wrapping_add(self.base + 1), sum);
-    }
-
-    /// The row's digits are k minus its counters, and k + 1 is -1 modulo k + 2.
-    #[inline]
-    fn end_row(&mut self) -> u64 {
-        let (sum, k) = (std::mem::take(&mut self.sum), self.base - 1);
-        match k.checked_sub(sum) {
-            _ if !self.has_odd_columns => sum,
-            Some(pile) => pile,
-            None => k + 1,
-        }
-    }
-}
-
-/// A draw waits for the one before it, so two scans in one loop overlap.
-#[inline(always)]
-fn advance<const N: usize>(scans: [&mut Scan; N], cells: u64) {
-    let mut local = scans.each_ref().map(|scan| **scan);
-    for _ in 0..cells {
-        local.iter_mut().for_each(Scan::step);
-    }
-    scans.into_iter().zip(local).for_each(|(scan, advanced)| *scan = advanced);
-}
-
-/// A [`Scan`] that knows where it is in the grid.
-struct Progress {
-    scan: Scan,
-    columns: u64,
-    cells_left_in_row: u64,
-    rows_left: u64,
-    total: u8,
-}
-
-impl Progress {
-    fn new(case: &ShootingRange) -> Self {
-        let ShootingRange { rows, columns, .. } = *case;
-        Self {
-            scan: Scan::new(case),
-            columns,
-            cells_left_in_row: columns,
-            rows_left: rows,
-            total: 0,
-        }
-    }
-
-    #[inline]
-    fn passed(&mut self, cells: u64) {
-        self.cells_left_in_row -= cells;
-        if self.cells_left_in_row == 0 {
-            self.total ^= row_value(self.scan.end_row(), self.scan.base - 1);
-            (self.cells_left_in_row, self.rows_left) = (self.columns, self.rows_left - 1);
-        }
-    }
-
-    fn finish(mut self) -> bool {
-        while self.rows_left > 0 {
-            advance([&mut self.scan], self.cells_left_in_row);
-            self.passed(self.cells_left_in_row);
-        }
-        self.total != 0
     }
 }
 
@@ -197,18 +82,11 @@ impl Puzzle for ShootingRange {
     }
 
     fn first_player_wins(&self) -> bool {
-        Progress::new(self).finish()
+        self.row_values().fold(0, |total, value| total ^ value) != 0
     }
 
-    fn first_player_wins_each(pair: [Self; 2]) -> [bool; 2] {
-        let [mut first, mut second] = pair.each_ref().map(Progress::new);
-        while first.rows_left > 0 && second.rows_left > 0 {
-            let cells = first.cells_left_in_row.min(second.cells_left_in_row);
-            advance([&mut first.scan, &mut second.scan], cells);
-            first.passed(cells);
-            second.passed(cells);
-        }
-        [first.finish(), second.finish()]
+    fn first_player_wins_each(cases: [Self; TOGETHER], simd: SimdLevel) -> [bool; TOGETHER] {
+        scan::xor_of_rows(cases, simd).map(|total| total != 0)
     }
 
     fn search(&self) -> Option<bool> {

@@ -1,5 +1,6 @@
 //! The lexer for any text at all, a character at a time.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::characters::{Class, classify, first_line_end};
@@ -66,6 +67,26 @@ impl<'a> Tokens<'a> {
         None
     }
 
+    /// The usual token, in the same few instructions whatever its length: up to 15 digits, then a
+    /// space or a line feed, which is consumed too.
+    #[inline(always)]
+    fn plain_number(&mut self) -> Option<Token> {
+        const POWERS: [u64; 9] =
+            [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+        let bytes: &[u8; 16] = self.text[self.offset..].first_chunk()?;
+        let [first, second] = bytes.as_chunks().0 else { return None };
+        let (digits, high) = leading_digits(first);
+        let (more, low) = select_unpredictable(digits == 8, leading_digits(second), (0, 0));
+        let (start, length) = (self.offset, digits + more);
+        let after = *bytes.get(length)?;
+        if (length == 0) | (after != b' ') & (after != b'\n') {
+            return None;
+        }
+        self.offset += length + 1;
+        self.line_ends += u64::from(after == b'\n');
+        Some(Token { range: start..start + length, kind: Kind::Number(high * POWERS[more] + low) })
+    }
+
     #[inline]
     fn token(&mut self) -> Token {
         let start = self.offset;
@@ -90,10 +111,10 @@ impl<'a> Tokens<'a> {
 impl Iterator for Tokens<'_> {
     type Item = Token;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         while self.offset < self.text.len() {
-            if let Some(token) = self.step() {
+            if let Some(token) = self.plain_number().or_else(|| self.step()) {
                 return Some(token);
             }
         }
@@ -104,19 +125,6 @@ impl Iterator for Tokens<'_> {
 /// How many digits `text` starts with, up to one more than [`MOST_DIGITS`], and their value.
 #[inline]
 fn leading_number(text: &[u8]) -> (usize, Option<u64>) {
-    // Up to 15 digits are read a word at a time, with no branch per digit to mispredict.
-    if let Some((first, rest)) = text.split_first_chunk()
-        && let Some(second) = rest.first_chunk()
-    {
-        let (digits, value) = leading_digits(first);
-        if digits < 8 {
-            return (digits, Some(value));
-        }
-        const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
-        if let (more @ 0..8, low) = leading_digits(second) {
-            return (8 + more, Some(value * POWERS[more] + low));
-        }
-    }
     let digits = text.iter().take(MOST_DIGITS + 1).take_while(|byte| byte.is_ascii_digit()).count();
     let append = |value: u64, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
     (digits, text[..digits].iter().try_fold(0, append))

@@ -140,7 +140,10 @@ impl<'a> Marker<'a> {
         let rest = &self.buffer[self.offset..];
         let limit = rest.len().min(LONGEST_WORD);
         let word = &rest[..(0..limit).find(|&at| blank_at(&rest[at..]).is_some()).unwrap_or(limit)];
-        self.offset += word.len();
+        // Taking the line end too lets the next word be read the quick way.
+        let line_end =
+            [&b"\n"[..], b"\r\n"].into_iter().find(|end| rest[word.len()..].starts_with(end));
+        self.offset += word.len() + line_end.map_or(0, <[u8]>::len);
         Ok(match word {
             [] => Word::End,
             _ if word.eq_ignore_ascii_case(b"yes") => Word::Answer(true),

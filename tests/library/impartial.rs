@@ -1,6 +1,7 @@
 use twixt_judge::internals::impartial::{
     Puzzle, ShootingRange, ThreeBattles, reference, subtraction::Subtraction,
 };
+use twixt_judge::internals::input::tokens::{Kind, Tokens};
 use twixt_judge::internals::suite::generate::puzzles::Drawn;
 
 use crate::checks::impartial::{assert_battles_match, assert_range_matches};
@@ -97,4 +98,15 @@ fn is_won_with_digits_reversed(case: &ShootingRange) -> bool {
         Subtraction::new(1, case.k + 1).grundy(number as u64)
     };
     (0..case.rows).map(row_value).fold(0, |total, value| total ^ value) != 0
+}
+
+#[test]
+fn numbers_of_every_length_are_read_exactly() {
+    let values: Vec<u64> = (0..20)
+        .map(|dropped| 12_345_678_909_876_543_210 / 10u64.pow(dropped))
+        .chain([u64::MAX])
+        .collect();
+    let text: String = values.iter().map(|value| format!("{value} {value}\n")).collect();
+    let expected = values.iter().flat_map(|&value| [Kind::Number(value); 2]);
+    assert!(Tokens::new(text.as_bytes()).map(|token| token.kind).eq(expected));
 }

@@ -32,7 +32,7 @@ proptest! {
     }
 
     #[test]
-    fn the_closed_forms_agree_with_search(data in vec(any::<u8>(), 200)) {
+    fn the_closed_forms_agree_with_search(data in vec(any::<u8>(), 350)) {
         checks::impartial::any_case(&data);
     }
 

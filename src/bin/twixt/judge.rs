@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use twixt_judge::Engine;
-use twixt_judge::internals::bulk::connect::Connect;
 use twixt_judge::internals::bulk::{Judged, Pipeline, Problem, Report, Status, Totals};
 use twixt_judge::internals::game::Verdict;
 use twixt_judge::internals::input::source::{SUITES, Source, has_extension, unpacked_name};
@@ -85,13 +84,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             "--explain is for the impartial games; `twixt show` explains a Twixt verdict",
         ));
     }
-    let connect = Connect { engine: args.engine, simd: args.simd.unwrap_or_default() };
-    with_problem!(
-        args.problem,
-        |problem| judge(problem, args),
-        connect,
-        args.engine == Engine::Reference
-    )
+    let simd = args.simd.unwrap_or_default();
+    with_problem!(args.problem, |problem| judge(problem, args), args.engine, simd)
 }
 
 fn judge<P: Problem>(problem: &P, args: &Args) -> Result<Exit, Failure> {

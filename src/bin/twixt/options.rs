@@ -27,27 +27,32 @@ pub struct ProblemOption {
     pub name: ProblemName,
 }
 
-/// Evaluates `$body` with `$problem` bound to the named problem. The last two arguments make the
-/// Twixt one, and say whether the others are to be searched.
+/// Evaluates `$body` with `$problem` bound to the named problem. An engine and a SIMD level
+/// may follow.
 macro_rules! with_problem {
     ($option:expr, |$problem:ident| $body:expr) => {
-        $crate::options::with_problem!($option, |$problem| $body, Default::default(), false)
+        $crate::options::with_problem!(
+            $option,
+            |$problem| $body,
+            Default::default(),
+            Default::default()
+        )
     };
-    ($option:expr, |$problem:ident| $body:expr, $connect:expr, $by_search:expr) => {{
+    ($option:expr, |$problem:ident| $body:expr, $engine:expr, $simd:expr) => {{
         use twixt_judge::internals::bulk::{connect::Connect, impartial::Impartial};
         use twixt_judge::internals::impartial::{ShootingRange, ThreeBattles};
         use $crate::options::ProblemName;
         match $option.name {
             ProblemName::Connect => {
-                let $problem: &Connect = &$connect;
+                let $problem = &Connect { engine: $engine, simd: $simd };
                 $body
             }
             ProblemName::ThreeBattles => {
-                let $problem = &Impartial::<ThreeBattles>::new($by_search);
+                let $problem = &Impartial::<ThreeBattles>::new($engine, $simd);
                 $body
             }
             ProblemName::ShootingRange => {
-                let $problem = &Impartial::<ShootingRange>::new($by_search);
+                let $problem = &Impartial::<ShootingRange>::new($engine, $simd);
                 $body
             }
         }

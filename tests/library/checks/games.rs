@@ -8,6 +8,7 @@ use twixt_judge::internals::engine::reference::{Reference, segments_cross};
 use twixt_judge::internals::engine::{ENGINES, PackedGames};
 use twixt_judge::internals::game::{Verdict, playable_holes};
 use twixt_judge::internals::simd::SimdLevel;
+use twixt_judge::internals::suite::generate::Dice;
 use twixt_judge::{Board, Engine, Game, Generator, Hole, Judge, Link, OwnLinks, Player, Shape};
 
 use super::Choices;
@@ -156,9 +157,23 @@ pub fn assert_kernels_match(games: &[Game], first_lane: usize) {
     });
 }
 
+/// A fuzzer starts from a few bytes, which would make no crossing. Noise seeded by them does.
+fn lengthened(data: &[u8]) -> Vec<u8> {
+    let mut dice = Dice::new(
+        data.iter().fold(0, |hash: u64, &byte| hash.wrapping_mul(257) ^ u64::from(byte)),
+        0,
+    );
+    data.iter()
+        .copied()
+        .chain(std::iter::repeat_with(|| dice.word() as u8))
+        .take(data.len().max(600))
+        .collect()
+}
+
 /// Legal games, on rectangles and under both rules too.
 pub fn legal_games(data: &[u8]) {
-    let choices = &mut Choices(data);
+    let data = lengthened(data);
+    let choices = &mut Choices(&data);
     let first_lane = 2 * usize::from(choices.byte());
     let mut games = Vec::new();
     while !choices.0.is_empty() && games.len() < 8 {

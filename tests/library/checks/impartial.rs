@@ -1,6 +1,7 @@
 //! The closed forms and their winning moves against a search of the game tree.
 
-use twixt_judge::internals::impartial::{Puzzle, ShootingRange, ThreeBattles, reference};
+use twixt_judge::internals::impartial::{Puzzle, ShootingRange, TOGETHER, ThreeBattles, reference};
+use twixt_judge::internals::simd::SimdLevel;
 
 use super::Choices;
 
@@ -78,15 +79,18 @@ pub fn any_case(data: &[u8]) {
     assert_eq!(game.grundy(pile), wide_grundy(pile.into(), low.into(), high.into()));
     assert_eq!(battles.explain().contains("winning"), battles.first_player_wins());
 
-    let pair = [(); 2].map(|()| ShootingRange {
+    let cases = [(); TOGETHER].map(|()| ShootingRange {
         k: any((1 << 63) - 2),
         rows: any(9),
         columns: any(12),
         seed: [(); 3].map(|()| any(u64::MAX)),
     });
-    for (case, wins) in pair.into_iter().zip(ShootingRange::first_player_wins_each(pair)) {
+    let wins = cases.map(|case| {
         let values = wide_row_values(case);
         assert_eq!(case.row_values().collect::<Vec<_>>(), values, "{case:?}");
-        assert_eq!(wins, values.into_iter().fold(0, |total, value| total ^ value) != 0, "{pair:?}");
+        values.into_iter().fold(0, |total, value| total ^ value) != 0
+    });
+    for level in SimdLevel::available() {
+        assert_eq!(ShootingRange::first_player_wins_each(cases, level), wins, "{cases:?}");
     }
 }

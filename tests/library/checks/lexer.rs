@@ -2,6 +2,7 @@
 
 use twixt_judge::internals::input::lexer::{Numbers, lex, lex_scalar};
 use twixt_judge::internals::input::stitch::{Ending, HEADROOM, Stitcher};
+use twixt_judge::internals::input::tokens::{Kind, Token, Tokens};
 use twixt_judge::internals::simd::SimdLevel;
 
 use super::Choices;
@@ -76,6 +77,14 @@ pub fn any_bytes(data: &[u8]) {
     let mut numbers = Numbers::default();
     let scalar = lex_scalar(&text, &mut numbers);
     assert_eq!((values(&numbers), scalar.line_ends, scalar.refused.is_none()), expected);
+
+    let mut tokens = Tokens::new(&text);
+    let number = |token: Token| match token.kind {
+        Kind::Number(value) => Some(value.min(u32::MAX.into())),
+        kind => (kind == Kind::Huge).then_some(u32::MAX.into()),
+    };
+    assert_eq!(tokens.by_ref().map_while(number).collect::<Vec<_>>(), expected.0);
+    assert_eq!(tokens.line_ends, expected.1);
 
     for level in SimdLevel::available() {
         numbers.clear();

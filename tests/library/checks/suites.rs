@@ -144,7 +144,7 @@ pub fn any_input(data: &[u8]) {
             validate::<Connect>(&text[..]),
         )
     } else {
-        let battles = Impartial::<ThreeBattles>::new(false);
+        let battles = Impartial::<ThreeBattles>::default();
         (
             read(&battles, &text[..], whole),
             read(&battles, trickle, cut_up),
