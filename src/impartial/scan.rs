@@ -3,6 +3,7 @@
 //! Each draw waits for the one before it, so one case cannot go faster than that chain. Cases side
 //! by side in a vector can.
 
+use std::convert::identity;
 use std::hint::select_unpredictable;
 use std::num::Wrapping;
 
@@ -112,42 +113,66 @@ pub fn xor_of_rows(cases: [ShootingRange; TOGETHER], simd: SimdLevel) -> [u8; TO
 #[inline(always)]
 fn scan_together<S: Simd>(simd: S, scans: &mut [Scan; TOGETHER], totals: &mut [u8; TOGETHER]) {
     let gather = |field: fn(&Scan) -> u64| u64x4::load_array(simd, scans.each_ref().map(field));
-    let mut state =
-        [gather(|scan| scan.state[0]), gather(|scan| scan.state[1]), gather(|scan| scan.state[2])];
-    let (base, reciprocal, mut sums) =
-        (gather(|scan| scan.base), gather(|scan| scan.reciprocal), gather(|scan| scan.sum));
-
+    let mut lanes = Lanes {
+        state: [
+            gather(|scan| scan.state[0]),
+            gather(|scan| scan.state[1]),
+            gather(|scan| scan.state[2]),
+        ],
+        base: gather(|scan| scan.base),
+        reciprocal: gather(|scan| scan.reciprocal),
+        sum: gather(|scan| scan.sum),
+    };
     while scans.iter().all(|scan| scan.rows_left > 0) {
         let cells = scans.iter().fold(u64::MAX, |least, scan| least.min(scan.cells_left_in_row));
-        for _ in 0..cells {
-            state = draw!(state, std::convert::identity::<u64>, std::convert::identity::<u64x4<S>>);
-            let rest = state[0] - high_product(state[0], reciprocal) * base;
-            let counter = add_if_negative(rest - base, base);
-            sums = add_if_negative(counter - sums, base + 1);
-        }
-        let (ended, mut kept) = (sums.to_array(), [u64::MAX; TOGETHER]);
+        lanes.advance(simd, cells);
         for (lane, scan) in scans.iter_mut().enumerate() {
             scan.cells_left_in_row -= cells;
             if scan.cells_left_in_row == 0 {
-                totals[lane] ^= row_value(scan.end_row(ended[lane]), scan.base - 1);
-                kept[lane] = 0;
+                let pile = scan.end_row(std::mem::take(&mut lanes.sum[lane]));
+                totals[lane] ^= row_value(pile, scan.base - 1);
             }
         }
-        sums &= u64x4::load_array(simd, kept);
     }
-    let ([a, b, c], sums) = (state.map(|words| words.to_array()), sums.to_array());
     for (lane, scan) in scans.iter_mut().enumerate() {
-        (scan.state, scan.sum) = ([a[lane], b[lane], c[lane]], sums[lane]);
+        (scan.state, scan.sum) = (lanes.state.map(|words| words[lane]), lanes.sum[lane]);
     }
 }
 
-/// The high half of a 128-bit product, from products of 32-bit halves.
+/// The arithmetic of a [`Scan`] for each lane.
+struct Lanes<S: Simd> {
+    state: [u64x4<S>; 3],
+    base: u64x4<S>,
+    reciprocal: u64x4<S>,
+    sum: u64x4<S>,
+}
+
+impl<S: Simd> Lanes<S> {
+    /// Inlined beside the code that reads single lanes, its vectors would be taken apart every step.
+    #[inline(never)]
+    fn advance(&mut self, simd: S, cells: u64) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let Self { mut state, base, reciprocal, mut sum } = *self;
+                for _ in 0..cells {
+                    state = draw!(state, identity::<u64>, identity::<u64x4<S>>);
+                    // The quotient is at most three too small.
+                    let rest = state[0] - rough_high_product(state[0], reciprocal) * base;
+                    let counter = add_if_negative(rest.min(rest - (base << 1)) - base, base);
+                    sum = add_if_negative(counter - sum, base + 1);
+                }
+                (self.state, self.sum) = (state, sum);
+            },
+        );
+    }
+}
+
+/// The high half of a 128-bit product, less up to two carries.
 #[inline(always)]
-fn high_product<S: Simd>(a: u64x4<S>, b: u64x4<S>) -> u64x4<S> {
+fn rough_high_product<S: Simd>(a: u64x4<S>, b: u64x4<S>) -> u64x4<S> {
     const LOW: u64 = 0xFFFF_FFFF;
-    let (a_low, a_high, b_low, b_high) = (a & LOW, a >> 32, b & LOW, b >> 32);
-    let middle = a_high * b_low + ((a_low * b_low) >> 32);
-    a_high * b_high + (middle >> 32) + ((a_low * b_high + (middle & LOW)) >> 32)
+    (a >> 32) * (b >> 32) + (((a >> 32) * (b & LOW)) >> 32) + (((a & LOW) * (b >> 32)) >> 32)
 }
 
 /// k + 2 is at most 2⁶³, so the top bit of a difference of two smaller numbers is its sign.

@@ -114,7 +114,9 @@ impl Iterator for Tokens<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         while self.offset < self.text.len() {
-            if let Some(token) = self.plain_number().or_else(|| self.step()) {
+            if let Some(token) = self.plain_number() {
+                return Some(token);
+            } else if let Some(token) = self.step() {
                 return Some(token);
             }
         }
