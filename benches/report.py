@@ -216,7 +216,10 @@ def tools() -> None:
 
 def criterion() -> None:
     subprocess.run(
-        ["cargo", "bench", "--quiet", "--bench", "criterion", "--", "--quiet"], cwd=ROOT, stdout=subprocess.DEVNULL, check=True
+        ["cargo", "bench", "--quiet", "--bench", "criterion", "--", "--quiet"],
+        cwd=ROOT,
+        stdout=subprocess.DEVNULL,
+        check=True,
     )
     for path in sorted(ROOT.glob("target/criterion/*/*/new")):
         about = json.loads((path / "benchmark.json").read_text())

@@ -126,6 +126,11 @@ fn lex_plainly(
 ) {
     let mut after_number = false;
     while tokens.offset < text.len() && (tokens.offset < until || after_number) {
+        if let Some(Token { range, kind: Kind::Number(value) }) = tokens.plain_number() {
+            numbers.push(value);
+            (lexed.last_number, after_number) = (Some(range), false);
+            continue;
+        }
         let token = tokens.step();
         after_number = token.is_some();
         let Some(Token { range, kind }) = token else { continue };

@@ -70,7 +70,7 @@ impl<'a> Tokens<'a> {
     /// The usual token, in the same few instructions whatever its length: up to 15 digits, then a
     /// space or a line feed, which is consumed too.
     #[inline(always)]
-    fn plain_number(&mut self) -> Option<Token> {
+    pub fn plain_number(&mut self) -> Option<Token> {
         const POWERS: [u64; 9] =
             [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
         let bytes: &[u8; 16] = self.text[self.offset..].first_chunk()?;
