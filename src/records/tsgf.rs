@@ -1,4 +1,4 @@
-//! Little Golem's `.tsgf`: `(;FF[4]SZ[24];b[ch];r[swap];b[kg];r[resign])`.
+//! Little Golem's `.tsgf`: `(;FF[4]SZ[24];b[ei];r[swap];b[lm];r[resign])`.
 
 use std::ops::Range;
 

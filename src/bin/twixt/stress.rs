@@ -69,7 +69,7 @@ struct Finding {
     errors: Vec<u8>,
 }
 
-struct Session<'a, P: Diagnose> {
+struct Harness<'a, P: Diagnose> {
     args: &'a Args,
     solver: Solver<'a>,
     diagnosis: P::Diagnosis,
@@ -78,11 +78,11 @@ struct Session<'a, P: Diagnose> {
     hunted: Option<(&'static str, Instant)>,
     /// The latest finding on each file that had one of that kind.
     findings: Vec<(Vec<u8>, Finding)>,
-    /// What ended the session early.
+    /// What ended the run early.
     halt: Option<Result<Exit, Failure>>,
 }
 
-impl<P: Diagnose> Session<'_, P> {
+impl<P: Diagnose> Harness<'_, P> {
     fn try_file(&mut self, file: &Answers<P>) -> Option<Finding> {
         let run = match self.solver.run(&text_of::<P>(file)) {
             Ok(Run { ending: Ending::Interrupted(signal), .. }) => Err(Ok(Exit(128 + signal))),
@@ -99,7 +99,7 @@ impl<P: Diagnose> Session<'_, P> {
     }
 }
 
-impl<P: Diagnose> Trial<P> for Session<'_, P> {
+impl<P: Diagnose> Trial<P> for Harness<'_, P> {
     fn fails(&mut self, file: &Answers<P>) -> bool {
         let finding = self
             .try_file(file)
@@ -165,19 +165,19 @@ fn stress<P: Diagnose>(_: &P, args: &Args) -> Result<Exit, Failure> {
     let solver = Solver::new(&args.command, args.timeout)
         .map_err(|error| Failure::new(format!("cannot supervise a solver: {error}")))?;
     let (diagnosis, solver_time, hunted, findings, halt) = Default::default();
-    let mut session = Session::<P> { args, solver, diagnosis, solver_time, hunted, findings, halt };
+    let mut harness = Harness::<P> { args, solver, diagnosis, solver_time, hunted, findings, halt };
     let mut cases = 0;
     for round in 0..args.rounds {
         let file = P::stress_file(seed, round, &threads);
         cases += file.len();
-        if let Some(finding) = session.try_file(&file) {
+        if let Some(finding) = harness.try_file(&file) {
             note(format_args!("round {} of seed {seed}: {}; shrinking", round + 1, finding.kind));
-            return shrink_and_report(session, file, finding);
-        } else if let Some(halt) = session.halt {
+            return shrink_and_report(harness, file, finding);
+        } else if let Some(halt) = harness.halt {
             return halt;
         }
     }
-    let (seconds, noun) = (session.solver_time.as_secs_f64(), P::WORDS.case);
+    let (seconds, noun) = (harness.solver_time.as_secs_f64(), P::WORDS.case);
     print_styled(&format!(
         "passed: {} in {}, seed {seed}\nspeed: {:.2} ms a file, {:.0} {noun}s a second, start-up included\n",
         counted(cases, noun),
@@ -190,16 +190,16 @@ fn stress<P: Diagnose>(_: &P, args: &Args) -> Result<Exit, Failure> {
 
 /// An interruption still saves the smallest failure so far.
 fn shrink_and_report<P: Diagnose>(
-    mut session: Session<'_, P>,
+    mut harness: Harness<'_, P>,
     file: Answers<P>,
     finding: Finding,
 ) -> Result<Exit, Failure> {
     let suspect = finding.suspect;
-    session.hunted = Some((finding.kind, Instant::now() + SHRINKING_TIME));
-    session.findings.push((text_of::<P>(&file), finding));
-    let file = shrink(file, suspect, &mut session);
+    harness.hunted = Some((finding.kind, Instant::now() + SHRINKING_TIME));
+    harness.findings.push((text_of::<P>(&file), finding));
+    let file = shrink(file, suspect, &mut harness);
     let text = text_of::<P>(&file);
-    let (_, finding) = session
+    let (_, finding) = harness
         .findings
         .iter()
         .rfind(|(failed, _)| *failed == text)
@@ -216,13 +216,13 @@ fn shrink_and_report<P: Diagnose>(
             .for_each(|line| report += &format!("  {}\n", printable(line)));
     }
     if finding.kind == "wrong answer" {
-        report += &P::conclude(&session.diagnosis);
+        report += &P::conclude(&harness.diagnosis);
     }
-    let saved = AtomicFile::write(&session.args.save, &text);
+    let saved = AtomicFile::write(&harness.args.save, &text);
     if saved.is_ok() {
-        report += &format!("\nsaved: {}\n", Source::File(session.args.save.clone()));
+        report += &format!("\nsaved: {}\n", Source::File(harness.args.save.clone()));
     }
     let printed = Exit::of(print_styled(&report));
     saved?;
-    session.halt.unwrap_or(Ok(Exit::FINDING.max(printed)))
+    harness.halt.unwrap_or(Ok(Exit::FINDING.max(printed)))
 }
