@@ -7,12 +7,14 @@ use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
 use super::{Bits, Pick};
 
 pub const MOVES_PER_STEP: usize = 16;
+/// The moves before the step that holds move 256, the first whose number has a high byte.
+const FIRST_HIGH_STEP: u16 = 256 - MOVES_PER_STEP as u16;
 const WIDEST_VECTOR: usize = 64;
 /// The same for every board, so that the groups of a cell are constant displacements apart.
 const GROUP_BYTES: usize = (FIRST_HOLE_CELL + 64 * 64) * WIDEST_VECTOR;
 
 /// Addresses count in units that x86 can scale for free. Any `u16` of them stays within `REACH`
-/// bytes, so the store for a move needs no bounds check.
+/// bytes from any `u8` lane, so the store for a move needs no bounds check.
 const UNIT: usize = 8;
 const REACH: usize = (UNIT << 16) + 256;
 
@@ -169,7 +171,9 @@ impl Times {
         }
         if layers == 2 {
             let cells = high.reach(group * GROUP_BYTES);
-            for step in self.steps[..steps].iter().filter(|step| step.earlier_moves >= 240) {
+            for step in
+                self.steps[..steps].iter().filter(|step| step.earlier_moves >= FIRST_HIGH_STEP)
+            {
                 step.store(cells, |time| (time >> 8) as u8);
             }
         }
