@@ -21,23 +21,31 @@
 #![cfg_attr(not(feature = "internals"), deny(missing_docs))]
 #![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
 
-mod bulk;
+#[cfg(feature = "cli")]
+mod cli;
 mod draw;
 mod engine;
 mod game;
-mod impartial;
 mod input;
+mod judge;
+mod pipeline;
+mod problems;
 mod records;
+mod rng;
 mod simd;
-mod suite;
+mod testing;
 
-pub use bulk::{Judge, SuiteError, Summary};
+/// The `twixt` command. It is public only so that `main.rs` can call it, and is not supported.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command;
 pub use engine::Engine;
 pub use game::{
     BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link, OwnLinks,
     Player,
 };
-pub use suite::generate::{Generator, Shape, SizeRangeError};
+pub use judge::{Judge, SuiteError, Summary};
+pub use problems::connect::generate::{Generator, Shape, SizeRangeError};
 
 /// For this package's own command, tests, benchmarks and fuzz targets. It may change at any time.
 #[cfg(feature = "internals")]
@@ -46,7 +54,7 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    open!(bulk, draw, engine, game, impartial, input, records, simd, suite);
+    open!(draw, engine, game, input, pipeline, problems, records, rng, simd, testing);
 }
 
 #[cfg(doctest)]

@@ -4,10 +4,10 @@ use std::hint::black_box;
 use std::num::NonZero;
 
 use criterion::{Criterion, Throughput};
-use twixt_judge::internals::bulk::impartial::Impartial;
-use twixt_judge::internals::bulk::{Pipeline, Threads};
-use twixt_judge::internals::impartial::{Puzzle, ShootingRange, ThreeBattles, reference};
-use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::internals::pipeline::{Pipeline, Threads};
+use twixt_judge::internals::problems::rows::reader::Impartial;
+use twixt_judge::internals::problems::{Puzzle, ShootingRange, ThreeBattles, reference};
+use twixt_judge::internals::testing::problem::Contest;
 
 use crate::pipeline::{judge, saved};
 

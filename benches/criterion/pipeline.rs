@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use criterion::Criterion;
-use twixt_judge::internals::bulk::connect::Connect;
-use twixt_judge::internals::bulk::{BLOCK_BYTES, Pipeline, Problem, Threads};
 use twixt_judge::internals::input::source::Source;
+use twixt_judge::internals::pipeline::{BLOCK_BYTES, Pipeline, Problem, Threads};
+use twixt_judge::internals::problems::connect::reader::Connect;
 
 use crate::suites::{FULL, Suite, TINY};
 

@@ -2,9 +2,9 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use criterion::Throughput;
-use twixt_judge::internals::bulk::connect::Connect;
 use twixt_judge::internals::game::Verdict;
-use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::internals::problems::connect::reader::Connect;
+use twixt_judge::internals::testing::problem::Contest;
 use twixt_judge::{Game, Generator, Shape};
 
 pub struct Suite {

@@ -1,12 +1,12 @@
 //! Generating and replaying, on one thread.
 
 use criterion::Criterion;
-use twixt_judge::internals::bulk::connect::Connect;
 use twixt_judge::internals::game::Verdict;
+use twixt_judge::internals::problems::connect::reader::Connect;
 use twixt_judge::internals::records::notation::Square;
 use twixt_judge::internals::records::replay::{Outcome, Replayer, Rules};
 use twixt_judge::internals::records::split::Splitter;
-use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::internals::testing::problem::Contest;
 use twixt_judge::{Game, Generator, Shape};
 
 use crate::suites::{MIXED, Suite};

@@ -2,11 +2,11 @@
 
 mod batch;
 pub mod lanes;
-mod referee;
 pub mod reference;
+mod runner;
 
 pub use batch::{Batch, OVERREAD, PackedGames, Span};
-pub use referee::Referee;
+pub use runner::Referee;
 
 /// A way of judging. All give the same verdicts and the same errors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 
 use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
 
-use super::pace::is_pause;
+use super::pause::is_pause;
 
 pub type Stream<'a> = Box<dyn Read + Send + 'a>;
 

@@ -4,7 +4,7 @@ pub mod characters;
 pub mod decode;
 pub mod diagnostic;
 pub mod lexer;
-pub mod pace;
+pub mod pause;
 pub mod place;
 pub mod source;
 pub mod stitch;

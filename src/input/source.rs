@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::characters::printable;
 use super::decode::{Stream, decode};
-use super::pace::Paced;
+use super::pause::Paced;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -70,7 +70,7 @@ impl Source {
         fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
     }
 
-    /// The decoded text. Reading it may report a [pause](super::pace::pause).
+    /// The decoded text. Reading it may report a [pause](super::pause::pause).
     pub fn text(&self) -> io::Result<Stream<'static>> {
         text_of(self.open()?)
     }

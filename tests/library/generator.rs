@@ -1,8 +1,8 @@
-use twixt_judge::internals::bulk::connect::Connect;
-use twixt_judge::internals::suite::contest::Contest;
-use twixt_judge::internals::suite::generate::tangle;
-use twixt_judge::internals::suite::mistake::Mistake;
-use twixt_judge::internals::suite::mistaken_solver::MistakenSolver;
+use twixt_judge::internals::problems::connect::generate::tangle;
+use twixt_judge::internals::problems::connect::mistaken_solver::MistakenSolver;
+use twixt_judge::internals::problems::connect::mistakes::Mistake;
+use twixt_judge::internals::problems::connect::reader::Connect;
+use twixt_judge::internals::testing::problem::Contest;
 use twixt_judge::{Engine, Game, Generator, Judge, Shape};
 
 const SHAPES: [Shape; 6] =

@@ -1,8 +1,8 @@
-use twixt_judge::internals::impartial::{
+use twixt_judge::internals::input::tokens::{Kind, Tokens};
+use twixt_judge::internals::problems::rows::generate::Drawn;
+use twixt_judge::internals::problems::{
     Puzzle, ShootingRange, ThreeBattles, reference, subtraction::Subtraction,
 };
-use twixt_judge::internals::input::tokens::{Kind, Tokens};
-use twixt_judge::internals::suite::generate::puzzles::Drawn;
 
 use crate::checks::impartial::{assert_battles_match, assert_range_matches};
 

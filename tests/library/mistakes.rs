@@ -1,11 +1,11 @@
 use std::collections::HashSet;
 
-use twixt_judge::internals::bulk::Threads;
-use twixt_judge::internals::bulk::connect::Connect;
-use twixt_judge::internals::suite::audit::Audit;
-use twixt_judge::internals::suite::contest::Contest;
-use twixt_judge::internals::suite::mistake::Mistake;
-use twixt_judge::internals::suite::mistaken_solver::MistakenSolver;
+use twixt_judge::internals::pipeline::Threads;
+use twixt_judge::internals::problems::connect::mistaken_solver::MistakenSolver;
+use twixt_judge::internals::problems::connect::mistakes::Mistake;
+use twixt_judge::internals::problems::connect::reader::Connect;
+use twixt_judge::internals::testing::audit::Audit;
+use twixt_judge::internals::testing::problem::Contest;
 use twixt_judge::{Game, Generator};
 
 fn exposed(files: &[&[(Game, bool)]]) -> Vec<Mistake> {

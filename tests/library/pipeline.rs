@@ -1,8 +1,8 @@
 use std::io::{self, Read};
 
-use twixt_judge::internals::bulk::connect::Connect;
 use twixt_judge::internals::game::Verdict;
-use twixt_judge::internals::suite::contest::Contest;
+use twixt_judge::internals::problems::connect::reader::Connect;
+use twixt_judge::internals::testing::problem::Contest;
 use twixt_judge::{Generator, Judge};
 
 use crate::checks::suites::{Setup, read};

@@ -7,8 +7,8 @@ use twixt_judge::internals::engine::lanes::{self, Kernel, Pick};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
 use twixt_judge::internals::engine::{ENGINES, PackedGames};
 use twixt_judge::internals::game::{Verdict, playable_holes};
+use twixt_judge::internals::rng::Dice;
 use twixt_judge::internals::simd::SimdLevel;
-use twixt_judge::internals::suite::generate::Dice;
 use twixt_judge::{Board, Engine, Game, Generator, Hole, Judge, Link, OwnLinks, Player, Shape};
 
 use super::Choices;

@@ -1,6 +1,6 @@
 //! The closed forms and their winning moves against a search of the game tree.
 
-use twixt_judge::internals::impartial::{Puzzle, ShootingRange, TOGETHER, ThreeBattles, reference};
+use twixt_judge::internals::problems::{Puzzle, ShootingRange, TOGETHER, ThreeBattles, reference};
 use twixt_judge::internals::simd::SimdLevel;
 
 use super::Choices;

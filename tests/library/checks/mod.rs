@@ -8,7 +8,7 @@ pub mod suites;
 
 use std::io::{self, Read};
 
-use twixt_judge::internals::input::pace::pause;
+use twixt_judge::internals::input::pause::pause;
 
 /// Hands out bytes as choices. After the last it gives zeros.
 pub struct Choices<'a>(pub &'a [u8]);

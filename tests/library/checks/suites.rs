@@ -5,15 +5,15 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use twixt_judge::internals::bulk::connect::Connect;
-use twixt_judge::internals::bulk::impartial::Impartial;
-use twixt_judge::internals::bulk::{Pipeline, Problem, Threads};
 use twixt_judge::internals::game::Verdict;
-use twixt_judge::internals::impartial::ThreeBattles;
 use twixt_judge::internals::input::decode::Form;
-use twixt_judge::internals::suite::check::mark_all;
-use twixt_judge::internals::suite::contest::Contest;
-use twixt_judge::internals::suite::validate::validate;
+use twixt_judge::internals::pipeline::{Pipeline, Problem, Threads};
+use twixt_judge::internals::problems::ThreeBattles;
+use twixt_judge::internals::problems::connect::reader::Connect;
+use twixt_judge::internals::problems::rows::reader::Impartial;
+use twixt_judge::internals::testing::check::mark_all;
+use twixt_judge::internals::testing::problem::Contest;
+use twixt_judge::internals::testing::validate::validate;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
 use super::lexer::{plain_lex, plausible_text};

@@ -1,0 +1,143 @@
+//! Standard output, standard error and the exit status.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use crate::input::diagnostic::Diagnostic;
+use crate::input::source::{Source, duplicate};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Exit(pub u8);
+
+impl Exit {
+    pub const WELL: Self = Self(0);
+    pub const FINDING: Self = Self(1);
+    pub const FAULT: Self = Self(2);
+
+    /// Reports a failure to print, for a command whose own finding must survive a closed pipe.
+    pub fn of(printed: Result<(), impl Into<Failure>>) -> Self {
+        printed.map_or_else(|failure| failure.into().report(), |()| Self::WELL)
+    }
+}
+
+/// What stops a command early.
+pub enum Failure {
+    /// Whoever reads the output has had enough, which is no fault.
+    ClosedPipe,
+    Fault(Box<Diagnostic>),
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Diagnostic::error(message).into()
+    }
+
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| {
+            Diagnostic::error(format!("cannot write the file: {error}"))
+                .within(Source::File(path.into()))
+                .into()
+        }
+    }
+
+    pub fn report(self) -> Exit {
+        match self {
+            Self::ClosedPipe => Exit::WELL,
+            Self::Fault(diagnostic) => {
+                report(&diagnostic);
+                Exit::FAULT
+            }
+        }
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Fault(Box::new(diagnostic))
+    }
+}
+
+/// For errors on standard output. Those on named files go through [`Failure::writing`].
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::new(format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+/// Adapts a fallible step to a pipeline's sink: the first failure breaks, and is kept in `outcome`.
+pub fn until_failure<T>(
+    outcome: &mut Result<(), Failure>,
+    mut step: impl FnMut(T) -> Result<(), Failure>,
+) -> impl FnMut(T) -> ControlFlow<()> {
+    move |item| {
+        *outcome = step(item);
+        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+/// Standard output without the standard library's search for line ends. It must be flushed.
+pub struct Output(BufWriter<File>);
+
+impl Output {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self(BufWriter::with_capacity(1 << 16, duplicate(io::stdout())?)))
+    }
+
+    /// Reports after everything printed so far, so that the two streams read in order.
+    pub fn report(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
+        let flushed = self.flush();
+        report(diagnostic);
+        flushed
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Writes a line to standard error, in colour if that is a terminal. There is nowhere to report a
+/// failure to do so.
+pub fn note(message: impl Display) {
+    let text = format!("{message}\n");
+    let _ = match anstream::AutoStream::choice(&io::stderr()) {
+        // Stripped beforehand, it goes out in one write.
+        anstream::ColorChoice::Never => {
+            io::stderr().write_all(anstream::adapter::strip_str(&text).to_string().as_bytes())
+        }
+        _ => anstream::stderr().write_all(text.as_bytes()),
+    };
+}
+
+pub fn report(diagnostic: &Diagnostic) {
+    note(format_args!("{diagnostic:#}"));
+}
+
+/// Writes to standard output, in colour if that is a terminal.
+pub fn print_styled(text: &str) -> io::Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
+/// A string as JSON.
+pub fn json(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

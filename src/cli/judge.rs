@@ -1,0 +1,233 @@
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use crate::Engine;
+use crate::game::Verdict;
+use crate::input::source::{SUITES, Source, has_extension, unpacked_name};
+use crate::pipeline::{Judged, Pipeline, Problem, Report, Status, Totals};
+use crate::simd::SimdLevel;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::cli::atomic_file::AtomicFile;
+use crate::cli::console::{Exit, Failure, Output, counted, json, note, until_failure};
+use crate::cli::options::{
+    Format, ProblemName, ProblemOption, ThreadsOption, name_of, one_of, with_problem,
+};
+use crate::cli::progress::Progress;
+
+const ENGINES: [(&str, Engine); 4] = [
+    ("auto", Engine::Auto),
+    ("reference", Engine::Reference),
+    ("bitboard", Engine::Bitboard),
+    ("lanes", Engine::Lanes),
+];
+
+/// Among more inputs than this, a write for each would cost as much as judging it.
+const MOST_INPUTS_FLUSHED: usize = 64;
+
+const EXAMPLES: &str = "\
+Examples:
+  twixt judge suite.in.zst --stats
+  twixt judge tests/ --write-answers=out
+  twixt judge --keep-going --format jsonl fuzzed.in
+  twixt judge --problem three-battles --explain cases.in";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[group(skip)]
+pub struct Args {
+    /// Suites, or folders of `.in` files, plain or compressed [default: standard input]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemOption,
+    #[command(flatten)]
+    threads: ThreadsOption,
+    /// All engines give the same verdicts and errors
+    #[arg(long, default_value = "auto", value_parser = one_of(&ENGINES))]
+    engine: Engine,
+    /// Force an instruction set [default: the widest that this CPU has]
+    #[arg(long, value_name = "LEVEL", value_parser = PossibleValuesParser::new(SimdLevel::NAMES).try_map(parse_simd))]
+    simd: Option<SimdLevel>,
+    /// Print `invalid` for an illegal game and go on; after any other fault, go on to the next file
+    #[arg(long)]
+    keep_going: bool,
+    /// How to print the verdicts
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Give the Grundy values and a winning first move (impartial games only)
+    #[arg(long)]
+    explain: bool,
+    /// Report counts and speed on standard error
+    #[arg(long)]
+    stats: bool,
+    /// Write the verdicts for NAME.in to NAME.ans, or NAME.out, instead of printing them
+    #[arg(long, value_name = "EXTENSION", value_parser = ["ans", "out"], num_args = 0..=1)]
+    #[arg(require_equals = true, default_missing_value = "ans", conflicts_with_all = ["format", "explain"])]
+    write_answers: Option<String>,
+}
+
+fn parse_simd(name: String) -> Result<SimdLevel, String> {
+    let levels = SimdLevel::available();
+    let names: Vec<_> = levels.iter().map(|level| level.name()).collect();
+    levels
+        .into_iter()
+        .find(|level| level.name() == name)
+        .ok_or_else(|| format!("this CPU has only {}", names.join(", ")))
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    if args.explain && args.problem.name == ProblemName::Connect {
+        return Err(Failure::new(
+            "--explain is for the impartial games; `twixt show` explains a Twixt verdict",
+        ));
+    }
+    let simd = args.simd.unwrap_or_default();
+    with_problem!(args.problem, |problem| judge(problem, args), args.engine, simd)
+}
+
+fn judge<P: Problem>(problem: &P, args: &Args) -> Result<Exit, Failure> {
+    let start = Instant::now();
+    let sources = Source::expand(&args.paths, SUITES);
+    let answer_paths = args
+        .write_answers
+        .as_deref()
+        .map(|extension| answer_paths(&sources, extension))
+        .transpose()?;
+    if args.paths.is_empty() && io::stdin().is_terminal() {
+        note("Reading a suite from the terminal. For help, run `twixt --help`.");
+    }
+    let mut printer = Printer {
+        output: Output::new()?,
+        progress: Progress::new(&sources, answer_paths.is_none()),
+        flushes_each_input: sources.len() <= MOST_INPUTS_FLUSHED,
+        answer_paths,
+        answers: None,
+        last_faulty_source: None,
+        totals: Totals::default(),
+    };
+
+    let threads = args.threads.get();
+    let mut outcome = Ok(());
+    Pipeline { keep_going: args.keep_going, ..Pipeline::new(problem, &threads) }.run(
+        &sources,
+        |judged| render(&judged, args, &sources),
+        until_failure(&mut outcome, |report| printer.print(report)),
+    );
+    let Printer { mut output, progress, last_faulty_source, totals, .. } = printer;
+    drop(progress);
+    let exit = Exit::of(outcome.and_then(|()| Ok(output.flush()?)));
+    if args.stats {
+        print_stats::<P>(totals, start.elapsed().as_secs_f64(), args, threads.count());
+    }
+    Ok(if last_faulty_source.is_some() { Exit::FAULT } else { exit })
+}
+
+fn render<P: Problem>(judged: &Judged<'_, P>, args: &Args, sources: &[Source]) -> Vec<u8> {
+    if args.format == Format::Text && !args.explain {
+        return P::WORDS.lines(judged.verdicts);
+    }
+    let (file, mut text) = (json(&sources[judged.source].name()), Vec::new());
+    for (index, &verdict) in judged.verdicts.iter().enumerate() {
+        let (word, number) = (P::WORDS.of(verdict), judged.earlier + index as u64 + 1);
+        let reason = (args.explain && verdict != Verdict::Invalid)
+            .then(|| P::reason(&judged.case(index)))
+            .flatten();
+        let written = match (args.format, reason) {
+            (Format::Text, Some(reason)) => writeln!(text, "{word}: {reason}"),
+            (Format::Text, None) => writeln!(text, "{word}"),
+            (Format::Jsonl, reason) => {
+                let more = reason
+                    .map_or(String::new(), |reason| format!(r#","explanation":{}"#, json(&reason)));
+                writeln!(text, r#"{{"file":{file},"dataset":{number},"verdict":"{word}"{more}}}"#)
+            }
+        };
+        written.expect("writing to memory");
+    }
+    text
+}
+
+/// Where the verdicts go, in order.
+struct Printer<'a> {
+    output: Output,
+    progress: Progress<'a>,
+    flushes_each_input: bool,
+    answer_paths: Option<Vec<PathBuf>>,
+    answers: Option<AtomicFile>,
+    last_faulty_source: Option<usize>,
+    totals: Totals,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, report: Report<Vec<u8>>) -> Result<(), Failure> {
+        self.totals += report.totals;
+        self.progress.update(self.totals.bytes);
+        if report.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
+            self.last_faulty_source = Some(report.source);
+        }
+        let is_end = matches!(report.status, Status::Finished | Status::Failed);
+        if let Some(paths) = &self.answer_paths {
+            self.answers
+                .get_or_insert_with(|| AtomicFile::new(&paths[report.source]))
+                .append(&report.output)?;
+            let answers = self.answers.take_if(|_| is_end);
+            answers
+                .filter(|_| self.last_faulty_source != Some(report.source))
+                .map(AtomicFile::commit)
+                .transpose()?;
+        } else {
+            self.output.write_all(&report.output)?;
+        }
+        for diagnostic in &report.diagnostics {
+            self.progress.aside(|| self.output.report(diagnostic))?;
+        }
+        if report.status == Status::Paused || is_end && self.flushes_each_input {
+            self.output.flush()?;
+        }
+        Ok(())
+    }
+}
+
+/// `NAME.in`, `NAME.txt` and their compressed forms lose those endings; other names keep theirs.
+fn answer_paths(sources: &[Source], extension: &str) -> Result<Vec<PathBuf>, Failure> {
+    let answer_path = |input: &Path| match unpacked_name(input) {
+        name if has_extension(&name, &["in", "txt"]) => name.with_extension(extension),
+        name => {
+            let mut name = name.into_os_string();
+            name.push(format!(".{extension}"));
+            name.into()
+        }
+    };
+    let mut taken = HashSet::new();
+    let beside = |source: &Source| match source {
+        Source::Stdin => {
+            Err(Failure::new("--write-answers needs files: standard input has no place beside it"))
+        }
+        Source::File(input) if taken.insert(answer_path(input)) => Ok(answer_path(input)),
+        Source::File(input) => Err(Failure::new(format!(
+            "{source} and another input would both write {}",
+            Source::File(answer_path(input))
+        ))),
+    };
+    sources.iter().map(beside).collect()
+}
+
+fn print_stats<P: Problem>(totals: Totals, seconds: f64, args: &Args, threads: usize) {
+    let (words, Totals { cases, yes, invalid, units, bytes }) = (P::WORDS, totals);
+    let (unit, no) = (words.unit, cases - yes - invalid);
+    let (engine, simd) = (name_of(&ENGINES, args.engine), args.simd.unwrap_or_default().name());
+    note(format_args!(
+        "{}: {yes} {}, {no} {}, {invalid} invalid",
+        counted(cases, words.case),
+        words.yes,
+        words.no
+    ));
+    note(format_args!(
+        "{units} {unit}, {bytes} bytes in {seconds:.3} s: {:.1} million {unit}/s, {:.0} MB/s",
+        units as f64 / seconds / 1e6,
+        bytes as f64 / seconds / 1e6,
+    ));
+    note(format_args!("engine {engine}, {simd}, {}", counted(threads, "thread")));
+}

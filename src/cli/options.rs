@@ -1,0 +1,151 @@
+//! Arguments that several subcommands share.
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZero;
+
+use crate::OwnLinks;
+use crate::pipeline::Threads;
+use crate::records::replay::Rules;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ValueEnum, value_parser};
+
+use crate::cli::console::note;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum ProblemName {
+    /// Twixt
+    #[default]
+    Connect,
+    ThreeBattles,
+    ShootingRange,
+}
+
+#[derive(clap::Args)]
+pub struct ProblemOption {
+    /// Which problem the suite is for
+    #[arg(long = "problem", id = "problem", value_name = "NAME", value_enum, default_value_t)]
+    pub name: ProblemName,
+}
+
+/// Evaluates `$body` with `$problem` bound to the named problem. An engine and a SIMD level
+/// may follow.
+macro_rules! with_problem {
+    ($option:expr, |$problem:ident| $body:expr) => {
+        $crate::cli::options::with_problem!(
+            $option,
+            |$problem| $body,
+            Default::default(),
+            Default::default()
+        )
+    };
+    ($option:expr, |$problem:ident| $body:expr, $engine:expr, $simd:expr) => {{
+        use crate::problems::{ShootingRange, ThreeBattles};
+        use crate::problems::{connect::reader::Connect, rows::reader::Impartial};
+        use $crate::cli::options::ProblemName;
+        match $option.name {
+            ProblemName::Connect => {
+                let $problem = &Connect { engine: $engine, simd: $simd };
+                $body
+            }
+            ProblemName::ThreeBattles => {
+                let $problem = &Impartial::<ThreeBattles>::new($engine, $simd);
+                $body
+            }
+            ProblemName::ShootingRange => {
+                let $problem = &Impartial::<ShootingRange>::new($engine, $simd);
+                $body
+            }
+        }
+    }};
+}
+pub(crate) use with_problem;
+
+#[derive(clap::Args)]
+pub struct ThreadsOption {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadsOption {
+    pub fn get(&self) -> Threads {
+        Threads::new(self.threads.and_then(|count| NonZero::new(count.into())))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SeedOption {
+    /// The same seed and options always give the same suite [default: picked, and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl SeedOption {
+    pub fn get(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            let seed = RandomState::new().hash_one(0) >> 16;
+            note(format_args!("seed: {seed}"));
+            seed
+        })
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    /// A JSON object a line
+    Jsonl,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Protocol {
+    /// testlib and Polygon
+    Testlib,
+    /// Kattis problemtools and DOMjudge
+    Kattis,
+}
+
+/// A parser for one of some named values.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0))
+        .map(|name| choices.iter().find(|choice| choice.0 == name).expect("the name was checked").1)
+}
+
+pub fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
+    choices.iter().find(|choice| choice.1 == value).expect("every value has a name").0
+}
+
+pub const OWN_LINKS: [(&str, OwnLinks); 2] =
+    [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)];
+
+#[derive(clap::Args)]
+pub struct RulesOptions {
+    /// In a record, whether a player's own links block [default: cross for Little Golem, else block]
+    #[arg(long, value_name = "RULE", value_parser = one_of(&OWN_LINKS))]
+    own_links: Option<OwnLinks>,
+    /// Holes a side, for a record that does not say: N, or WxH [default: 24]
+    #[arg(long, value_parser = parse_holes)]
+    size: Option<[u8; 2]>,
+}
+
+impl RulesOptions {
+    pub fn get(&self) -> Rules {
+        Rules { own_links: self.own_links, size: self.size }
+    }
+}
+
+fn parse_holes(text: &str) -> Result<[u8; 2], String> {
+    let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| {
+        side.parse::<u32>()
+            .map(|holes| holes.min(255) as u8)
+            .map_err(|_| "expected N or WxH, such as 24 or 20x30")
+    };
+    let size = [side(columns)?, side(rows)?];
+    crate::Board::new(size[0], size[1], OwnLinks::Block)
+        .map(|_| size)
+        .map_err(|error| error.to_string())
+}

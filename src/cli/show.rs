@@ -1,0 +1,151 @@
+use std::io::{Cursor, Read};
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use crate::draw::Scene;
+use crate::game::Verdict;
+use crate::input::decode::{Patient, Stream, fill};
+use crate::input::diagnostic::Diagnostic;
+use crate::input::source::Source;
+use crate::pipeline::{Judged, Pipeline, Status, Threads};
+use crate::problems::connect::reader::Connect;
+use crate::records::replay::Replayer;
+use crate::records::split::{Splitter, looks_like_records};
+
+use crate::cli::atomic_file::AtomicFile;
+use crate::cli::console::{self, Exit, Failure, counted, print_styled};
+use crate::cli::options::RulesOptions;
+
+/// How much of a file decides whether it is a suite or a record.
+const SAMPLE_BYTES: usize = 1 << 14;
+
+const EXAMPLES: &str = "\
+Examples:
+  twixt show connect.in --game 3
+  twixt show game.tsgf --move 20 --svg position.svg";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[group(skip)]
+pub struct Args {
+    /// A suite, or game records
+    #[arg(default_value = "-")]
+    path: PathBuf,
+    /// Which game of the file, from 1
+    #[arg(long, value_name = "K", default_value = "1")]
+    game: NonZero<u64>,
+    /// Draw the position after this move, from 1 [default: the last]
+    #[arg(long = "move", value_name = "K")]
+    after_move: Option<NonZero<usize>>,
+    /// Write the picture to this file as SVG; `-` prints the SVG in place of the text
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RulesOptions,
+}
+
+/// A picture, and whether it shows a game that breaks the rules.
+type Picture = (Scene, bool);
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let source = Source::named(&args.path);
+    let (scene, is_invalid) = picture(args, &source).map_err(|fault| fault.within(&source))?;
+    match &args.svg {
+        Some(path) if path.as_os_str() == "-" => print_styled(&scene.to_svg())?,
+        svg => {
+            svg.as_ref()
+                .map(|path| AtomicFile::write(path, scene.to_svg().as_bytes()))
+                .transpose()?;
+            print_styled(&scene.to_terminal())?;
+        }
+    }
+    Ok(if is_invalid { Exit::FAULT } else { Exit::WELL })
+}
+
+fn picture(args: &Args, source: &Source) -> Result<Picture, Box<Diagnostic>> {
+    let mut stream = Patient(source.text().map_err(|error| Diagnostic::unreadable(&error))?);
+    let mut sample = vec![0; SAMPLE_BYTES];
+    let (length, outcome) = fill(&mut stream, &mut sample);
+    outcome.map_err(|error| Diagnostic::unreadable(&error))?;
+    sample.truncate(length);
+    let is_record = looks_like_records(&sample);
+    let rest = stream.take(if length < SAMPLE_BYTES { 0 } else { u64::MAX });
+    let text = Box::new(Cursor::new(sample).chain(rest));
+    if is_record { record(args, source, text) } else { dataset(args, source, text) }
+}
+
+fn too_few(
+    flag: &str,
+    wanted: impl std::fmt::Display,
+    whole: &str,
+    found: u64,
+    noun: &str,
+) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(format!(
+        "{flag} {wanted}, but the {whole} has {}",
+        counted(found, noun)
+    )))
+}
+
+fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box<Diagnostic>> {
+    let wanted = args.game.get();
+    let pick = |judged: Judged<'_, Connect>| {
+        let index = usize::try_from((wanted - 1).checked_sub(judged.earlier)?).ok()?;
+        judged.verdicts.get(index).map(|&verdict| (judged.case(index), verdict))
+    };
+    let (mut found, mut datasets, mut fatal, mut illegal) = (None, 0, None, None);
+    let label = format!("dataset {wanted},");
+    let (problem, threads) = (Connect::default(), Threads::new(None));
+    // Illegal games before the one wanted do not matter, and that one is drawn even if it is illegal.
+    Pipeline { keep_going: true, ..Pipeline::new(&problem, &threads) }.run_reader(
+        text,
+        pick,
+        |mut report| {
+            (found, datasets) = (report.output, datasets + report.totals.cases);
+            fatal = report.diagnostics.pop_if(|_| report.status == Status::Failed);
+            for diagnostic in report.diagnostics {
+                if !diagnostic.is_error() {
+                    console::report(&diagnostic.within(source));
+                } else if diagnostic.label.starts_with(&label) {
+                    illegal = Some(diagnostic);
+                }
+            }
+            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    );
+    let (mut game, verdict) = found.ok_or_else(|| {
+        fatal.map_or_else(|| too_few("--game", wanted, "suite", datasets, "dataset"), Box::new)
+    })?;
+    if let Some(moves) = args.after_move {
+        if moves.get() > game.moves.len() {
+            return Err(too_few("--move", moves, "game", game.moves.len() as u64, "move"));
+        }
+        game.moves.truncate(moves.get());
+    }
+    illegal.into_iter().for_each(|diagnostic| console::report(&diagnostic.within(source)));
+    Ok((Scene::of_game(&game, &format!("{source}, dataset {wanted}")), verdict == Verdict::Invalid))
+}
+
+fn record(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box<Diagnostic>> {
+    let (wanted, mut splitter) = (args.game.get(), Splitter::new(Ok(text)));
+    let missing = |games| too_few("--game", wanted, "file", games, "game");
+    for games in 0..wanted - 1 {
+        splitter.next_record().ok_or_else(|| missing(games))??;
+    }
+    let record = splitter.next_record().ok_or_else(|| missing(wanted - 1))??;
+    let mut replayer = Replayer::new(args.rules.get());
+    let game = replayer.replay(record, args.after_move.map(NonZero::get));
+    match (&game.error, args.after_move) {
+        (Some(error), _) => console::report(&error.clone().within(source)),
+        (None, Some(moves)) if moves.get() > game.moves => {
+            return Err(too_few("--move", moves, "game", game.moves as u64, "move"));
+        }
+        _ => {}
+    }
+    let is_invalid = game.error.is_some();
+    Ok((
+        Scene::of_record(replayer.board().clone(), game, &format!("{source}, game {wanted}")),
+        is_invalid,
+    ))
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    twixt_judge::run_command()
+}

@@ -1,0 +1,59 @@
+//! The wording of the faults that every problem shares.
+
+use super::reader::Standing;
+use crate::input::characters::first_char;
+use crate::input::diagnostic::Diagnostic;
+use crate::input::place::Spot;
+use crate::input::tokens::{Kind, MOST_DIGITS};
+
+/// For a token that the lexer stopped at. `word` is its text as written.
+pub fn bad_token(kind: Kind, word: &[u8], spot: Spot, standing: Standing) -> Diagnostic {
+    let (label, expected) = match standing {
+        Standing::Inside { cut_short, expected } => (cut_short.label, expected),
+        Standing::Unclosed { next } => (next, "a board size"),
+        _ => (String::new(), "allowed"),
+    };
+    let shown = &spot.marked;
+    let is_negative = matches!(word, [b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit));
+    let message = match kind {
+        Kind::TooLong => format!("a number may have at most {MOST_DIGITS} digits"),
+        Kind::Huge => format!("{shown} is past the limit of {}", u64::MAX),
+        _ if is_negative => format!("{shown} is not {expected}: it is negative"),
+        _ => format!("`{shown}` is not a number"),
+    };
+    let stray =
+        word.iter().position(|byte| !byte.is_ascii_digit()).map(|at| first_char(&word[at..]));
+    let help = stray.and_then(|stray| match stray {
+        None | Some('\0' | '\u{FFFD}') => {
+            Some("this is not text in UTF-8 or UTF-16, or the file mixes them")
+        }
+        Some('O' | 'o') if word.len() <= 3 => Some("this is the letter O; the digit is 0"),
+        Some('l' | 'I') if word.len() <= 3 => Some("this is a letter; the digit is 1"),
+        Some('０'..='９') => Some("digits must be the ASCII ones, not full-width"),
+        Some('.') => Some("numbers are whole, with no point"),
+        Some(letter) if letter.is_alphabetic() => Some("start a comment with `#`"),
+        Some(_) => None,
+    });
+    Diagnostic::error(message).at(spot).labelled(label).with_help(help)
+}
+
+/// What there is to say when an input ends. `last` is its last number.
+pub fn at_end(standing: Standing, last: Option<Spot>, has_title: bool) -> Option<Diagnostic> {
+    match standing {
+        Standing::Closed | Standing::Refused => None,
+        Standing::Empty if has_title => {
+            Some(Diagnostic::error("the input has text, but no line of numbers"))
+        }
+        Standing::Empty => Some(Diagnostic::warning("the input is empty")),
+        Standing::Unclosed { .. } => {
+            let warning =
+                Diagnostic::warning("there is no final `0 0`, so the file may be cut short");
+            Some(warning.at(last).labelled("the last number"))
+        }
+        Standing::Inside { cut_short, .. } => Some(cut_short.at(last)),
+    }
+}
+
+pub fn title(spot: Spot) -> Diagnostic {
+    Diagnostic::warning("skipped the text above the first line of numbers").at(spot)
+}

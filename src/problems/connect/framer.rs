@@ -1,0 +1,198 @@
+//! Framing Twixt datasets. The format has no place where a reader could join in, so one thread at
+//! a time hops from header to header, which costs a step a game.
+
+use std::ops::Range;
+
+use crate::engine::Span;
+use crate::game::{SIZES, playable_holes};
+use crate::input::diagnostic::Diagnostic;
+use crate::input::lexer::Numbers;
+use crate::pipeline::Standing;
+
+/// A header that is refused, with the index of its N among the block's numbers.
+#[derive(Clone, Copy, Debug)]
+pub struct BadHeader {
+    pub at: isize,
+    pub fault: HeaderFault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeaderFault {
+    Size,
+    /// N is 0, and M is not.
+    Terminator,
+    MoveCount {
+        size: u8,
+    },
+}
+
+/// Where a block's games lie.
+#[derive(Default)]
+pub struct Piece {
+    pub numbers: Range<usize>,
+    /// The games that this block completes. If `has_unfinished`, the start of one more follows.
+    pub games: Range<usize>,
+    pub has_unfinished: bool,
+    /// How many coordinates of the first game came in earlier blocks, if it is a copy joined to them.
+    pub carried: Option<usize>,
+    pub earlier_games: u64,
+    pub bad_header: Option<BadHeader>,
+}
+
+impl Piece {
+    /// The index among the block's numbers of a game's first coordinate. Negative if it came before.
+    pub fn first_coordinate(&self, games: &[Span], index: usize) -> isize {
+        match self.carried {
+            Some(carried) if index == self.games.start => -(carried as isize),
+            _ => games[index].start as isize - self.numbers.start as isize,
+        }
+    }
+
+    /// The number of a game in its input, from 1.
+    pub fn dataset(&self, index: usize) -> u64 {
+        self.earlier_games + (index - self.games.start) as u64 + 1
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+enum Awaiting {
+    #[default]
+    FirstHeader,
+    Header,
+    HeaderAfterTerminator,
+    MoveCount {
+        size: u8,
+    },
+    Moves {
+        size: u8,
+        moves: u16,
+    },
+    Nothing,
+}
+
+#[derive(Default)]
+pub struct Framer {
+    awaiting: Awaiting,
+    /// The coordinates so far of a game that the last block left unfinished.
+    carried: Vec<u8>,
+    finished_games: u64,
+}
+
+impl Framer {
+    pub fn frame(&mut self, numbers: &mut Numbers, piece: &mut Piece, games: &mut Vec<Span>) {
+        piece.earlier_games = self.finished_games;
+        let first_game = games.len();
+        let (mut next, end) = (piece.numbers.start, piece.numbers.end);
+        while next < end {
+            let refuse =
+                |at: isize, fault| Some(BadHeader { at: at - piece.numbers.start as isize, fault });
+            self.awaiting = match self.awaiting {
+                Awaiting::Nothing => break,
+                Awaiting::FirstHeader | Awaiting::Header | Awaiting::HeaderAfterTerminator => {
+                    next = hop(numbers, next..end, games);
+                    if next == end {
+                        Awaiting::Header
+                    } else {
+                        let size = numbers.padded()[next];
+                        next += 1;
+                        if size == 0 || SIZES.contains(&size) {
+                            Awaiting::MoveCount { size }
+                        } else {
+                            piece.bad_header = refuse(next as isize - 1, HeaderFault::Size);
+                            Awaiting::Nothing
+                        }
+                    }
+                }
+                Awaiting::MoveCount { size } => {
+                    let moves = numbers.value(next);
+                    next += 1;
+                    if size == 0 && moves == 0 {
+                        Awaiting::HeaderAfterTerminator
+                    } else if is_header(size, moves) {
+                        Awaiting::Moves { size, moves: moves as u16 }
+                    } else {
+                        let fault = if size == 0 {
+                            HeaderFault::Terminator
+                        } else {
+                            HeaderFault::MoveCount { size }
+                        };
+                        piece.bad_header = refuse(next as isize - 2, fault);
+                        Awaiting::Nothing
+                    }
+                }
+                Awaiting::Moves { size, moves } => {
+                    let (carried, wanted) = (self.carried.len(), 2 * usize::from(moves));
+                    let here = next..end.min(next + wanted - carried);
+                    self.carried.extend_from_slice(&numbers.padded()[here.clone()]);
+                    let mut start = here.start;
+                    if carried > 0 {
+                        (start, piece.carried) = (numbers.len(), Some(carried));
+                        numbers.extend(&self.carried);
+                    }
+                    next = here.end;
+                    // Even half a game is judged now, while the text that an error needs is at hand.
+                    let known = self.carried.len();
+                    if known >= 2 {
+                        games.push(Span { start: start as u32, moves: (known / 2) as u16, size });
+                        piece.has_unfinished = known < wanted;
+                    }
+                    if known < wanted {
+                        break;
+                    }
+                    self.carried.clear();
+                    Awaiting::Header
+                }
+            };
+        }
+        piece.games = first_game..games.len() - usize::from(piece.has_unfinished);
+        self.finished_games += piece.games.len() as u64;
+    }
+
+    pub fn standing(&self) -> Standing {
+        let dataset = || format!("dataset {}", self.finished_games + 1);
+        match self.awaiting {
+            Awaiting::FirstHeader => Standing::Empty,
+            Awaiting::Header => Standing::Unclosed { next: dataset() },
+            Awaiting::HeaderAfterTerminator => Standing::Closed,
+            Awaiting::Nothing => Standing::Refused,
+            Awaiting::MoveCount { size } => {
+                let header =
+                    if size == 0 { "the final `0 0`" } else { "a header, after N and before M" };
+                let cut_short = Diagnostic::error(format!("the input ends inside {header}"))
+                    .labelled(dataset());
+                Standing::Inside { cut_short, expected: "a number of moves" }
+            }
+            Awaiting::Moves { moves, .. } => {
+                let number = self.carried.len() / 2 + 1;
+                let place = if self.carried.len() % 2 == 1 { "inside" } else { "before" };
+                let cut_short =
+                    Diagnostic::error(format!("the input ends {place} move {number} of {moves}"))
+                        .labelled(format!("{}, move {number}", dataset()))
+                        .with_help(Some(format!(
+                            "the file is cut short, or M = {moves} is more than the moves given"
+                        )));
+                Standing::Inside { cut_short, expected: "a coordinate" }
+            }
+        }
+    }
+}
+
+#[inline]
+fn is_header(size: u8, moves: u32) -> bool {
+    SIZES.contains(&size) && (1..=playable_holes(size)).contains(&(moves as usize))
+}
+
+/// Passes over whole, well-headed games, and returns where anything else starts.
+fn hop(numbers: &Numbers, range: Range<usize>, games: &mut Vec<Span>) -> usize {
+    let (mut next, sizes) = (range.start, &numbers.padded()[..range.end]);
+    while next + 1 < sizes.len() {
+        let (size, moves) = (sizes[next], numbers.value(next + 1));
+        let end = (next + 2).saturating_add((moves as usize).wrapping_mul(2));
+        if !is_header(size, moves) || end > sizes.len() {
+            break;
+        }
+        games.push(Span { start: next as u32 + 2, moves: moves as u16, size });
+        next = end;
+    }
+    next
+}

@@ -1,0 +1,148 @@
+//! Seeded games and cases. What a seed generates never changes, so nothing here may either:
+//! a new kind of game is a new [`Shape`].
+
+mod planned;
+mod route;
+pub mod tangle;
+
+use std::ops::RangeInclusive;
+
+use thiserror::Error;
+
+use self::planned::{Goal, Recipe};
+use self::route::Course;
+use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, SIZES, playable_holes};
+pub use crate::rng::Dice;
+
+/// A kind of game to generate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Half are won, and most of the rest fail only because of a crossing.
+    #[default]
+    Mixed,
+    /// Pegs at random, which seldom win.
+    Random,
+    /// None is won, though each would be if links could cross.
+    NearMiss,
+    /// As `Mixed`, with as many moves as the limits and the board allow.
+    Longest,
+    /// As `Mixed`, along a path that doubles back.
+    Winding,
+    /// Each link blocks the next, in a chain of at least 100 from N = 20 up.
+    Tangle,
+}
+
+/// A range of sizes that is empty, or not within 3 to 63.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[error("N must be from {} to {}, and a range must not run backwards", SIZES.start(), SIZES.end())]
+#[non_exhaustive]
+pub struct SizeRangeError;
+
+/// An endless, seeded sequence of legal games. Up to N = 20 they keep to the contest's limits on M.
+///
+/// A game depends only on the seed, the options and its index, on any machine and in any release.
+///
+/// ```
+/// use twixt_judge::{Generator, Judge, Shape};
+///
+/// let generator = Generator::new(7).shape(Shape::Winding).sizes(10..=12)?;
+/// let (game, won) = generator.game(1_000_000);
+/// assert_eq!(Judge::new().games(&[game]), [Ok(won)]);
+/// # Ok::<(), twixt_judge::SizeRangeError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Generator {
+    seed: u64,
+    shape: Shape,
+    sizes: Option<RangeInclusive<u8>>,
+}
+
+impl Generator {
+    /// Games of the default shape.
+    pub const fn new(seed: u64) -> Self {
+        Self { seed, shape: Shape::Mixed, sizes: None }
+    }
+
+    /// Makes games of this shape.
+    #[must_use]
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Draws N from this range. The default is 4 to 20, or just 20 for `Longest` and `Tangle`.
+    /// With N = 3 nobody can win, so every shape is then `Random`.
+    ///
+    /// # Errors
+    ///
+    /// If the range is empty or goes outside 3 to 63.
+    pub fn sizes(self, sizes: RangeInclusive<u8>) -> Result<Self, SizeRangeError> {
+        let is_valid =
+            !sizes.is_empty() && SIZES.contains(sizes.start()) && SIZES.contains(sizes.end());
+        is_valid.then_some(Self { sizes: Some(sizes), ..self }).ok_or(SizeRangeError)
+    }
+
+    /// The game with this index, and whether its last move wins.
+    pub fn game(&self, index: u64) -> (Game, bool) {
+        self.game_on(&mut Workbench::default(), index)
+    }
+
+    pub(crate) fn game_on(&self, bench: &mut Workbench, index: u64) -> (Game, bool) {
+        let dice = &mut Dice::new(self.seed, index);
+        let sizes = self.sizes.clone().unwrap_or(match self.shape {
+            Shape::Longest | Shape::Tangle => *CONTEST_SIZES.end()..=*CONTEST_SIZES.end(),
+            _ => CONTEST_SIZES,
+        });
+        let size = sizes.start() + dice.below(sizes.len()) as u8;
+        let shape = if size == 3 { Shape::Random } else { self.shape };
+        let goal = match (shape, dice.below(100)) {
+            (Shape::Random, _) => Goal::None,
+            (Shape::NearMiss, _) => Goal::NearMiss,
+            (_, 0..50) => Goal::Win,
+            (_, 50..88) => Goal::NearMiss,
+            _ => Goal::Unfinished,
+        };
+        let course = if shape == Shape::Winding { Course::Winding } else { Course::Direct };
+        match shape {
+            Shape::Tangle => tangle::play(&mut bench.board, dice, size, goal == Goal::Win),
+            _ => planned::play(
+                bench,
+                dice,
+                Recipe { size, goal, course, is_longest: shape == Shape::Longest },
+            ),
+        }
+        (Game::new(size, bench.board.moves().iter().copied()), bench.board.winner().is_some())
+    }
+}
+
+/// Memory that is reused from game to game. It has no effect on what is generated.
+pub struct Workbench {
+    board: Board,
+    plan: planned::Plan,
+}
+
+impl Default for Workbench {
+    fn default() -> Self {
+        Self { board: Board::smallest(), plan: planned::Plan::default() }
+    }
+}
+
+/// The largest M to generate: odd, and within the contest's limit if N is.
+fn most_moves(size: u8) -> usize {
+    let most = (playable_holes(size) - 1) | 1;
+    if size <= *CONTEST_SIZES.end() { most.min(*CONTEST_MOVES.end()) } else { most }
+}
+
+/// A long near miss: with the board crowded and every winning move avoided, many links are critical.
+pub fn crowded(
+    bench: &mut Workbench,
+    dice: &mut Dice,
+    size: u8,
+    is_won: bool,
+    is_winding: bool,
+) -> Game {
+    let goal = if is_won { Goal::Win } else { Goal::NearMiss };
+    let course = if is_winding { Course::Winding } else { Course::Direct };
+    planned::play(bench, dice, Recipe { size, goal, course, is_longest: true });
+    Game::new(size, bench.board.moves().iter().copied())
+}
