@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 
 use thiserror::Error;
 
-use crate::engine::{Engine, PackedGames, Referee};
+use crate::engine::{Engine, EngineRunner, PackedGames};
 use crate::game::{Game, IllegalGame, SIZES, Verdict, playable_holes};
 use crate::input::diagnostic::Diagnostic;
-use crate::pipeline::ordered::{self, Desks};
+use crate::pipeline::ordered::{self, ScratchPool};
 use crate::pipeline::{Pipeline, Threads};
 use crate::problems::connect::reader::Connect;
 
@@ -83,29 +83,30 @@ impl Judge {
     /// assert_eq!(Judge::new().games(&[blocked, won]), [Ok(false), Ok(true)]);
     /// ```
     pub fn games(&self, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
-        let referees = Desks::new(|| Referee::new(self.problem.engine, self.problem.simd));
+        let runners =
+            ScratchPool::new(|| EngineRunner::new(self.problem.engine, self.problem.simd));
         let mut results = Vec::with_capacity(games.len());
         let tasks = games.chunks(GAMES_PER_TASK);
-        ordered::map(&self.threads, &referees, tasks, Self::judge_task, &mut |more| {
+        ordered::map(&self.threads, &runners, tasks, Self::judge_task, &mut |more| {
             results.extend(more);
             ControlFlow::Continue(())
         });
         results
     }
 
-    fn judge_task(referee: &mut Referee, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
+    fn judge_task(runner: &mut EngineRunner, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
         let fits = |game: &&Game| {
             SIZES.contains(&game.size)
                 && (1..=playable_holes(game.size)).contains(&game.moves.len())
         };
         let mut verdicts = Vec::new();
-        referee.judge(PackedGames::new(games.iter().filter(fits)).batch(), &mut verdicts);
+        runner.judge(PackedGames::new(games.iter().filter(fits)).batch(), &mut verdicts);
         let mut verdicts = verdicts.into_iter();
         let result = |game: &Game| match fits(&game).then(|| verdicts.next()).flatten() {
             Some(Verdict::No) => Ok(false),
             Some(Verdict::Yes) => Ok(true),
             Some(Verdict::Invalid) | None => {
-                referee.judge_one(game.size, game.moves.iter().copied())
+                runner.judge_one(game.size, game.moves.iter().copied())
             }
         };
         games.iter().map(result).collect()

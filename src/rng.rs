@@ -3,7 +3,7 @@ use rand_pcg::rand_core::Rng;
 
 /// Random numbers whose sequence is fixed for good: PCG's output is documented as stable, and the
 /// seeding and the ranges are done here.
-pub struct Dice(Pcg64Mcg);
+pub struct StableRng(Pcg64Mcg);
 
 /// A bijection in which every input bit affects every output bit.
 const fn scramble(value: u64) -> u64 {
@@ -12,7 +12,7 @@ const fn scramble(value: u64) -> u64 {
     value ^ value >> 32
 }
 
-impl Dice {
+impl StableRng {
     /// Each index has a stream of its own, so that nothing has to be generated in order.
     pub fn new(seed: u64, index: u64) -> Self {
         let high = scramble(scramble(seed ^ 0x7477_6978_7421).wrapping_add(index));

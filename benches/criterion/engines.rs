@@ -2,7 +2,7 @@
 
 use criterion::Criterion;
 use twixt_judge::Engine;
-use twixt_judge::internals::engine::{PackedGames, Referee};
+use twixt_judge::internals::engine::{EngineRunner, PackedGames};
 use twixt_judge::internals::simd::SimdLevel;
 
 use crate::suites::{FULL, MIXED, Suite, TANGLE, TINY};
@@ -16,14 +16,14 @@ fn measure(
     simd: SimdLevel,
 ) {
     let games = &suite.games[..games.min(suite.games.len())];
-    let (packed, mut referee, mut verdicts) =
-        (PackedGames::new(games), Referee::new(engine, simd), Vec::new());
+    let (packed, mut runner, mut verdicts) =
+        (PackedGames::new(games), EngineRunner::new(engine, simd), Vec::new());
     let moves = games.iter().map(|game| game.moves.len() as u64).sum();
     criterion
         .benchmark_group(group)
         .throughput(criterion::Throughput::Elements(moves))
         .bench_function(name, |bencher| {
-            bencher.iter(|| referee.judge(packed.batch(), &mut verdicts));
+            bencher.iter(|| runner.judge(packed.batch(), &mut verdicts));
             assert_eq!(verdicts, suite.verdicts[..games.len()]);
         });
 }

@@ -59,15 +59,15 @@ fn bench_suite(criterion: &mut Criterion, name: &str, suite: &Suite) {
         });
     }
 
-    let mut desk = problem.desk();
+    let mut scratch = problem.scratch();
     group.bench_function("serial-framing", |bencher| {
         bencher.iter_custom(|iterations| {
             let frame = |_| {
-                Connect::clear(&mut desk);
-                let (mut piece, _) = problem.lex(&mut desk, &suite.text);
+                Connect::clear(&mut scratch);
+                let (mut piece, _) = problem.lex(&mut scratch, &suite.text);
                 let start = Instant::now();
                 assert_eq!(
-                    Connect::frame(&mut desk, &mut piece, &mut Default::default()).len(),
+                    Connect::frame(&mut scratch, &mut piece, &mut Default::default()).len(),
                     suite.games.len()
                 );
                 start.elapsed()

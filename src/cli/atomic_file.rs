@@ -8,7 +8,7 @@ use tempfile::{Builder, SpooledTempFile};
 
 use crate::cli::console::Failure;
 
-const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
+const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 
 /// Until it is committed the contents have no name, so even a killed run leaves nothing behind.
 pub struct AtomicFile {
@@ -26,7 +26,7 @@ impl AtomicFile {
             if is_special(path) { std::env::temp_dir() } else { folder_of(path).to_owned() };
         Self {
             path: path.to_owned(),
-            contents: SpooledTempFile::new_in(MOST_BYTES_IN_MEMORY, folder),
+            contents: SpooledTempFile::new_in(MAX_BYTES_IN_MEMORY, folder),
         }
     }
 

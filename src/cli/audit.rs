@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         Format::Text => print_text(&mut output, &audit, &sources, datasets),
         Format::Jsonl => print_json(&mut output, &audit, &sources),
     };
-    let finding = if audit.is_complete() { Exit::WELL } else { Exit::FINDING };
+    let finding = if audit.is_complete() { Exit::SUCCESS } else { Exit::FINDING };
     Ok(finding.max(Exit::of(printed.and_then(|()| output.flush()))))
 }
 

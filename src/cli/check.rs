@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::input::source::{Source, text_of};
 use crate::pipeline::{Pipeline, Problem};
-use crate::testing::check::{Flaw, Marker};
+use crate::testing::check::{AnswerChecker, Flaw};
 
 use crate::cli::console::{Exit, Failure, Output, counted, note};
 use crate::cli::options::{ProblemOption, Protocol, ThreadsOption, with_problem};
@@ -133,15 +133,17 @@ fn check<P: Problem>(problem: &P, files: &Files, args: &Args) -> (Mark, String) 
         Err(error) if args.protocol == Some(Protocol::Testlib) => Err(error),
         Err(error) => return (Mark::JuryFault, format!("cannot read {}: {error}", files.output)),
     };
-    let (mut output, mut answer) =
-        (Marker::new(output), files.answer.as_ref().map(|source| Marker::new(source.text())));
+    let (mut output, mut answer) = (
+        AnswerChecker::new(output),
+        files.answer.as_ref().map(|source| AnswerChecker::new(source.text())),
+    );
     let (mut cases, mut fault, mut warnings) = (0, None, String::new());
     Pipeline::new(problem, &args.threads.get()).run(
         std::slice::from_ref(&files.input),
         |judged| judged.verdicts.to_vec(),
         |report| {
             cases += report.totals.cases;
-            answer.iter_mut().chain([&mut output]).for_each(|marker| marker.mark(&report.output));
+            answer.iter_mut().chain([&mut output]).for_each(|checker| checker.mark(&report.output));
             for diagnostic in report.diagnostics {
                 if diagnostic.is_error() {
                     fault = Some(diagnostic)
@@ -162,7 +164,7 @@ fn check<P: Problem>(problem: &P, files: &Files, args: &Args) -> (Mark, String) 
         return (Mark::JuryFault, format!("the input {} is empty", files.input));
     }
     if let (Some(source), Some(flaws)) =
-        (&files.answer, answer.map(Marker::finish).filter(|flaws| !flaws.is_empty()))
+        (&files.answer, answer.map(AnswerChecker::finish).filter(|flaws| !flaws.is_empty()))
     {
         return (
             Mark::JuryFault,

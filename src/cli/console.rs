@@ -13,13 +13,13 @@ use crate::input::source::{Source, duplicate};
 pub struct Exit(pub u8);
 
 impl Exit {
-    pub const WELL: Self = Self(0);
+    pub const SUCCESS: Self = Self(0);
     pub const FINDING: Self = Self(1);
     pub const FAULT: Self = Self(2);
 
     /// Reports a failure to print, for a command whose own finding must survive a closed pipe.
     pub fn of(printed: Result<(), impl Into<Failure>>) -> Self {
-        printed.map_or_else(|failure| failure.into().report(), |()| Self::WELL)
+        printed.map_or_else(|failure| failure.into().report(), |()| Self::SUCCESS)
     }
 }
 
@@ -45,7 +45,7 @@ impl Failure {
 
     pub fn report(self) -> Exit {
         match self {
-            Self::ClosedPipe => Exit::WELL,
+            Self::ClosedPipe => Exit::SUCCESS,
             Self::Fault(diagnostic) => {
                 report(&diagnostic);
                 Exit::FAULT

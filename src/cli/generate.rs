@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use crate::game::{CONTEST_SIZES, Verdict};
-use crate::pipeline::ordered::{self, Desks};
+use crate::pipeline::ordered::{self, ScratchPool};
 use crate::problems::connect::reader::Connect;
 use crate::problems::connect::strong::strong_suite;
 use crate::problems::rows::reader::Impartial;
@@ -125,7 +125,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             write::<P>(args, &named("shooting-range"), |indices| P::generate(&seed, indices))
         }
     }?;
-    Ok(Exit::WELL)
+    Ok(Exit::SUCCESS)
 }
 
 /// Some cases as text, without a file's opening or closing.
@@ -140,7 +140,7 @@ fn write<P: Contest>(
     name: &str,
     generate: impl Fn(Range<u64>) -> Answers<P> + Sync,
 ) -> Result<(), Failure> {
-    let per_file = P::MOST_CASES as u64;
+    let per_file = P::MAX_CASES as u64;
     let count = args.count.unwrap_or(per_file);
     let end = args
         .skip
@@ -175,7 +175,7 @@ fn write<P: Contest>(
 }
 
 fn write_pair<P: Contest>(folder: &Path, name: &str, part: Part) -> Result<(), Failure> {
-    let number = part.indices.start / P::MOST_CASES as u64 + 1;
+    let number = part.indices.start / P::MAX_CASES as u64 + 1;
     let path = |extension: &str| folder.join(format!("{name}-{number:06}.{extension}"));
     let opening = P::opening(part.indices.end - part.indices.start);
     AtomicFile::write(
@@ -202,7 +202,7 @@ fn for_each_part<P: Contest>(
     let mut outcome = Ok(());
     ordered::map(
         &args.threads.get(),
-        &Desks::new(|| ()),
+        &ScratchPool::new(|| ()),
         jobs,
         |(), job| make(job),
         &mut until_failure(&mut outcome, deliver),

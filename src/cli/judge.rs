@@ -25,7 +25,7 @@ const ENGINES: [(&str, Engine); 4] = [
 ];
 
 /// Among more inputs than this, a write for each would cost as much as judging it.
-const MOST_INPUTS_FLUSHED: usize = 64;
+const MAX_INPUTS_FLUSHED: usize = 64;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -102,7 +102,7 @@ fn judge<P: Problem>(problem: &P, args: &Args) -> Result<Exit, Failure> {
     let mut printer = Printer {
         output: Output::new()?,
         progress: Progress::new(&sources, answer_paths.is_none()),
-        flushes_each_input: sources.len() <= MOST_INPUTS_FLUSHED,
+        flushes_each_input: sources.len() <= MAX_INPUTS_FLUSHED,
         answer_paths,
         answers: None,
         last_faulty_source: None,

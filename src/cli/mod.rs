@@ -77,7 +77,7 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
     let mut output = Output::new()?;
     output.write_all(&script)?;
     output.flush()?;
-    Ok(Exit::WELL)
+    Ok(Exit::SUCCESS)
 }
 
 pub fn main() -> ExitCode {

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 
 use crate::input::diagnostic::Diagnostic;
 use crate::input::source::Source;
-use crate::pipeline::ordered::{self, Desks};
+use crate::pipeline::ordered::{self, ScratchPool};
 use crate::problems::connect::reader::Connect;
 use crate::records::RECORDS;
-use crate::records::bundle::{Bundle, GameId, bundles};
+use crate::records::batch::{GameId, RecordBatch, batches};
 use crate::records::replay::{Outcome, Replayed, Replayer};
 use crate::testing::problem::Contest;
 use clap::ValueEnum;
@@ -56,9 +56,9 @@ struct Tally {
     left_out: u64,
 }
 
-/// What a bundle of games comes to.
+/// What a batch of games comes to.
 #[derive(Default)]
-struct Page {
+struct Rendered {
     text: Vec<u8>,
     diagnostics: Vec<Diagnostic>,
     tally: Tally,
@@ -70,18 +70,18 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if args.format == Format::Text && args.to.is_none() {
         output.write_all(HEADING.as_bytes())?;
     }
-    let print = |page: Page| {
-        tally.games.iter_mut().zip(page.tally.games).for_each(|(total, more)| *total += more);
+    let print = |rendered: Rendered| {
+        tally.games.iter_mut().zip(rendered.tally.games).for_each(|(total, more)| *total += more);
         (tally.moves, tally.left_out) =
-            (tally.moves + page.tally.moves, tally.left_out + page.tally.left_out);
-        output.write_all(&page.text)?;
-        Ok(page.diagnostics.iter().try_for_each(|diagnostic| output.report(diagnostic))?)
+            (tally.moves + rendered.tally.moves, tally.left_out + rendered.tally.left_out);
+        output.write_all(&rendered.text)?;
+        Ok(rendered.diagnostics.iter().try_for_each(|diagnostic| output.report(diagnostic))?)
     };
     ordered::map(
         &args.threads.get(),
-        &Desks::new(|| Replayer::new(args.rules.get())),
-        bundles(&sources),
-        |replayer, bundle| replay(replayer, &bundle, &sources, args).expect("writing to memory"),
+        &ScratchPool::new(|| Replayer::new(args.rules.get())),
+        batches(&sources),
+        |replayer, batch| replay(replayer, &batch, &sources, args).expect("writing to memory"),
         &mut until_failure(&mut outcome, print),
     );
     outcome?;
@@ -99,19 +99,19 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let left_out = args.to.map_or(String::new(), |_| format!("; {} left out", tally.left_out));
     let games = counted(tally.games.iter().sum::<u64>(), "game");
     note(format_args!("{games}, {}: {}{left_out}", counted(tally.moves, "move"), kinds.join(", ")));
-    Ok(if tally.games[Outcome::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::WELL })
+    Ok(if tally.games[Outcome::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS })
 }
 
 fn replay(
     replayer: &mut Replayer,
-    bundle: &Bundle,
+    batch: &RecordBatch,
     sources: &[Source],
     args: &Args,
-) -> io::Result<Page> {
-    let mut page = Page::default();
+) -> io::Result<Rendered> {
+    let mut rendered = Rendered::default();
     // The file's name as the format writes it.
     let mut name = (usize::MAX, String::new());
-    for (GameId { source, number }, record) in bundle.games() {
+    for (GameId { source, number }, record) in batch.games() {
         let file = &sources[source];
         let place = |diagnostic: &Diagnostic| {
             diagnostic.clone().within(file).labelled(format!("game {number}"))
@@ -120,12 +120,12 @@ fn replay(
             Ok(record) => (replayer.replay(record, None), record.origin.line + 1),
             Err(error) if error.is_error() => (replayer.unreadable(error.clone()), 0),
             Err(warning) => {
-                page.diagnostics.push(warning.clone().within(file));
+                rendered.diagnostics.push(warning.clone().within(file));
                 continue;
             }
         };
-        page.tally.games[game.outcome.kind()] += 1;
-        page.tally.moves += game.moves as u64;
+        rendered.tally.games[game.outcome.kind()] += 1;
+        rendered.tally.moves += game.moves as u64;
         let error = game.error.as_deref().map(place);
         if name.0 != source {
             name = (
@@ -134,24 +134,24 @@ fn replay(
             );
         }
         match (args.to, args.format) {
-            (None, Format::Text) => write_row(&mut page.text, &game, &name.1, number),
+            (None, Format::Text) => write_row(&mut rendered.text, &game, &name.1, number),
             (None, Format::Jsonl) => {
-                write_json(&mut page.text, &game, &name.1, [number, line], error.as_ref())?
+                write_json(&mut rendered.text, &game, &name.1, [number, line], error.as_ref())?
             }
             (Some(Target::Contest), _) => match replayer.to_contest(&game) {
-                Ok(dataset) => Connect::write_case(&dataset, &mut page.text),
+                Ok(dataset) => Connect::write_case(&dataset, &mut rendered.text),
                 Err(reason) => {
-                    page.tally.left_out += 1;
-                    page.diagnostics.push(
+                    rendered.tally.left_out += 1;
+                    rendered.diagnostics.push(
                         Diagnostic::warning(format!("left out game {number}: {reason}"))
                             .within(file),
                     );
                 }
             },
         }
-        page.diagnostics.extend(error);
+        rendered.diagnostics.extend(error);
     }
-    Ok(page)
+    Ok(rendered)
 }
 
 fn links(game: &Replayed) -> Option<usize> {

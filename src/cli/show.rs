@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::draw::Scene;
 use crate::game::Verdict;
-use crate::input::decode::{Patient, Stream, fill};
+use crate::input::decode::{IgnorePauses, Stream, fill};
 use crate::input::diagnostic::Diagnostic;
 use crate::input::source::Source;
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
@@ -60,11 +60,11 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             print_styled(&scene.to_terminal())?;
         }
     }
-    Ok(if is_invalid { Exit::FAULT } else { Exit::WELL })
+    Ok(if is_invalid { Exit::FAULT } else { Exit::SUCCESS })
 }
 
 fn picture(args: &Args, source: &Source) -> Result<Picture, Box<Diagnostic>> {
-    let mut stream = Patient(source.text().map_err(|error| Diagnostic::unreadable(&error))?);
+    let mut stream = IgnorePauses(source.text().map_err(|error| Diagnostic::unreadable(&error))?);
     let mut sample = vec![0; SAMPLE_BYTES];
     let (length, outcome) = fill(&mut stream, &mut sample);
     outcome.map_err(|error| Diagnostic::unreadable(&error))?;

@@ -18,7 +18,7 @@ use rustix::process::{
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 /// A contest file needs under a hundred bytes of answers.
-pub const MOST_OUTPUT_BYTES: usize = 1 << 20;
+pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
 const KEPT_ERROR_BYTES: usize = 2048;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl<'a> Solver<'a> {
             let is_late = start.elapsed() > self.timeout;
             return Ok(match self.signal.load(Ordering::Relaxed) {
                 signal @ 1.. => Some(Ending::Interrupted(signal as u8)),
-                _ if pipes[0].received.len() > MOST_OUTPUT_BYTES => Some(Ending::Flooded),
+                _ if pipes[0].received.len() > MAX_OUTPUT_BYTES => Some(Ending::Flooded),
                 _ if has_exited && (!has_output && !has_errors || is_late) => None,
                 _ if is_late => Some(Ending::TimedOut),
                 _ => continue,

@@ -15,7 +15,7 @@ use crate::testing::shrink::{Trial, shrink};
 use crate::cli::atomic_file::AtomicFile;
 use crate::cli::console::{Exit, Failure, counted, note, print_styled};
 use crate::cli::options::{ProblemOption, SeedOption, with_problem};
-use crate::cli::solver::{Ending, MOST_OUTPUT_BYTES, Run, Solver};
+use crate::cli::solver::{Ending, MAX_OUTPUT_BYTES, Run, Solver};
 
 /// After this long, the smallest failure so far is reported.
 const SHRINKING_TIME: Duration = Duration::from_secs(8);
@@ -124,7 +124,7 @@ fn assess<P: Diagnose>(run: Run, file: &Answers<P>, timeout: Duration) -> Option
             ("timeout", format!("it was still running after {timeout:?}"))
         }
         (Ending::Flooded, _) => {
-            ("output flood", format!("it printed more than {MOST_OUTPUT_BYTES} bytes"))
+            ("output flood", format!("it printed more than {MAX_OUTPUT_BYTES} bytes"))
         }
         (Ending::Exited(status), _) if !status.success() => match status.signal() {
             Some(signal) => {
@@ -185,7 +185,7 @@ fn stress<P: Diagnose>(_: &P, args: &Args) -> Result<Exit, Failure> {
         1000.0 * seconds / args.rounds as f64,
         cases as f64 / seconds,
     ))?;
-    Ok(Exit::WELL)
+    Ok(Exit::SUCCESS)
 }
 
 /// An interruption still saves the smallest failure so far.

@@ -34,17 +34,17 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let exit = with_problem!(args.problem, |problem| validate_all(problem, args))?;
     Ok(match (args.protocol, exit) {
         (Some(Protocol::Testlib), Exit::FINDING | Exit::FAULT) => Exit(3),
-        (Some(Protocol::Kattis), Exit::WELL) => Exit(42),
+        (Some(Protocol::Kattis), Exit::SUCCESS) => Exit(42),
         (Some(Protocol::Kattis), Exit::FINDING) => Exit(43),
         _ => exit,
     })
 }
 
 fn validate_all<P: Contest>(_: &P, args: &Args) -> Result<Exit, Failure> {
-    let (mut output, mut worst) = (Output::new()?, Exit::WELL);
+    let (mut output, mut worst) = (Output::new()?, Exit::SUCCESS);
     for source in Source::expand(&args.paths, SUITES) {
         let (exit, word, complaints) = match source.open().and_then(validate::<P>) {
-            Ok(complaints) if complaints.is_empty() => (Exit::WELL, "valid", complaints),
+            Ok(complaints) if complaints.is_empty() => (Exit::SUCCESS, "valid", complaints),
             Ok(complaints) => (Exit::FINDING, "invalid", complaints),
             Err(error) => (Exit::FAULT, "unreadable", vec![Diagnostic::unreadable(&error)]),
         };

@@ -6,7 +6,7 @@ pub mod reference;
 mod runner;
 
 pub use batch::{Batch, OVERREAD, PackedGames, Span};
-pub use runner::Referee;
+pub use runner::EngineRunner;
 
 /// A way of judging. All give the same verdicts and the same errors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,4 +1,4 @@
-use super::lanes::{self, Kernel, Pick};
+use super::lanes::{self, IndexedGame, Kernel};
 use super::reference::Reference;
 use super::{Batch, Engine, Span};
 use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES, Verdict};
@@ -10,16 +10,16 @@ const MOVES_PER_HOLE_OF_LANES: usize = 12;
 const MOVES_PER_KERNEL_START: usize = 12_000;
 
 /// An engine together with its working memory. Each thread has its own.
-pub struct Referee {
+pub struct EngineRunner {
     engine: Engine,
     simd: SimdLevel,
     board: Board,
     kernel: Option<Box<dyn Kernel>>,
     /// The games in hand, like games together.
-    order: Vec<Pick>,
+    order: Vec<IndexedGame>,
 }
 
-impl Referee {
+impl EngineRunner {
     pub fn new(engine: Engine, simd: SimdLevel) -> Self {
         Self { engine, simd, board: Board::smallest(), kernel: None, order: Vec::new() }
     }
@@ -104,7 +104,7 @@ fn has_moves<'a>(mut games: impl Iterator<Item = &'a Span>, wanted: usize) -> bo
 }
 
 /// The kernel pays by the hole, however few of its lanes are used and however short the games.
-fn repays_lanes(sorted_picks: &[Pick]) -> bool {
+fn repays_lanes(sorted_picks: &[IndexedGame]) -> bool {
     let picked = sorted_picks.iter().rev().map(|pick| &pick.game);
     let side = picked.clone().next().map_or(0, |largest| usize::from(largest.size) + 1);
     has_moves(picked, side * side * MOVES_PER_HOLE_OF_LANES)
@@ -112,7 +112,7 @@ fn repays_lanes(sorted_picks: &[Pick]) -> bool {
 
 /// A counting sort by size, so that a run wastes few holes, then roughly by length, so that the
 /// loop over a game's moves is predictable.
-fn sort_by_shape(games: &[Span], order: &mut Vec<Pick>) {
+fn sort_by_shape(games: &[Span], order: &mut Vec<IndexedGame>) {
     const LENGTHS: usize = 16;
     const SHAPES: usize = 64 * LENGTHS;
     let shape = |game: &Span| {
@@ -127,10 +127,10 @@ fn sort_by_shape(games: &[Span], order: &mut Vec<Pick>) {
     for slot in &mut next {
         total += std::mem::replace(slot, total);
     }
-    order.resize(games.len(), Pick::default());
+    order.resize(games.len(), IndexedGame::default());
     for (index, game) in (0..).zip(games) {
         let slot: &mut u32 = &mut next[shape(game)];
-        order[*slot as usize] = Pick { game: *game, index };
+        order[*slot as usize] = IndexedGame { game: *game, index };
         *slot += 1;
     }
 }

@@ -141,7 +141,7 @@ impl Board {
     #[inline(always)]
     pub(crate) fn preview(&self, hole: Hole) -> Result<Placement, IllegalMove> {
         if !self.is_legal(hole) {
-            return Err(self.objection(hole));
+            return Err(self.why_illegal(hole));
         }
         let neighbours = self.pegs[self.to_move as usize].around(hole);
         let mut linked = Directions::default();
@@ -180,7 +180,7 @@ impl Board {
     }
 
     #[cold]
-    fn objection(&self, hole: Hole) -> IllegalMove {
+    fn why_illegal(&self, hole: Hole) -> IllegalMove {
         if let Some(winner) = self.winner {
             IllegalMove::GameOver { winner, won_at: self.moves.len() }
         } else if !self.contains(hole) {

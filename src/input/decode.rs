@@ -61,7 +61,7 @@ pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
 
 fn recognise(mut stream: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
     let mut start = [0; SIGNATURE_BYTES];
-    let (length, outcome) = fill(&mut Patient(&mut stream), &mut start);
+    let (length, outcome) = fill(&mut IgnorePauses(&mut stream), &mut start);
     outcome?;
     let form = Form::of(&start[..length]);
     let skipped = if form == Form::Utf8WithMark { 3 } else { 0 };
@@ -88,9 +88,9 @@ pub fn fill(stream: &mut impl Read, buffer: &mut [u8]) -> (usize, io::Result<()>
 }
 
 /// A stream for readers that have no use for pauses.
-pub struct Patient<R>(pub R);
+pub struct IgnorePauses<R>(pub R);
 
-impl<R: Read> Read for Patient<R> {
+impl<R: Read> Read for IgnorePauses<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             match self.0.read(buffer) {

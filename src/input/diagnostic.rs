@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::place::Spot;
+use super::place::Excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -19,7 +19,7 @@ pub struct Diagnostic {
     pub message: String,
     /// The name of the input.
     pub source: String,
-    pub spot: Option<Spot>,
+    pub excerpt: Option<Excerpt>,
     /// What the marked text is part of, such as "dataset 2, move 4".
     pub label: String,
     pub help: Option<String>,
@@ -31,7 +31,7 @@ impl Diagnostic {
             severity: Severity::Error,
             message: message.into(),
             source: String::new(),
-            spot: None,
+            excerpt: None,
             label: String::new(),
             help: None,
         }
@@ -49,8 +49,8 @@ impl Diagnostic {
         Self { source: source.to_string(), ..self }
     }
 
-    pub fn at(self, spot: impl Into<Option<Spot>>) -> Self {
-        Self { spot: spot.into(), ..self }
+    pub fn at(self, excerpt: impl Into<Option<Excerpt>>) -> Self {
+        Self { excerpt: excerpt.into(), ..self }
     }
 
     pub fn labelled(self, label: impl Into<String>) -> Self {
@@ -67,7 +67,9 @@ impl Diagnostic {
 
     /// The line and column, counted from 1.
     pub fn line_and_column(&self) -> Option<(u64, u64)> {
-        self.spot.as_ref().map(|spot| (spot.position.line + 1, spot.position.column + 1))
+        self.excerpt
+            .as_ref()
+            .map(|excerpt| (excerpt.position.line + 1, excerpt.position.column + 1))
     }
 
     /// `file:line:column`, as far as they are known.
@@ -101,7 +103,7 @@ impl fmt::Display for Diagnostic {
         if !self.source.is_empty() {
             write!(f, "\n{gutter}{frame}-->{plain} {}", self.place())?;
         }
-        if let Some(Spot { before, marked, after, .. }) = &self.spot {
+        if let Some(Excerpt { before, marked, after, .. }) = &self.excerpt {
             let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
             let pointer = format!("{carets} {}", self.label);
             write!(f, "\n{gutter} {frame}|{plain}")?;

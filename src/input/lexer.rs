@@ -5,11 +5,11 @@
 
 use fearless_simd::{Simd, dispatch, prelude::*, u8x16, u8x64, u64x2};
 
-use super::tokens::{Kind, Lexed, MOST_DIGITS, Token, Tokens};
+use super::tokens::{Kind, Lexed, MAX_DIGITS, Token, Tokens};
 use crate::simd::SimdLevel;
 
 const STEP: usize = 64;
-const _: () = assert!(STEP <= MOST_DIGITS);
+const _: () = assert!(STEP <= MAX_DIGITS);
 /// A step reads this many bytes before its own.
 const LOOKBACK: usize = 2;
 /// Bytes kept after the numbers, for whole-vector stores here and loads in the engines.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use thiserror::Error;
 
 /// Silence for this long counts as a pause.
-const PATIENCE: Duration = Duration::from_millis(10);
+const PAUSE_AFTER: Duration = Duration::from_millis(10);
 /// So does a trickle that has gone on for this long.
 const LONGEST_STRETCH: Duration = Duration::from_millis(250);
 
@@ -25,13 +25,13 @@ pub fn is_pause(error: &io::Error) -> bool {
 }
 
 /// Reports a [`pause`] before any read that might wait for long.
-pub struct Paced {
+pub struct ReportPauses {
     file: File,
     /// When reading resumed, or `None` just after a pause.
     stretch: Option<Instant>,
 }
 
-impl Paced {
+impl ReportPauses {
     pub fn new(file: File) -> Self {
         // A larger pipe means fewer switches between writer and reader. It is only a wish.
         #[cfg(target_os = "linux")]
@@ -40,11 +40,12 @@ impl Paced {
     }
 }
 
-impl Read for Paced {
+impl Read for ReportPauses {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.stretch {
             Some(start)
-                if start.elapsed() > LONGEST_STRETCH || !is_ready(&self.file, Some(PATIENCE)) =>
+                if start.elapsed() > LONGEST_STRETCH
+                    || !is_ready(&self.file, Some(PAUSE_AFTER)) =>
             {
                 self.stretch = None;
                 return Err(pause());
@@ -61,13 +62,13 @@ impl Read for Paced {
 }
 
 #[cfg(unix)]
-fn is_ready(file: &File, patience: Option<Duration>) -> bool {
+fn is_ready(file: &File, wait: Option<Duration>) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let timeout = patience.and_then(|patience| Timespec::try_from(patience).ok());
+    let timeout = wait.and_then(|wait| Timespec::try_from(wait).ok());
     poll(&mut [PollFd::new(file, PollFlags::IN)], timeout.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
 #[cfg(not(unix))]
-fn is_ready(file: &File, _patience: Option<Duration>) -> bool {
+fn is_ready(file: &File, _wait: Option<Duration>) -> bool {
     !io::IsTerminal::is_terminal(file)
 }

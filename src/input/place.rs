@@ -43,14 +43,14 @@ impl Position {
 
 /// Some marked text with a bounded excerpt of its line, all of it safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct Excerpt {
     pub position: Position,
     pub before: String,
     pub marked: String,
     pub after: String,
 }
 
-impl Spot {
+impl Excerpt {
     const CONTEXT: usize = 36;
 
     /// A mark that runs past the end of its line stops there.
@@ -102,14 +102,14 @@ fn without_tabs(text: &[u8]) -> Vec<u8> {
 pub struct Locator<'a> {
     text: &'a [u8],
     origin: Position,
-    previous: Option<&'a Spot>,
+    previous: Option<&'a Excerpt>,
     starts: OnceCell<Vec<u32>>,
     /// The latest answer, so that a block full of faults is still read only once.
     cursor: Cell<(usize, Position)>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(text: &'a [u8], origin: Position, previous: Option<&'a Spot>) -> Self {
+    pub fn new(text: &'a [u8], origin: Position, previous: Option<&'a Excerpt>) -> Self {
         Self { text, origin, previous, starts: OnceCell::new(), cursor: Cell::new((0, origin)) }
     }
 
@@ -122,26 +122,26 @@ impl<'a> Locator<'a> {
     }
 
     /// Marks from one number to another.
-    pub fn numbers(&self, first: isize, last: isize) -> Option<Spot> {
+    pub fn numbers(&self, first: isize, last: isize) -> Option<Excerpt> {
         if first < 0 {
             return self.previous.cloned();
         }
         Some(self.bytes(self.range(first)?.start..self.range(last)?.end))
     }
 
-    pub fn bytes(&self, marked: Range<usize>) -> Spot {
+    pub fn bytes(&self, marked: Range<usize>) -> Excerpt {
         let (mut offset, mut position) = self.cursor.get();
         if offset > marked.start {
             (offset, position) = (0, self.origin);
         }
         let position = Position::after(&self.text[offset..marked.start]).counted_from(position);
         self.cursor.set((marked.start, position));
-        Spot::new(self.text, marked, position)
+        Excerpt::new(self.text, marked, position)
     }
 
     /// A number as it was written.
     pub fn written(&self, number: isize) -> String {
-        self.numbers(number, number).map(|spot| spot.marked).unwrap_or_default()
+        self.numbers(number, number).map(|excerpt| excerpt.marked).unwrap_or_default()
     }
 
     /// Whether this number and the next have a line to themselves, if the block shows it.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::characters::printable;
 use super::decode::{Stream, decode};
-use super::pause::Paced;
+use super::pause::ReportPauses;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -102,7 +102,7 @@ pub fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File
 }
 
 pub fn text_of(file: File) -> io::Result<Stream<'static>> {
-    if file.metadata()?.is_file() { decode(file) } else { decode(Paced::new(file)) }
+    if file.metadata()?.is_file() { decode(file) } else { decode(ReportPauses::new(file)) }
 }
 
 /// `path` without a last `.gz` or `.zst`.

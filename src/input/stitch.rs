@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::characters::{
     Class, classify, ends_with_separator, has_comment, last_line_start, lines,
 };
-use super::place::Spot;
+use super::place::Excerpt;
 use super::tokens::{Kind, Tokens};
 
 /// The most that is held back for the next block, which makes it the longest title line too.
-const MOST_HELD: usize = 4096;
+const MAX_HELD: usize = 4096;
 /// The room that a block needs in front of it.
-pub const HEADROOM: usize = MOST_HELD + 64;
-const MOST_TITLE_LINES: usize = 100;
+pub const HEADROOM: usize = MAX_HELD + 64;
+const MAX_TITLE_LINES: usize = 100;
 
 /// Why a block ends where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct Stitcher {
 pub struct Stitched {
     pub text: Range<usize>,
     /// The input's first title line, placed within `text`.
-    pub first_title: Option<Spot>,
+    pub first_title: Option<Excerpt>,
 }
 
 impl Stitcher {
@@ -60,7 +60,7 @@ impl Stitcher {
         let line_start = last_line_start(text);
         let last_line = &text[line_start..];
         let may_be_title = !self.past_titles && !has_numbers(&text[..line_start]);
-        let cut = if last_line.len() <= MOST_HELD && (ending == Ending::Full || may_be_title) {
+        let cut = if last_line.len() <= MAX_HELD && (ending == Ending::Full || may_be_title) {
             line_start
         } else if has_comment(last_line) {
             // The comment starts again, with what could be the first bytes of its line end.
@@ -70,7 +70,7 @@ impl Stitcher {
             text.len() - partial.map_or(0, <[u8]>::len)
         } else {
             // A word too long to hold is refused from its start alone.
-            (text.len().saturating_sub(MOST_HELD)..=text.len())
+            (text.len().saturating_sub(MAX_HELD)..=text.len())
                 .rfind(|&cut| cut == 0 || ends_with_separator(&text[..cut]))
                 .unwrap_or(text.len())
         };
@@ -78,16 +78,16 @@ impl Stitcher {
         cut
     }
 
-    fn comment_out_titles(&mut self, text: &mut [u8]) -> Option<Spot> {
+    fn comment_out_titles(&mut self, text: &mut [u8]) -> Option<Excerpt> {
         let (mut first, mut offset) = (None, 0);
         while !self.past_titles {
             let Some((line, next)) = lines(&text[offset..]).next() else { break };
             let line = offset..offset + line.end;
             match preamble_line(&text[line.clone()]) {
                 Preamble::Blank => {}
-                Preamble::Title if self.titles < MOST_TITLE_LINES => {
+                Preamble::Title if self.titles < MAX_TITLE_LINES => {
                     if self.titles == 0 {
-                        first = Some(Spot::find(text, line.clone()));
+                        first = Some(Excerpt::find(text, line.clone()));
                     }
                     self.titles += 1;
                     text[line.start] = b'#';
@@ -114,7 +114,7 @@ enum Preamble {
 /// A mistyped header such as `4 S` must not pass for a title, or the moves after it would be
 /// read as a header. So a title that has digits must also have a word, and not start with a pair.
 fn preamble_line(line: &[u8]) -> Preamble {
-    if line.len() > MOST_HELD {
+    if line.len() > MAX_HELD {
         return Preamble::Data;
     }
     let mut tokens = Tokens::new(line).map(|token| token.kind);

@@ -6,12 +6,12 @@ use std::ops::Range;
 use super::characters::{Class, classify, first_line_end};
 
 /// The longest number accepted, leading zeros included.
-pub const MOST_DIGITS: usize = 100;
+pub const MAX_DIGITS: usize = 100;
 
 /// A run of characters between separators.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
-    /// At most a character longer than [`MOST_DIGITS`], whatever the length of the run.
+    /// At most a character longer than [`MAX_DIGITS`], whatever the length of the run.
     pub range: Range<usize>,
     pub kind: Kind,
 }
@@ -92,14 +92,14 @@ impl<'a> Tokens<'a> {
         let start = self.offset;
         let (digits, value) = leading_number(&self.text[start..]);
         let mut end = start + digits;
-        while end - start <= MOST_DIGITS
+        while end - start <= MAX_DIGITS
             && let Some((Class::Digit | Class::Other, length)) = classify(&self.text[end..])
         {
             end += length;
         }
         self.offset = end;
         let kind = match value {
-            _ if digits > MOST_DIGITS => Kind::TooLong,
+            _ if digits > MAX_DIGITS => Kind::TooLong,
             _ if end > start + digits => Kind::NotANumber,
             Some(value) => Kind::Number(value),
             None => Kind::Huge,
@@ -124,10 +124,10 @@ impl Iterator for Tokens<'_> {
     }
 }
 
-/// How many digits `text` starts with, up to one more than [`MOST_DIGITS`], and their value.
+/// How many digits `text` starts with, up to one more than [`MAX_DIGITS`], and their value.
 #[inline]
 fn leading_number(text: &[u8]) -> (usize, Option<u64>) {
-    let digits = text.iter().take(MOST_DIGITS + 1).take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = text.iter().take(MAX_DIGITS + 1).take_while(|byte| byte.is_ascii_digit()).count();
     let append = |value: u64, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
     (digits, text[..digits].iter().try_fold(0, append))
 }

@@ -1,16 +1,16 @@
-//! A thread's share of the work: blocks are loaded onto a tray, then judged and reported together.
+//! A thread's share of the work: blocks are loaded onto a buffer, then judged and reported together.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::block_source::Block;
-use super::ordered::Outlet;
-use super::ordered_lock::Turnstile;
-use super::reader::{Judged, Problem, Report, Standing, Status, Totals};
+use super::ordered::JobOutput;
+use super::ordered_lock::OrderedLock;
+use super::reader::{Judged, ParseState, Problem, Report, Status, Totals};
 use super::{Pipeline, messages};
 use crate::game::Verdict;
 use crate::input::diagnostic::Diagnostic;
-use crate::input::place::{Locator, Position, Spot};
+use crate::input::place::{Excerpt, Locator, Position};
 use crate::input::stitch::{Ending, HEADROOM, Stitcher};
 use crate::input::tokens::Lexed;
 
@@ -18,12 +18,12 @@ use crate::input::tokens::Lexed;
 const CASES_PER_REPORT: usize = 4096;
 
 /// One input being read: the two steps that its blocks take in order.
-pub struct Reading<P: Problem> {
+pub struct InputState<P: Problem> {
     source: usize,
     /// At a terminal, the proper end of a suite is the end of the input.
     is_terminal: bool,
-    stitcher: Turnstile<Stitcher>,
-    progress: Turnstile<Progress<P::Framer>>,
+    stitcher: OrderedLock<Stitcher>,
+    progress: OrderedLock<Progress<P::Framer>>,
     is_over: AtomicBool,
 }
 
@@ -31,12 +31,12 @@ pub struct Reading<P: Problem> {
 struct Progress<F> {
     framer: F,
     position: Position,
-    last_number: Option<Spot>,
+    last_number: Option<Excerpt>,
     cases: u64,
     has_title: bool,
 }
 
-impl<P: Problem> Reading<P> {
+impl<P: Problem> InputState<P> {
     pub fn new(source: usize, is_terminal: bool) -> Self {
         let (stitcher, progress, is_over) = Default::default();
         Self { source, is_terminal, stitcher, progress, is_over }
@@ -52,32 +52,32 @@ impl<P: Problem> Reading<P> {
 struct Loaded<P: Problem> {
     source: usize,
     text: Range<usize>,
-    piece: P::Piece,
+    framed: P::FramedBlock,
     cases: Range<usize>,
     earlier_cases: u64,
     origin: Position,
-    previous_number: Option<Spot>,
+    previous_number: Option<Excerpt>,
     title: Option<Diagnostic>,
     /// What ended the input here, if it calls for a word.
-    last_word: Option<Diagnostic>,
+    final_message: Option<Diagnostic>,
     status: Status,
 }
 
-pub struct Tray<P: Problem> {
+pub struct BlockBuffer<P: Problem> {
     text: Vec<u8>,
     used: usize,
     block_bytes: usize,
-    desk: P::Desk,
+    scratch: P::Scratch,
     loaded: Vec<Loaded<P>>,
 }
 
-impl<P: Problem> Tray<P> {
+impl<P: Problem> BlockBuffer<P> {
     pub fn new(problem: &P, block_bytes: usize) -> Self {
         let text = vec![0; HEADROOM + 2 * block_bytes];
-        Self { text, used: 0, block_bytes, desk: problem.desk(), loaded: Vec::new() }
+        Self { text, used: 0, block_bytes, scratch: problem.scratch(), loaded: Vec::new() }
     }
 
-    /// Where the next block is to be read to. Only an input's first block may share a tray.
+    /// Where the next block is to be read to. Only an input's first block may share a buffer.
     pub fn room(&mut self) -> &mut [u8] {
         &mut self.text[HEADROOM + self.used..][..self.block_bytes]
     }
@@ -87,77 +87,79 @@ impl<P: Problem> Tray<P> {
     }
 
     /// Takes in block `number` of an input, which has been read to [`Self::room`].
-    pub fn load(&mut self, problem: &P, reading: &Reading<P>, number: u64, block: Block) {
+    pub fn load(&mut self, problem: &P, input: &InputState<P>, number: u64, block: Block) {
         let read = HEADROOM + self.used..HEADROOM + self.used + block.length;
         self.used += block.length;
-        let stitched = reading
+        let stitched = input
             .stitcher
-            .pass(number, |stitcher| stitcher.stitch(&mut self.text, read, block.ending));
+            .in_turn(number, |stitcher| stitcher.stitch(&mut self.text, read, block.ending));
         let text = &self.text[stitched.text.clone()];
 
-        let (mut piece, lexed) = problem.lex(&mut self.desk, text);
+        let (mut framed, lexed) = problem.lex(&mut self.scratch, text);
         let lexed_text =
             &text[..lexed.refused.as_ref().map_or(text.len(), |token| token.range.start)];
         let end = Position::on_line(lexed.line_ends, lexed_text);
         let last_number = last_number(text, lexed_text.len(), &lexed);
 
-        let loaded = reading.progress.pass(number, |progress| {
-            if reading.is_over() {
+        let loaded = input.progress.in_turn(number, |progress| {
+            if input.is_over() {
                 return None;
             }
-            let cases = P::frame(&mut self.desk, &mut piece, &mut progress.framer);
+            let cases = P::frame(&mut self.scratch, &mut framed, &mut progress.framer);
             let (origin, previous_number) = (progress.position, progress.last_number.clone());
             progress.position = end.counted_from(origin);
-            if let Some(spot) = last_number {
-                progress.last_number = Some(spot.counted_from(origin));
+            if let Some(excerpt) = last_number {
+                progress.last_number = Some(excerpt.counted_from(origin));
             }
             progress.has_title |= stitched.first_title.is_some();
             progress.cases += cases.len() as u64;
 
-            let (status, last_word) =
-                conclude::<P>(progress, text, &lexed, &block, reading.is_terminal);
-            reading
+            let (status, final_message) =
+                conclude::<P>(progress, text, &lexed, &block, input.is_terminal);
+            input
                 .is_over
                 .store(matches!(status, Status::Finished | Status::Failed), Ordering::Relaxed);
             Some(Loaded {
-                source: reading.source,
+                source: input.source,
                 text: stitched.text,
-                piece,
+                framed,
                 earlier_cases: progress.cases - cases.len() as u64,
                 cases,
                 origin,
                 previous_number,
-                title: stitched.first_title.map(|spot| messages::title(spot.counted_from(origin))),
-                last_word,
+                title: stitched
+                    .first_title
+                    .map(|excerpt| messages::title(excerpt.counted_from(origin))),
+                final_message,
                 status,
             })
         });
         self.loaded.extend(loaded);
     }
 
-    /// Judges and reports everything loaded, and empties the tray.
-    pub fn serve<T>(
+    /// Judges and reports everything loaded, and empties the buffer.
+    pub fn judge_and_report<T>(
         &mut self,
         pipeline: &Pipeline<'_, P>,
         render: &impl Fn(Judged<'_, P>) -> T,
-        outlet: &mut Outlet<'_, '_, Report<T>>,
+        output: &mut JobOutput<'_, '_, Report<T>>,
     ) -> ControlFlow<()> {
-        pipeline.problem.judge(&mut self.desk, pipeline.threads);
+        pipeline.problem.judge(&mut self.scratch, pipeline.threads);
         let flow = self.loaded.drain(..).try_for_each(|loaded| {
             let text = &self.text[loaded.text.clone()];
-            report(loaded, text, &mut self.desk, pipeline.keep_going, render, outlet)
+            report(loaded, text, &mut self.scratch, pipeline.keep_going, render, output)
         });
-        P::clear(&mut self.desk);
+        P::clear(&mut self.scratch);
         self.used = 0;
         flow
     }
 }
 
 /// The next block may have to point at it. Found from the end, which is near.
-fn last_number(text: &[u8], lexed_bytes: usize, lexed: &Lexed) -> Option<Spot> {
+fn last_number(text: &[u8], lexed_bytes: usize, lexed: &Lexed) -> Option<Excerpt> {
     let range = lexed.last_number.clone()?;
     let line = lexed.line_ends - Position::after(&text[range.end..lexed_bytes]).line;
-    Some(Spot::new(text, range.clone(), Position::on_line(line, &text[..range.start])))
+    Some(Excerpt::new(text, range.clone(), Position::on_line(line, &text[..range.start])))
 }
 
 /// Whether the input goes on after a block that has just been framed.
@@ -168,38 +170,38 @@ fn conclude<P: Problem>(
     block: &Block,
     is_terminal: bool,
 ) -> (Status, Option<Diagnostic>) {
-    let last_word = match (P::standing(&progress.framer), &lexed.refused, &block.failure) {
-        (Standing::Refused, ..) => return (Status::Failed, None),
-        (standing, Some(token), _) => {
-            let spot = Spot::new(text, token.range.clone(), progress.position);
-            Some(messages::bad_token(token.kind, &text[token.range.clone()], spot, standing))
+    let final_message = match (P::state(&progress.framer), &lexed.refused, &block.failure) {
+        (ParseState::Refused, ..) => return (Status::Failed, None),
+        (state, Some(token), _) => {
+            let excerpt = Excerpt::new(text, token.range.clone(), progress.position);
+            Some(messages::bad_token(token.kind, &text[token.range.clone()], excerpt, state))
         }
         (_, _, Some(error)) => {
-            let spot = progress.last_number.clone();
-            let label = if spot.is_some() { "the last number read" } else { "" };
-            Some(Diagnostic::unreadable(error).at(spot).labelled(label))
+            let excerpt = progress.last_number.clone();
+            let label = if excerpt.is_some() { "the last number read" } else { "" };
+            Some(Diagnostic::unreadable(error).at(excerpt).labelled(label))
         }
-        (Standing::Closed, ..) if is_terminal => None,
-        (standing, ..) => match block.ending {
+        (ParseState::Closed, ..) if is_terminal => None,
+        (state, ..) => match block.ending {
             Ending::Full => return (Status::More, None),
             Ending::Paused => return (Status::Paused, None),
             Ending::EndOfInput => {
-                messages::at_end(standing, progress.last_number.clone(), progress.has_title)
+                messages::at_end(state, progress.last_number.clone(), progress.has_title)
             }
         },
     };
-    let has_failed = last_word.as_ref().is_some_and(Diagnostic::is_error);
-    (if has_failed { Status::Failed } else { Status::Finished }, last_word)
+    let has_failed = final_message.as_ref().is_some_and(Diagnostic::is_error);
+    (if has_failed { Status::Failed } else { Status::Finished }, final_message)
 }
 
 /// Breaks at a fault that ends the whole run.
 fn report<P: Problem, T>(
     mut loaded: Loaded<P>,
     text: &[u8],
-    desk: &mut P::Desk,
+    scratch: &mut P::Scratch,
     keep_going: bool,
     render: &impl Fn(Judged<'_, P>) -> T,
-    outlet: &mut Outlet<'_, '_, Report<T>>,
+    output: &mut JobOutput<'_, '_, Report<T>>,
 ) -> ControlFlow<()> {
     let locator = Locator::new(text, loaded.origin, loaded.previous_number.as_ref());
     let mut start = loaded.cases.start;
@@ -208,10 +210,10 @@ fn report<P: Problem, T>(
         let mut diagnostics = Vec::from_iter(loaded.title.take());
         let mut status = Status::More;
         let mut totals = Totals::default();
-        if count(&P::verdicts(desk)[cases.clone()], Verdict::Invalid) > 0 {
+        if count(&P::verdicts(scratch)[cases.clone()], Verdict::Invalid) > 0 {
             for index in cases.clone() {
-                if P::verdicts(desk)[index] == Verdict::Invalid {
-                    diagnostics.extend(P::explain(desk, &loaded.piece, index, &locator));
+                if P::verdicts(scratch)[index] == Verdict::Invalid {
+                    diagnostics.extend(P::explain(scratch, &loaded.framed, index, &locator));
                     if !keep_going {
                         (cases.end, status) = (index, Status::Failed);
                         break;
@@ -222,23 +224,23 @@ fn report<P: Problem, T>(
         }
         let is_last = status == Status::Failed || cases.end == loaded.cases.end;
         if is_last && status != Status::Failed {
-            let [illegal, refused] = P::explain_rest(desk, &loaded.piece, &locator);
+            let [illegal, refused] = P::explain_rest(scratch, &loaded.framed, &locator);
             let stops_here = illegal.is_some() && !keep_going;
             status = if stops_here { Status::Failed } else { loaded.status };
             diagnostics.extend(illegal);
-            diagnostics.extend(refused.or(loaded.last_word.take()).filter(|_| !stops_here));
+            diagnostics.extend(refused.or(loaded.final_message.take()).filter(|_| !stops_here));
             totals.bytes = text.len() as u64;
         }
 
-        let verdicts = &P::verdicts(desk)[cases.clone()];
+        let verdicts = &P::verdicts(scratch)[cases.clone()];
         totals.cases = verdicts.len() as u64;
         totals.yes = count(verdicts, Verdict::Yes);
-        totals.units = P::units(desk, cases.clone());
+        totals.units = P::units(scratch, cases.clone());
         let earlier = loaded.earlier_cases + (start - loaded.cases.start) as u64;
         let output =
-            render(Judged { source: loaded.source, earlier, verdicts, desk, first: start });
+            render(Judged { source: loaded.source, earlier, verdicts, scratch, first: start });
         let rough_bytes = 32 * verdicts.len() + 512 * diagnostics.len();
-        outlet.send(
+        output.send(
             Report { source: loaded.source, output, totals, diagnostics, status },
             rough_bytes,
         )?;

@@ -50,14 +50,14 @@ impl Block {
     }
 }
 
-pub enum Feed<'a> {
+pub enum BlockSource<'a> {
     /// Read by one thread at a time.
     Stream { stream: Stream<'a>, is_terminal: bool },
     /// Read by all threads at once, which keeps the kernel's copying out of the serial share.
     Plain(PlainFile),
 }
 
-impl Feed<'_> {
+impl BlockSource<'_> {
     pub fn open(source: &Source) -> io::Result<Self> {
         Ok(match PlainFile::recognise(source.open()?)? {
             Ok(plain) => Self::Plain(plain),

@@ -1,22 +1,22 @@
 //! The wording of the faults that every problem shares.
 
-use super::reader::Standing;
+use super::reader::ParseState;
 use crate::input::characters::first_char;
 use crate::input::diagnostic::Diagnostic;
-use crate::input::place::Spot;
-use crate::input::tokens::{Kind, MOST_DIGITS};
+use crate::input::place::Excerpt;
+use crate::input::tokens::{Kind, MAX_DIGITS};
 
 /// For a token that the lexer stopped at. `word` is its text as written.
-pub fn bad_token(kind: Kind, word: &[u8], spot: Spot, standing: Standing) -> Diagnostic {
-    let (label, expected) = match standing {
-        Standing::Inside { cut_short, expected } => (cut_short.label, expected),
-        Standing::Unclosed { next } => (next, "a board size"),
+pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -> Diagnostic {
+    let (label, expected) = match state {
+        ParseState::Inside { cut_short, expected } => (cut_short.label, expected),
+        ParseState::Unclosed { next } => (next, "a board size"),
         _ => (String::new(), "allowed"),
     };
-    let shown = &spot.marked;
+    let shown = &excerpt.marked;
     let is_negative = matches!(word, [b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit));
     let message = match kind {
-        Kind::TooLong => format!("a number may have at most {MOST_DIGITS} digits"),
+        Kind::TooLong => format!("a number may have at most {MAX_DIGITS} digits"),
         Kind::Huge => format!("{shown} is past the limit of {}", u64::MAX),
         _ if is_negative => format!("{shown} is not {expected}: it is negative"),
         _ => format!("`{shown}` is not a number"),
@@ -34,26 +34,26 @@ pub fn bad_token(kind: Kind, word: &[u8], spot: Spot, standing: Standing) -> Dia
         Some(letter) if letter.is_alphabetic() => Some("start a comment with `#`"),
         Some(_) => None,
     });
-    Diagnostic::error(message).at(spot).labelled(label).with_help(help)
+    Diagnostic::error(message).at(excerpt).labelled(label).with_help(help)
 }
 
 /// What there is to say when an input ends. `last` is its last number.
-pub fn at_end(standing: Standing, last: Option<Spot>, has_title: bool) -> Option<Diagnostic> {
-    match standing {
-        Standing::Closed | Standing::Refused => None,
-        Standing::Empty if has_title => {
+pub fn at_end(state: ParseState, last: Option<Excerpt>, has_title: bool) -> Option<Diagnostic> {
+    match state {
+        ParseState::Closed | ParseState::Refused => None,
+        ParseState::Empty if has_title => {
             Some(Diagnostic::error("the input has text, but no line of numbers"))
         }
-        Standing::Empty => Some(Diagnostic::warning("the input is empty")),
-        Standing::Unclosed { .. } => {
+        ParseState::Empty => Some(Diagnostic::warning("the input is empty")),
+        ParseState::Unclosed { .. } => {
             let warning =
                 Diagnostic::warning("there is no final `0 0`, so the file may be cut short");
             Some(warning.at(last).labelled("the last number"))
         }
-        Standing::Inside { cut_short, .. } => Some(cut_short.at(last)),
+        ParseState::Inside { cut_short, .. } => Some(cut_short.at(last)),
     }
 }
 
-pub fn title(spot: Spot) -> Diagnostic {
-    Diagnostic::warning("skipped the text above the first line of numbers").at(spot)
+pub fn title(excerpt: Excerpt) -> Diagnostic {
+    Diagnostic::warning("skipped the text above the first line of numbers").at(excerpt)
 }

@@ -9,6 +9,6 @@ mod reader;
 mod run;
 mod threads;
 
-pub use reader::{Judged, Problem, Report, Standing, Status, Totals, Words};
+pub use reader::{Judged, ParseState, Problem, Report, Status, Totals, Words};
 pub use run::{BLOCK_BYTES, Pipeline};
 pub use threads::Threads;

@@ -9,7 +9,7 @@ use std::sync::{Barrier, Condvar, Mutex, MutexGuard, PoisonError};
 use super::Threads;
 
 /// A job that has made about this many bytes of results waits for its turn to deliver them.
-const MOST_HELD_BYTES: usize = 2 << 20;
+const MAX_HELD_BYTES: usize = 2 << 20;
 
 /// What follows a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +21,12 @@ pub enum Next {
 }
 
 /// Working memory that threads borrow for a run and leave for the next.
-pub struct Desks<'a, D> {
+pub struct ScratchPool<'a, D> {
     spare: Mutex<Vec<D>>,
     make: Box<dyn Fn() -> D + Sync + 'a>,
 }
 
-impl<'a, D> Desks<'a, D> {
+impl<'a, D> ScratchPool<'a, D> {
     pub fn new(make: impl Fn() -> D + Sync + 'a) -> Self {
         Self { spare: Mutex::default(), make: Box::new(make) }
     }
@@ -71,19 +71,19 @@ impl<'a, R> Delivery<'a, R> {
 }
 
 /// Where a job puts its results.
-pub struct Outlet<'a, 'b, R> {
+pub struct JobOutput<'a, 'b, R> {
     delivery: &'a Delivery<'b, R>,
     job: u64,
     held: Vec<R>,
     held_bytes: usize,
 }
 
-impl<R> Outlet<'_, '_, R> {
+impl<R> JobOutput<'_, '_, R> {
     /// Breaks if it learns that nothing more is wanted.
     pub fn send(&mut self, result: R, rough_bytes: usize) -> ControlFlow<()> {
         self.held.push(result);
         self.held_bytes += rough_bytes;
-        if self.held_bytes > MOST_HELD_BYTES {
+        if self.held_bytes > MAX_HELD_BYTES {
             let mut queue = self.delivery.wait_for(self.job);
             queue.deliver(self.held.drain(..));
             if queue.stopped {
@@ -128,23 +128,23 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Breaks if `sink` did, after which it is not called again.
 pub fn run<D: Send, J: Send, R: Send>(
     threads: &Threads,
-    desks: &Desks<'_, D>,
+    scratches: &ScratchPool<'_, D>,
     mut claim: impl FnMut(&mut D) -> (J, Next) + Send,
-    work: impl Fn(&mut D, J, &mut Outlet<'_, '_, R>) + Sync,
+    work: impl Fn(&mut D, J, &mut JobOutput<'_, '_, R>) + Sync,
     sink: Sink<'_, R>,
 ) -> ControlFlow<()> {
     let queue = Queue { head: 0, finished: BTreeMap::new(), stopped: false, sink };
     let delivery = Delivery { queue: Mutex::new(queue), advanced: Condvar::new() };
 
     // The first claim shows whether there is enough work to start threads for.
-    let mut desk = desks.take();
-    let (job, next) = claim(&mut desk);
+    let mut scratch = scratches.take();
+    let (job, next) = claim(&mut scratch);
     let pool = (next != Next::Nothing).then(|| threads.pool()).flatten();
     let most_in_flight = 2 * pool.map_or(1, rayon::ThreadPool::current_num_threads) as u64;
-    let first = Mutex::new(Some((desk, job)));
+    let first = Mutex::new(Some((scratch, job)));
     let claims = Mutex::new((1u64, next, claim));
 
-    let next_job = |desk: &mut D| {
+    let next_job = |scratch: &mut D| {
         let (number, next, claim) = &mut *claims.lock().ok()?;
         let due = match next {
             Next::More => (*number + 1).saturating_sub(most_in_flight),
@@ -155,22 +155,22 @@ pub fn run<D: Send, J: Send, R: Send>(
             return None;
         }
         let job;
-        (job, *next) = claim(desk);
+        (job, *next) = claim(scratch);
         *number += 1;
         Some((*number - 1, job))
     };
     let serve = || {
         let _guard = StopOnPanic(&delivery);
         let first = lock(&first).take();
-        let (mut desk, mut in_hand) =
-            first.map_or_else(|| (desks.take(), None), |(desk, job)| (desk, Some((0, job))));
-        while let Some((number, job)) = in_hand.take().or_else(|| next_job(&mut desk)) {
-            let mut outlet =
-                Outlet { delivery: &delivery, job: number, held: Vec::new(), held_bytes: 0 };
-            work(&mut desk, job, &mut outlet);
-            outlet.finish();
+        let (mut scratch, mut in_hand) = first
+            .map_or_else(|| (scratches.take(), None), |(scratch, job)| (scratch, Some((0, job))));
+        while let Some((number, job)) = in_hand.take().or_else(|| next_job(&mut scratch)) {
+            let mut output =
+                JobOutput { delivery: &delivery, job: number, held: Vec::new(), held_bytes: 0 };
+            work(&mut scratch, job, &mut output);
+            output.finish();
         }
-        lock(&desks.spare).push(desk);
+        lock(&scratches.spare).push(scratch);
     };
     match pool {
         // A job may use the pool itself. A thread that took up `serve` while helping with that would
@@ -197,13 +197,13 @@ pub fn claim_each<D, J>(jobs: impl Iterator<Item = J>) -> impl FnMut(&mut D) -> 
 /// [`run`] for jobs that each have one result of a bounded size.
 pub fn map<D: Send, J: Send, R: Send>(
     threads: &Threads,
-    desks: &Desks<'_, D>,
+    scratches: &ScratchPool<'_, D>,
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut D, J) -> R + Sync,
     sink: Sink<'_, R>,
 ) {
-    let work = |desk: &mut D, job: Option<J>, outlet: &mut Outlet<'_, '_, R>| {
-        outlet.held.extend(job.map(|job| work(desk, job)));
+    let work = |scratch: &mut D, job: Option<J>, output: &mut JobOutput<'_, '_, R>| {
+        output.held.extend(job.map(|job| work(scratch, job)));
     };
-    let _ = run(threads, desks, claim_each(jobs), work, sink);
+    let _ = run(threads, scratches, claim_each(jobs), work, sink);
 }

@@ -4,30 +4,30 @@ const POISONED: &str = "another worker panicked";
 
 /// State that numbered blocks get to use one at a time, in order.
 #[derive(Default)]
-pub struct Turnstile<T> {
-    gate: Mutex<Gate<T>>,
-    turned: Condvar,
+pub struct OrderedLock<T> {
+    turns: Mutex<Turns<T>>,
+    turn_ended: Condvar,
 }
 
 #[derive(Default)]
-struct Gate<T> {
+struct Turns<T> {
     next: u64,
     waiting: usize,
     state: T,
 }
 
-impl<T> Turnstile<T> {
-    /// Every number from 0 up must pass exactly once.
-    pub fn pass<R>(&self, number: u64, step: impl FnOnce(&mut T) -> R) -> R {
-        let mut gate = self.gate.lock().expect(POISONED);
-        gate.waiting += 1;
-        gate = self.turned.wait_while(gate, |gate| gate.next != number).expect(POISONED);
-        gate.waiting -= 1;
-        let result = step(&mut gate.state);
-        gate.next += 1;
+impl<T> OrderedLock<T> {
+    /// Every number from 0 up must in_turn exactly once.
+    pub fn in_turn<R>(&self, number: u64, step: impl FnOnce(&mut T) -> R) -> R {
+        let mut turns = self.turns.lock().expect(POISONED);
+        turns.waiting += 1;
+        turns = self.turn_ended.wait_while(turns, |turns| turns.next != number).expect(POISONED);
+        turns.waiting -= 1;
+        let result = step(&mut turns.state);
+        turns.next += 1;
         // Notifying is a system call, and a small file has nobody to notify.
-        if gate.waiting > 0 {
-            self.turned.notify_all();
+        if turns.waiting > 0 {
+            self.turn_ended.notify_all();
         }
         result
     }

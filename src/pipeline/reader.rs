@@ -13,45 +13,45 @@ use crate::input::tokens::Lexed;
 pub trait Problem: Sync {
     const WORDS: Words;
     /// A thread's working memory. It collects the cases of one block, or of many small files.
-    type Desk: Send;
+    type Scratch: Send;
     /// The state that runs from each block of an input to the next.
     type Framer: Default + Send;
-    /// Where a block's numbers and cases lie on the desk.
-    type Piece: Send;
+    /// Where a block's numbers and cases lie on the scratch.
+    type FramedBlock: Send;
     type Case;
 
-    fn desk(&self) -> Self::Desk;
-    fn clear(desk: &mut Self::Desk);
-    fn lex(&self, desk: &mut Self::Desk, text: &[u8]) -> (Self::Piece, Lexed);
-    /// Returns the cases that the block completes, as indices on the desk.
+    fn scratch(&self) -> Self::Scratch;
+    fn clear(scratch: &mut Self::Scratch);
+    fn lex(&self, scratch: &mut Self::Scratch, text: &[u8]) -> (Self::FramedBlock, Lexed);
+    /// Returns the cases that the block completes, as indices on the scratch.
     fn frame(
-        desk: &mut Self::Desk,
-        piece: &mut Self::Piece,
+        scratch: &mut Self::Scratch,
+        piece: &mut Self::FramedBlock,
         framer: &mut Self::Framer,
     ) -> Range<usize>;
-    fn standing(framer: &Self::Framer) -> Standing;
-    fn judge(&self, desk: &mut Self::Desk, threads: &Threads);
-    fn verdicts(desk: &Self::Desk) -> &[Verdict];
-    fn case(desk: &Self::Desk, index: usize) -> Self::Case;
+    fn state(framer: &Self::Framer) -> ParseState;
+    fn judge(&self, scratch: &mut Self::Scratch, threads: &Threads);
+    fn verdicts(scratch: &Self::Scratch) -> &[Verdict];
+    fn case(scratch: &Self::Scratch, index: usize) -> Self::Case;
     /// Why a valid case has its verdict, where that fits on a line.
     fn reason(_case: &Self::Case) -> Option<String> {
         None
     }
     /// The sum over `cases` of what [`Words::unit`] names.
-    fn units(desk: &Self::Desk, cases: Range<usize>) -> u64;
+    fn units(scratch: &Self::Scratch, cases: Range<usize>) -> u64;
 
     /// Why a case is [`Verdict::Invalid`], unless an earlier block has said so already.
     fn explain(
-        desk: &mut Self::Desk,
-        piece: &Self::Piece,
+        scratch: &mut Self::Scratch,
+        piece: &Self::FramedBlock,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic>;
 
     /// What is wrong after the block's last complete case. The second ends the input.
     fn explain_rest(
-        desk: &mut Self::Desk,
-        piece: &Self::Piece,
+        scratch: &mut Self::Scratch,
+        piece: &Self::FramedBlock,
         locator: &Locator<'_>,
     ) -> [Option<Diagnostic>; 2];
 }
@@ -95,7 +95,7 @@ impl Words {
 }
 
 /// Where an input stands after the numbers so far.
-pub enum Standing {
+pub enum ParseState {
     /// No number yet.
     Empty,
     /// At the proper end of a suite.
@@ -115,14 +115,14 @@ pub struct Judged<'a, P: Problem> {
     /// How many cases of the input come before these.
     pub earlier: u64,
     pub verdicts: &'a [Verdict],
-    pub(super) desk: &'a P::Desk,
+    pub(super) scratch: &'a P::Scratch,
     pub(super) first: usize,
 }
 
 impl<P: Problem> Judged<'_, P> {
     /// The case that has `verdicts[index]`.
     pub fn case(&self, index: usize) -> P::Case {
-        P::case(self.desk, self.first + index)
+        P::case(self.scratch, self.first + index)
     }
 }
 

@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::ops::{ControlFlow, Range};
 
 use super::Threads;
-use super::block_buffer::{Reading, Tray};
-use super::block_source::{Block, Feed};
-use super::ordered::{self, Desks, Next, Outlet};
+use super::block_buffer::{BlockBuffer, InputState};
+use super::block_source::{Block, BlockSource};
+use super::ordered::{self, JobOutput, Next, ScratchPool};
 use super::reader::{Judged, Problem, Report, Status};
 use crate::input::decode::decode;
 use crate::input::source::Source;
@@ -48,7 +48,7 @@ impl<'a, P: Problem> Pipeline<'a, P> {
             let group = first..first + sizes.len();
             first = group.end;
             match sizes {
-                [_] => run.by_blocks(group.start, Feed::open(&sources[group.start])),
+                [_] => run.by_blocks(group.start, BlockSource::open(&sources[group.start])),
                 _ => run.by_files(sources, &small_sizes, self.handfuls(group, &small_sizes)),
             }
         });
@@ -61,7 +61,7 @@ impl<'a, P: Problem> Pipeline<'a, P> {
         render: impl Fn(Judged<'_, P>) -> T + Sync,
         sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send,
     ) {
-        let feed = decode(reader).map(|stream| Feed::Stream { stream, is_terminal: false });
+        let feed = decode(reader).map(|stream| BlockSource::Stream { stream, is_terminal: false });
         let _ = self.start(render, sink, |_| "<input>".to_owned()).by_blocks(0, feed);
     }
 
@@ -82,7 +82,7 @@ impl<'a, P: Problem> Pipeline<'a, P> {
         };
         Run {
             pipeline: self,
-            trays: Desks::new(|| Tray::new(self.problem, self.block_bytes)),
+            buffers: ScratchPool::new(|| BlockBuffer::new(self.problem, self.block_bytes)),
             render,
             sink,
         }
@@ -104,7 +104,7 @@ impl<'a, P: Problem> Pipeline<'a, P> {
 
 struct Run<'a, P: Problem, R, S> {
     pipeline: &'a Pipeline<'a, P>,
-    trays: Desks<'a, Tray<P>>,
+    buffers: ScratchPool<'a, BlockBuffer<P>>,
     render: R,
     sink: S,
 }
@@ -116,25 +116,25 @@ where
     R: Fn(Judged<'_, P>) -> T + Sync,
     S: FnMut(Report<T>) -> ControlFlow<()> + Send,
 {
-    fn by_blocks(&mut self, source: usize, feed: io::Result<Feed<'_>>) -> ControlFlow<()> {
-        let Self { pipeline, trays, render, sink } = self;
+    fn by_blocks(&mut self, source: usize, feed: io::Result<BlockSource<'_>>) -> ControlFlow<()> {
+        let Self { pipeline, buffers, render, sink } = self;
         let (mut stream, mut plain, mut failure, mut at_terminal) = (None, None, None, false);
         match feed {
-            Ok(Feed::Stream { stream: opened, is_terminal }) => {
+            Ok(BlockSource::Stream { stream: opened, is_terminal }) => {
                 (stream, at_terminal) = (Some(opened), is_terminal)
             }
-            Ok(Feed::Plain(file)) => plain = Some(file),
+            Ok(BlockSource::Plain(file)) => plain = Some(file),
             Err(error) => failure = Some(error),
         }
-        let reading = Reading::new(source, at_terminal);
+        let reading = InputState::new(source, at_terminal);
         let mut claimed = 0;
 
-        let claim = |tray: &mut Tray<P>| {
+        let claim = |buffer: &mut BlockBuffer<P>| {
             if reading.is_over() {
                 return (None, Next::Nothing);
             }
             let block = match &mut stream {
-                Some(stream) => Some(Block::read(stream, tray.room())),
+                Some(stream) => Some(Block::read(stream, buffer.room())),
                 None => failure.take().map(|error| Block::failed(0, error)),
             };
             claimed += 1;
@@ -148,67 +148,75 @@ where
             };
             (Some((claimed - 1, block)), next)
         };
-        let work = |tray: &mut Tray<P>,
+        let work = |buffer: &mut BlockBuffer<P>,
                     job: Option<(u64, Option<Block>)>,
-                    outlet: &mut Outlet<'_, '_, _>| {
+                    output: &mut JobOutput<'_, '_, _>| {
             if let Some((number, block)) = job
                 && let Some(block) =
-                    block.or_else(|| Some(plain.as_ref()?.read(number, tray.room())))
+                    block.or_else(|| Some(plain.as_ref()?.read(number, buffer.room())))
             {
-                tray.load(pipeline.problem, &reading, number, block);
-                let _ = tray.serve(pipeline, render, outlet);
+                buffer.load(pipeline.problem, &reading, number, block);
+                let _ = buffer.judge_and_report(pipeline, render, output);
             }
         };
-        ordered::run(pipeline.threads, trays, claim, work, sink)
+        ordered::run(pipeline.threads, buffers, claim, work, sink)
     }
 
-    /// Files share a tray, so that the lane engine is filled even if each has only a few games.
+    /// Files share a buffer, so that the lane engine is filled even if each has only a few games.
     fn by_files(
         &mut self,
         sources: &[Source],
         sizes: &[Option<u64>],
         handfuls: Vec<Range<usize>>,
     ) -> ControlFlow<()> {
-        let Self { pipeline, trays, render, sink } = self;
-        let read_file = |tray: &mut Tray<P>, source: usize, outlet: &mut Outlet<'_, '_, _>| {
-            let reading = Reading::new(source, false);
-            let mut stream = None;
-            let first = sources[source].open_file().and_then(|mut file| {
-                Ok(match Block::whole(&mut file, sizes[source].unwrap_or(0), tray.room())? {
-                    Some(block) => block,
-                    None => Block::read(stream.insert(decode(file)?), tray.room()),
-                })
-            });
-            tray.load(
-                pipeline.problem,
-                &reading,
-                0,
-                first.unwrap_or_else(|error| Block::failed(0, error)),
-            );
-            let mut number = 0;
-            while let Some(stream) = stream.as_mut().filter(|_| !reading.is_over()) {
-                tray.serve(pipeline, render, outlet)?;
-                number += 1;
-                let block = Block::read(stream, tray.room());
-                tray.load(pipeline.problem, &reading, number, block);
-            }
-            if tray.is_full() {
-                tray.serve(pipeline, render, outlet)
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        let work =
-            |tray: &mut Tray<P>, files: Option<Range<usize>>, outlet: &mut Outlet<'_, '_, _>| {
-                if files
-                    .into_iter()
-                    .flatten()
-                    .try_for_each(|source| read_file(tray, source, outlet))
-                    .is_continue()
-                {
-                    let _ = tray.serve(pipeline, render, outlet);
+        let Self { pipeline, buffers, render, sink } = self;
+        let read_file =
+            |buffer: &mut BlockBuffer<P>, source: usize, output: &mut JobOutput<'_, '_, _>| {
+                let reading = InputState::new(source, false);
+                let mut stream = None;
+                let first = sources[source].open_file().and_then(|mut file| {
+                    Ok(match Block::whole(&mut file, sizes[source].unwrap_or(0), buffer.room())? {
+                        Some(block) => block,
+                        None => Block::read(stream.insert(decode(file)?), buffer.room()),
+                    })
+                });
+                buffer.load(
+                    pipeline.problem,
+                    &reading,
+                    0,
+                    first.unwrap_or_else(|error| Block::failed(0, error)),
+                );
+                let mut number = 0;
+                while let Some(stream) = stream.as_mut().filter(|_| !reading.is_over()) {
+                    buffer.judge_and_report(pipeline, render, output)?;
+                    number += 1;
+                    let block = Block::read(stream, buffer.room());
+                    buffer.load(pipeline.problem, &reading, number, block);
+                }
+                if buffer.is_full() {
+                    buffer.judge_and_report(pipeline, render, output)
+                } else {
+                    ControlFlow::Continue(())
                 }
             };
-        ordered::run(pipeline.threads, trays, ordered::claim_each(handfuls.into_iter()), work, sink)
+        let work = |buffer: &mut BlockBuffer<P>,
+                    files: Option<Range<usize>>,
+                    output: &mut JobOutput<'_, '_, _>| {
+            if files
+                .into_iter()
+                .flatten()
+                .try_for_each(|source| read_file(buffer, source, output))
+                .is_continue()
+            {
+                let _ = buffer.judge_and_report(pipeline, render, output);
+            }
+        };
+        ordered::run(
+            pipeline.threads,
+            buffers,
+            ordered::claim_each(handfuls.into_iter()),
+            work,
+            sink,
+        )
     }
 }

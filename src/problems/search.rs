@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::num::Wrapping;
 
 /// Games with more positions than this are refused.
-pub const MOST_POSITIONS: u64 = 100_000;
+pub const MAX_POSITIONS: u64 = 100_000;
 
 /// Whether the player to move wins: some move must leave the opponent a lost position.
 fn wins<P: Clone + Eq + Hash>(start: P, moves: impl Fn(&P) -> Vec<P>) -> bool {
@@ -27,7 +27,7 @@ pub fn race(cells: u64, steps: &[u64]) -> Option<bool> {
     let moves = |&cell: &u64| {
         steps.iter().filter(|&&step| step <= cells - cell).map(|step| cell + step).collect()
     };
-    (cells <= MOST_POSITIONS).then(|| wins(1, moves))
+    (cells <= MAX_POSITIONS).then(|| wins(1, moves))
 }
 
 /// The counters of a shooting range, in the order that they are filled.

@@ -1,6 +1,6 @@
 //! Records of real games: splitting files into games, parsing them, and replaying them on a board.
 
-pub mod bundle;
+pub mod batch;
 mod move_list;
 pub mod notation;
 pub mod replay;
@@ -43,7 +43,7 @@ enum Action {
 
 /// A game as parsed, up to the first thing that makes no sense.
 #[derive(Default)]
-struct Script {
+struct ParsedGame {
     /// Columns and rows, where the record gives them.
     size: [Option<u8>; 2],
     first_joins_sides: bool,

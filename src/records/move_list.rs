@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::notation::{self, leading_square};
-use super::{Action, Fault, Script};
+use super::{Action, Fault, ParsedGame};
 use crate::input::characters::{Class, classify, first_line_end};
 
 /// Where the next word starts, past separators and comments.
@@ -59,17 +59,17 @@ pub fn leading_number(line: &[u8]) -> Option<&[u8]> {
 }
 
 /// Parses the moves from `offset` on.
-pub fn parse(text: &[u8], mut offset: usize, script: &mut Script) -> Result<(), Fault> {
+pub fn parse(text: &[u8], mut offset: usize, record: &mut ParsedGame) -> Result<(), Fault> {
     loop {
         // Nearly every move is a square and then a space.
         while let Some((square, length)) = leading_square(&text[offset..])
             && text.get(offset + length) == Some(&b' ')
         {
-            script.actions.push((Action::Peg(square), offset..offset + length));
+            record.actions.push((Action::Peg(square), offset..offset + length));
             offset += length + 1;
         }
         let Some(word) = next_word(text, offset) else { return Ok(()) };
         offset = word.end + usize::from(text.get(word.end) == Some(&b' '));
-        script.actions.push(notation::action(text, word)?);
+        record.actions.push(notation::action(text, word)?);
     }
 }

@@ -1,11 +1,11 @@
 //! Plays a record out on a [`Board`].
 
 use super::notation::{Square, quoted};
-use super::{Action, Fault, Format, Record, Script, move_list, t1j, tsgf};
-use crate::engine::{Engine, Referee};
+use super::{Action, Fault, Format, ParsedGame, Record, move_list, t1j, tsgf};
+use crate::engine::{Engine, EngineRunner};
 use crate::game::{Board, Game, Hole, IllegalMove, OwnLinks, Player};
 use crate::input::diagnostic::Diagnostic;
-use crate::input::place::Spot;
+use crate::input::place::Excerpt;
 use crate::simd::SimdLevel;
 
 const USUAL_SIDE: u8 = 24;
@@ -99,12 +99,12 @@ impl Replayed {
 pub struct Replayer {
     rules: Rules,
     board: Board,
-    script: Script,
+    parsed_game: ParsedGame,
 }
 
 impl Replayer {
     pub fn new(rules: Rules) -> Self {
-        Self { rules, board: Board::smallest(), script: Script::default() }
+        Self { rules, board: Board::smallest(), parsed_game: ParsedGame::default() }
     }
 
     /// The position that the latest replay reached.
@@ -114,16 +114,16 @@ impl Replayer {
 
     /// Replays a record, or only its first `most_moves`.
     pub fn replay(&mut self, record: Record<'_>, most_moves: Option<usize>) -> Replayed {
-        let script = &mut self.script;
-        script.actions.clear();
-        (script.size, script.first_joins_sides) = Default::default();
+        let parsed_game = &mut self.parsed_game;
+        parsed_game.actions.clear();
+        (parsed_game.size, parsed_game.first_joins_sides) = Default::default();
         let mut parsed = match record.format {
-            Format::LittleGolem => tsgf::parse(record.text, script),
-            Format::T1j => t1j::parse(record.text, script),
-            Format::MoveList => move_list::parse(record.text, 0, script),
+            Format::LittleGolem => tsgf::parse(record.text, parsed_game),
+            Format::T1j => t1j::parse(record.text, parsed_game),
+            Format::MoveList => move_list::parse(record.text, 0, parsed_game),
         };
-        if let Some(most) = most_moves.filter(|&most| most <= script.actions.len()) {
-            script.actions.truncate(most);
+        if let Some(most) = most_moves.filter(|&most| most <= parsed_game.actions.len()) {
+            parsed_game.actions.truncate(most);
             parsed = Ok(());
         }
 
@@ -134,16 +134,16 @@ impl Replayer {
             outcome: Outcome::Unfinished,
             moves: 0,
             links: 0,
-            size: [0, 1].map(|axis| script.size[axis].unwrap_or(fallback[axis])),
+            size: [0, 1].map(|axis| parsed_game.size[axis].unwrap_or(fallback[axis])),
             own_links: self.rules.own_links.unwrap_or(usual_rule),
             is_swapped: false,
-            first_joins_sides: script.first_joins_sides,
+            first_joins_sides: parsed_game.first_joins_sides,
             error: None,
         };
         // An illegal move comes before whatever stopped the parser.
         if let Err((marked, cause)) = self.play(record.text, &mut game).and(parsed) {
-            let spot = Spot::find(record.text, marked).counted_from(record.origin);
-            game.error = Some(Box::new(Diagnostic::error(cause).at(spot)));
+            let excerpt = Excerpt::find(record.text, marked).counted_from(record.origin);
+            game.error = Some(Box::new(Diagnostic::error(cause).at(excerpt)));
             game.outcome = Outcome::Invalid;
         }
         game.links = self.board.link_count();
@@ -161,7 +161,7 @@ impl Replayer {
     }
 
     fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), Fault> {
-        let Self { board, script, .. } = self;
+        let Self { board, parsed_game, .. } = self;
         let [columns, rows] = game.size;
         let Hole { x: width, y: height } = game.hole(Square { column: columns, row: rows });
         let restart = |board: &mut Board, rule, opener| {
@@ -172,7 +172,7 @@ impl Replayer {
         let middle = usize::from(width - 2) * usize::from(height - 2);
 
         let mut is_signed_off = false;
-        for (action, marked) in &script.actions {
+        for (action, marked) in &parsed_game.actions {
             let number = game.moves + 1;
             let refuse = |cause: String| {
                 (
@@ -240,8 +240,8 @@ impl Replayer {
             .iter()
             .map(|&hole| if game.is_swapped { hole.transposed() } else { hole });
         let is_same_if_blocked = || {
-            let mut referee = Referee::new(Engine::Bitboard, SimdLevel::default());
-            referee.judge_one(size, moves.clone()) == Ok(self.board.winner().is_some())
+            let mut runner = EngineRunner::new(Engine::Bitboard, SimdLevel::default());
+            runner.judge_one(size, moves.clone()) == Ok(self.board.winner().is_some())
         };
         match game {
             Replayed { outcome: Outcome::Invalid, .. } => Err("it is invalid"),

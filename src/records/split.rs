@@ -4,12 +4,12 @@ use std::io;
 
 use super::{Format, Record, move_list, t1j, tsgf};
 use crate::input::characters::{first_char, is_blank, lines};
-use crate::input::decode::{Patient, Stream, fill};
+use crate::input::decode::{IgnorePauses, Stream, fill};
 use crate::input::diagnostic::Diagnostic;
-use crate::input::place::{Position, Spot};
+use crate::input::place::{Excerpt, Position};
 
 /// A full board of 64 by 64 takes about 30 KB.
-pub const MOST_RECORD_BYTES: usize = 1 << 20;
+pub const MAX_RECORD_BYTES: usize = 1 << 20;
 /// Text kept at hand after a game, which is enough to see a whole header.
 const LOOKAHEAD: usize = 1 << 14;
 const READ_BYTES: usize = 1 << 16;
@@ -93,7 +93,7 @@ fn line_of_moves(text: &[u8]) -> Option<usize> {
 
 pub struct Splitter<'a> {
     /// `None` once it has ended.
-    stream: Option<Patient<Stream<'a>>>,
+    stream: Option<IgnorePauses<Stream<'a>>>,
     failure: Option<io::Error>,
     buffer: Vec<u8>,
     offset: usize,
@@ -103,8 +103,8 @@ pub struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     pub fn new(stream: io::Result<Stream<'a>>) -> Self {
-        let (stream, failure) =
-            stream.map_or_else(|error| (None, Some(error)), |stream| (Some(Patient(stream)), None));
+        let (stream, failure) = stream
+            .map_or_else(|error| (None, Some(error)), |stream| (Some(IgnorePauses(stream)), None));
         Self {
             stream,
             failure,
@@ -127,13 +127,13 @@ impl<'a> Splitter<'a> {
             let found = layout.record_length(&text[gap..]);
             let end = found.map_or(text.len(), |length| gap + length);
             let is_whole = found.is_some() && matches!(text[gap..end], [.., b'\n' | b'\r' | b')']);
-            if end > MOST_RECORD_BYTES {
-                let spot = Spot::new(text, 0..1, self.position);
+            if end > MAX_RECORD_BYTES {
+                let excerpt = Excerpt::new(text, 0..1, self.position);
                 (self.stream, self.failure, self.offset) = (None, None, self.buffer.len());
                 let message = format!(
-                    "this game's record is longer than the limit of {MOST_RECORD_BYTES} bytes"
+                    "this game's record is longer than the limit of {MAX_RECORD_BYTES} bytes"
                 );
-                return Some(Err(Box::new(Diagnostic::error(message).at(spot))));
+                return Some(Err(Box::new(Diagnostic::error(message).at(excerpt))));
             } else if self.stream.is_some() && end + LOOKAHEAD > text.len() {
                 self.read_more();
             } else if end == text.len()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::notation::{quoted, side};
-use super::{Fault, Script, move_list};
+use super::{Fault, ParsedGame, move_list};
 use crate::input::characters::lines;
 
 pub const HEADER_LINES: usize = 13;
@@ -39,7 +39,7 @@ pub fn starts_with_header(text: &[u8]) -> bool {
         || rest.len() >= HEADER_LINES - VERSION && (VERSION..).zip(&rest).all(is_setting)
 }
 
-pub fn parse(text: &[u8], script: &mut Script) -> Result<(), Fault> {
+pub fn parse(text: &[u8], record: &mut ParsedGame) -> Result<(), Fault> {
     let header: Vec<_> = values(text).take(HEADER_LINES).collect();
     let Some(&(_, moves_start)) = header.get(HEADER_LINES - 1) else {
         return Err((
@@ -48,11 +48,11 @@ pub fn parse(text: &[u8], script: &mut Script) -> Result<(), Fault> {
         ));
     };
     let given = |line: usize| Some(header[line].0.clone()).filter(|value| !value.is_empty());
-    for (size, line) in script.size.iter_mut().zip([WIDTH, HEIGHT]) {
+    for (size, line) in record.size.iter_mut().zip([WIDTH, HEIGHT]) {
         *size = given(line).map(|value| side(text, value)).transpose()?;
     }
     let starter = header[STARTING_PLAYER].0.clone();
-    script.first_joins_sides = match &text[starter.clone()] {
+    record.first_joins_sides = match &text[starter.clone()] {
         b"" | b"1" => false,
         b"2" => true,
         other => {
@@ -62,5 +62,5 @@ pub fn parse(text: &[u8], script: &mut Script) -> Result<(), Fault> {
             ));
         }
     };
-    move_list::parse(text, moves_start, script)
+    move_list::parse(text, moves_start, record)
 }

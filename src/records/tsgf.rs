@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::notation::{Square, keyword, quoted, side};
-use super::{Action, Fault, Script};
+use super::{Action, Fault, ParsedGame};
 
 /// The index of the `]` that closes a value starting at `offset`.
 #[inline]
@@ -50,7 +50,7 @@ pub fn starts_game(text: &[u8]) -> bool {
     text.starts_with(b"(;FF[")
 }
 
-pub fn parse(text: &[u8], script: &mut Script) -> Result<(), Fault> {
+pub fn parse(text: &[u8], record: &mut ParsedGame) -> Result<(), Fault> {
     if text.first() != Some(&b'(') {
         return Err((
             0..text.len(),
@@ -68,7 +68,7 @@ pub fn parse(text: &[u8], script: &mut Script) -> Result<(), Fault> {
             b'[' => {
                 let value = offset + 1..value_end(text, offset + 1).ok_or_else(cut_short)?;
                 offset = value.end;
-                property(text, name.clone(), value, script)?;
+                property(text, name.clone(), value, record)?;
             }
             letter if letter.is_ascii_alphabetic() => {
                 name = if name.end == offset { name.start } else { offset }..offset + 1;
@@ -92,7 +92,7 @@ fn property(
     text: &[u8],
     name: Range<usize>,
     value: Range<usize>,
-    script: &mut Script,
+    record: &mut ParsedGame,
 ) -> Result<(), Fault> {
     let whole = name.start..value.end + 1;
     match &text[name] {
@@ -100,7 +100,7 @@ fn property(
             let written = &text[value];
             let action = action(written)
                 .ok_or_else(|| (whole.clone(), format!("`{}` is not a move", quoted(written))))?;
-            let due = [b'b', b'r'][script.actions.len() % 2];
+            let due = [b'b', b'r'][record.actions.len() % 2];
             if colour != due && action != Action::Draw {
                 return Err((
                     whole,
@@ -111,13 +111,13 @@ fn property(
                     ),
                 ));
             }
-            script.actions.push((action, whole));
+            record.actions.push((action, whole));
         }
         b"SZ" => {
             let colon = value.clone().find(|&at| text[at] == b':');
             let columns = side(text, value.start..colon.unwrap_or(value.end))?;
             let rows = colon.map_or(Ok(columns), |colon| side(text, colon + 1..value.end))?;
-            script.size = [Some(columns), Some(rows)];
+            record.size = [Some(columns), Some(rows)];
         }
         [] => return Err((value, "this value has no property name".into())),
         b"B" | b"W" | b"R" | b"w" => {

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use crate::game::Verdict;
 use crate::input::characters::{first_char, is_blank, printable};
-use crate::input::decode::{Patient, Stream, decode, fill};
+use crate::input::decode::{IgnorePauses, Stream, decode, fill};
 use crate::pipeline::Words;
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -51,8 +51,8 @@ enum Word {
     End,
 }
 
-pub struct Marker<'a> {
-    stream: Option<Patient<Stream<'a>>>,
+pub struct AnswerChecker<'a> {
+    stream: Option<IgnorePauses<Stream<'a>>>,
     buffer: Vec<u8>,
     offset: usize,
     marked: u64,
@@ -61,11 +61,11 @@ pub struct Marker<'a> {
     malformed: Option<Flaw>,
 }
 
-impl<'a> Marker<'a> {
+impl<'a> AnswerChecker<'a> {
     pub fn new(stream: io::Result<Stream<'a>>) -> Self {
         let malformed = stream.as_ref().err().map(|error| Flaw::Unreadable(error.to_string()));
         Self {
-            stream: stream.ok().map(Patient),
+            stream: stream.ok().map(IgnorePauses),
             buffer: Vec::new(),
             offset: 0,
             marked: 0,
@@ -171,16 +171,16 @@ impl<'a> Marker<'a> {
 
 /// Marks answers that are all at hand.
 pub fn mark_all(answers: impl Read + Send, verdicts: &[Verdict]) -> Vec<Flaw> {
-    let mut marker = Marker::new(decode(answers));
-    marker.mark(verdicts);
-    marker.finish()
+    let mut checker = AnswerChecker::new(decode(answers));
+    checker.mark(verdicts);
+    checker.finish()
 }
 
 /// The leading words of `text` that are answers.
 pub fn leading_answers(text: &[u8]) -> Vec<bool> {
-    let mut marker = Marker::new(decode(text));
+    let mut checker = AnswerChecker::new(decode(text));
     std::iter::from_fn(|| {
-        if let Ok(Word::Answer(answer)) = marker.word() { Some(answer) } else { None }
+        if let Ok(Word::Answer(answer)) = checker.word() { Some(answer) } else { None }
     })
     .collect()
 }

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::ops::Range;
 
-use super::validate::{self, Strict};
+use super::validate::{self, StrictReader};
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game};
 use crate::pipeline::{Problem, Threads};
-use crate::problems::connect::generate::{Dice, Generator, Shape, Workbench};
+use crate::problems::connect::generate::{Generator, GeneratorScratch, Shape, StableRng};
 use crate::problems::connect::reader::Connect;
 use crate::problems::connect::{simplify, strong};
 use crate::problems::rows::generate::Drawn;
@@ -17,7 +17,7 @@ pub type Answers<P> = Vec<(<P as Problem>::Case, bool)>;
 
 pub trait Contest: Problem<Case: Clone + Send + Sync> {
     /// The most cases in a contest file.
-    const MOST_CASES: usize;
+    const MAX_CASES: usize;
     /// What follows the last case.
     const CLOSING: &str;
     /// A seed and options, from which cases are generated.
@@ -32,7 +32,7 @@ pub trait Contest: Problem<Case: Clone + Send + Sync> {
     /// The answer, if the case is within the contest's limits.
     fn contest_answer(case: &Self::Case) -> Option<bool>;
     /// Reads a file as the contest lays it out, complaining of all that is wrong.
-    fn validate(file: &mut Strict<'_>) -> Option<()>;
+    fn validate(file: &mut StrictReader<'_>) -> Option<()>;
 
     /// What shrinking reduces.
     fn weight(case: &Self::Case) -> u128;
@@ -70,7 +70,7 @@ const COORDINATES: [([u8; 4], usize); 64] = {
 };
 
 impl Contest for Connect {
-    const MOST_CASES: usize = 20;
+    const MAX_CASES: usize = 20;
     const CLOSING: &str = "0 0\n";
     type Recipe = Generator;
 
@@ -93,7 +93,7 @@ impl Contest for Connect {
     }
 
     fn generate(generator: &Generator, indices: Range<u64>) -> Answers<Self> {
-        let mut bench = Workbench::default();
+        let mut bench = GeneratorScratch::default();
         indices.map(|index| generator.game_on(&mut bench, index)).collect()
     }
 
@@ -106,8 +106,8 @@ impl Contest for Connect {
             [Mixed, Winding, Longest, Mixed, Tangle, NearMiss, Mixed, Random, Winding, Mixed];
         let shape = SHAPES[(round % 10) as usize];
         // Some files are short, and a tangle is slow to make.
-        let cases = if shape == Tangle { 1 + round / 10 % 3 } else { Self::MOST_CASES as u64 };
-        let first = round * Self::MOST_CASES as u64;
+        let cases = if shape == Tangle { 1 + round / 10 % 3 } else { Self::MAX_CASES as u64 };
+        let first = round * Self::MAX_CASES as u64;
         Self::generate(&Generator::new(seed).shape(shape), first..first + cases)
     }
 
@@ -121,7 +121,7 @@ impl Contest for Connect {
         Some(board.winner().is_some())
     }
 
-    fn validate(file: &mut Strict<'_>) -> Option<()> {
+    fn validate(file: &mut StrictReader<'_>) -> Option<()> {
         validate::connect(file)
     }
 
@@ -139,7 +139,7 @@ impl Contest for Connect {
 }
 
 impl<G: Drawn> Contest for Impartial<G> {
-    const MOST_CASES: usize = G::CONTEST_CASES;
+    const MAX_CASES: usize = G::CONTEST_CASES;
     const CLOSING: &str = "";
     type Recipe = u64;
 
@@ -160,7 +160,7 @@ impl<G: Drawn> Contest for Impartial<G> {
     }
 
     fn stress_file(seed: u64, round: u64, _threads: &Threads) -> Answers<Self> {
-        let cases = Self::MOST_CASES as u64;
+        let cases = Self::MAX_CASES as u64;
         Self::generate(&seed, round * cases..(round + 1) * cases)
     }
 
@@ -168,7 +168,7 @@ impl<G: Drawn> Contest for Impartial<G> {
         G::contest_objections(&case.values()).is_empty().then(|| case.first_player_wins())
     }
 
-    fn validate(file: &mut Strict<'_>) -> Option<()> {
+    fn validate(file: &mut StrictReader<'_>) -> Option<()> {
         validate::impartial::<G>(file)
     }
 
@@ -204,10 +204,10 @@ impl<G: Drawn> Contest for Impartial<G> {
 
     fn probes(_case: &G) -> Vec<G> {
         let small = |index| {
-            let dice = &mut Dice::new(0, index);
+            let rng = &mut StableRng::new(0, index);
             let values: Vec<u64> = G::FIELDS
                 .iter()
-                .map(|field| field.contest.start() + dice.between(0, index.min(40) / 4))
+                .map(|field| field.contest.start() + rng.between(0, index.min(40) / 4))
                 .collect();
             G::from_values(&values)
         };

@@ -26,7 +26,7 @@ pub fn shrink<P: Contest>(
     probes.retain(|(case, _)| P::weight(case) < weight(&file));
     probes.sort_by_key(|(case, _)| P::weight(case));
     let (lightest, others) = probes.split_at(probes.len().min(1));
-    for probes in [lightest].into_iter().chain(others.chunks(P::MOST_CASES)) {
+    for probes in [lightest].into_iter().chain(others.chunks(P::MAX_CASES)) {
         if !probes.is_empty() && !trial.is_out_of_time() && trial.fails(&probes.to_vec()) {
             let smaller = fewer_cases(probes.to_vec(), trial);
             file = std::cmp::min_by_key(file, smaller, weight);

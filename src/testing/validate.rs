@@ -8,20 +8,20 @@ use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Hole};
 use crate::input::characters::first_char;
 use crate::input::decode::Form;
 use crate::input::diagnostic::Diagnostic;
-use crate::input::place::Spot;
+use crate::input::place::Excerpt;
 use crate::input::tokens::{Kind, Tokens};
 use crate::problems::Puzzle;
 use crate::problems::connect::reader::{Connect, describe_illegal_move};
 
 /// Over thirty times the longest valid file.
-const MOST_BYTES: usize = 1 << 20;
-const MOST_COMPLAINTS_PER_RULE: usize = 3;
+const MAX_BYTES: usize = 1 << 20;
+const MAX_COMPLAINTS_PER_RULE: usize = 3;
 
 /// The complaints about a file, none if it is valid. Each message starts with the rule's name.
 pub fn validate<P: Contest>(reader: impl Read) -> io::Result<Vec<Diagnostic>> {
     let mut text = Vec::new();
-    reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut text)?;
-    let mut file = Strict {
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut text)?;
+    let mut file = StrictReader {
         text: &text,
         tokens: Tokens::new(&text),
         end: 0,
@@ -51,7 +51,7 @@ enum Gap {
 }
 
 /// Reads numbers, and checks what lies between them. After a fault of layout it carries on.
-pub struct Strict<'a> {
+pub struct StrictReader<'a> {
     text: &'a [u8],
     tokens: Tokens<'a>,
     /// Of the last number read.
@@ -60,13 +60,13 @@ pub struct Strict<'a> {
     complaints: Vec<(&'static str, Diagnostic)>,
 }
 
-impl Strict<'_> {
+impl StrictReader<'_> {
     fn complain(&mut self, rule: &'static str, marked: Range<usize>, message: &str) {
         if self.complaints.iter().filter(|(broken, _)| *broken == rule).count()
-            < MOST_COMPLAINTS_PER_RULE
+            < MAX_COMPLAINTS_PER_RULE
         {
-            let complaint =
-                Diagnostic::error(format!("[{rule}] {message}")).at(Spot::find(self.text, marked));
+            let complaint = Diagnostic::error(format!("[{rule}] {message}"))
+                .at(Excerpt::find(self.text, marked));
             self.complaints.push((rule, complaint.labelled(&self.label)));
         }
     }
@@ -74,8 +74,8 @@ impl Strict<'_> {
     /// `None` if there is no number to go on with.
     fn number(&mut self, gap: Gap, name: &str) -> Option<(u64, Range<usize>)> {
         let token = self.tokens.next();
-        let Some(token) = token.filter(|token| token.range.end <= MOST_BYTES) else {
-            match self.text.len() > MOST_BYTES {
+        let Some(token) = token.filter(|token| token.range.end <= MAX_BYTES) else {
+            match self.text.len() > MAX_BYTES {
                 true => self.complain(
                     "too-long",
                     self.end..self.end,
@@ -160,7 +160,7 @@ impl Strict<'_> {
     }
 }
 
-pub fn connect(file: &mut Strict<'_>) -> Option<()> {
+pub fn connect(file: &mut StrictReader<'_>) -> Option<()> {
     let mut board = Board::smallest();
     for dataset in 1.. {
         file.label = format!("dataset {dataset}");
@@ -172,11 +172,11 @@ pub fn connect(file: &mut Strict<'_>) -> Option<()> {
             }
             break;
         }
-        if dataset == Connect::MOST_CASES + 1 {
+        if dataset == Connect::MAX_CASES + 1 {
             file.complain(
                 "dataset-count",
                 size_at.clone(),
-                &format!("there may be at most {} datasets", Connect::MOST_CASES),
+                &format!("there may be at most {} datasets", Connect::MAX_CASES),
             );
         }
         let legal_size = u8::try_from(size).ok().filter(|size| CONTEST_SIZES.contains(size));
@@ -206,7 +206,7 @@ pub fn connect(file: &mut Strict<'_>) -> Option<()> {
 
 /// Without a board, or after an illegal move, only the layout is checked.
 fn connect_moves(
-    file: &mut Strict<'_>,
+    file: &mut StrictReader<'_>,
     mut board: Option<&mut Board>,
     dataset: usize,
     moves: u64,
@@ -229,7 +229,7 @@ fn connect_moves(
     Some(())
 }
 
-pub fn impartial<G: Puzzle>(file: &mut Strict<'_>) -> Option<()> {
+pub fn impartial<G: Puzzle>(file: &mut StrictReader<'_>) -> Option<()> {
     let (count, count_at) = file.number(Gap::LineEnd, "T")?;
     if !(1..=G::CONTEST_CASES as u64).contains(&count) {
         file.complain(

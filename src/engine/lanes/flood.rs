@@ -4,7 +4,7 @@
 use fearless_simd::Simd;
 
 use super::Bits;
-use super::grid::{Agenda, Grid, middle, near, ones};
+use super::grid::{Grid, Worklist, middle, near, ones};
 use super::survey::Survey;
 use super::tables::unroll;
 use crate::game::{Direction, Offset};
@@ -48,9 +48,9 @@ fn spread<S: Simd, V: Bits<S>, const WITH_LAST: bool>(
                 if WITH_LAST { taken } else { taken & survey.not_last.row(x)[y] };
         }
     }
-    Agenda::everything(survey.side()).run(
+    Worklist::everything(survey.side()).run(
         #[inline(always)]
-        |agenda, x, due| {
+        |worklist, x, due| {
             let (reached, links, not_last) =
                 (reached.band_mut(x), links.band(x), survey.not_last.band(x));
             let mut changed = 0;
@@ -71,8 +71,8 @@ fn spread<S: Simd, V: Bits<S>, const WITH_LAST: bool>(
             }
             unroll!(LINK in 0..4 => {
                 const AHEAD: Offset = Direction::from_index(LINK).offset();
-                agenda.add(x, changed, AHEAD);
-                agenda.add(x, changed, Offset::ZERO.minus(AHEAD));
+                worklist.add(x, changed, AHEAD);
+                worklist.add(x, changed, Offset::ZERO.minus(AHEAD));
             });
         },
     );

@@ -116,12 +116,12 @@ impl<T> Ahead<'_, T> {
 }
 
 /// The holes that a stage has yet to visit: a word for each row, and a bit for each y.
-pub struct Agenda {
+pub struct Worklist {
     rows: [u64; SIDE + 2 * MARGIN],
     side: usize,
 }
 
-impl Agenda {
+impl Worklist {
     pub fn everything(side: usize) -> Self {
         Self { rows: [u64::MAX; SIDE + 2 * MARGIN], side }
     }

@@ -28,7 +28,7 @@ use crate::simd::SimdLevel;
 
 /// A game, and where its verdict goes.
 #[derive(Clone, Copy, Default)]
-pub struct Pick {
+pub struct IndexedGame {
     pub game: Span,
     pub index: u32,
 }
@@ -39,7 +39,7 @@ pub trait Kernel: Send {
     fn lanes(&self) -> usize;
 
     /// Sets the verdicts of at most `lanes()` games.
-    fn judge(&mut self, coordinates: &[u8], picks: &[Pick], verdicts: &mut [Verdict]);
+    fn judge(&mut self, coordinates: &[u8], picks: &[IndexedGame], verdicts: &mut [Verdict]);
 
     /// The links of the game that was `picks[lane]` in the latest run.
     fn links(&self, lane: usize) -> Vec<Link>;
@@ -102,7 +102,7 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         8 * V::LEN
     }
 
-    fn judge(&mut self, coordinates: &[u8], picks: &[Pick], verdicts: &mut [Verdict]) {
+    fn judge(&mut self, coordinates: &[u8], picks: &[IndexedGame], verdicts: &mut [Verdict]) {
         let Self { simd, times, survey, links, reached } = self;
         let simd = *simd;
         times.scatter(simd, coordinates, picks);

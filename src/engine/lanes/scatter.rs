@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
 
-use super::{Bits, Pick};
+use super::{Bits, IndexedGame};
 
 pub const MOVES_PER_STEP: usize = 16;
 /// The moves before the step that holds move 256, the first whose number has a high byte.
@@ -101,9 +101,9 @@ impl Times {
     }
 
     #[inline(never)]
-    pub fn scatter<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[Pick]) {
+    pub fn scatter<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[IndexedGame]) {
         let (mut smallest, mut largest, mut most_moves) = (u8::MAX, 0, 0);
-        for Pick { game, .. } in picks {
+        for IndexedGame { game, .. } in picks {
             (smallest, largest) = (smallest.min(game.size), largest.max(game.size));
             most_moves = most_moves.max(game.moves);
         }
@@ -126,11 +126,11 @@ impl Times {
 
     /// Works out where each move of a group goes, and returns the number of steps.
     #[inline(always)]
-    fn plan_steps<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[Pick]) -> usize {
+    fn plan_steps<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[IndexedGame]) -> usize {
         let cell_units = (self.vector_bytes / UNIT) as u16;
         let row_units = self.side() as u16 * cell_units;
         let (steps, mut planned) = (self.steps.as_mut_slice(), 0);
-        for (lane, Pick { game, .. }) in (0..).zip(picks) {
+        for (lane, IndexedGame { game, .. }) in (0..).zip(picks) {
             let count = usize::from(game.moves).div_ceil(MOVES_PER_STEP);
             let pairs =
                 coordinates[game.start as usize..][..count * 2 * MOVES_PER_STEP].as_chunks().0;
@@ -153,17 +153,17 @@ impl Times {
     }
 
     #[inline(always)]
-    fn store_times(&mut self, group: usize, steps: usize, picks: &[Pick]) {
+    fn store_times(&mut self, group: usize, steps: usize, picks: &[IndexedGame]) {
         let layers = 1 + usize::from(self.most_moves > u8::MAX.into());
         for (layer, shift) in self.layers[..layers].iter_mut().zip([0, 8]) {
             let cells = layer.reach::<REACH>(group * GROUP_BYTES);
-            for (lane, Pick { game, .. }) in picks.iter().enumerate() {
+            for (lane, IndexedGame { game, .. }) in picks.iter().enumerate() {
                 cells[MOVE_COUNT_CELL * self.vector_bytes + lane] = (game.moves >> shift) as u8;
             }
         }
         let [low, high] = &mut self.layers;
         let cells = low.reach(group * GROUP_BYTES);
-        for (lane, Pick { game, .. }) in picks.iter().enumerate() {
+        for (lane, IndexedGame { game, .. }) in picks.iter().enumerate() {
             cells[SIZE_CELL * self.vector_bytes + lane] = game.size;
         }
         for step in &self.steps[..steps] {

@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use super::Bits;
-use super::grid::{Agenda, Band, Grid, middle, near, ones};
+use super::grid::{Band, Grid, Worklist, middle, near, ones};
 use super::survey::Survey;
 use super::tables::{CROSSINGS_PER_HOLE, Lookup, link_order, unroll};
 use crate::game::crossing::{CROSSERS, Crosser};
@@ -21,9 +21,9 @@ pub fn settle<S: Simd, V: Bits<S>>(simd: S, survey: &Survey<V>, links: &mut Grid
             for x in 0..survey.side() {
                 links.row_mut(x).copy_from_slice(survey.attempted.row(x));
             }
-            Agenda::everything(survey.side()).run(
+            Worklist::everything(survey.side()).run(
                 #[inline(always)]
-                |agenda, x, due| {
+                |worklist, x, due| {
                     let (attempted, order) = (survey.attempted.band(x), survey.link_order.band(x));
                     let links = links.band_mut(x);
                     let mut changed = [0u64; 4];
@@ -34,7 +34,7 @@ pub fn settle<S: Simd, V: Bits<S>>(simd: S, survey: &Survey<V>, links: &mut Grid
                             changed[LINK] |= u64::from((old[LINK] ^ new[LINK]).is_any_set()) << y;
                         });
                     }
-                    schedule_crossers(agenda, x, changed);
+                    schedule_crossers(worklist, x, changed);
                 },
             );
         },
@@ -62,10 +62,10 @@ fn decide<S: Simd, V: Bits<S>>(
 }
 
 #[inline(always)]
-fn schedule_crossers(agenda: &mut Agenda, x: usize, changed: [u64; 4]) {
+fn schedule_crossers(worklist: &mut Worklist, x: usize, changed: [u64; 4]) {
     unroll!(LINK in 0..4 => {
         unroll!(ENTRY in 0..9 => {
-            agenda.add(x, changed[LINK], CROSSERS[LINK][ENTRY].start);
+            worklist.add(x, changed[LINK], CROSSERS[LINK][ENTRY].start);
         });
     });
 }

@@ -12,7 +12,7 @@ use super::tables::{
 };
 use crate::game::{Direction, Offset};
 
-const MOST_BITS: usize = 12;
+const MAX_BITS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Pegs<V> {
@@ -32,7 +32,7 @@ pub struct Survey<V> {
     /// For each N in `sizes`, the games of that size.
     pub of_size: [V; 64],
     pub sizes: RangeInclusive<usize>,
-    times: Ring<[V; MOST_BITS]>,
+    times: Ring<[V; MAX_BITS]>,
     /// For each of [`GAPS`], whether this hole's peg came before that one's.
     peg_order: Ring<[V; GAPS_PER_HOLE]>,
 }
@@ -46,7 +46,7 @@ impl<V: Copy> Survey<V> {
             link_order: Grid::new([zero; CROSSINGS_PER_HOLE]),
             of_size: [zero; 64],
             sizes: 0..=0,
-            times: Ring::new([zero; MOST_BITS]),
+            times: Ring::new([zero; MAX_BITS]),
             peg_order: Ring::new([zero; GAPS_PER_HOLE]),
         }
     }
@@ -71,7 +71,7 @@ impl<V: Copy> Survey<V> {
             0..64 => self.run_with::<S, 6>(simd, times),
             64..256 => self.run_with::<S, 8>(simd, times),
             256..1024 => self.run_with::<S, 10>(simd, times),
-            _ => self.run_with::<S, MOST_BITS>(simd, times),
+            _ => self.run_with::<S, MAX_BITS>(simd, times),
         }
     }
 
@@ -93,7 +93,7 @@ impl<V: Copy> Survey<V> {
                     self.order_links(x);
                 }
                 // A peg that was off the board or overwritten is missing from the count.
-                differs(&peg_count, &move_count) | self.trespassers(simd)
+                differs(&peg_count, &move_count) | self.pegs_in_opponents_endzone(simd)
             },
         )
     }
@@ -184,7 +184,7 @@ impl<V: Copy> Survey<V> {
     }
 
     #[inline(always)]
-    fn trespassers<S: Simd>(&self, simd: S) -> V
+    fn pegs_in_opponents_endzone<S: Simd>(&self, simd: S) -> V
     where
         V: Bits<S>,
     {
@@ -212,7 +212,7 @@ fn differs<S: Simd, V: Bits<S>, const BITS: usize>(a: &[V; BITS], b: &[V; BITS])
 
 /// `a < b` in every lane, as the borrow out of a subtraction.
 #[inline(always)]
-fn is_less<S: Simd, V: Bits<S>, const BITS: usize>(a: &[V; MOST_BITS], b: &[V; MOST_BITS]) -> V {
+fn is_less<S: Simd, V: Bits<S>, const BITS: usize>(a: &[V; MAX_BITS], b: &[V; MAX_BITS]) -> V {
     let mut borrow = !a[0] & b[0];
     for bit in 1..BITS {
         borrow = !a[bit] & b[bit] | borrow & !(a[bit] & !b[bit]);

@@ -7,7 +7,7 @@ use crate::engine::Span;
 use crate::game::{SIZES, playable_holes};
 use crate::input::diagnostic::Diagnostic;
 use crate::input::lexer::Numbers;
-use crate::pipeline::Standing;
+use crate::pipeline::ParseState;
 
 /// A header that is refused, with the index of its N among the block's numbers.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ pub enum HeaderFault {
 
 /// Where a block's games lie.
 #[derive(Default)]
-pub struct Piece {
+pub struct FramedBlock {
     pub numbers: Range<usize>,
     /// The games that this block completes. If `has_unfinished`, the start of one more follows.
     pub games: Range<usize>,
@@ -39,7 +39,7 @@ pub struct Piece {
     pub bad_header: Option<BadHeader>,
 }
 
-impl Piece {
+impl FramedBlock {
     /// The index among the block's numbers of a game's first coordinate. Negative if it came before.
     pub fn first_coordinate(&self, games: &[Span], index: usize) -> isize {
         match self.carried {
@@ -79,13 +79,13 @@ pub struct Framer {
 }
 
 impl Framer {
-    pub fn frame(&mut self, numbers: &mut Numbers, piece: &mut Piece, games: &mut Vec<Span>) {
-        piece.earlier_games = self.finished_games;
+    pub fn frame(&mut self, numbers: &mut Numbers, block: &mut FramedBlock, games: &mut Vec<Span>) {
+        block.earlier_games = self.finished_games;
         let first_game = games.len();
-        let (mut next, end) = (piece.numbers.start, piece.numbers.end);
+        let (mut next, end) = (block.numbers.start, block.numbers.end);
         while next < end {
             let refuse =
-                |at: isize, fault| Some(BadHeader { at: at - piece.numbers.start as isize, fault });
+                |at: isize, fault| Some(BadHeader { at: at - block.numbers.start as isize, fault });
             self.awaiting = match self.awaiting {
                 Awaiting::Nothing => break,
                 Awaiting::FirstHeader | Awaiting::Header | Awaiting::HeaderAfterTerminator => {
@@ -98,7 +98,7 @@ impl Framer {
                         if size == 0 || SIZES.contains(&size) {
                             Awaiting::MoveCount { size }
                         } else {
-                            piece.bad_header = refuse(next as isize - 1, HeaderFault::Size);
+                            block.bad_header = refuse(next as isize - 1, HeaderFault::Size);
                             Awaiting::Nothing
                         }
                     }
@@ -116,7 +116,7 @@ impl Framer {
                         } else {
                             HeaderFault::MoveCount { size }
                         };
-                        piece.bad_header = refuse(next as isize - 2, fault);
+                        block.bad_header = refuse(next as isize - 2, fault);
                         Awaiting::Nothing
                     }
                 }
@@ -126,7 +126,7 @@ impl Framer {
                     self.carried.extend_from_slice(&numbers.padded()[here.clone()]);
                     let mut start = here.start;
                     if carried > 0 {
-                        (start, piece.carried) = (numbers.len(), Some(carried));
+                        (start, block.carried) = (numbers.len(), Some(carried));
                         numbers.extend(&self.carried);
                     }
                     next = here.end;
@@ -134,7 +134,7 @@ impl Framer {
                     let known = self.carried.len();
                     if known >= 2 {
                         games.push(Span { start: start as u32, moves: (known / 2) as u16, size });
-                        piece.has_unfinished = known < wanted;
+                        block.has_unfinished = known < wanted;
                     }
                     if known < wanted {
                         break;
@@ -144,23 +144,23 @@ impl Framer {
                 }
             };
         }
-        piece.games = first_game..games.len() - usize::from(piece.has_unfinished);
-        self.finished_games += piece.games.len() as u64;
+        block.games = first_game..games.len() - usize::from(block.has_unfinished);
+        self.finished_games += block.games.len() as u64;
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn state(&self) -> ParseState {
         let dataset = || format!("dataset {}", self.finished_games + 1);
         match self.awaiting {
-            Awaiting::FirstHeader => Standing::Empty,
-            Awaiting::Header => Standing::Unclosed { next: dataset() },
-            Awaiting::HeaderAfterTerminator => Standing::Closed,
-            Awaiting::Nothing => Standing::Refused,
+            Awaiting::FirstHeader => ParseState::Empty,
+            Awaiting::Header => ParseState::Unclosed { next: dataset() },
+            Awaiting::HeaderAfterTerminator => ParseState::Closed,
+            Awaiting::Nothing => ParseState::Refused,
             Awaiting::MoveCount { size } => {
                 let header =
                     if size == 0 { "the final `0 0`" } else { "a header, after N and before M" };
                 let cut_short = Diagnostic::error(format!("the input ends inside {header}"))
                     .labelled(dataset());
-                Standing::Inside { cut_short, expected: "a number of moves" }
+                ParseState::Inside { cut_short, expected: "a number of moves" }
             }
             Awaiting::Moves { moves, .. } => {
                 let number = self.carried.len() / 2 + 1;
@@ -171,7 +171,7 @@ impl Framer {
                         .with_help(Some(format!(
                             "the file is cut short, or M = {moves} is more than the moves given"
                         )));
-                Standing::Inside { cut_short, expected: "a coordinate" }
+                ParseState::Inside { cut_short, expected: "a coordinate" }
             }
         }
     }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::framer::{BadHeader, Framer, HeaderFault, Piece};
-use crate::engine::{Batch, Engine, Referee, Span};
+use super::framer::{BadHeader, FramedBlock, Framer, HeaderFault};
+use crate::engine::{Batch, Engine, EngineRunner, Span};
 use crate::game::{Game, Hole, IllegalGame, IllegalMove, Player, SIZES, Verdict, playable_holes};
 use crate::input::diagnostic::Diagnostic;
 use crate::input::lexer::{self, Numbers};
 use crate::input::place::Locator;
 use crate::input::tokens::Lexed;
 use crate::pipeline::Threads;
-use crate::pipeline::{Problem, Standing, Words};
+use crate::pipeline::{ParseState, Problem, Words};
 use crate::simd::SimdLevel;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,75 +19,76 @@ pub struct Connect {
     pub simd: SimdLevel,
 }
 
-pub struct Desk {
+pub struct Scratch {
     numbers: Numbers,
     games: Vec<Span>,
     verdicts: Vec<Verdict>,
-    referee: Referee,
+    runner: EngineRunner,
 }
 
 impl Problem for Connect {
     const WORDS: Words = Words { no: "no", yes: "yes", case: "dataset", unit: "moves" };
-    type Desk = Desk;
+    type Scratch = Scratch;
     type Framer = Framer;
-    type Piece = Piece;
+    type FramedBlock = FramedBlock;
     type Case = Game;
 
-    fn desk(&self) -> Desk {
+    fn scratch(&self) -> Scratch {
         let (numbers, games, verdicts) = Default::default();
-        Desk { numbers, games, verdicts, referee: Referee::new(self.engine, self.simd) }
+        Scratch { numbers, games, verdicts, runner: EngineRunner::new(self.engine, self.simd) }
     }
 
-    fn clear(desk: &mut Desk) {
-        desk.numbers.clear();
-        desk.games.clear();
+    fn clear(scratch: &mut Scratch) {
+        scratch.numbers.clear();
+        scratch.games.clear();
     }
 
-    fn lex(&self, desk: &mut Desk, text: &[u8]) -> (Piece, Lexed) {
-        let start = desk.numbers.len();
-        let lexed = lexer::lex(self.simd, text, &mut desk.numbers);
-        (Piece { numbers: start..desk.numbers.len(), ..Piece::default() }, lexed)
+    fn lex(&self, scratch: &mut Scratch, text: &[u8]) -> (FramedBlock, Lexed) {
+        let start = scratch.numbers.len();
+        let lexed = lexer::lex(self.simd, text, &mut scratch.numbers);
+        (FramedBlock { numbers: start..scratch.numbers.len(), ..FramedBlock::default() }, lexed)
     }
 
-    fn frame(desk: &mut Desk, piece: &mut Piece, framer: &mut Framer) -> Range<usize> {
-        framer.frame(&mut desk.numbers, piece, &mut desk.games);
-        piece.games.clone()
+    fn frame(scratch: &mut Scratch, block: &mut FramedBlock, framer: &mut Framer) -> Range<usize> {
+        framer.frame(&mut scratch.numbers, block, &mut scratch.games);
+        block.games.clone()
     }
 
-    fn standing(framer: &Framer) -> Standing {
-        framer.standing()
+    fn state(framer: &Framer) -> ParseState {
+        framer.state()
     }
 
-    fn judge(&self, desk: &mut Desk, _threads: &Threads) {
-        let batch = Batch { coordinates: desk.numbers.padded(), games: &desk.games };
-        desk.referee.judge(batch, &mut desk.verdicts);
+    fn judge(&self, scratch: &mut Scratch, _threads: &Threads) {
+        let batch = Batch { coordinates: scratch.numbers.padded(), games: &scratch.games };
+        scratch.runner.judge(batch, &mut scratch.verdicts);
     }
 
-    fn verdicts(desk: &Desk) -> &[Verdict] {
-        &desk.verdicts
+    fn verdicts(scratch: &Scratch) -> &[Verdict] {
+        &scratch.verdicts
     }
 
-    fn case(desk: &Desk, index: usize) -> Game {
-        Batch { coordinates: desk.numbers.padded(), games: &desk.games }.to_game(desk.games[index])
+    fn case(scratch: &Scratch, index: usize) -> Game {
+        Batch { coordinates: scratch.numbers.padded(), games: &scratch.games }
+            .to_game(scratch.games[index])
     }
 
-    fn units(desk: &Desk, cases: Range<usize>) -> u64 {
-        desk.games[cases].iter().map(|game| u64::from(game.moves)).sum()
+    fn units(scratch: &Scratch, cases: Range<usize>) -> u64 {
+        scratch.games[cases].iter().map(|game| u64::from(game.moves)).sum()
     }
 
     fn explain(
-        desk: &mut Desk,
-        piece: &Piece,
+        scratch: &mut Scratch,
+        block: &FramedBlock,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic> {
-        let game = Self::case(desk, index);
+        let game = Self::case(scratch, index);
         let Err(IllegalGame::Move { number, hole, cause }) =
-            desk.referee.judge_one(game.size, game.moves.iter().copied())
+            scratch.runner.judge_one(game.size, game.moves.iter().copied())
         else {
             return None;
         };
-        let first = piece.first_coordinate(&desk.games, index);
+        let first = block.first_coordinate(&scratch.games, index);
         let x = first + 2 * (number as isize - 1);
         if x + 1 < 0 {
             return None;
@@ -105,23 +106,23 @@ impl Problem for Connect {
             &[x, x + 1].map(|at| locator.written(at)),
         );
         let help = header_among_moves(&game.moves[..number], first, locator)
-            .or_else(|| moves_as_header(&desk.games, piece, index, first - 2, locator));
-        let label = format!("dataset {}, move {number}", piece.dataset(index));
+            .or_else(|| moves_as_header(&scratch.games, block, index, first - 2, locator));
+        let label = format!("dataset {}, move {number}", block.dataset(index));
         Some(Diagnostic::error(message).at(marked).labelled(label).with_help(help))
     }
 
     fn explain_rest(
-        desk: &mut Desk,
-        piece: &Piece,
+        scratch: &mut Scratch,
+        block: &FramedBlock,
         locator: &Locator<'_>,
     ) -> [Option<Diagnostic>; 2] {
-        let next = piece.games.end;
-        let is_illegal = piece.has_unfinished && desk.verdicts[next] == Verdict::Invalid;
-        let illegal = is_illegal.then(|| Self::explain(desk, piece, next, locator)).flatten();
-        let refused = piece.bad_header.map(|header| {
+        let next = block.games.end;
+        let is_illegal = block.has_unfinished && scratch.verdicts[next] == Verdict::Invalid;
+        let illegal = is_illegal.then(|| Self::explain(scratch, block, next, locator)).flatten();
+        let refused = block.bad_header.map(|header| {
             explain_header(header, locator)
-                .labelled(format!("dataset {}", piece.dataset(next)))
-                .with_help(moves_as_header(&desk.games, piece, next, header.at, locator))
+                .labelled(format!("dataset {}", block.dataset(next)))
+                .with_help(moves_as_header(&scratch.games, block, next, header.at, locator))
         });
         [illegal, refused]
     }
@@ -201,15 +202,15 @@ fn header_among_moves(moves: &[Hole], first: isize, locator: &Locator<'_>) -> Op
 /// The sign of an M that is too small: this header shares a line, and the one before did not.
 fn moves_as_header(
     games: &[Span],
-    piece: &Piece,
+    block: &FramedBlock,
     index: usize,
     header: isize,
     locator: &Locator<'_>,
 ) -> Option<String> {
-    let previous = index.checked_sub(1).filter(|&previous| previous >= piece.games.start)?;
-    let previous_header = piece.first_coordinate(games, previous) - 2;
+    let previous = index.checked_sub(1).filter(|&previous| previous >= block.games.start)?;
+    let previous_header = block.first_coordinate(games, previous) - 2;
     (locator.is_lone_pair(previous_header)? && !locator.is_lone_pair(header)?).then(|| {
-        let (dataset, moves) = (piece.dataset(previous), games[previous].moves);
+        let (dataset, moves) = (block.dataset(previous), games[previous].moves);
         format!("M = {moves} in dataset {dataset} is probably too small: this dataset's header was read from a line of moves")
     })
 }

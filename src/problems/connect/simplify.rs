@@ -1,6 +1,6 @@
 //! Smaller games that may keep what is interesting about a large one.
 
-use super::generate::{Generator, Workbench};
+use super::generate::{Generator, GeneratorScratch};
 use super::mistaken_solver::MistakenSolver;
 use super::mistakes::Mistake;
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Hole, PegSet, Player};
@@ -8,7 +8,7 @@ use crate::problems::connect::reader::Connect;
 use crate::testing::problem::Contest;
 use crate::testing::shrink::lighten;
 
-const MOST_WITNESSES: usize = 19;
+const MAX_WITNESSES: usize = 19;
 const WITNESS_SEARCH: u64 = 20_000;
 
 type Peg = (Hole, Player);
@@ -125,13 +125,13 @@ pub fn witnesses(game: &Game) -> Vec<Game> {
     solvers.retain_mut(|solver| is_wrong(solver, game));
 
     let generator = Generator::new(0).sizes(4..=7).expect("these sizes are valid");
-    let mut bench = Workbench::default();
+    let mut scratch = GeneratorScratch::default();
     let mut found = Vec::from_iter(rebuild(*CONTEST_SIZES.start(), &[]));
     for index in 0..WITNESS_SEARCH {
-        if solvers.is_empty() || found.len() > 2 * MOST_WITNESSES {
+        if solvers.is_empty() || found.len() > 2 * MAX_WITNESSES {
             break;
         }
-        let (small, won) = generator.game_on(&mut bench, index);
+        let (small, won) = generator.game_on(&mut scratch, index);
         solvers.retain_mut(|solver| {
             let is_witness = small.moves.len() <= 21 && solver.answer(&small) != won;
             if is_witness {

@@ -1,6 +1,6 @@
 //! One contest file that exposes the whole catalogue, by greedy choice among crowded games.
 
-use super::generate::{Dice, Workbench, crowded};
+use super::generate::{GeneratorScratch, StableRng, crowded};
 use super::mistaken_solver::MistakenSolver;
 use super::mistakes::Mistake;
 use crate::game::CONTEST_SIZES;
@@ -26,8 +26,8 @@ fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered
     let mut hidden = Mistake::catalogue();
     hidden.retain(|mistake| !mistake.spans_datasets());
     let mut suite: Vec<Answered> = Vec::new();
-    while suite.len() < Connect::MOST_CASES {
-        let room = Connect::MOST_CASES - suite.len();
+    while suite.len() < Connect::MAX_CASES {
+        let room = Connect::MAX_CASES - suite.len();
         let wins = suite.iter().filter(|(_, won)| *won).count();
         // Once all is exposed, the rest of the file evens out the answers and covers small boards.
         let filler = hidden
@@ -56,15 +56,15 @@ fn best_candidate(
     filler: Option<(u8, bool)>,
     hidden: &[Mistake],
 ) -> Option<(Answered, Vec<Mistake>)> {
-    let mut bench = Workbench::default();
+    let mut scratch = GeneratorScratch::default();
     let mut solvers: Vec<_> =
         hidden.iter().map(|&mistake| (mistake, MistakenSolver::new(mistake))).collect();
     let assess = |index| {
-        let dice = &mut Dice::new(seed, index);
+        let rng = &mut StableRng::new(seed, index);
         let (size, is_won) =
-            filler.unwrap_or_else(|| (dice.pick(&[10, 12, 14, 16, 18, 20]), dice.percent(30)));
-        let is_winding = dice.percent(30);
-        let game = crowded(&mut bench, dice, size, is_won, is_winding);
+            filler.unwrap_or_else(|| (rng.pick(&[10, 12, 14, 16, 18, 20]), rng.percent(30)));
+        let is_winding = rng.percent(30);
+        let game = crowded(&mut scratch, rng, size, is_won, is_winding);
         let left = solvers
             .iter_mut()
             .filter_map(|(mistake, solver)| (solver.answer(&game) == is_won).then_some(*mistake));

@@ -1,7 +1,7 @@
 //! Cases of the two impartial games, within the contests' limits and aimed at their traps.
 
 use crate::problems::{Puzzle, ShootingRange, ThreeBattles};
-use crate::rng::Dice;
+use crate::rng::StableRng;
 
 /// A puzzle whose cases can be generated.
 pub trait Drawn: Puzzle {
@@ -10,9 +10,9 @@ pub trait Drawn: Puzzle {
 }
 
 /// From `least` to `most`, with small values as likely as large ones.
-fn any_scale(dice: &mut Dice, least: u64, most: u64) -> u64 {
-    let cap = dice.pick(&[8, 40, 1000, 1_000_000, most]);
-    if dice.percent(5) { most } else { dice.between(least, cap.clamp(least, most)) }
+fn any_scale(rng: &mut StableRng, least: u64, most: u64) -> u64 {
+    let cap = rng.pick(&[8, 40, 1000, 1_000_000, most]);
+    if rng.percent(5) { most } else { rng.between(least, cap.clamp(least, most)) }
 }
 
 fn with_parity(value: u64, is_odd: bool, most: u64) -> u64 {
@@ -25,41 +25,38 @@ fn with_parity(value: u64, is_odd: bool, most: u64) -> u64 {
 
 /// Draws until a case is as `wanted`, or gives up and takes the next.
 fn draw_until<G>(
-    dice: &mut Dice,
-    mut draw: impl FnMut(&mut Dice) -> G,
+    rng: &mut StableRng,
+    mut draw: impl FnMut(&mut StableRng) -> G,
     wanted: impl Fn(&G) -> bool,
 ) -> G {
-    (0..60).map(|_| draw(dice)).find(wanted).unwrap_or_else(|| draw(dice))
+    (0..60).map(|_| draw(rng)).find(wanted).unwrap_or_else(|| draw(rng))
 }
 
 impl Drawn for ThreeBattles {
     fn generate(seed: u64, index: u64) -> Self {
         const BILLION: u64 = 1_000_000_000;
-        let dice = &mut Dice::new(seed, index);
+        let rng = &mut StableRng::new(seed, index);
         let trap = index % 10;
-        let draw = |dice: &mut Dice| {
-            let mut cells = [
-                any_scale(dice, 1, BILLION),
-                any_scale(dice, 1, BILLION),
-                any_scale(dice, 1, 1000),
-            ];
-            let a = any_scale(dice, 2, BILLION);
-            let b = with_parity(any_scale(dice, 2, BILLION), index % 2 == 1, BILLION);
-            let (mut c, mut d) = (any_scale(dice, 1, 1000), any_scale(dice, 1, 1000));
+        let draw = |rng: &mut StableRng| {
+            let mut cells =
+                [any_scale(rng, 1, BILLION), any_scale(rng, 1, BILLION), any_scale(rng, 1, 1000)];
+            let a = any_scale(rng, 2, BILLION);
+            let b = with_parity(any_scale(rng, 2, BILLION), index % 2 == 1, BILLION);
+            let (mut c, mut d) = (any_scale(rng, 1, 1000), any_scale(rng, 1, 1000));
             match trap {
                 // With an even b, this pile has the Grundy value 2.
-                0 if b < BILLION => cells[1] = (b + 1) * dice.between(1, BILLION / (b + 1)),
+                0 if b < BILLION => cells[1] = (b + 1) * rng.between(1, BILLION / (b + 1)),
                 1 | 2 => d = c,
                 3 | 4 => (c, d) = (c.max(d).max(2), c.min(d).min(c.max(d).max(2) - 1)),
-                5 => cells[dice.below(3)] = 1,
+                5 => cells[rng.below(3)] = 1,
                 _ => {}
             }
             Self { cells, a, b, c, d }
         };
         // A lost case says most when only one battle is lost.
-        let lost_battles = usize::from(trap == 5 || trap != 0 && dice.percent(50));
+        let lost_battles = usize::from(trap == 5 || trap != 0 && rng.percent(50));
         let has_value_two = |case: &Self| case.battles()[2].0.grundy(case.cells[2] - 1) == 2;
-        draw_until(dice, draw, |case| {
+        draw_until(rng, draw, |case| {
             case.battles().iter().filter(|(game, pile)| game.grundy(*pile) == 0).count()
                 == lost_battles
                 && (trap != 6 || has_value_two(case))
@@ -70,33 +67,33 @@ impl Drawn for ThreeBattles {
 impl Drawn for ShootingRange {
     fn generate(seed: u64, index: u64) -> Self {
         const MOST: u64 = 1_000_000_000_000_000_000;
-        let dice = &mut Dice::new(seed, index);
+        let rng = &mut StableRng::new(seed, index);
         let trap = index % 20;
-        let draw = |dice: &mut Dice| {
-            let k = if trap < 12 { dice.between(1, 7) } else { any_scale(dice, 1, MOST) };
+        let draw = |rng: &mut StableRng| {
+            let k = if trap < 12 { rng.between(1, 7) } else { any_scale(rng, 1, MOST) };
             let mut case = Self {
                 k: with_parity(k, index % 2 == 1, MOST),
-                rows: dice.between(1, 6),
-                columns: dice.between(1, 8),
-                seed: [(); 3].map(|()| any_scale(dice, 1, MOST)),
+                rows: rng.between(1, 6),
+                columns: rng.between(1, 8),
+                seed: [(); 3].map(|()| any_scale(rng, 1, MOST)),
             };
             match trap {
                 0 | 1 => case.rows = 1,
                 2 | 3 => case.columns = 1,
                 // Only with an even number of columns does it matter which end is least significant.
-                4 | 5 | 6 | 12 | 13 => (case.rows, case.columns) = (1, 2 * dice.between(1, 4)),
+                4 | 5 | 6 | 12 | 13 => (case.rows, case.columns) = (1, 2 * rng.between(1, 4)),
                 18 | 19 => {
-                    case.rows = any_scale(dice, 1, 1_000_000);
-                    case.columns = any_scale(dice, 1, 1_000_000 / case.rows);
+                    case.rows = any_scale(rng, 1, 1_000_000);
+                    case.columns = any_scale(rng, 1, 1_000_000 / case.rows);
                 }
                 _ => {}
             }
             case
         };
-        let is_won = dice.percent(50);
+        let is_won = rng.percent(50);
         // Only an odd k has rows of value 2.
         let has_value_two = |case: &Self| case.row_values().any(|value| value == 2);
-        draw_until(dice, draw, |case| {
+        draw_until(rng, draw, |case| {
             trap >= 18
                 || case.first_player_wins() == is_won
                     && (!matches!(trap, 7 | 9 | 11) || has_value_two(case))

@@ -80,7 +80,7 @@ pub trait Puzzle: Copy + Send + Sync + std::fmt::Debug + 'static {
         cases.map(|case| case.first_player_wins())
     }
 
-    /// By searching the game tree, or `None` if that has over [`reference::MOST_POSITIONS`].
+    /// By searching the game tree, or `None` if that has over [`reference::MAX_POSITIONS`].
     fn search(&self) -> Option<bool>;
 
     /// The Grundy values and, for a won game, a winning first move.

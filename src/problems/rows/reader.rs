@@ -1,6 +1,6 @@
 //! Either impartial game as a [`Problem`]: a count T, then T rows of numbers.
 
-use std::marker::PhantomData;
+use std::checker::PhantomData;
 use std::ops::Range;
 
 use crate::engine::Engine;
@@ -9,7 +9,7 @@ use crate::input::diagnostic::Diagnostic;
 use crate::input::place::Locator;
 use crate::input::tokens::{Kind, Lexed, Token, Tokens};
 use crate::pipeline::Threads;
-use crate::pipeline::{Problem, Standing, Words};
+use crate::pipeline::{ParseState, Problem, Words};
 use crate::problems::{Objection, Puzzle, TOGETHER, reference};
 use crate::simd::SimdLevel;
 
@@ -35,7 +35,7 @@ impl<G> Default for Impartial<G> {
 }
 
 #[derive(Default)]
-pub struct Desk {
+pub struct Scratch {
     numbers: Vec<u64>,
     /// Where each case starts in `numbers`.
     cases: Vec<u32>,
@@ -43,7 +43,7 @@ pub struct Desk {
 }
 
 #[derive(Default)]
-pub struct Piece {
+pub struct FramedBlock {
     numbers: Range<usize>,
     cases: Range<usize>,
     earlier_cases: u64,
@@ -64,8 +64,8 @@ pub struct Framer {
 }
 
 impl<G: Puzzle> Impartial<G> {
-    fn values(desk: &Desk, index: usize) -> &[u64] {
-        &desk.numbers[desk.cases[index] as usize..][..G::FIELDS.len()]
+    fn values(scratch: &Scratch, index: usize) -> &[u64] {
+        &scratch.numbers[scratch.cases[index] as usize..][..G::FIELDS.len()]
     }
 
     /// `first` is the index in the block of the case's first field.
@@ -84,72 +84,72 @@ impl<G: Puzzle> Impartial<G> {
 
 impl<G: Puzzle> Problem for Impartial<G> {
     const WORDS: Words = Words { no: "NO", yes: "YES", case: "case", unit: G::UNIT };
-    type Desk = Desk;
+    type Scratch = Scratch;
     type Framer = Framer;
-    type Piece = Piece;
+    type FramedBlock = FramedBlock;
     type Case = G;
 
-    fn desk(&self) -> Desk {
-        Desk::default()
+    fn scratch(&self) -> Scratch {
+        Scratch::default()
     }
 
-    fn clear(desk: &mut Desk) {
-        desk.numbers.clear();
-        desk.cases.clear();
+    fn clear(scratch: &mut Scratch) {
+        scratch.numbers.clear();
+        scratch.cases.clear();
     }
 
-    fn lex(&self, desk: &mut Desk, text: &[u8]) -> (Piece, Lexed) {
+    fn lex(&self, scratch: &mut Scratch, text: &[u8]) -> (FramedBlock, Lexed) {
         let (start, mut tokens, mut lexed) =
-            (desk.numbers.len(), Tokens::new(text), Lexed::default());
+            (scratch.numbers.len(), Tokens::new(text), Lexed::default());
         for token in &mut tokens {
             let Token { kind: Kind::Number(value), range } = token else {
                 lexed.refused = Some(token);
                 break;
             };
-            desk.numbers.push(value);
+            scratch.numbers.push(value);
             lexed.last_number = Some(range);
         }
-        let piece = Piece { numbers: start..desk.numbers.len(), ..Piece::default() };
-        (piece, Lexed { line_ends: tokens.line_ends, ..lexed })
+        let block = FramedBlock { numbers: start..scratch.numbers.len(), ..FramedBlock::default() };
+        (block, Lexed { line_ends: tokens.line_ends, ..lexed })
     }
 
-    fn frame(desk: &mut Desk, piece: &mut Piece, framer: &mut Framer) -> Range<usize> {
-        let (width, first_case) = (G::FIELDS.len(), desk.cases.len());
-        let Range { start: mut next, end } = piece.numbers;
-        (piece.earlier_cases, piece.carried) = (framer.finished, framer.carried.len());
+    fn frame(scratch: &mut Scratch, block: &mut FramedBlock, framer: &mut Framer) -> Range<usize> {
+        let (width, first_case) = (G::FIELDS.len(), scratch.cases.len());
+        let Range { start: mut next, end } = block.numbers;
+        (block.earlier_cases, block.carried) = (framer.finished, framer.carried.len());
         if framer.promised.is_none() && next < end {
-            framer.promised = Some(desk.numbers[next]);
+            framer.promised = Some(scratch.numbers[next]);
             next += 1;
         }
         while next < end && Some(framer.finished) < framer.promised {
             let here = next..end.min(next + width - framer.carried.len());
             next = here.end;
             if here.len() == width {
-                desk.cases.push(here.start as u32);
+                scratch.cases.push(here.start as u32);
             } else {
-                framer.carried.extend_from_slice(&desk.numbers[here]);
+                framer.carried.extend_from_slice(&scratch.numbers[here]);
                 if framer.carried.len() < width {
-                    piece.unfinished.clone_from(&framer.carried);
+                    block.unfinished.clone_from(&framer.carried);
                     break;
                 }
-                desk.cases.push(desk.numbers.len() as u32);
-                desk.numbers.append(&mut framer.carried);
+                scratch.cases.push(scratch.numbers.len() as u32);
+                scratch.numbers.append(&mut framer.carried);
             }
             framer.finished += 1;
         }
         framer.has_surplus = next < end;
-        piece.surplus =
-            framer.has_surplus.then_some((framer.finished, (next - piece.numbers.start) as isize));
-        piece.cases = first_case..desk.cases.len();
-        piece.cases.clone()
+        block.surplus =
+            framer.has_surplus.then_some((framer.finished, (next - block.numbers.start) as isize));
+        block.cases = first_case..scratch.cases.len();
+        block.cases.clone()
     }
 
-    fn standing(framer: &Framer) -> Standing {
+    fn state(framer: &Framer) -> ParseState {
         let Framer { promised, finished, carried, has_surplus } = framer;
         match *promised {
-            None => Standing::Empty,
-            Some(_) if *has_surplus => Standing::Refused,
-            Some(promised) if promised == *finished => Standing::Closed,
+            None => ParseState::Empty,
+            Some(_) if *has_surplus => ParseState::Refused,
+            Some(promised) if promised == *finished => ParseState::Closed,
             Some(promised) => {
                 let (case, field) = (finished + 1, G::FIELDS[carried.len()].name);
                 let message = if carried.is_empty() {
@@ -158,17 +158,17 @@ impl<G: Puzzle> Problem for Impartial<G> {
                     format!("the input ends inside case {case} of {promised}, before {field}")
                 };
                 let cut_short = Diagnostic::error(message).labelled(format!("case {case}"));
-                Standing::Inside { cut_short, expected: "allowed" }
+                ParseState::Inside { cut_short, expected: "allowed" }
             }
         }
     }
 
-    fn judge(&self, desk: &mut Desk, threads: &Threads) {
+    fn judge(&self, scratch: &mut Scratch, threads: &Threads) {
         let mut costly = Vec::new();
-        let mut verdicts = std::mem::take(&mut desk.verdicts);
+        let mut verdicts = std::mem::take(&mut scratch.verdicts);
         verdicts.clear();
-        verdicts.extend((0..desk.cases.len()).map(|index| match Self::case(desk, index) {
-            _ if G::objection(Self::values(desk, index)).is_some() => Verdict::Invalid,
+        verdicts.extend((0..scratch.cases.len()).map(|index| match Self::case(scratch, index) {
+            _ if G::objection(Self::values(scratch, index)).is_some() => Verdict::Invalid,
             case if self.by_search => case.search().map_or(Verdict::Invalid, Verdict::from),
             case if case.cost() < COSTLY => case.first_player_wins().into(),
             case => {
@@ -192,57 +192,61 @@ impl<G: Puzzle> Problem for Impartial<G> {
         for (task, outcomes) in tasks.into_iter().zip(outcomes) {
             task.iter().zip(outcomes).for_each(|(&(index, _), wins)| verdicts[index] = wins.into());
         }
-        desk.verdicts = verdicts;
+        scratch.verdicts = verdicts;
     }
 
-    fn verdicts(desk: &Desk) -> &[Verdict] {
-        &desk.verdicts
+    fn verdicts(scratch: &Scratch) -> &[Verdict] {
+        &scratch.verdicts
     }
 
-    fn case(desk: &Desk, index: usize) -> G {
-        G::from_values(Self::values(desk, index))
+    fn case(scratch: &Scratch, index: usize) -> G {
+        G::from_values(Self::values(scratch, index))
     }
 
     fn reason(case: &G) -> Option<String> {
         Some(case.explain())
     }
 
-    fn units(desk: &Desk, cases: Range<usize>) -> u64 {
+    fn units(scratch: &Scratch, cases: Range<usize>) -> u64 {
         cases
-            .filter(|&index| desk.verdicts[index] != Verdict::Invalid)
-            .map(|index| Self::case(desk, index).cost())
+            .filter(|&index| scratch.verdicts[index] != Verdict::Invalid)
+            .map(|index| Self::case(scratch, index).cost())
             .sum()
     }
 
     fn explain(
-        desk: &mut Desk,
-        piece: &Piece,
+        scratch: &mut Scratch,
+        block: &FramedBlock,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic> {
-        let objection = G::objection(Self::values(desk, index)).unwrap_or_else(|| {
-            let most = reference::MOST_POSITIONS;
+        let objection = G::objection(Self::values(scratch, index)).unwrap_or_else(|| {
+            let most = reference::MAX_POSITIONS;
             (G::FIELDS.len() - 1, format!("the case is too large for the reference engine, which searches up to {most} positions"))
         });
-        let first = if index == piece.cases.start && piece.carried > 0 {
-            -(piece.carried as isize)
+        let first = if index == block.cases.start && block.carried > 0 {
+            -(block.carried as isize)
         } else {
-            desk.cases[index] as isize - piece.numbers.start as isize
+            scratch.cases[index] as isize - block.numbers.start as isize
         };
         Self::locate(
             objection,
             first,
-            piece.earlier_cases + (index - piece.cases.start) as u64 + 1,
+            block.earlier_cases + (index - block.cases.start) as u64 + 1,
             locator,
         )
     }
 
-    fn explain_rest(_: &mut Desk, piece: &Piece, locator: &Locator<'_>) -> [Option<Diagnostic>; 2] {
-        let first = piece.numbers.len() as isize - piece.unfinished.len() as isize;
-        let case = piece.earlier_cases + piece.cases.len() as u64 + 1;
-        let illegal = G::objection(&piece.unfinished)
+    fn explain_rest(
+        _: &mut Scratch,
+        block: &FramedBlock,
+        locator: &Locator<'_>,
+    ) -> [Option<Diagnostic>; 2] {
+        let first = block.numbers.len() as isize - block.unfinished.len() as isize;
+        let case = block.earlier_cases + block.cases.len() as u64 + 1;
+        let illegal = G::objection(&block.unfinished)
             .and_then(|objection| Self::locate(objection, first, case, locator));
-        let surplus = piece.surplus.map(|(promised, at)| {
+        let surplus = block.surplus.map(|(promised, at)| {
             Diagnostic::error(format!("T = {promised}, but more cases follow"))
                 .at(locator.numbers(at, at))
                 .labelled(format!("case {case}"))

@@ -6,7 +6,7 @@ use super::rows::{Field, Objection, Puzzle, TOGETHER};
 use super::subtraction::Subtraction;
 use crate::simd::SimdLevel;
 
-const MOST_CELLS: u64 = 1_000_000_000;
+const MAX_CELLS: u64 = 1_000_000_000;
 const CONTEST_CELLS: u64 = 1_000_000;
 const CONTEST_VALUE: u64 = 1_000_000_000_000_000_000;
 const ROWS_EXPLAINED: usize = 16;
@@ -52,8 +52,8 @@ impl ShootingRange {
 impl Puzzle for ShootingRange {
     const FIELDS: &[Field] = &[
         Field { name: "k", contest: 1..=CONTEST_VALUE, most: (1 << 63) - 2 },
-        Field { name: "n", contest: 1..=CONTEST_CELLS, most: MOST_CELLS },
-        Field { name: "m", contest: 1..=CONTEST_CELLS, most: MOST_CELLS },
+        Field { name: "n", contest: 1..=CONTEST_CELLS, most: MAX_CELLS },
+        Field { name: "m", contest: 1..=CONTEST_CELLS, most: MAX_CELLS },
         Field { name: "a", contest: 1..=CONTEST_VALUE, most: u64::MAX },
         Field { name: "b", contest: 1..=CONTEST_VALUE, most: u64::MAX },
         Field { name: "c", contest: 1..=CONTEST_VALUE, most: u64::MAX },
@@ -74,7 +74,7 @@ impl Puzzle for ShootingRange {
         let &[_, rows, columns, ..] = values else { return None };
         let (cells, most) = (
             u128::from(rows) * u128::from(columns),
-            if in_contest { CONTEST_CELLS } else { MOST_CELLS },
+            if in_contest { CONTEST_CELLS } else { MAX_CELLS },
         );
         (cells > most.into())
             .then(|| (2, format!("n * m = {cells}, but the grid may have at most {most} cells")))
@@ -96,7 +96,7 @@ impl Puzzle for ShootingRange {
         let cells = u32::try_from(self.cost()).ok()?;
         (self.k + 1)
             .checked_pow(cells)
-            .filter(|&positions| positions <= reference::MOST_POSITIONS)?;
+            .filter(|&positions| positions <= reference::MAX_POSITIONS)?;
         let counters: Vec<u64> = reference::draws(self.k, self.seed).take(cells as usize).collect();
         Some(reference::shoot(self.k, self.columns as usize, &counters))
     }

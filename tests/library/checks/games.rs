@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use twixt_judge::internals::engine::lanes::{self, Kernel, Pick};
+use twixt_judge::internals::engine::lanes::{self, IndexedGame, Kernel};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
 use twixt_judge::internals::engine::{ENGINES, PackedGames};
 use twixt_judge::internals::game::{Verdict, playable_holes};
-use twixt_judge::internals::rng::Dice;
+use twixt_judge::internals::rng::StableRng;
 use twixt_judge::internals::simd::SimdLevel;
 use twixt_judge::{Board, Engine, Game, Generator, Hole, Judge, Link, OwnLinks, Player, Shape};
 
@@ -139,8 +139,8 @@ pub fn assert_kernels_match(games: &[Game], first_lane: usize) {
         for kernel in kernels {
             let skipped = first_lane % (kernel.lanes() - games.len() + 1);
             let spans = std::iter::repeat_n(filler, skipped).chain(batch.games.iter().copied());
-            let picks: Vec<Pick> =
-                spans.zip(0..).map(|(game, index)| Pick { game, index }).collect();
+            let picks: Vec<IndexedGame> =
+                spans.zip(0..).map(|(game, index)| IndexedGame { game, index }).collect();
             let mut verdicts = vec![Verdict::Invalid; picks.len()];
             kernel.judge(batch.coordinates, &picks, &mut verdicts);
             for ((game, (verdict, links)), lane) in games.iter().zip(&expected).zip(skipped..) {
@@ -159,13 +159,13 @@ pub fn assert_kernels_match(games: &[Game], first_lane: usize) {
 
 /// A fuzzer starts from a few bytes, which would make no crossing. Noise seeded by them does.
 fn lengthened(data: &[u8]) -> Vec<u8> {
-    let mut dice = Dice::new(
+    let mut rng = StableRng::new(
         data.iter().fold(0, |hash: u64, &byte| hash.wrapping_mul(257) ^ u64::from(byte)),
         0,
     );
     data.iter()
         .copied()
-        .chain(std::iter::repeat_with(|| dice.word() as u8))
+        .chain(std::iter::repeat_with(|| rng.word() as u8))
         .take(data.len().max(600))
         .collect()
 }

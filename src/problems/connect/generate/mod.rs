@@ -12,7 +12,7 @@ use thiserror::Error;
 use self::planned::{Goal, Recipe};
 use self::route::Course;
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, SIZES, playable_holes};
-pub use crate::rng::Dice;
+pub use crate::rng::StableRng;
 
 /// A kind of game to generate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,18 +84,18 @@ impl Generator {
 
     /// The game with this index, and whether its last move wins.
     pub fn game(&self, index: u64) -> (Game, bool) {
-        self.game_on(&mut Workbench::default(), index)
+        self.game_on(&mut GeneratorScratch::default(), index)
     }
 
-    pub(crate) fn game_on(&self, bench: &mut Workbench, index: u64) -> (Game, bool) {
-        let dice = &mut Dice::new(self.seed, index);
+    pub(crate) fn game_on(&self, scratch: &mut GeneratorScratch, index: u64) -> (Game, bool) {
+        let rng = &mut StableRng::new(self.seed, index);
         let sizes = self.sizes.clone().unwrap_or(match self.shape {
             Shape::Longest | Shape::Tangle => *CONTEST_SIZES.end()..=*CONTEST_SIZES.end(),
             _ => CONTEST_SIZES,
         });
-        let size = sizes.start() + dice.below(sizes.len()) as u8;
+        let size = sizes.start() + rng.below(sizes.len()) as u8;
         let shape = if size == 3 { Shape::Random } else { self.shape };
-        let goal = match (shape, dice.below(100)) {
+        let goal = match (shape, rng.below(100)) {
             (Shape::Random, _) => Goal::None,
             (Shape::NearMiss, _) => Goal::NearMiss,
             (_, 0..50) => Goal::Win,
@@ -104,24 +104,24 @@ impl Generator {
         };
         let course = if shape == Shape::Winding { Course::Winding } else { Course::Direct };
         match shape {
-            Shape::Tangle => tangle::play(&mut bench.board, dice, size, goal == Goal::Win),
+            Shape::Tangle => tangle::play(&mut scratch.board, rng, size, goal == Goal::Win),
             _ => planned::play(
-                bench,
-                dice,
+                scratch,
+                rng,
                 Recipe { size, goal, course, is_longest: shape == Shape::Longest },
             ),
         }
-        (Game::new(size, bench.board.moves().iter().copied()), bench.board.winner().is_some())
+        (Game::new(size, scratch.board.moves().iter().copied()), scratch.board.winner().is_some())
     }
 }
 
 /// Memory that is reused from game to game. It has no effect on what is generated.
-pub struct Workbench {
+pub struct GeneratorScratch {
     board: Board,
     plan: planned::Plan,
 }
 
-impl Default for Workbench {
+impl Default for GeneratorScratch {
     fn default() -> Self {
         Self { board: Board::smallest(), plan: planned::Plan::default() }
     }
@@ -135,14 +135,14 @@ fn most_moves(size: u8) -> usize {
 
 /// A long near miss: with the board crowded and every winning move avoided, many links are critical.
 pub fn crowded(
-    bench: &mut Workbench,
-    dice: &mut Dice,
+    scratch: &mut GeneratorScratch,
+    rng: &mut StableRng,
     size: u8,
     is_won: bool,
     is_winding: bool,
 ) -> Game {
     let goal = if is_won { Goal::Win } else { Goal::NearMiss };
     let course = if is_winding { Course::Winding } else { Course::Direct };
-    planned::play(bench, dice, Recipe { size, goal, course, is_longest: true });
-    Game::new(size, bench.board.moves().iter().copied())
+    planned::play(scratch, rng, Recipe { size, goal, course, is_longest: true });
+    Game::new(size, scratch.board.moves().iter().copied())
 }

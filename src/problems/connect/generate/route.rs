@@ -1,6 +1,6 @@
 //! A chain of holes for Black from one endzone to the other, in which no two links cross.
 
-use super::Dice;
+use super::StableRng;
 use crate::game::{Direction, Directions, Hole, LinkSet, OwnLinks, PegSet, Player};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,29 +39,29 @@ impl Route {
     }
 
     /// Replaces the route with a new one. `size` is at least 4.
-    pub fn lay(&mut self, dice: &mut Dice, size: u8, course: Course) {
+    pub fn lay(&mut self, rng: &mut StableRng, size: u8, course: Course) {
         // A small board may have no room to wind in.
         for attempt in 0.. {
             let course =
                 if course == Course::Winding && attempt >= 60 { Course::Direct } else { course };
-            if self.walk(dice, size, course).is_some() {
+            if self.walk(rng, size, course).is_some() {
                 return;
             }
         }
     }
 
-    fn walk(&mut self, dice: &mut Dice, size: u8, course: Course) -> Option<()> {
+    fn walk(&mut self, rng: &mut StableRng, size: u8, course: Course) -> Option<()> {
         self.clear();
         let highest = if course == Course::AlongEdge { 3 } else { size - 1 };
-        let mut here = Hole::new(0, 1 + dice.below(highest.into()) as u8);
+        let mut here = Hole::new(0, 1 + rng.below(highest.into()) as u8);
         // The turning points of a winding course, last first.
         let mut turns = Vec::new();
         if course == Course::Winding {
-            let (third, is_upwards) = (size / 3, dice.percent(50));
+            let (third, is_upwards) = (size / 3, rng.percent(50));
             let level = |y: u8| if is_upwards { y } else { size - y };
             let (back, forth) =
-                (1 + dice.below(third.into()) as u8, size - 1 - dice.below(third.into()) as u8);
-            here.y = level(1 + dice.below(usize::from(size / 6 + 1)) as u8);
+                (1 + rng.below(third.into()) as u8, size - 1 - rng.below(third.into()) as u8);
+            here.y = level(1 + rng.below(usize::from(size / 6 + 1)) as u8);
             turns = vec![(back, size - 2), (back, size / 2), (forth, size / 2), (forth, 2)];
             turns.iter_mut().for_each(|turn| turn.1 = level(turn.1));
         }
@@ -87,7 +87,7 @@ impl Route {
                     (None, Course::AlongEdge) => (size - next.x, 1),
                     (None, _) => (size - next.x, 6),
                 };
-                usize::from(distance) + dice.below(whim)
+                usize::from(distance) + rng.below(whim)
             };
             let direction = Directions::ALL.filter(is_open).min_by_key(detour)?;
             has_doubled_back |= direction.offset().x < 0;

@@ -6,7 +6,7 @@
 //! one deeper than the shallowest link that blocks it.
 
 use super::route::{Course, Route};
-use super::{Dice, most_moves};
+use super::{StableRng, most_moves};
 use crate::game::crossing::CROSSERS;
 use crate::game::{
     Board, CONTEST_SIZES, Direction, Directions, Game, Hole, MAX_SIDE, Offset, Placement,
@@ -15,8 +15,8 @@ use crate::game::{
 pub const PROMISED_DEPTH: u16 = 100;
 const CHAIN_MOVES: usize = 227;
 /// Moves without a deeper link after which the chain counts as stuck.
-const PATIENCE: usize = 4;
-const MOST_REWINDS: usize = 400;
+const STUCK_AFTER: usize = 4;
+const MAX_REWINDS: usize = 400;
 
 /// The depth of the deepest link of a legal game.
 pub fn depth(game: &Game) -> u16 {
@@ -28,12 +28,12 @@ pub fn depth(game: &Game) -> u16 {
 
 /// Leaves a finished game on `board`: all but one peg of a route along the edge, then the chain,
 /// then that peg or another.
-pub fn play(board: &mut Board, dice: &mut Dice, size: u8, is_won: bool) {
+pub fn play(board: &mut Board, rng: &mut StableRng, size: u8, is_won: bool) {
     let wanted = if size >= *CONTEST_SIZES.end() { PROMISED_DEPTH } else { 0 };
     let mut route = Route::default();
     loop {
-        route.lay(dice, size, Course::AlongEdge);
-        let gate = dice.pick(&route.holes);
+        route.lay(rng, size, Course::AlongEdge);
+        let gate = rng.pick(&route.holes);
         let blacks = route.holes.iter().filter(|&&hole| hole != gate);
         let opening: Vec<Hole> =
             blacks.zip(1..).flat_map(|(&black, x)| [black, Hole::new(x, 0)]).collect();
@@ -41,7 +41,7 @@ pub fn play(board: &mut Board, dice: &mut Dice, size: u8, is_won: bool) {
 
         let mut chain = Chain::new(board, size);
         chain.replay(&opening);
-        chain.grow(dice, &route, moves);
+        chain.grow(rng, &route, moves);
         let is_deep = chain.tip.depth >= wanted;
         let mut endings =
             [gate].into_iter().chain(board.holes()).filter_map(|hole| board.preview(hole).ok());
@@ -125,15 +125,15 @@ impl<'a> Chain<'a> {
     }
 
     /// Plays greedily up to an even number of `moves`, taking some back whenever the chain is stuck.
-    fn grow(&mut self, dice: &mut Dice, route: &Route, moves: usize) {
+    fn grow(&mut self, rng: &mut StableRng, route: &Route, moves: usize) {
         let opening = self.board.moves().len();
         let mut rewinds_left =
-            if self.size >= *CONTEST_SIZES.end() { MOST_REWINDS } else { self.size.into() };
+            if self.size >= *CONTEST_SIZES.end() { MAX_REWINDS } else { self.size.into() };
         let (mut record, mut failures) = (0, 0);
         while let played = self.board.moves().len()
             && played < moves
         {
-            let is_stuck = played > self.tip.since.max(opening + PATIENCE) + PATIENCE;
+            let is_stuck = played > self.tip.since.max(opening + STUCK_AFTER) + STUCK_AFTER;
             if is_stuck && rewinds_left > 0 && self.tip.depth < PROMISED_DEPTH {
                 rewinds_left -= 1;
                 (record, failures) = if self.tip.depth > record {
@@ -141,10 +141,11 @@ impl<'a> Chain<'a> {
                 } else {
                     (record, failures + 1)
                 };
-                let kept =
-                    played.saturating_sub(PATIENCE + 2 + dice.below(4 + 2 * failures)).max(opening);
+                let kept = played
+                    .saturating_sub(STUCK_AFTER + 2 + rng.below(4 + 2 * failures))
+                    .max(opening);
                 self.rewind(kept);
-            } else if let Some(placement) = self.choose(dice, route) {
+            } else if let Some(placement) = self.choose(rng, route) {
                 self.commit(placement);
             } else {
                 return self.rewind(played & !1);
@@ -152,7 +153,7 @@ impl<'a> Chain<'a> {
         }
     }
 
-    fn choose(&self, dice: &mut Dice, route: &Route) -> Option<Placement> {
+    fn choose(&self, rng: &mut StableRng, route: &Route) -> Option<Placement> {
         let is_free = |hole: Hole| {
             self.board.contains(hole)
                 && self.board.peg(hole).is_none()
@@ -186,7 +187,7 @@ impl<'a> Chain<'a> {
                 if (completes || is_free(hole.step(direction)))
                     && self.depth_of(hole, direction) > self.tip.depth
                 {
-                    let score = 100 * usize::from(completes) + crowding(hole) + dice.below(6);
+                    let score = 100 * usize::from(completes) + crowding(hole) + rng.below(6);
                     best =
                         best.filter(|&(to_beat, _)| to_beat >= score).or(Some((score, placement)));
                 }
@@ -194,7 +195,7 @@ impl<'a> Chain<'a> {
         }
         best.map(|(_, placement)| placement).or_else(|| {
             let side = usize::from(self.size) + 1;
-            let first = dice.below(side * side);
+            let first = rng.below(side * side);
             let holes = (first..side * side)
                 .chain(0..first)
                 .map(|index| Hole::new((index / side) as u8, (index % side) as u8));
