@@ -7,18 +7,19 @@ use std::ops::ControlFlow;
 use thiserror::Error;
 
 use crate::engine::{Engine, EngineRunner, PackedGames};
-use crate::game::{Game, IllegalGame, SIZES, Verdict, playable_holes};
+use crate::game::{Game, IllegalGame, SIZES, playable_holes};
 use crate::input::diagnostic::Diagnostic;
-use crate::pipeline::ordered::{self, ScratchPool};
-use crate::pipeline::{Pipeline, Threads};
-use crate::problems::connect::reader::Connect;
+use crate::pipeline::{Judged, Pipeline, Threads, ordered};
+use crate::problems::connect::reader::GameReader;
+use crate::simd::SimdLevel;
+use crate::verdict::Verdict;
 
 const GAMES_PER_TASK: usize = 4096;
 
 /// Judges many games, from a slice or from a suite's text, on every core.
 #[derive(Debug)]
 pub struct Judge {
-    problem: Connect,
+    engine: Engine,
     threads: Threads,
 }
 
@@ -58,13 +59,13 @@ impl Default for Judge {
 impl Judge {
     /// A judge with the fastest engine and a thread for each core.
     pub fn new() -> Self {
-        Self { problem: Connect::default(), threads: Threads::new(None) }
+        Self { engine: Engine::Auto, threads: Threads::new(None) }
     }
 
     /// Uses this engine.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
-        Self { problem: Connect { engine, ..self.problem }, ..self }
+        Self { engine, ..self }
     }
 
     /// Uses this many threads. 0 means one for each core.
@@ -83,13 +84,12 @@ impl Judge {
     /// assert_eq!(Judge::new().games(&[blocked, won]), [Ok(false), Ok(true)]);
     /// ```
     pub fn games(&self, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
-        let runners =
-            ScratchPool::new(|| EngineRunner::new(self.problem.engine, self.problem.simd));
+        let runner = || EngineRunner::new(self.engine, SimdLevel::default());
         let mut results = Vec::with_capacity(games.len());
         let tasks = games.chunks(GAMES_PER_TASK);
-        ordered::map(&self.threads, &runners, tasks, Self::judge_task, &mut |more| {
+        let Ok(()) = ordered::try_map(&self.threads, runner, tasks, Self::judge_task, |more| {
             results.extend(more);
-            ControlFlow::Continue(())
+            Ok::<_, std::convert::Infallible>(())
         });
         results
     }
@@ -135,9 +135,9 @@ impl Judge {
         mut on_verdict: impl FnMut(bool) + Send,
     ) -> Result<Summary, SuiteError> {
         let (mut summary, mut fault) = (Summary::default(), None);
-        Pipeline::new(&self.problem, &self.threads).run_reader(
+        Pipeline { engine: self.engine, ..Pipeline::new(&self.threads) }.run_reader(
             text,
-            |judged| judged.verdicts.to_vec(),
+            |judged: Judged<'_, GameReader>| judged.verdicts.to_vec(),
             |report| {
                 summary.games += report.totals.cases;
                 report.output.into_iter().for_each(|verdict| on_verdict(verdict == Verdict::Yes));

@@ -17,22 +17,29 @@
 //!
 //! The default `cli` feature builds the `twixt` command. A library user can turn it off.
 
-// Without `internals`, what is public is the supported API, and much of the rest is out of reach.
 #![cfg_attr(not(feature = "internals"), deny(missing_docs))]
-#![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
+// The default build reports dead code. One without the command leaves helpers of the command idle.
+#![cfg_attr(not(feature = "cli"), expect(dead_code))]
 
-#[cfg(feature = "cli")]
-mod cli;
-mod draw;
 mod engine;
 mod game;
 mod input;
 mod judge;
 mod pipeline;
 mod problems;
-mod records;
 mod rng;
 mod simd;
+mod verdict;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod draw;
+#[cfg(feature = "cli")]
+mod output;
+#[cfg(feature = "cli")]
+mod records;
+#[cfg(feature = "cli")]
 mod testing;
 
 /// The `twixt` command. It is public only so that `main.rs` can call it, and is not supported.
@@ -47,14 +54,14 @@ pub use game::{
 pub use judge::{Judge, SuiteError, Summary};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};
 
-/// For this package's own command, tests, benchmarks and fuzz targets. It may change at any time.
+/// For this package's own tests, benchmarks and fuzz targets. It may change at any time.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    open!(draw, engine, game, input, pipeline, problems, records, rng, simd, testing);
+    open!(draw, engine, game, input, pipeline, problems, records, rng, simd, testing, verdict);
 }
 
 #[cfg(doctest)]

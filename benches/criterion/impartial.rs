@@ -5,9 +5,10 @@ use std::num::NonZero;
 
 use criterion::{Criterion, Throughput};
 use twixt_judge::internals::pipeline::{Pipeline, Threads};
-use twixt_judge::internals::problems::rows::reader::Impartial;
-use twixt_judge::internals::problems::{Puzzle, ShootingRange, ThreeBattles, reference};
-use twixt_judge::internals::testing::problem::Contest;
+use twixt_judge::internals::problems::rows::{Puzzle, RowReader};
+use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
+use twixt_judge::internals::problems::three_battles::ThreeBattles;
+use twixt_judge::internals::testing::problem::{Problem, file_text};
 
 use crate::pipeline::{judge, saved};
 
@@ -64,19 +65,19 @@ fn from_text<G: Puzzle>(
         bencher.iter(|| assert!(plain_judge::<G>(text, &wins) == answers))
     });
     for (name, threads) in [("1-thread", 1), ("2-threads", 2)] {
-        let (problem, threads) = (Impartial::<G>::default(), Threads::new(NonZero::new(threads)));
-        let pipeline = Pipeline::new(&problem, &threads);
+        let threads = Threads::new(NonZero::new(threads));
+        let pipeline = Pipeline::new(&threads);
         group.bench_function(name, |bencher| {
-            bencher.iter(|| assert!(judge(&pipeline, &source) == answers.as_bytes()))
+            bencher
+                .iter(|| assert!(judge::<RowReader<G>>(&pipeline, &source) == answers.as_bytes()))
         });
     }
 }
 
 pub fn bench(criterion: &mut Criterion) {
-    type Battles = Impartial<ThreeBattles>;
-    let (cases, wins): (Vec<_>, Vec<_>) =
-        Battles::generate(&1, 0..100_000).into_iter().cycle().take(1_000_000).unzip();
-    let text = String::from_utf8(Battles::file(cases.iter())).unwrap();
+    let cases = ThreeBattles::generate(1, 0..100_000).repeat(10);
+    let text = String::from_utf8(file_text(&cases)).unwrap();
+    let (cases, wins): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
     let answers: String = wins.iter().map(|&wins| if wins { "YES\n" } else { "NO\n" }).collect();
     from_text::<ThreeBattles>(
         criterion,

@@ -7,19 +7,19 @@ use std::time::Instant;
 
 use criterion::Criterion;
 use twixt_judge::internals::input::source::Source;
-use twixt_judge::internals::pipeline::{BLOCK_BYTES, Pipeline, Problem, Threads};
-use twixt_judge::internals::problems::connect::reader::Connect;
+use twixt_judge::internals::pipeline::{Judged, Pipeline, Reader, Threads};
+use twixt_judge::internals::problems::connect::reader::GameReader;
 
 use crate::suites::{FULL, Suite, TINY};
 
 const COPIES: usize = 32;
 
 /// The verdicts, as text.
-pub fn judge<P: Problem>(pipeline: &Pipeline<'_, P>, source: &Source) -> Vec<u8> {
+pub fn judge<R: Reader>(pipeline: &Pipeline<'_>, source: &Source) -> Vec<u8> {
     let mut output = Vec::new();
     pipeline.run(
         std::slice::from_ref(source),
-        |judged| P::WORDS.lines(judged.verdicts),
+        |judged: Judged<'_, R>| R::WORDS.lines(judged.verdicts),
         |report| {
             output.extend_from_slice(&report.output);
             ControlFlow::Continue(())
@@ -31,7 +31,7 @@ pub fn judge<P: Problem>(pipeline: &Pipeline<'_, P>, source: &Source) -> Vec<u8>
 pub fn saved(text: &[u8]) -> (tempfile::NamedTempFile, Source) {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(text).unwrap();
-    let source = Source::File(file.path().to_owned());
+    let source = Source::named(file.path());
     (file, source)
 }
 
@@ -41,35 +41,33 @@ pub fn bench(criterion: &mut Criterion) {
 }
 
 fn bench_suite(criterion: &mut Criterion, name: &str, suite: &Suite) {
-    let (problem, answers) =
-        (Connect::default(), Connect::WORDS.lines(&suite.verdicts).repeat(COPIES));
+    let answers = GameReader::WORDS.lines(&suite.verdicts).repeat(COPIES);
     let (_file, source) = saved(&suite.text.repeat(COPIES));
     let mut group = criterion.benchmark_group(name);
     group.throughput(suite.moves(COPIES));
     for (name, threads, block_bytes) in [
-        ("1-thread", 1, BLOCK_BYTES),
-        ("2-threads", 2, BLOCK_BYTES),
-        ("blocks-of-128k", 1, 1 << 17),
-        ("blocks-of-16m", 1, 1 << 24),
+        ("1-thread", 1, None),
+        ("2-threads", 2, None),
+        ("blocks-of-128k", 1, Some(1 << 17)),
+        ("blocks-of-16m", 1, Some(1 << 24)),
     ] {
         let threads = Threads::new(NonZero::new(threads));
-        let pipeline = Pipeline { block_bytes, ..Pipeline::new(&problem, &threads) };
+        let mut pipeline = Pipeline::new(&threads);
+        pipeline.block_bytes = block_bytes.unwrap_or(pipeline.block_bytes);
         group.bench_function(name, |bencher| {
-            bencher.iter(|| assert!(judge(&pipeline, &source) == answers))
+            bencher.iter(|| assert!(judge::<GameReader>(&pipeline, &source) == answers))
         });
     }
 
-    let mut scratch = problem.scratch();
+    let mut reader = GameReader::new(Default::default(), Default::default());
     group.bench_function("serial-framing", |bencher| {
         bencher.iter_custom(|iterations| {
             let frame = |_| {
-                Connect::clear(&mut scratch);
-                let (mut piece, _) = problem.lex(&mut scratch, &suite.text);
+                reader.clear();
+                let (mut block, _) = reader.lex(&suite.text);
                 let start = Instant::now();
-                assert_eq!(
-                    Connect::frame(&mut scratch, &mut piece, &mut Default::default()).len(),
-                    suite.games.len()
-                );
+                let (games, _) = reader.frame(&mut block, &mut Default::default());
+                assert_eq!(games.len(), suite.games.len());
                 start.elapsed()
             };
             (0..iterations * COPIES as u64).map(frame).sum()

@@ -5,12 +5,12 @@ use std::io::{Read, Seek, Write};
 
 use criterion::{Criterion, Throughput};
 use twixt_judge::internals::input::lexer::{Numbers, lex, lex_scalar};
-use twixt_judge::internals::pipeline::BLOCK_BYTES;
 use twixt_judge::internals::simd::SimdLevel;
 
 use crate::suites::FULL;
 
 const BLOCKS: usize = 40;
+const BLOCK_BYTES: usize = 2 << 20;
 
 pub fn bench(criterion: &mut Criterion) {
     let expected: Vec<u8> = str::from_utf8(&FULL.text)
@@ -30,7 +30,7 @@ pub fn bench(criterion: &mut Criterion) {
                     None => lex_scalar(&FULL.text, &mut numbers),
                 }
             });
-            assert_eq!(numbers.padded()[..numbers.len()], expected);
+            assert_eq!(numbers.padded()[..numbers.count()], expected);
         });
     }
     group.finish();
@@ -48,7 +48,7 @@ fn read_against_mmap(criterion: &mut Criterion) {
     let mut consume = |text: &[u8]| {
         numbers.clear();
         lex(level, text, &mut numbers);
-        assert_eq!(numbers.len(), expected);
+        assert_eq!(numbers.count(), expected);
     };
 
     let mut group = criterion.benchmark_group("read-and-lex");

@@ -2,9 +2,8 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use criterion::Throughput;
-use twixt_judge::internals::game::Verdict;
-use twixt_judge::internals::problems::connect::reader::Connect;
-use twixt_judge::internals::testing::problem::Contest;
+use twixt_judge::internals::testing::problem::file_text;
+use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Generator, Shape};
 
 pub struct Suite {
@@ -16,13 +15,11 @@ pub struct Suite {
 impl Suite {
     pub fn new(shape: Shape, sizes: RangeInclusive<u8>, count: u64) -> Self {
         let generator = Generator::new(1).shape(shape).sizes(sizes).unwrap();
-        let (games, answers): (Vec<_>, Vec<_>) =
-            Connect::generate(&generator, 0..count).into_iter().unzip();
-        Self {
-            text: Connect::file(games.iter()),
-            verdicts: answers.into_iter().map(Verdict::from).collect(),
-            games,
-        }
+        let cases: Vec<_> = (0..count).map(|index| generator.game(index)).collect();
+        let text = file_text(&cases);
+        let (games, verdicts) =
+            cases.into_iter().map(|(game, won)| (game, Verdict::from(won))).unzip();
+        Self { games, verdicts, text }
     }
 
     pub fn moves(&self, copies: usize) -> Throughput {

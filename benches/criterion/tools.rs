@@ -1,13 +1,12 @@
 //! Generating and replaying, on one thread.
 
 use criterion::Criterion;
-use twixt_judge::internals::game::Verdict;
-use twixt_judge::internals::problems::connect::reader::Connect;
 use twixt_judge::internals::records::notation::Square;
 use twixt_judge::internals::records::replay::{Outcome, Replayer, Rules};
 use twixt_judge::internals::records::split::Splitter;
-use twixt_judge::internals::testing::problem::Contest;
-use twixt_judge::{Game, Generator, Shape};
+use twixt_judge::internals::testing::problem::{Problem, file_text};
+use twixt_judge::internals::verdict::Verdict;
+use twixt_judge::{Game, Shape};
 
 use crate::suites::{MIXED, Suite};
 
@@ -15,8 +14,7 @@ pub fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tools");
     group.throughput(MIXED.moves(1)).bench_function("generate", |bencher| {
         bencher.iter(|| {
-            let cases = Connect::generate(&Generator::new(1), 0..MIXED.games.len() as u64);
-            assert!(Connect::file(cases.iter().map(|(game, _)| game)) == MIXED.text);
+            assert!(file_text(&Game::generate(1, 0..MIXED.games.len() as u64)) == MIXED.text);
         });
     });
 

@@ -1,17 +1,14 @@
-use std::io::{self, Write};
-use std::num::NonZero;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::mpsc;
 
-use crate::game::Verdict;
+use serde::Serialize;
+
+use super::console::{self, Exit, Failure, json_line};
+use super::options::{Format, ThreadsOption};
+use crate::game::Game;
+use crate::input::diagnostic::counted;
 use crate::input::source::{SUITES, Source};
-use crate::pipeline::{Pipeline, Report, Threads};
-use crate::problems::connect::reader::Connect;
-use crate::testing::audit::{Answered, Audit};
-
-use crate::cli::console::{self, Exit, Failure, Output, counted, json};
-use crate::cli::options::{Format, ThreadsOption};
+use crate::testing::audit::Audit;
+use crate::testing::mistake::{Mistake, MistakeKind};
 
 const EXAMPLES: &str = "\
 Exit status: 0 every mistake is exposed, 1 some slip through.
@@ -36,101 +33,59 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let sources = Source::expand(&args.paths, SUITES);
-    let (mut audit, mut datasets, mut is_faulty) = (Audit::default(), 0, false);
-    // The solvers are the slow part and want every core, so reading has a thread of its own.
-    let (sender, receiver) = mpsc::sync_channel(1);
-    std::thread::scope(|scope| {
-        scope.spawn(|| read(&sources, sender));
-        let threads = args.threads.get();
-        for report in receiver {
-            let (earlier, games) = &report.output;
-            audit.examine(&threads, report.source, *earlier, games);
-            datasets += report.totals.cases;
-            report.diagnostics.iter().for_each(console::report);
-            is_faulty |= report.diagnostics.iter().any(|diagnostic| diagnostic.is_error());
-        }
-    });
-    if is_faulty {
+    let Some(audit) = Audit::of(&sources, &args.threads.get(), console::report) else {
         return Ok(Exit::FAULT);
-    }
-    let mut output = Output::new()?;
-    let printed = match args.format {
-        Format::Text => print_text(&mut output, &audit, &sources, datasets),
-        Format::Jsonl => print_json(&mut output, &audit, &sources),
     };
     let finding = if audit.is_complete() { Exit::SUCCESS } else { Exit::FINDING };
-    Ok(finding.max(Exit::of(printed.and_then(|()| output.flush()))))
-}
-
-fn read(sources: &[Source], sender: mpsc::SyncSender<Report<(u64, Vec<Answered>)>>) {
-    Pipeline::new(&Connect::default(), &Threads::new(NonZero::new(1))).run(
-        sources,
-        |judged| {
-            let games = judged
-                .verdicts
-                .iter()
-                .enumerate()
-                .map(|(index, &verdict)| (judged.case(index), verdict == Verdict::Yes));
-            (judged.earlier, games.collect())
-        },
-        |report| sender.send(report).map_or(ControlFlow::Break(()), ControlFlow::Continue),
-    );
-}
-
-fn print_text(
-    output: &mut Output,
-    audit: &Audit,
-    sources: &[Source],
-    datasets: u64,
-) -> io::Result<()> {
-    let mut findings = audit.findings.clone();
-    findings.sort_by_key(|(_, exposure)| exposure.is_none());
-    for (mistake, exposure) in &findings {
-        let (name, description) = (mistake.name(), mistake.description());
-        match exposure {
-            Some(by) => writeln!(
-                output,
-                "exposed  {name:27}  by dataset {} of {}",
-                by.dataset, sources[by.source]
-            )?,
-            None => writeln!(output, "MISSED   {name:27}  {description}")?,
-        }
-    }
-    let tally = |is_table: bool| {
-        let of_kind =
-            || findings.iter().filter(|(mistake, _)| mistake.is_table_entry() == is_table);
-        format!(
-            "{} of {}",
-            of_kind().filter(|(_, exposure)| exposure.is_some()).count(),
-            of_kind().count()
-        )
+    let text = match args.format {
+        Format::Text => table(audit, &sources).into_bytes(),
+        Format::Jsonl => rows(&audit, &sources),
     };
-    writeln!(
-        output,
-        "\nExposed by {}: {} table mistakes, {} other mistakes.",
-        counted(datasets, "dataset"),
-        tally(true),
-        tally(false)
-    )?;
-    if !audit.is_complete() {
-        writeln!(output, "`twixt gen --strong` writes one file that exposes them all.")?;
-    }
-    Ok(())
+    Ok(finding.max(Exit::of(console::print(&text))))
 }
 
-fn print_json(output: &mut Output, audit: &Audit, sources: &[Source]) -> io::Result<()> {
-    for (mistake, exposure) in &audit.findings {
-        let (name, description) = (json(&mistake.name()), json(&mistake.description()));
-        let kind = if mistake.is_table_entry() { "table" } else { "other" };
-        let (file, dataset) = exposure.map_or(("null".into(), "null".into()), |by| {
-            (json(&sources[by.source].name()), by.dataset.to_string())
-        });
-        write!(output, r#"{{"mistake":{name},"kind":"{kind}","description":{description},"#)?;
-        writeln!(
-            output,
-            r#""exposed":{},"file":{file},"dataset":{dataset}}}"#,
-            exposure.is_some()
-        )?;
+fn table(mut audit: Audit<Game>, sources: &[Source]) -> String {
+    let mut text = String::new();
+    audit.findings.sort_by_key(|(_, exposure)| exposure.is_none());
+    for (Mistake { name, description, .. }, exposure) in &audit.findings {
+        text += &match exposure {
+            Some(by) => {
+                format!("exposed  {name:27}  by dataset {} of {}\n", by.case, sources[by.source])
+            }
+            None => format!("MISSED   {name:27}  {description}\n"),
+        };
     }
-    Ok(())
+    let [table, other] = [MistakeKind::Table, MistakeKind::Other].map(|kind| {
+        let all = audit.findings.iter().filter(|(mistake, _)| mistake.kind == kind);
+        format!("{} of {}", all.clone().filter(|(_, by)| by.is_some()).count(), all.count())
+    });
+    let datasets = counted(audit.cases, "dataset");
+    text += &format!("\nExposed by {datasets}: {table} table mistakes, {other} other mistakes.\n");
+    if !audit.is_complete() {
+        text += "`twixt gen --strong` writes one file that exposes them all.\n";
+    }
+    text
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    mistake: &'a str,
+    kind: MistakeKind,
+    description: &'a str,
+    exposed: bool,
+    file: Option<String>,
+    dataset: Option<u64>,
+}
+
+fn rows(audit: &Audit<Game>, sources: &[Source]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for (Mistake { name, description, kind, .. }, by) in &audit.findings {
+        let (file, dataset) = by.map(|by| (sources[by.source].name(), by.case)).unzip();
+        let exposed = by.is_some();
+        json_line(
+            &mut text,
+            &Row { mistake: name, kind: *kind, description, exposed, file, dataset },
+        );
+    }
+    text
 }

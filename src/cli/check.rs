@@ -1,14 +1,11 @@
 use std::fs;
-use std::io::Write;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::console::{self, Exit, Failure, note};
+use super::options::{ProblemOption, Protocol, ThreadsOption, with_problem};
 use crate::input::source::{Source, text_of};
-use crate::pipeline::{Pipeline, Problem};
-use crate::testing::check::{AnswerChecker, Flaw};
-
-use crate::cli::console::{Exit, Failure, Output, counted, note};
-use crate::cli::options::{ProblemOption, Protocol, ThreadsOption, with_problem};
+use crate::testing::check::{Mark, check};
+use crate::testing::problem::Problem;
 
 const USAGE: &str = "twixt check [OPTIONS] INPUT OUTPUT [ANSWER]
        twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT]
@@ -36,14 +33,6 @@ pub struct Args {
     problem: ProblemOption,
     #[command(flatten)]
     threads: ThreadsOption,
-}
-
-#[derive(Clone, Copy)]
-enum Mark {
-    Right,
-    Wrong,
-    Malformed,
-    JuryFault,
 }
 
 impl Mark {
@@ -106,7 +95,7 @@ impl Files {
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let files = Files::new(args);
     let (mut mark, details) = match &files {
-        Ok(files) => with_problem!(args.problem, |problem| check(problem, files, args)),
+        Ok(files) => with_problem!(args.problem, mark_files(files, args)),
         Err(usage) => (Mark::JuryFault, usage.clone()),
     };
     let mut message = format!("{} {details}", mark.heading());
@@ -120,62 +109,17 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if args.protocol.is_some() || matches!(mark, Mark::JuryFault) {
         note(message);
     } else {
-        let mut output = Output::new()?;
-        exit = exit.max(Exit::of(writeln!(output, "{message}").and_then(|()| output.flush())));
+        exit = exit.max(Exit::of(console::print((message + "\n").as_bytes())));
     }
     Ok(exit)
 }
 
-fn check<P: Problem>(problem: &P, files: &Files, args: &Args) -> (Mark, String) {
+fn mark_files<P: Problem>(files: &Files, args: &Args) -> (Mark, String) {
     let output = match files.output.open() {
         Ok(file) => text_of(file),
         // Under testlib, a solution that wrote no file has produced malformed output.
         Err(error) if args.protocol == Some(Protocol::Testlib) => Err(error),
         Err(error) => return (Mark::JuryFault, format!("cannot read {}: {error}", files.output)),
     };
-    let (mut output, mut answer) = (
-        AnswerChecker::new(output),
-        files.answer.as_ref().map(|source| AnswerChecker::new(source.text())),
-    );
-    let (mut cases, mut fault, mut warnings) = (0, None, String::new());
-    Pipeline::new(problem, &args.threads.get()).run(
-        std::slice::from_ref(&files.input),
-        |judged| judged.verdicts.to_vec(),
-        |report| {
-            cases += report.totals.cases;
-            answer.iter_mut().chain([&mut output]).for_each(|checker| checker.mark(&report.output));
-            for diagnostic in report.diagnostics {
-                if diagnostic.is_error() {
-                    fault = Some(diagnostic)
-                } else {
-                    warnings += &format!("\n{diagnostic}")
-                }
-            }
-            ControlFlow::Continue(())
-        },
-    );
-
-    let describe = |flaws: &[Flaw]| {
-        flaws.iter().map(|flaw| flaw.describe(P::WORDS, cases)).collect::<Vec<_>>().join("; ")
-    };
-    if let Some(fault) = fault {
-        return (Mark::JuryFault, format!("the input is at fault\n{fault}"));
-    } else if cases == 0 {
-        return (Mark::JuryFault, format!("the input {} is empty", files.input));
-    }
-    if let (Some(source), Some(flaws)) =
-        (&files.answer, answer.map(AnswerChecker::finish).filter(|flaws| !flaws.is_empty()))
-    {
-        return (
-            Mark::JuryFault,
-            format!("the jury's answer {source} is at fault: {}", describe(&flaws)),
-        );
-    }
-    let flaws = output.finish();
-    let (mark, details) = match flaws.first() {
-        None => (Mark::Right, counted(cases, P::WORDS.case)),
-        Some(Flaw::Wrong { .. }) => (Mark::Wrong, describe(&flaws)),
-        Some(_) => (Mark::Malformed, describe(&flaws)),
-    };
-    (mark, details + &warnings)
+    check::<P>(&files.input, output, files.answer.as_ref(), &args.threads.get())
 }

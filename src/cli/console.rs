@@ -3,11 +3,9 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::ops::ControlFlow;
-use std::path::Path;
 
 use crate::input::diagnostic::Diagnostic;
-use crate::input::source::{Source, duplicate};
+use crate::input::source::duplicate;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exit(pub u8);
@@ -32,15 +30,7 @@ pub enum Failure {
 
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
-        Diagnostic::error(message).into()
-    }
-
-    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| {
-            Diagnostic::error(format!("cannot write the file: {error}"))
-                .within(Source::File(path.into()))
-                .into()
-        }
+        Self::Fault(Diagnostic::error(message).into())
     }
 
     pub fn report(self) -> Exit {
@@ -54,30 +44,19 @@ impl Failure {
     }
 }
 
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::Fault(Box::new(diagnostic))
+impl From<Box<Diagnostic>> for Failure {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        Self::Fault(diagnostic)
     }
 }
 
-/// For errors on standard output. Those on named files go through [`Failure::writing`].
+/// For errors on standard output. Those on named files are diagnostics already.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::new(format!("cannot write the output: {error}")),
         }
-    }
-}
-
-/// Adapts a fallible step to a pipeline's sink: the first failure breaks, and is kept in `outcome`.
-pub fn until_failure<T>(
-    outcome: &mut Result<(), Failure>,
-    mut step: impl FnMut(T) -> Result<(), Failure>,
-) -> impl FnMut(T) -> ControlFlow<()> {
-    move |item| {
-        *outcome = step(item);
-        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }
 
@@ -124,6 +103,11 @@ pub fn report(diagnostic: &Diagnostic) {
     note(format_args!("{diagnostic:#}"));
 }
 
+/// Writes to standard output exactly.
+pub fn print(bytes: &[u8]) -> io::Result<()> {
+    duplicate(io::stdout())?.write_all(bytes)
+}
+
 /// Writes to standard output, in colour if that is a terminal.
 pub fn print_styled(text: &str) -> io::Result<()> {
     let mut stdout = anstream::stdout().lock();
@@ -131,13 +115,9 @@ pub fn print_styled(text: &str) -> io::Result<()> {
     stdout.flush()
 }
 
-/// A string as JSON.
-pub fn json(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
-/// "1 file", "2 files".
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// Appends one line of JSON.
+pub fn json_line(text: &mut Vec<u8>, row: &impl serde::Serialize) {
+    serde_json::to_writer(&mut *text, row)
+        .expect("rows have string keys, and memory takes any write");
+    text.push(b'\n');
 }

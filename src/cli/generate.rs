@@ -1,20 +1,15 @@
-use std::fs;
 use std::io::Write;
-use std::ops::{Range, RangeInclusive};
-use std::path::{Path, PathBuf};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
-use crate::game::{CONTEST_SIZES, Verdict};
-use crate::pipeline::ordered::{self, ScratchPool};
-use crate::problems::connect::reader::Connect;
+use super::console::{Exit, Failure, Output};
+use super::options::{ProblemOption, SeedOption, ThreadsOption, name_of, one_of, with_problem};
+use crate::game::CONTEST_SIZES;
+use crate::output::AtomicFile;
+use crate::problems::connect::generate::{Generator, Shape};
 use crate::problems::connect::strong::strong_suite;
-use crate::problems::rows::reader::Impartial;
-use crate::problems::{ShootingRange, ThreeBattles};
-use crate::testing::problem::{Answers, Contest};
-use crate::{Generator, Shape};
-
-use crate::cli::atomic_file::AtomicFile;
-use crate::cli::console::{Exit, Failure, Output, until_failure};
-use crate::cli::options::{ProblemName, ProblemOption, SeedOption, ThreadsOption, name_of, one_of};
+use crate::testing::problem::Problem;
+use crate::testing::write::{Generate, write_folder, write_suite};
 
 const SHAPES: [(&str, Shape); 6] = [
     ("mixed", Shape::Mixed),
@@ -24,8 +19,6 @@ const SHAPES: [(&str, Shape); 6] = [
     ("winding", Shape::Winding),
     ("tangle", Shape::Tangle),
 ];
-
-const CASES_PER_JOB: u64 = 128;
 
 const HELP: &str = "\
 Shapes:
@@ -86,11 +79,23 @@ fn parse_sizes(text: &str) -> Result<RangeInclusive<u8>, String> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    if args.problem.name != ProblemName::Connect
-        && (args.strong || args.size.is_some() || args.shape.is_some())
-    {
+    if args.problem.is_twixt() {
+        write_games(args)?;
+    } else if args.strong || args.size.is_some() || args.shape.is_some() {
         return Err(Failure::new("--strong, --size and --shape are for Twixt only"));
+    } else {
+        with_problem!(args.problem, write_cases(args))?;
     }
+    Ok(Exit::SUCCESS)
+}
+
+fn write_cases<P: Problem>(args: &Args) -> Result<(), Failure> {
+    let seed = args.seed.get();
+    write(args, &format!("{}-{seed}", args.problem.name), &|indices| P::generate(seed, indices))
+}
+
+/// Twixt's generator has options of its own.
+fn write_games(args: &Args) -> Result<(), Failure> {
     let is_contest_size = |sizes: &RangeInclusive<u8>| {
         CONTEST_SIZES.contains(sizes.start()) && CONTEST_SIZES.contains(sizes.end())
     };
@@ -100,112 +105,34 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         ));
     }
     let seed = args.seed.get();
-    let named = |kind: &str| format!("{kind}-{seed}");
-    match args.problem.name {
-        ProblemName::Connect if args.strong => {
-            let suite = strong_suite(seed, &args.threads.get());
-            write::<Connect>(args, &named("strong"), |_| suite.clone())
-        }
-        ProblemName::Connect => {
-            let shape = args.shape.unwrap_or_default();
-            let (mut generator, mut kind) =
-                (Generator::new(seed).shape(shape), name_of(&SHAPES, shape).to_owned());
-            if let Some(sizes) = &args.size {
-                generator = generator.sizes(sizes.clone()).expect("checked when parsed");
-                kind += &format!("-n{}-{}", sizes.start(), sizes.end());
-            }
-            write::<Connect>(args, &named(&kind), |indices| Connect::generate(&generator, indices))
-        }
-        ProblemName::ThreeBattles => {
-            type P = Impartial<ThreeBattles>;
-            write::<P>(args, &named("three-battles"), |indices| P::generate(&seed, indices))
-        }
-        ProblemName::ShootingRange => {
-            type P = Impartial<ShootingRange>;
-            write::<P>(args, &named("shooting-range"), |indices| P::generate(&seed, indices))
-        }
-    }?;
-    Ok(Exit::SUCCESS)
-}
-
-/// Some cases as text, without a file's opening or closing.
-struct Part {
-    indices: Range<u64>,
-    cases: Vec<u8>,
-    answers: Vec<u8>,
-}
-
-fn write<P: Contest>(
-    args: &Args,
-    name: &str,
-    generate: impl Fn(Range<u64>) -> Answers<P> + Sync,
-) -> Result<(), Failure> {
-    let per_file = P::MAX_CASES as u64;
-    let count = args.count.unwrap_or(per_file);
-    let end = args
-        .skip
-        .checked_add(count)
-        .ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?;
-    let per_job = if args.out.is_some() { per_file } else { CASES_PER_JOB };
-    let jobs = (args.skip..end)
-        .step_by(per_job as usize)
-        .map(|start| start..end.min(start.saturating_add(per_job)));
-
-    if let Some(folder) = &args.out {
-        if !args.skip.is_multiple_of(per_file) {
-            return Err(Failure::new(format!(
-                "with --out, --skip must be a multiple of {per_file}, the size of a file"
-            )));
-        }
-        fs::create_dir_all(folder).map_err(Failure::writing(folder))?;
-        return for_each_part::<P>(args, jobs, generate, |part| {
-            write_pair::<P>(folder, name, part)
-        });
+    if args.strong {
+        let suite = strong_suite(seed, &args.threads.get());
+        return write(args, &format!("strong-{seed}"), &|_| suite.clone());
     }
-    let mut output = Output::new()?;
-    let mut answers = args.answers.as_deref().map(AtomicFile::new);
-    output.write_all(P::opening(count).as_bytes())?;
-    for_each_part::<P>(args, jobs, generate, |part| {
-        output.write_all(&part.cases)?;
-        answers.as_mut().map_or(Ok(()), |answers| answers.append(&part.answers))
+    let shape = args.shape.unwrap_or_default();
+    let (mut generator, mut kind) =
+        (Generator::new(seed).shape(shape), name_of(&SHAPES, shape).to_owned());
+    if let Some(sizes) = &args.size {
+        generator = generator.sizes(sizes.clone()).expect("checked when parsed");
+        kind += &format!("-n{}-{}", sizes.start(), sizes.end());
+    }
+    write(args, &format!("{kind}-{seed}"), &|indices| generator.games(indices))
+}
+
+fn write<P: Problem>(args: &Args, name: &str, generate: Generate<'_, P>) -> Result<(), Failure> {
+    let end = args.skip.checked_add(args.count.unwrap_or(P::MAX_CASES as u64));
+    let indices =
+        args.skip..end.ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?;
+    let threads = args.threads.get();
+    if let Some(folder) = &args.out {
+        return Ok(write_folder(generate, indices, &threads, folder, name)?);
+    }
+    let (mut output, mut answer_file) =
+        (Output::new()?, args.answers.as_deref().map(AtomicFile::new));
+    write_suite(generate, indices, &threads, |cases, answers| -> Result<(), Failure> {
+        output.write_all(cases)?;
+        Ok(answer_file.as_mut().map_or(Ok(()), |file| file.append(answers))?)
     })?;
-    output.write_all(P::CLOSING.as_bytes())?;
     output.flush()?;
-    answers.map_or(Ok(()), AtomicFile::commit)
-}
-
-fn write_pair<P: Contest>(folder: &Path, name: &str, part: Part) -> Result<(), Failure> {
-    let number = part.indices.start / P::MAX_CASES as u64 + 1;
-    let path = |extension: &str| folder.join(format!("{name}-{number:06}.{extension}"));
-    let opening = P::opening(part.indices.end - part.indices.start);
-    AtomicFile::write(
-        &path("in"),
-        &[opening.as_bytes(), &part.cases, P::CLOSING.as_bytes()].concat(),
-    )?;
-    AtomicFile::write(&path("out"), &part.answers)
-}
-
-fn for_each_part<P: Contest>(
-    args: &Args,
-    jobs: impl Iterator<Item = Range<u64>> + Send,
-    generate: impl Fn(Range<u64>) -> Answers<P> + Sync,
-    deliver: impl FnMut(Part) -> Result<(), Failure> + Send,
-) -> Result<(), Failure> {
-    let make = |indices: Range<u64>| {
-        let (mut cases, mut verdicts) = (Vec::new(), Vec::new());
-        for (case, answer) in generate(indices.clone()) {
-            P::write_case(&case, &mut cases);
-            verdicts.push(Verdict::from(answer));
-        }
-        Part { indices, cases, answers: P::WORDS.lines(&verdicts) }
-    };
-    let mut outcome = Ok(());
-    ordered::map(
-        &args.threads.get(),
-        &ScratchPool::new(|| ()),
-        jobs,
-        |(), job| make(job),
-        &mut until_failure(&mut outcome, deliver),
-    );
-    outcome
+    Ok(answer_file.map_or(Ok(()), AtomicFile::commit)?)
 }

@@ -3,26 +3,21 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::Engine;
-use crate::game::Verdict;
-use crate::input::source::{SUITES, Source, has_extension, unpacked_name};
-use crate::pipeline::{Judged, Pipeline, Problem, Report, Status, Totals};
-use crate::simd::SimdLevel;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
 
-use crate::cli::atomic_file::AtomicFile;
-use crate::cli::console::{Exit, Failure, Output, counted, json, note, until_failure};
-use crate::cli::options::{
-    Format, ProblemName, ProblemOption, ThreadsOption, name_of, one_of, with_problem,
-};
-use crate::cli::progress::Progress;
-
-const ENGINES: [(&str, Engine); 4] = [
-    ("auto", Engine::Auto),
-    ("reference", Engine::Reference),
-    ("bitboard", Engine::Bitboard),
-    ("lanes", Engine::Lanes),
-];
+use super::console::{Exit, Failure, Output, json_line, note};
+use super::options::{Format, ProblemOption, ThreadsOption, name_of, one_of, with_problem};
+use super::progress::Progress;
+use crate::engine::{ENGINES, Engine};
+use crate::input::diagnostic::counted;
+use crate::input::source::{SUITES, Source, has_extension, unpacked_name};
+use crate::output::AtomicFile;
+use crate::pipeline::ordered::until_error;
+use crate::pipeline::{Judged, Pipeline, Report, Status, Totals};
+use crate::simd::SimdLevel;
+use crate::testing::problem::Problem;
+use crate::verdict::Verdict;
 
 /// Among more inputs than this, a write for each would cost as much as judging it.
 const MAX_INPUTS_FLUSHED: usize = 64;
@@ -79,16 +74,15 @@ fn parse_simd(name: String) -> Result<SimdLevel, String> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    if args.explain && args.problem.name == ProblemName::Connect {
+    if args.explain && args.problem.is_twixt() {
         return Err(Failure::new(
             "--explain is for the impartial games; `twixt show` explains a Twixt verdict",
         ));
     }
-    let simd = args.simd.unwrap_or_default();
-    with_problem!(args.problem, |problem| judge(problem, args), args.engine, simd)
+    with_problem!(args.problem, judge(args))
 }
 
-fn judge<P: Problem>(problem: &P, args: &Args) -> Result<Exit, Failure> {
+fn judge<P: Problem>(args: &Args) -> Result<Exit, Failure> {
     let start = Instant::now();
     let sources = Source::expand(&args.paths, SUITES);
     let answer_paths = args
@@ -111,10 +105,11 @@ fn judge<P: Problem>(problem: &P, args: &Args) -> Result<Exit, Failure> {
 
     let threads = args.threads.get();
     let mut outcome = Ok(());
-    Pipeline { keep_going: args.keep_going, ..Pipeline::new(problem, &threads) }.run(
+    let (engine, simd) = (args.engine, args.simd.unwrap_or_default());
+    Pipeline { engine, simd, keep_going: args.keep_going, ..Pipeline::new(&threads) }.run(
         &sources,
-        |judged| render(&judged, args, &sources),
-        until_failure(&mut outcome, |report| printer.print(report)),
+        |judged| render::<P>(&judged, args, &sources),
+        until_error(&mut outcome, |report| printer.print(report)),
     );
     let Printer { mut output, progress, last_faulty_source, totals, .. } = printer;
     drop(progress);
@@ -125,26 +120,31 @@ fn judge<P: Problem>(problem: &P, args: &Args) -> Result<Exit, Failure> {
     Ok(if last_faulty_source.is_some() { Exit::FAULT } else { exit })
 }
 
-fn render<P: Problem>(judged: &Judged<'_, P>, args: &Args, sources: &[Source]) -> Vec<u8> {
+#[derive(Serialize)]
+struct Row<'a> {
+    file: &'a str,
+    dataset: u64,
+    verdict: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<String>,
+}
+
+fn render<P: Problem>(judged: &Judged<'_, P::Reader>, args: &Args, sources: &[Source]) -> Vec<u8> {
     if args.format == Format::Text && !args.explain {
         return P::WORDS.lines(judged.verdicts);
     }
-    let (file, mut text) = (json(&sources[judged.source].name()), Vec::new());
+    let (file, mut text) = (&sources[judged.source].name(), Vec::new());
     for (index, &verdict) in judged.verdicts.iter().enumerate() {
-        let (word, number) = (P::WORDS.of(verdict), judged.earlier + index as u64 + 1);
-        let reason = (args.explain && verdict != Verdict::Invalid)
-            .then(|| P::reason(&judged.case(index)))
-            .flatten();
-        let written = match (args.format, reason) {
-            (Format::Text, Some(reason)) => writeln!(text, "{word}: {reason}"),
-            (Format::Text, None) => writeln!(text, "{word}"),
-            (Format::Jsonl, reason) => {
-                let more = reason
-                    .map_or(String::new(), |reason| format!(r#","explanation":{}"#, json(&reason)));
-                writeln!(text, r#"{{"file":{file},"dataset":{number},"verdict":"{word}"{more}}}"#)
+        let is_explained = args.explain && verdict != Verdict::Invalid;
+        let explanation = is_explained.then(|| judged.case(index).explanation(None));
+        let (verdict, dataset) = (P::WORDS.of(verdict), judged.earlier + index as u64 + 1);
+        match (args.format, explanation) {
+            (Format::Text, Some(why)) => text.extend(format!("{verdict}: {why}\n").bytes()),
+            (Format::Text, None) => text.extend(format!("{verdict}\n").bytes()),
+            (Format::Jsonl, explanation) => {
+                json_line(&mut text, &Row { file, dataset, verdict, explanation })
             }
-        };
-        written.expect("writing to memory");
+        }
     }
     text
 }

@@ -1,6 +1,5 @@
 //! The `twixt` command. Each subcommand has a file, which holds its arguments too.
 
-mod atomic_file;
 mod audit;
 mod check;
 mod console;
@@ -11,16 +10,13 @@ mod progress;
 mod replay;
 mod show;
 #[cfg(unix)]
-mod solver;
-#[cfg(unix)]
 mod stress;
 mod validate;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::{Exit, Failure, Output};
+use console::{Exit, Failure};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,12 +70,11 @@ enum Command {
 fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "twixt", &mut script);
-    let mut output = Output::new()?;
-    output.write_all(&script)?;
-    output.flush()?;
+    console::print(&script)?;
     Ok(Exit::SUCCESS)
 }
 
+/// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Judge(cli.judge)) {

@@ -5,57 +5,39 @@ use std::num::NonZero;
 
 use crate::OwnLinks;
 use crate::pipeline::Threads;
+use crate::problems::each_problem;
 use crate::records::replay::Rules;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, value_parser};
 
 use crate::cli::console::note;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum ProblemName {
-    /// Twixt
-    #[default]
-    Connect,
-    ThreeBattles,
-    ShootingRange,
-}
-
 #[derive(clap::Args)]
 pub struct ProblemOption {
-    /// Which problem the suite is for
-    #[arg(long = "problem", id = "problem", value_name = "NAME", value_enum, default_value_t)]
-    pub name: ProblemName,
+    /// Which problem the suite is for. `connect` is Twixt
+    #[arg(long = "problem", id = "problem", value_name = "NAME", default_value = problem_names()[0])]
+    #[arg(value_parser = PossibleValuesParser::new(problem_names()))]
+    pub name: String,
 }
 
-/// Evaluates `$body` with `$problem` bound to the named problem. An engine and a SIMD level
-/// may follow.
+fn problem_names() -> Vec<&'static str> {
+    each_problem!(|name, _P| name).to_vec()
+}
+
+impl ProblemOption {
+    pub fn is_twixt(&self) -> bool {
+        self.name == problem_names()[0]
+    }
+}
+
+/// Calls a generic function for the problem that an option names: `with_problem!(option, f(x))`.
 macro_rules! with_problem {
-    ($option:expr, |$problem:ident| $body:expr) => {
-        $crate::cli::options::with_problem!(
-            $option,
-            |$problem| $body,
-            Default::default(),
-            Default::default()
-        )
-    };
-    ($option:expr, |$problem:ident| $body:expr, $engine:expr, $simd:expr) => {{
-        use crate::problems::{ShootingRange, ThreeBattles};
-        use crate::problems::{connect::reader::Connect, rows::reader::Impartial};
-        use $crate::cli::options::ProblemName;
-        match $option.name {
-            ProblemName::Connect => {
-                let $problem = &Connect { engine: $engine, simd: $simd };
-                $body
-            }
-            ProblemName::ThreeBattles => {
-                let $problem = &Impartial::<ThreeBattles>::new($engine, $simd);
-                $body
-            }
-            ProblemName::ShootingRange => {
-                let $problem = &Impartial::<ShootingRange>::new($engine, $simd);
-                $body
-            }
-        }
+    ($option:expr, $function:ident $arguments:tt) => {{
+        let is_chosen = |name: &str| name == $option.name;
+        let results = $crate::problems::each_problem!(
+            |name, P| is_chosen(name).then(|| $function::<P> $arguments)
+        );
+        results.into_iter().flatten().next().expect("the name was checked")
     }};
 }
 pub(crate) use with_problem;

@@ -1,18 +1,19 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use crate::input::diagnostic::Diagnostic;
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::console::{Exit, Failure, Output, json_line, note};
+use super::options::{Format, OWN_LINKS, RulesOptions, ThreadsOption, name_of};
+use crate::game::Game;
+use crate::input::diagnostic::{Diagnostic, Label, counted};
 use crate::input::source::Source;
-use crate::pipeline::ordered::{self, ScratchPool};
-use crate::problems::connect::reader::Connect;
+use crate::pipeline::ordered;
 use crate::records::RECORDS;
 use crate::records::batch::{GameId, RecordBatch, batches};
 use crate::records::replay::{Outcome, Replayed, Replayer};
-use crate::testing::problem::Contest;
-use clap::ValueEnum;
-
-use crate::cli::console::{Exit, Failure, Output, counted, json, note, until_failure};
-use crate::cli::options::{Format, OWN_LINKS, RulesOptions, ThreadsOption, name_of};
+use crate::testing::problem::Problem;
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
 
@@ -66,7 +67,7 @@ struct Rendered {
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let sources = Source::expand(&args.paths, RECORDS);
-    let (mut output, mut tally, mut outcome) = (Output::new()?, Tally::default(), Ok(()));
+    let (mut output, mut tally) = (Output::new()?, Tally::default());
     if args.format == Format::Text && args.to.is_none() {
         output.write_all(HEADING.as_bytes())?;
     }
@@ -75,18 +76,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         (tally.moves, tally.left_out) =
             (tally.moves + rendered.tally.moves, tally.left_out + rendered.tally.left_out);
         output.write_all(&rendered.text)?;
-        Ok(rendered.diagnostics.iter().try_for_each(|diagnostic| output.report(diagnostic))?)
+        rendered.diagnostics.iter().try_for_each(|diagnostic| output.report(diagnostic))
     };
-    ordered::map(
-        &args.threads.get(),
-        &ScratchPool::new(|| Replayer::new(args.rules.get())),
-        batches(&sources),
-        |replayer, batch| replay(replayer, &batch, &sources, args).expect("writing to memory"),
-        &mut until_failure(&mut outcome, print),
-    );
-    outcome?;
+    let replayer = || Replayer::new(args.rules.get());
+    let render = |replayer: &mut _, batch| replay(replayer, &batch, &sources, args);
+    ordered::try_map(&args.threads.get(), replayer, batches(&sources), render, print)?;
     if args.to.is_some() {
-        output.write_all(Connect::CLOSING.as_bytes())?;
+        output.write_all(Game::opening_and_closing(0)[1].as_bytes())?;
     }
     output.flush()?;
 
@@ -107,14 +103,14 @@ fn replay(
     batch: &RecordBatch,
     sources: &[Source],
     args: &Args,
-) -> io::Result<Rendered> {
+) -> Rendered {
     let mut rendered = Rendered::default();
     // The file's name as the format writes it.
     let mut name = (usize::MAX, String::new());
     for (GameId { source, number }, record) in batch.games() {
         let file = &sources[source];
         let place = |diagnostic: &Diagnostic| {
-            diagnostic.clone().within(file).labelled(format!("game {number}"))
+            diagnostic.clone().within(file).labelled(Label::Case("game", number))
         };
         let (game, line) = match record {
             Ok(record) => (replayer.replay(record, None), record.origin.line + 1),
@@ -128,18 +124,16 @@ fn replay(
         rendered.tally.moves += game.moves as u64;
         let error = game.error.as_deref().map(place);
         if name.0 != source {
-            name = (
-                source,
-                if args.format == Format::Jsonl { json(&file.name()) } else { file.to_string() },
-            );
+            name =
+                (source, if args.format == Format::Jsonl { file.name() } else { file.to_string() });
         }
         match (args.to, args.format) {
             (None, Format::Text) => write_row(&mut rendered.text, &game, &name.1, number),
             (None, Format::Jsonl) => {
-                write_json(&mut rendered.text, &game, &name.1, [number, line], error.as_ref())?
+                write_json(&mut rendered.text, &game, &name.1, [number, line], error.as_ref())
             }
             (Some(Target::Contest), _) => match replayer.to_contest(&game) {
-                Ok(dataset) => Connect::write_case(&dataset, &mut rendered.text),
+                Ok(dataset) => dataset.write(&mut rendered.text),
                 Err(reason) => {
                     rendered.tally.left_out += 1;
                     rendered.diagnostics.push(
@@ -151,7 +145,7 @@ fn replay(
         }
         rendered.diagnostics.extend(error);
     }
-    Ok(rendered)
+    rendered
 }
 
 fn links(game: &Replayed) -> Option<usize> {
@@ -181,31 +175,36 @@ fn write_row(text: &mut Vec<u8>, game: &Replayed, file: &str, number: u64) {
         .for_each(|part| text.extend_from_slice(part.as_bytes()));
 }
 
+#[derive(Serialize)]
+struct Row<'a> {
+    file: &'a str,
+    game: u64,
+    result: &'a str,
+    winner: Option<&'a str>,
+    moves: usize,
+    links: Option<usize>,
+    width: u8,
+    height: u8,
+    own_links: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
 fn write_json(
     text: &mut Vec<u8>,
     game: &Replayed,
     file: &str,
     [number, line]: [u64; 2],
     error: Option<&Diagnostic>,
-) -> io::Result<()> {
+) {
     let Replayed { outcome, moves, size: [width, height], .. } = *game;
-    let mut digits = itoa::Buffer::new();
-    let links = links(game).map_or("null", |links| digits.format(links));
-    let (result, rule) = (outcome.name(), name_of(&OWN_LINKS, game.own_links));
-    let (quote, winner) = outcome.winner().map_or(("", "null"), |winner| ("\"", winner));
-    write!(
+    let (result, winner, links) = (outcome.name(), outcome.winner(), links(game));
+    let (line, error) = ((line > 0).then_some(line), error.map(Diagnostic::brief));
+    let (own_links, game) = (name_of(&OWN_LINKS, game.own_links), number);
+    json_line(
         text,
-        r#"{{"file":{file},"game":{number},"result":"{result}","winner":{quote}{winner}{quote},"#
-    )?;
-    write!(
-        text,
-        r#""moves":{moves},"links":{links},"width":{width},"height":{height},"own_links":"{rule}""#
-    )?;
-    if line > 0 {
-        write!(text, r#","line":{line}"#)?;
-    }
-    if let Some(error) = error {
-        write!(text, r#","error":{}"#, json(&error.brief()))?;
-    }
-    text.write_all(b"}\n")
+        &Row { file, game, result, winner, moves, links, width, height, own_links, line, error },
+    );
 }

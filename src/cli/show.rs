@@ -3,19 +3,18 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use super::console::{self, Exit, Failure, print_styled};
+use super::options::RulesOptions;
 use crate::draw::Scene;
-use crate::game::Verdict;
 use crate::input::decode::{IgnorePauses, Stream, fill};
-use crate::input::diagnostic::Diagnostic;
+use crate::input::diagnostic::{Diagnostic, Label, counted};
 use crate::input::source::Source;
+use crate::output::AtomicFile;
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
-use crate::problems::connect::reader::Connect;
+use crate::problems::connect::reader::GameReader;
 use crate::records::replay::Replayer;
 use crate::records::split::{Splitter, looks_like_records};
-
-use crate::cli::atomic_file::AtomicFile;
-use crate::cli::console::{self, Exit, Failure, counted, print_styled};
-use crate::cli::options::RulesOptions;
+use crate::verdict::Verdict;
 
 /// How much of a file decides whether it is a suite or a record.
 const SAMPLE_BYTES: usize = 1 << 14;
@@ -50,7 +49,8 @@ type Picture = (Scene, bool);
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let source = Source::named(&args.path);
-    let (scene, is_invalid) = picture(args, &source).map_err(|fault| fault.within(&source))?;
+    let (scene, is_invalid) =
+        picture(args, &source).map_err(|fault| Box::new(fault.within(&source)))?;
     match &args.svg {
         Some(path) if path.as_os_str() == "-" => print_styled(&scene.to_svg())?,
         svg => {
@@ -90,15 +90,14 @@ fn too_few(
 
 fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box<Diagnostic>> {
     let wanted = args.game.get();
-    let pick = |judged: Judged<'_, Connect>| {
+    let pick = |judged: Judged<'_, GameReader>| {
         let index = usize::try_from((wanted - 1).checked_sub(judged.earlier)?).ok()?;
         judged.verdicts.get(index).map(|&verdict| (judged.case(index), verdict))
     };
     let (mut found, mut datasets, mut fatal, mut illegal) = (None, 0, None, None);
-    let label = format!("dataset {wanted},");
-    let (problem, threads) = (Connect::default(), Threads::new(None));
+    let threads = Threads::new(None);
     // Illegal games before the one wanted do not matter, and that one is drawn even if it is illegal.
-    Pipeline { keep_going: true, ..Pipeline::new(&problem, &threads) }.run_reader(
+    Pipeline { keep_going: true, ..Pipeline::new(&threads) }.run_reader(
         text,
         pick,
         |mut report| {
@@ -107,7 +106,7 @@ fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Bo
             for diagnostic in report.diagnostics {
                 if !diagnostic.is_error() {
                     console::report(&diagnostic.within(source));
-                } else if diagnostic.label.starts_with(&label) {
+                } else if matches!(diagnostic.label, Some(Label::Move(_, dataset, _)) if dataset == wanted) {
                     illegal = Some(diagnostic);
                 }
             }

@@ -1,24 +1,20 @@
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::game::Verdict;
+use super::console::{Exit, Failure, note, print_styled};
+use super::options::{ProblemOption, SeedOption, with_problem};
 use crate::input::characters::printable;
+use crate::input::diagnostic::{Label, counted};
 use crate::input::source::Source;
+use crate::output::AtomicFile;
 use crate::pipeline::Threads;
-use crate::testing::check::{Flaw, leading_answers, mark_all};
-use crate::testing::diagnose::Diagnose;
-use crate::testing::problem::Answers;
-use crate::testing::shrink::{Trial, shrink};
+use crate::testing::failure::{FailureKind, SolverFailure};
+use crate::testing::mistake::Mistake;
+use crate::testing::problem::{Problem, file_text};
+use crate::testing::process::Solver;
+use crate::testing::stress::{Halt, Stress};
 
-use crate::cli::atomic_file::AtomicFile;
-use crate::cli::console::{Exit, Failure, counted, note, print_styled};
-use crate::cli::options::{ProblemOption, SeedOption, with_problem};
-use crate::cli::solver::{Ending, MAX_OUTPUT_BYTES, Run, Solver};
-
-/// After this long, the smallest failure so far is reported.
-const SHRINKING_TIME: Duration = Duration::from_secs(8);
 const ERROR_LINES_SHOWN: usize = 8;
 
 const EXAMPLES: &str = "\
@@ -56,128 +52,35 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    with_problem!(args.problem, |problem| stress(problem, args))
+    with_problem!(args.problem, stress(args))
 }
 
-/// How a solver failed on one file.
-struct Finding {
-    /// Shrinking keeps to one kind of failure.
-    kind: &'static str,
-    details: String,
-    /// The index of the first case that has no right answer.
-    suspect: usize,
-    errors: Vec<u8>,
-}
-
-struct Harness<'a, P: Diagnose> {
-    args: &'a Args,
-    solver: Solver<'a>,
-    diagnosis: P::Diagnosis,
-    solver_time: Duration,
-    /// The failure being shrunk, and until when.
-    hunted: Option<(&'static str, Instant)>,
-    /// The latest finding on each file that had one of that kind.
-    findings: Vec<(Vec<u8>, Finding)>,
-    /// What ended the run early.
-    halt: Option<Result<Exit, Failure>>,
-}
-
-impl<P: Diagnose> Harness<'_, P> {
-    fn try_file(&mut self, file: &Answers<P>) -> Option<Finding> {
-        let run = match self.solver.run(&text_of::<P>(file)) {
-            Ok(Run { ending: Ending::Interrupted(signal), .. }) => Err(Ok(Exit(128 + signal))),
-            Ok(run) => Ok(run),
-            Err(error) => {
-                let program = printable(self.args.command[0].as_encoded_bytes());
-                Err(Err(Failure::new(format!("cannot run `{program}`: {error}"))))
-            }
-        };
-        let run = run.map_err(|halt| self.halt = Some(halt)).ok()?;
-        self.solver_time += run.duration;
-        P::observe(&mut self.diagnosis, file, &leading_answers(&run.output));
-        assess::<P>(run, file, self.args.timeout)
-    }
-}
-
-impl<P: Diagnose> Trial<P> for Harness<'_, P> {
-    fn fails(&mut self, file: &Answers<P>) -> bool {
-        let finding = self
-            .try_file(file)
-            .filter(|finding| self.hunted.is_some_and(|(kind, _)| kind == finding.kind));
-        finding.map(|finding| self.findings.push((text_of::<P>(file), finding))).is_some()
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        self.halt.is_some() || self.hunted.is_some_and(|(_, deadline)| Instant::now() > deadline)
-    }
-}
-
-fn text_of<P: Diagnose>(file: &Answers<P>) -> Vec<u8> {
-    P::file(file.iter().map(|(case, _)| case))
-}
-
-fn assess<P: Diagnose>(run: Run, file: &Answers<P>, timeout: Duration) -> Option<Finding> {
-    let verdicts: Vec<Verdict> = file.iter().map(|&(_, answer)| answer.into()).collect();
-    let flaw = mark_all(&run.output[..], &verdicts).into_iter().next();
-    let (kind, details) = match (run.ending, &flaw) {
-        (Ending::TimedOut | Ending::Interrupted(_), _) => {
-            ("timeout", format!("it was still running after {timeout:?}"))
-        }
-        (Ending::Flooded, _) => {
-            ("output flood", format!("it printed more than {MAX_OUTPUT_BYTES} bytes"))
-        }
-        (Ending::Exited(status), _) if !status.success() => match status.signal() {
-            Some(signal) => {
-                let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
-                ("crash", format!("it was killed by signal {signal} ({name})"))
-            }
-            None => ("crash", format!("it exited with status {}", status.code().unwrap_or(-1))),
-        },
-        (_, None) => return None,
-        (_, Some(Flaw::TooFew { given: 0 })) if !run.has_read => {
-            ("no output", "it exited without reading its input, and printed nothing".into())
-        }
-        (_, Some(Flaw::TooFew { given: 0 })) => ("no output", "it printed nothing".into()),
-        (_, Some(flaw)) => {
-            let kind = if matches!(flaw, Flaw::Wrong { .. }) {
-                "wrong answer"
-            } else {
-                "malformed output"
-            };
-            let unread = if run.has_read {
-                ""
-            } else {
-                "; it seems to have exited without reading its input"
-            };
-            (kind, flaw.describe(P::WORDS, file.len() as u64) + unread)
-        }
-    };
-    let right = leading_answers(&run.output)
-        .into_iter()
-        .zip(file)
-        .take_while(|(given, (_, answer))| given == answer)
-        .count();
-    Some(Finding { kind, details, suspect: right.min(file.len() - 1), errors: run.errors })
-}
-
-fn stress<P: Diagnose>(_: &P, args: &Args) -> Result<Exit, Failure> {
+fn stress<P: Problem>(args: &Args) -> Result<Exit, Failure> {
     let (seed, threads) = (args.seed.get(), Threads::new(None));
     let solver = Solver::new(&args.command, args.timeout)
         .map_err(|error| Failure::new(format!("cannot supervise a solver: {error}")))?;
-    let (diagnosis, solver_time, hunted, findings, halt) = Default::default();
-    let mut harness = Harness::<P> { args, solver, diagnosis, solver_time, hunted, findings, halt };
-    let mut cases = 0;
+    let (mut stress, mut cases) = (Stress::<P>::new(solver), 0);
     for round in 0..args.rounds {
         let file = P::stress_file(seed, round, &threads);
         cases += file.len();
-        if let Some(finding) = harness.try_file(&file) {
-            note(format_args!("round {} of seed {seed}: {}; shrinking", round + 1, finding.kind));
-            return shrink_and_report(harness, file, finding);
-        } else if let Some(halt) = harness.halt {
-            return halt;
+        let failure = match stress.try_file(&file) {
+            Ok(Some(failure)) => failure,
+            Ok(None) => continue,
+            Err(halt) => return halted(halt, args),
+        };
+        note(format_args!("round {} of seed {seed}: {}; shrinking", round + 1, failure.kind));
+        // An interruption still saves the smallest failure so far.
+        let (file, failure, halt) = stress.shrink(file, failure);
+        let mut report = describe(&file, &failure, &stress.suspects);
+        let saved = AtomicFile::write(&args.save, &file_text(&file));
+        if saved.is_ok() {
+            report += &format!("\nsaved: {}\n", Source::File(args.save.clone()));
         }
+        let printed = Exit::of(print_styled(&report));
+        saved?;
+        return halt.map_or(Ok(Exit::FINDING.max(printed)), |halt| halted(halt, args));
     }
-    let (seconds, noun) = (harness.solver_time.as_secs_f64(), P::WORDS.case);
+    let (seconds, noun) = (stress.solver_time.as_secs_f64(), P::WORDS.case);
     print_styled(&format!(
         "passed: {} in {}, seed {seed}\nspeed: {:.2} ms a file, {:.0} {noun}s a second, start-up included\n",
         counted(cases, noun),
@@ -188,41 +91,38 @@ fn stress<P: Diagnose>(_: &P, args: &Args) -> Result<Exit, Failure> {
     Ok(Exit::SUCCESS)
 }
 
-/// An interruption still saves the smallest failure so far.
-fn shrink_and_report<P: Diagnose>(
-    mut harness: Harness<'_, P>,
-    file: Answers<P>,
-    finding: Finding,
-) -> Result<Exit, Failure> {
-    let suspect = finding.suspect;
-    harness.hunted = Some((finding.kind, Instant::now() + SHRINKING_TIME));
-    harness.findings.push((text_of::<P>(&file), finding));
-    let file = shrink(file, suspect, &mut harness);
-    let text = text_of::<P>(&file);
-    let (_, finding) = harness
-        .findings
-        .iter()
-        .rfind(|(failed, _)| *failed == text)
-        .expect("only failing files are kept");
+fn halted(halt: Halt, args: &Args) -> Result<Exit, Failure> {
+    let program = printable(args.command[0].as_encoded_bytes());
+    match halt {
+        Halt::Interrupted { signal } => Ok(Exit(128 + signal)),
+        Halt::CannotRun(error) => Err(Failure::new(format!("cannot run `{program}`: {error}"))),
+    }
+}
 
+fn describe<P: Problem>(
+    file: &[(P, bool)],
+    failure: &SolverFailure,
+    suspects: &[Mistake<P>],
+) -> String {
+    let SolverFailure { kind, details, suspect, errors } = failure;
     let mut report =
-        format!("{}: {}\n\n{}\n", finding.kind, finding.details, String::from_utf8_lossy(&text));
-    report += &P::illustrate(&file[finding.suspect].0, finding.suspect + 1);
-    let errors: Vec<&[u8]> = finding.errors.trim_ascii_end().split(|&byte| byte == b'\n').collect();
-    if !finding.errors.trim_ascii().is_empty() {
+        format!("{kind}: {details}\n\n{}\n", String::from_utf8_lossy(&file_text(file)));
+    report += &file[*suspect].0.explanation(Some(Label::Case(P::WORDS.case, *suspect as u64 + 1)));
+    if !errors.trim_ascii().is_empty() {
         report += "\nThe end of its standard error:\n";
-        errors[errors.len().saturating_sub(ERROR_LINES_SHOWN)..]
-            .iter()
-            .for_each(|line| report += &format!("  {}\n", printable(line)));
+        let lines: Vec<&[u8]> = errors.trim_ascii_end().split(|&byte| byte == b'\n').collect();
+        for line in &lines[lines.len().saturating_sub(ERROR_LINES_SHOWN)..] {
+            report += &format!("  {}\n", printable(line));
+        }
     }
-    if finding.kind == "wrong answer" {
-        report += &P::conclude(&harness.diagnosis);
+    if *kind == FailureKind::WrongAnswer && !P::mistakes().is_empty() {
+        report += match suspects {
+            [] => "\nNo single mistake in the catalogue fits all of its answers.\n",
+            _ => "\nMistakes that fit all of its answers:\n",
+        };
+        for Mistake { name, description, .. } in suspects {
+            report += &format!("  {name}: {description}\n");
+        }
     }
-    let saved = AtomicFile::write(&harness.args.save, &text);
-    if saved.is_ok() {
-        report += &format!("\nsaved: {}\n", Source::File(harness.args.save.clone()));
-    }
-    let printed = Exit::of(print_styled(&report));
-    saved?;
-    harness.halt.unwrap_or(Ok(Exit::FINDING.max(printed)))
+    report
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use crate::input::diagnostic::Diagnostic;
 use crate::input::source::{SUITES, Source};
-use crate::testing::problem::Contest;
+use crate::testing::problem::Problem;
 use crate::testing::validate::validate;
 
 use crate::cli::console::{Exit, Failure, Output};
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let exit = with_problem!(args.problem, |problem| validate_all(problem, args))?;
+    let exit = with_problem!(args.problem, validate_all(args))?;
     Ok(match (args.protocol, exit) {
         (Some(Protocol::Testlib), Exit::FINDING | Exit::FAULT) => Exit(3),
         (Some(Protocol::Kattis), Exit::SUCCESS) => Exit(42),
@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-fn validate_all<P: Contest>(_: &P, args: &Args) -> Result<Exit, Failure> {
+fn validate_all<P: Problem>(args: &Args) -> Result<Exit, Failure> {
     let (mut output, mut worst) = (Output::new()?, Exit::SUCCESS);
     for source in Source::expand(&args.paths, SUITES) {
         let (exit, word, complaints) = match source.open().and_then(validate::<P>) {

@@ -5,7 +5,7 @@ pub mod lanes;
 pub mod reference;
 mod runner;
 
-pub use batch::{Batch, OVERREAD, PackedGames, Span};
+pub use batch::{Batch, PackedGames, Span};
 pub use runner::EngineRunner;
 
 /// A way of judging. All give the same verdicts and the same errors.
@@ -23,4 +23,11 @@ pub enum Engine {
     Lanes,
 }
 
-pub const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Reference, Engine::Bitboard, Engine::Lanes];
+/// Every engine, with its name on the command line.
+#[cfg(feature = "cli")]
+pub const ENGINES: [(&str, Engine); 4] = [
+    ("auto", Engine::Auto),
+    ("reference", Engine::Reference),
+    ("bitboard", Engine::Bitboard),
+    ("lanes", Engine::Lanes),
+];

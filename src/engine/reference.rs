@@ -3,7 +3,7 @@
 //! Everything else is tested against this engine, so it shares no table or helper with the rest
 //! and is never optimised.
 
-use crate::game::{Hole, IllegalMove, Link, OwnLinks, Player};
+use crate::game::{Hole, IllegalMove, OwnLinks, Player};
 
 type Point = (i32, i32);
 
@@ -100,8 +100,9 @@ impl Reference {
     }
 
     /// The links, oldest first.
-    pub fn links(&self) -> Vec<Link> {
+    #[cfg(feature = "internals")]
+    pub fn links(&self) -> Vec<crate::Link> {
         let hole = |(x, y): Point| Hole::new(x as u8, y as u8);
-        self.segments.iter().map(|&(a, b, _)| Link::between(hole(a), hole(b))).collect()
+        self.segments.iter().map(|&(a, b, _)| crate::Link::between(hole(a), hole(b))).collect()
     }
 }

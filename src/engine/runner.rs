@@ -1,8 +1,9 @@
 use super::lanes::{self, IndexedGame, Kernel};
 use super::reference::Reference;
 use super::{Batch, Engine, Span};
-use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES, Verdict};
+use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES};
 use crate::simd::SimdLevel;
+use crate::verdict::Verdict;
 
 /// A run of the lane kernel costs about as much per hole as this many moves cost on a `Board`.
 const MOVES_PER_HOLE_OF_LANES: usize = 12;
@@ -58,6 +59,7 @@ impl EngineRunner {
         for picks in order.rchunks(kernel.lanes()) {
             if self.engine == Engine::Lanes || repays_lanes(picks) {
                 kernel.judge(batch.coordinates, picks, verdicts);
+                self.confirm_invalid(batch, picks, verdicts);
             } else {
                 for pick in picks {
                     verdicts[pick.index as usize] = self.verdict(batch, pick.game);
@@ -65,6 +67,18 @@ impl EngineRunner {
             }
         }
         (self.kernel, self.order) = (Some(kernel), order);
+    }
+
+    /// Callers ask a `Board` what is wrong with an invalid game. If it found nothing, they would
+    /// quietly use its verdict or stop early, and a fault in the kernel would stay hidden.
+    fn confirm_invalid(&mut self, batch: Batch<'_>, picks: &[IndexedGame], verdicts: &[Verdict]) {
+        for pick in picks.iter().filter(|pick| verdicts[pick.index as usize] == Verdict::Invalid) {
+            assert!(
+                self.verdict(batch, pick.game) == Verdict::Invalid,
+                "internal error: the lane engine refused a legal game: {:?}",
+                batch.to_game(pick.game)
+            );
+        }
     }
 
     fn wants_lanes(&self, batch: Batch<'_>) -> bool {
@@ -132,5 +146,35 @@ fn sort_by_shape(games: &[Span], order: &mut Vec<IndexedGame>) {
         let slot: &mut u32 = &mut next[shape(game)];
         order[*slot as usize] = IndexedGame { game: *game, index };
         *slot += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::PackedGames;
+    use crate::game::Game;
+
+    /// A kernel that leaves every verdict `Invalid`.
+    struct RefusesAll;
+
+    impl Kernel for RefusesAll {
+        fn lanes(&self) -> usize {
+            8
+        }
+
+        fn judge(&mut self, _: &[u8], _: &[IndexedGame], _: &mut [Verdict]) {}
+
+        fn links(&self, _: usize) -> Vec<crate::game::Link> {
+            Vec::new()
+        }
+    }
+
+    #[test]
+    #[should_panic = "internal error: the lane engine refused a legal game"]
+    fn a_kernel_that_refuses_a_legal_game_is_not_covered_up() {
+        let mut runner = EngineRunner::new(Engine::Lanes, SimdLevel::default());
+        runner.kernel = Some(Box::new(RefusesAll));
+        runner.judge(PackedGames::new(&[Game::new(4, [(1, 1)])]).batch(), &mut Vec::new());
     }
 }

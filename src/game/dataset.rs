@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use super::Hole;
+use super::{Board, Hole, Player};
 
 /// The values of N that can be judged.
 pub const SIZES: RangeInclusive<u8> = 3..=63;
@@ -8,6 +8,10 @@ pub const SIZES: RangeInclusive<u8> = 3..=63;
 pub const CONTEST_SIZES: RangeInclusive<u8> = 4..=20;
 /// The contest's limits for M, which must also be odd.
 pub const CONTEST_MOVES: RangeInclusive<usize> = 5..=249;
+
+/// The contest's limit on the datasets in a file.
+#[cfg(feature = "cli")]
+pub const CONTEST_DATASETS: usize = 20;
 
 /// All holes but the corners.
 pub const fn playable_holes(size: u8) -> usize {
@@ -29,18 +33,24 @@ impl Game {
     pub fn new(size: u8, moves: impl IntoIterator<Item = impl Into<Hole>>) -> Self {
         Self { size, moves: moves.into_iter().map(Into::into).collect() }
     }
-}
 
-/// The outcome for one case of a suite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    No,
-    Yes,
-    Invalid,
-}
+    /// Each move with its owner.
+    pub(crate) fn pegs(&self) -> Vec<(Hole, Player)> {
+        self.moves.iter().copied().zip((0..).map(Player::of_move)).collect()
+    }
 
-impl From<bool> for Verdict {
-    fn from(yes: bool) -> Self {
-        if yes { Self::Yes } else { Self::No }
+    /// Whether the last move wins, if the game is legal.
+    pub(crate) fn answer(&self) -> Option<bool> {
+        (SIZES.contains(&self.size) && !self.moves.is_empty()).then_some(())?;
+        let mut board = Board::smallest();
+        board.restart_contest(self.size);
+        self.moves.iter().try_for_each(|&hole| board.play(hole)).ok()?;
+        Some(board.winner().is_some())
+    }
+
+    /// Whether N and M are within the contest's limits.
+    pub(crate) fn is_within_contest(&self) -> bool {
+        let moves = self.moves.len();
+        CONTEST_SIZES.contains(&self.size) && CONTEST_MOVES.contains(&moves) && moves % 2 == 1
     }
 }

@@ -15,7 +15,9 @@ mod union_find;
 
 pub(crate) use board::Placement;
 pub use board::{Board, BoardSizeError, MAX_SIDE, OwnLinks};
-pub use dataset::{CONTEST_MOVES, CONTEST_SIZES, Game, SIZES, Verdict, playable_holes};
+#[cfg(feature = "cli")]
+pub use dataset::CONTEST_DATASETS;
+pub use dataset::{CONTEST_MOVES, CONTEST_SIZES, Game, SIZES, playable_holes};
 pub use direction::{Direction, Directions, Offset};
 pub use hole::Hole;
 pub use illegal::{IllegalGame, IllegalMove};

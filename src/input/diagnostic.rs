@@ -12,6 +12,35 @@ pub enum Severity {
     Error,
 }
 
+/// What the marked text is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    /// Such as "dataset 2", from the problem's noun and a number.
+    Case(&'static str, u64),
+    /// Such as "dataset 2, move 4".
+    Move(&'static str, u64, usize),
+    Note(&'static str),
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Case(noun, case) => write!(f, "{noun} {case}"),
+            Self::Move(noun, case, number) => write!(f, "{noun} {case}, move {number}"),
+            Self::Note(note) => f.write_str(note),
+        }
+    }
+}
+
+/// The result of a step that stops at its first fault.
+pub type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
+
+/// "1 file", "2 files".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Every string in it is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -20,8 +49,7 @@ pub struct Diagnostic {
     /// The name of the input.
     pub source: String,
     pub excerpt: Option<Excerpt>,
-    /// What the marked text is part of, such as "dataset 2, move 4".
-    pub label: String,
+    pub label: Option<Label>,
     pub help: Option<String>,
 }
 
@@ -32,7 +60,7 @@ impl Diagnostic {
             message: message.into(),
             source: String::new(),
             excerpt: None,
-            label: String::new(),
+            label: None,
             help: None,
         }
     }
@@ -53,7 +81,7 @@ impl Diagnostic {
         Self { excerpt: excerpt.into(), ..self }
     }
 
-    pub fn labelled(self, label: impl Into<String>) -> Self {
+    pub fn labelled(self, label: impl Into<Option<Label>>) -> Self {
         Self { label: label.into(), ..self }
     }
 
@@ -80,9 +108,13 @@ impl Diagnostic {
         }
     }
 
+    fn label_text(&self) -> String {
+        self.label.map(|label| label.to_string()).unwrap_or_default()
+    }
+
     /// The place and the cause on one line.
     pub fn brief(&self) -> String {
-        let parts = [self.place(), self.label.clone(), self.message.clone()];
+        let parts = [self.place(), self.label_text(), self.message.clone()];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
     }
 }
@@ -105,12 +137,12 @@ impl fmt::Display for Diagnostic {
         }
         if let Some(Excerpt { before, marked, after, .. }) = &self.excerpt {
             let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
-            let pointer = format!("{carets} {}", self.label);
+            let pointer = format!("{carets} {}", self.label_text());
             write!(f, "\n{gutter} {frame}|{plain}")?;
             write!(f, "\n{frame}{line} |{plain} {before}{marked}{after}")?;
             write!(f, "\n{gutter} {frame}|{plain} {indent}{colour}{}{plain}", pointer.trim_end())?;
-        } else if !self.label.is_empty() {
-            write!(f, "\n{gutter} {frame}={plain} note: in {}", self.label)?;
+        } else if let Some(label) = self.label {
+            write!(f, "\n{gutter} {frame}={plain} note: in {label}")?;
         }
         if let Some(help) = &self.help {
             write!(f, "\n{gutter} {frame}={plain} help: {help}")?;

@@ -25,12 +25,8 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.len
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
     }
 
     pub fn clear(&mut self) {
@@ -109,6 +105,7 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
 }
 
 /// As [`lex`], without vectors: the yardstick for its tests and benchmarks.
+#[cfg(feature = "internals")]
 pub fn lex_scalar(text: &[u8], numbers: &mut Numbers) -> Lexed {
     numbers.reserve(text.len().div_ceil(2));
     let (mut tokens, mut lexed) = (Tokens::new(text), Lexed::default());

@@ -6,6 +6,9 @@ pub mod diagnostic;
 pub mod lexer;
 pub mod pause;
 pub mod place;
+#[cfg(feature = "cli")]
+pub mod plain_file;
+#[cfg(feature = "cli")]
 pub mod source;
 pub mod stitch;
 pub mod tokens;

@@ -1,4 +1,4 @@
-//! A thread's share of the work: blocks are loaded onto a buffer, then judged and reported together.
+//! A thread's share of the work: it loads blocks into its buffer, then judges and reports them.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,24 +6,23 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::block_source::Block;
 use super::ordered::JobOutput;
 use super::ordered_lock::OrderedLock;
-use super::reader::{Judged, ParseState, Problem, Report, Status, Totals};
-use super::{Pipeline, messages};
-use crate::game::Verdict;
-use crate::input::diagnostic::Diagnostic;
+use super::{Judged, ParseState, Pipeline, Reader, Report, Status, Totals, messages};
+use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::place::{Excerpt, Locator, Position};
 use crate::input::stitch::{Ending, HEADROOM, Stitcher};
 use crate::input::tokens::Lexed;
+use crate::verdict::Verdict;
 
 /// Bounds what one report can hold, whatever is rendered and however many cases are invalid.
 const CASES_PER_REPORT: usize = 4096;
 
 /// One input being read: the two steps that its blocks take in order.
-pub struct InputState<P: Problem> {
+pub struct InputState<R: Reader> {
     source: usize,
     /// At a terminal, the proper end of a suite is the end of the input.
     is_terminal: bool,
     stitcher: OrderedLock<Stitcher>,
-    progress: OrderedLock<Progress<P::Framer>>,
+    progress: OrderedLock<Progress<R::Framer>>,
     is_over: AtomicBool,
 }
 
@@ -36,7 +35,7 @@ struct Progress<F> {
     has_title: bool,
 }
 
-impl<P: Problem> InputState<P> {
+impl<R: Reader> InputState<R> {
     pub fn new(source: usize, is_terminal: bool) -> Self {
         let (stitcher, progress, is_over) = Default::default();
         Self { source, is_terminal, stitcher, progress, is_over }
@@ -49,32 +48,33 @@ impl<P: Problem> InputState<P> {
 }
 
 /// A block that has been lexed and framed.
-struct Loaded<P: Problem> {
+struct Loaded<R: Reader> {
     source: usize,
     text: Range<usize>,
-    framed: P::FramedBlock,
+    framed: R::FramedBlock,
     cases: Range<usize>,
     earlier_cases: u64,
     origin: Position,
     previous_number: Option<Excerpt>,
     title: Option<Diagnostic>,
-    /// What ended the input here, if it calls for a word.
+    /// The error or warning with which the input ended here, if it did.
     final_message: Option<Diagnostic>,
     status: Status,
 }
 
-pub struct BlockBuffer<P: Problem> {
+pub struct BlockBuffer<R: Reader> {
     text: Vec<u8>,
     used: usize,
     block_bytes: usize,
-    scratch: P::Scratch,
-    loaded: Vec<Loaded<P>>,
+    reader: R,
+    verdicts: Vec<Verdict>,
+    loaded: Vec<Loaded<R>>,
 }
 
-impl<P: Problem> BlockBuffer<P> {
-    pub fn new(problem: &P, block_bytes: usize) -> Self {
-        let text = vec![0; HEADROOM + 2 * block_bytes];
-        Self { text, used: 0, block_bytes, scratch: problem.scratch(), loaded: Vec::new() }
+impl<R: Reader> BlockBuffer<R> {
+    pub fn new(&Pipeline { engine, simd, block_bytes, .. }: &Pipeline<'_>) -> Self {
+        let (text, reader) = (vec![0; HEADROOM + 2 * block_bytes], R::new(engine, simd));
+        Self { text, used: 0, block_bytes, reader, verdicts: Vec::new(), loaded: Vec::new() }
     }
 
     /// Where the next block is to be read to. Only an input's first block may share a buffer.
@@ -87,7 +87,7 @@ impl<P: Problem> BlockBuffer<P> {
     }
 
     /// Takes in block `number` of an input, which has been read to [`Self::room`].
-    pub fn load(&mut self, problem: &P, input: &InputState<P>, number: u64, block: Block) {
+    pub fn load(&mut self, input: &InputState<R>, number: u64, block: Block) {
         let read = HEADROOM + self.used..HEADROOM + self.used + block.length;
         self.used += block.length;
         let stitched = input
@@ -95,7 +95,7 @@ impl<P: Problem> BlockBuffer<P> {
             .in_turn(number, |stitcher| stitcher.stitch(&mut self.text, read, block.ending));
         let text = &self.text[stitched.text.clone()];
 
-        let (mut framed, lexed) = problem.lex(&mut self.scratch, text);
+        let (mut framed, lexed) = self.reader.lex(text);
         let lexed_text =
             &text[..lexed.refused.as_ref().map_or(text.len(), |token| token.range.start)];
         let end = Position::on_line(lexed.line_ends, lexed_text);
@@ -105,7 +105,7 @@ impl<P: Problem> BlockBuffer<P> {
             if input.is_over() {
                 return None;
             }
-            let cases = P::frame(&mut self.scratch, &mut framed, &mut progress.framer);
+            let (cases, state) = self.reader.frame(&mut framed, &mut progress.framer);
             let (origin, previous_number) = (progress.position, progress.last_number.clone());
             progress.position = end.counted_from(origin);
             if let Some(excerpt) = last_number {
@@ -115,7 +115,7 @@ impl<P: Problem> BlockBuffer<P> {
             progress.cases += cases.len() as u64;
 
             let (status, final_message) =
-                conclude::<P>(progress, text, &lexed, &block, input.is_terminal);
+                conclude(state, progress, text, &lexed, &block, input.is_terminal);
             input
                 .is_over
                 .store(matches!(status, Status::Finished | Status::Failed), Ordering::Relaxed);
@@ -140,22 +140,23 @@ impl<P: Problem> BlockBuffer<P> {
     /// Judges and reports everything loaded, and empties the buffer.
     pub fn judge_and_report<T>(
         &mut self,
-        pipeline: &Pipeline<'_, P>,
-        render: &impl Fn(Judged<'_, P>) -> T,
+        pipeline: &Pipeline<'_>,
+        render: &impl Fn(Judged<'_, R>) -> T,
         output: &mut JobOutput<'_, '_, Report<T>>,
     ) -> ControlFlow<()> {
-        pipeline.problem.judge(&mut self.scratch, pipeline.threads);
+        let Self { text, reader, verdicts, .. } = self;
+        reader.judge(pipeline.threads, verdicts);
         let flow = self.loaded.drain(..).try_for_each(|loaded| {
-            let text = &self.text[loaded.text.clone()];
-            report(loaded, text, &mut self.scratch, pipeline.keep_going, render, output)
+            report(loaded, text, reader, verdicts, pipeline.keep_going, render, output)
         });
-        P::clear(&mut self.scratch);
+        reader.clear();
         self.used = 0;
         flow
     }
 }
 
-/// The next block may have to point at it. Found from the end, which is near.
+/// The block's last number, which an error in the next block may have to point at. Its line is
+/// counted back from the end of the block, since that is the shorter way.
 fn last_number(text: &[u8], lexed_bytes: usize, lexed: &Lexed) -> Option<Excerpt> {
     let range = lexed.last_number.clone()?;
     let line = lexed.line_ends - Position::after(&text[range.end..lexed_bytes]).line;
@@ -163,14 +164,15 @@ fn last_number(text: &[u8], lexed_bytes: usize, lexed: &Lexed) -> Option<Excerpt
 }
 
 /// Whether the input goes on after a block that has just been framed.
-fn conclude<P: Problem>(
-    progress: &Progress<P::Framer>,
+fn conclude<F>(
+    state: ParseState,
+    progress: &Progress<F>,
     text: &[u8],
     lexed: &Lexed,
     block: &Block,
     is_terminal: bool,
 ) -> (Status, Option<Diagnostic>) {
-    let final_message = match (P::state(&progress.framer), &lexed.refused, &block.failure) {
+    let final_message = match (state, &lexed.refused, &block.failure) {
         (ParseState::Refused, ..) => return (Status::Failed, None),
         (state, Some(token), _) => {
             let excerpt = Excerpt::new(text, token.range.clone(), progress.position);
@@ -178,7 +180,7 @@ fn conclude<P: Problem>(
         }
         (_, _, Some(error)) => {
             let excerpt = progress.last_number.clone();
-            let label = if excerpt.is_some() { "the last number read" } else { "" };
+            let label = excerpt.is_some().then_some(Label::Note("the last number read"));
             Some(Diagnostic::unreadable(error).at(excerpt).labelled(label))
         }
         (ParseState::Closed, ..) if is_terminal => None,
@@ -194,15 +196,17 @@ fn conclude<P: Problem>(
     (if has_failed { Status::Failed } else { Status::Finished }, final_message)
 }
 
-/// Breaks at a fault that ends the whole run.
-fn report<P: Problem, T>(
-    mut loaded: Loaded<P>,
+/// Sends the reports for one block. Breaks at a fault that ends the whole run.
+fn report<R: Reader, T>(
+    mut loaded: Loaded<R>,
     text: &[u8],
-    scratch: &mut P::Scratch,
+    reader: &mut R,
+    verdicts: &[Verdict],
     keep_going: bool,
-    render: &impl Fn(Judged<'_, P>) -> T,
+    render: &impl Fn(Judged<'_, R>) -> T,
     output: &mut JobOutput<'_, '_, Report<T>>,
 ) -> ControlFlow<()> {
+    let text = &text[loaded.text.clone()];
     let locator = Locator::new(text, loaded.origin, loaded.previous_number.as_ref());
     let mut start = loaded.cases.start;
     loop {
@@ -210,10 +214,10 @@ fn report<P: Problem, T>(
         let mut diagnostics = Vec::from_iter(loaded.title.take());
         let mut status = Status::More;
         let mut totals = Totals::default();
-        if count(&P::verdicts(scratch)[cases.clone()], Verdict::Invalid) > 0 {
+        if count(&verdicts[cases.clone()], Verdict::Invalid) > 0 {
             for index in cases.clone() {
-                if P::verdicts(scratch)[index] == Verdict::Invalid {
-                    diagnostics.extend(P::explain(scratch, &loaded.framed, index, &locator));
+                if verdicts[index] == Verdict::Invalid {
+                    diagnostics.extend(reader.explain_case(&loaded.framed, index, &locator));
                     if !keep_going {
                         (cases.end, status) = (index, Status::Failed);
                         break;
@@ -224,7 +228,8 @@ fn report<P: Problem, T>(
         }
         let is_last = status == Status::Failed || cases.end == loaded.cases.end;
         if is_last && status != Status::Failed {
-            let [illegal, refused] = P::explain_rest(scratch, &loaded.framed, &locator);
+            let illegal = reader.explain_case(&loaded.framed, cases.end, &locator);
+            let refused = reader.explain_refusal(&loaded.framed, &locator);
             let stops_here = illegal.is_some() && !keep_going;
             status = if stops_here { Status::Failed } else { loaded.status };
             diagnostics.extend(illegal);
@@ -232,16 +237,16 @@ fn report<P: Problem, T>(
             totals.bytes = text.len() as u64;
         }
 
-        let verdicts = &P::verdicts(scratch)[cases.clone()];
+        let verdicts = &verdicts[cases.clone()];
         totals.cases = verdicts.len() as u64;
         totals.yes = count(verdicts, Verdict::Yes);
-        totals.units = P::units(scratch, cases.clone());
+        totals.units = reader.units(cases.clone());
         let earlier = loaded.earlier_cases + (start - loaded.cases.start) as u64;
-        let output =
-            render(Judged { source: loaded.source, earlier, verdicts, scratch, first: start });
+        let rendered =
+            render(Judged { source: loaded.source, earlier, verdicts, reader, first: start });
         let rough_bytes = 32 * verdicts.len() + 512 * diagnostics.len();
         output.send(
-            Report { source: loaded.source, output, totals, diagnostics, status },
+            Report { source: loaded.source, output: rendered, totals, diagnostics, status },
             rough_bytes,
         )?;
 

@@ -2,7 +2,7 @@
 
 use super::reader::ParseState;
 use crate::input::characters::first_char;
-use crate::input::diagnostic::Diagnostic;
+use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::place::Excerpt;
 use crate::input::tokens::{Kind, MAX_DIGITS};
 
@@ -10,8 +10,8 @@ use crate::input::tokens::{Kind, MAX_DIGITS};
 pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -> Diagnostic {
     let (label, expected) = match state {
         ParseState::Inside { cut_short, expected } => (cut_short.label, expected),
-        ParseState::Unclosed { next } => (next, "a board size"),
-        _ => (String::new(), "allowed"),
+        ParseState::Unclosed { next, expected, .. } => (Some(next), expected),
+        _ => (None, "allowed"),
     };
     let shown = &excerpt.marked;
     let is_negative = matches!(word, [b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit));
@@ -45,10 +45,9 @@ pub fn at_end(state: ParseState, last: Option<Excerpt>, has_title: bool) -> Opti
             Some(Diagnostic::error("the input has text, but no line of numbers"))
         }
         ParseState::Empty => Some(Diagnostic::warning("the input is empty")),
-        ParseState::Unclosed { .. } => {
-            let warning =
-                Diagnostic::warning("there is no final `0 0`, so the file may be cut short");
-            Some(warning.at(last).labelled("the last number"))
+        ParseState::Unclosed { closing, .. } => {
+            let message = format!("there is no final `{closing}`, so the file may be cut short");
+            Some(Diagnostic::warning(message).at(last).labelled(Label::Note("the last number")))
         }
         ParseState::Inside { cut_short, .. } => Some(cut_short.at(last)),
     }

@@ -2,6 +2,8 @@
 
 mod block_buffer;
 mod block_source;
+#[cfg(feature = "cli")]
+mod files;
 mod messages;
 pub mod ordered;
 mod ordered_lock;
@@ -9,6 +11,6 @@ mod reader;
 mod run;
 mod threads;
 
-pub use reader::{Judged, ParseState, Problem, Report, Status, Totals, Words};
-pub use run::{BLOCK_BYTES, Pipeline};
+pub use reader::{Judged, ParseState, Reader, Report, Status, Totals, Words};
+pub use run::Pipeline;
 pub use threads::Threads;

@@ -124,12 +124,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// `claim` runs on one thread at a time and `work` on all. Every claimed job is worked.
-/// Breaks if `sink` did, after which it is not called again.
+/// `claim` gets each job's number in turn, on one thread at a time, and `work` runs on all threads.
+/// Every claimed job is worked. Breaks if `sink` did, after which `sink` is not called again.
 pub fn run<D: Send, J: Send, R: Send>(
     threads: &Threads,
     scratches: &ScratchPool<'_, D>,
-    mut claim: impl FnMut(&mut D) -> (J, Next) + Send,
+    mut claim: impl FnMut(&mut D, u64) -> Option<(J, Next)> + Send,
     work: impl Fn(&mut D, J, &mut JobOutput<'_, '_, R>) + Sync,
     sink: Sink<'_, R>,
 ) -> ControlFlow<()> {
@@ -138,7 +138,7 @@ pub fn run<D: Send, J: Send, R: Send>(
 
     // The first claim shows whether there is enough work to start threads for.
     let mut scratch = scratches.take();
-    let (job, next) = claim(&mut scratch);
+    let Some((job, next)) = claim(&mut scratch, 0) else { return ControlFlow::Continue(()) };
     let pool = (next != Next::Nothing).then(|| threads.pool()).flatten();
     let most_in_flight = 2 * pool.map_or(1, rayon::ThreadPool::current_num_threads) as u64;
     let first = Mutex::new(Some((scratch, job)));
@@ -155,7 +155,7 @@ pub fn run<D: Send, J: Send, R: Send>(
             return None;
         }
         let job;
-        (job, *next) = claim(scratch);
+        (job, *next) = claim(scratch, *number)?;
         *number += 1;
         Some((*number - 1, job))
     };
@@ -189,21 +189,37 @@ pub fn run<D: Send, J: Send, R: Send>(
 }
 
 /// A `claim` for [`run`] that takes jobs from an iterator, and gives `None` if it has none at all.
-pub fn claim_each<D, J>(jobs: impl Iterator<Item = J>) -> impl FnMut(&mut D) -> (Option<J>, Next) {
+pub fn claim_each<D, J>(
+    jobs: impl Iterator<Item = J>,
+) -> impl FnMut(&mut D, u64) -> Option<(J, Next)> {
     let mut jobs = jobs.peekable();
-    move |_| (jobs.next(), if jobs.peek().is_some() { Next::More } else { Next::Nothing })
+    move |_, _| Some((jobs.next()?, if jobs.peek().is_some() { Next::More } else { Next::Nothing }))
 }
 
-/// [`run`] for jobs that each have one result of a bounded size.
-pub fn map<D: Send, J: Send, R: Send>(
+/// [`run`] for jobs that each have one result of a bounded size. It stops when `deliver` fails.
+pub fn try_map<D: Send, J: Send, R: Send, E: Send>(
     threads: &Threads,
-    scratches: &ScratchPool<'_, D>,
+    scratch: impl Fn() -> D + Sync,
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut D, J) -> R + Sync,
-    sink: Sink<'_, R>,
-) {
-    let work = |scratch: &mut D, job: Option<J>, output: &mut JobOutput<'_, '_, R>| {
-        output.held.extend(job.map(|job| work(scratch, job)));
+    deliver: impl FnMut(R) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let work = |scratch: &mut D, job, output: &mut JobOutput<'_, '_, R>| {
+        output.held.push(work(scratch, job));
     };
-    let _ = run(threads, scratches, claim_each(jobs), work, sink);
+    let (scratches, mut outcome) = (ScratchPool::new(scratch), Ok(()));
+    let _ =
+        run(threads, &scratches, claim_each(jobs), work, &mut until_error(&mut outcome, deliver));
+    outcome
+}
+
+/// Adapts a step that can fail to a sink. The first error breaks, and is kept in `outcome`.
+pub fn until_error<R, E>(
+    outcome: &mut Result<(), E>,
+    mut step: impl FnMut(R) -> Result<(), E>,
+) -> impl FnMut(R) -> ControlFlow<()> {
+    move |result| {
+        *outcome = step(result);
+        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
 }

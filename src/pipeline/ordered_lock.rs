@@ -17,7 +17,7 @@ struct Turns<T> {
 }
 
 impl<T> OrderedLock<T> {
-    /// Every number from 0 up must in_turn exactly once.
+    /// Every number from 0 up must take its turn exactly once.
     pub fn in_turn<R>(&self, number: u64, step: impl FnOnce(&mut T) -> R) -> R {
         let mut turns = self.turns.lock().expect(POISONED);
         turns.waiting += 1;

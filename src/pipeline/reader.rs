@@ -3,60 +3,65 @@
 use std::ops::{AddAssign, Range};
 
 use super::Threads;
-use crate::game::Verdict;
-use crate::input::diagnostic::Diagnostic;
+use crate::engine::Engine;
+use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::place::Locator;
 use crate::input::tokens::Lexed;
+use crate::simd::SimdLevel;
+use crate::verdict::Verdict;
 
-/// A kind of suite. A block of text is lexed, framed into cases, judged and explained, and only
-/// framing sees the blocks in order.
-pub trait Problem: Sync {
+/// Turns one format of suite into verdicts. Each thread has its own reader, which collects the
+/// cases of one block of text, or of many small files, and then judges them together.
+///
+/// A block is lexed, framed into cases, judged and explained. Only framing sees blocks in order.
+pub trait Reader: Send {
     const WORDS: Words;
-    /// A thread's working memory. It collects the cases of one block, or of many small files.
-    type Scratch: Send;
-    /// The state that runs from each block of an input to the next.
-    type Framer: Default + Send;
-    /// Where a block's numbers and cases lie on the scratch.
-    type FramedBlock: Send;
     type Case;
+    /// The state that framing carries from each block of an input to the next.
+    type Framer: Default + Send;
+    /// Where a block's numbers and cases lie within this reader.
+    type FramedBlock: Send;
 
-    fn scratch(&self) -> Self::Scratch;
-    fn clear(scratch: &mut Self::Scratch);
-    fn lex(&self, scratch: &mut Self::Scratch, text: &[u8]) -> (Self::FramedBlock, Lexed);
-    /// Returns the cases that the block completes, as indices on the scratch.
+    fn new(engine: Engine, simd: SimdLevel) -> Self;
+
+    /// Forgets the cases collected.
+    fn clear(&mut self);
+
+    fn lex(&mut self, text: &[u8]) -> (Self::FramedBlock, Lexed);
+
+    /// Returns the indices of the cases that the block completes, and how the input then stands.
     fn frame(
-        scratch: &mut Self::Scratch,
-        piece: &mut Self::FramedBlock,
+        &mut self,
+        block: &mut Self::FramedBlock,
         framer: &mut Self::Framer,
-    ) -> Range<usize>;
-    fn state(framer: &Self::Framer) -> ParseState;
-    fn judge(&self, scratch: &mut Self::Scratch, threads: &Threads);
-    fn verdicts(scratch: &Self::Scratch) -> &[Verdict];
-    fn case(scratch: &Self::Scratch, index: usize) -> Self::Case;
-    /// Why a valid case has its verdict, where that fits on a line.
-    fn reason(_case: &Self::Case) -> Option<String> {
-        None
-    }
-    /// The sum over `cases` of what [`Words::unit`] names.
-    fn units(scratch: &Self::Scratch, cases: Range<usize>) -> u64;
+    ) -> (Range<usize>, ParseState);
 
-    /// Why a case is [`Verdict::Invalid`], unless an earlier block has said so already.
-    fn explain(
-        scratch: &mut Self::Scratch,
-        piece: &Self::FramedBlock,
+    /// Replaces `verdicts` with one for each case collected.
+    fn judge(&mut self, threads: &Threads, verdicts: &mut Vec<Verdict>);
+
+    fn case(&self, index: usize) -> Self::Case;
+
+    /// The sum over `cases` of what [`Words::unit`] names.
+    fn units(&self, cases: Range<usize>) -> u64;
+
+    /// What is wrong with a case, unless an earlier block has said so already. The index after the
+    /// block's last complete case stands for the case that it leaves unfinished, if there is one.
+    fn explain_case(
+        &mut self,
+        block: &Self::FramedBlock,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic>;
 
-    /// What is wrong after the block's last complete case. The second ends the input.
-    fn explain_rest(
-        scratch: &mut Self::Scratch,
-        piece: &Self::FramedBlock,
+    /// Why framing ended in [`ParseState::Refused`], if it did.
+    fn explain_refusal(
+        &self,
+        block: &Self::FramedBlock,
         locator: &Locator<'_>,
-    ) -> [Option<Diagnostic>; 2];
+    ) -> Option<Diagnostic>;
 }
 
-/// How a problem speaks.
+/// The words that a problem uses.
 #[derive(Clone, Copy, Debug)]
 pub struct Words {
     pub no: &'static str,
@@ -100,8 +105,8 @@ pub enum ParseState {
     Empty,
     /// At the proper end of a suite.
     Closed,
-    /// Between cases, with the proper end still to come.
-    Unclosed { next: String },
+    /// Between cases, with `closing` still to come. `expected` is what the next number would be.
+    Unclosed { next: Label, expected: &'static str, closing: &'static str },
     /// The input may not end here.
     Inside { cut_short: Diagnostic, expected: &'static str },
     /// A number was refused, and what follows it cannot be framed.
@@ -109,20 +114,26 @@ pub enum ParseState {
 }
 
 /// Consecutive cases of one input, with their verdicts.
-pub struct Judged<'a, P: Problem> {
+pub struct Judged<'a, R> {
     /// An index into the sources.
     pub source: usize,
     /// How many cases of the input come before these.
     pub earlier: u64,
     pub verdicts: &'a [Verdict],
-    pub(super) scratch: &'a P::Scratch,
+    pub(super) reader: &'a R,
     pub(super) first: usize,
 }
 
-impl<P: Problem> Judged<'_, P> {
+impl<R: Reader> Judged<'_, R> {
     /// The case that has `verdicts[index]`.
-    pub fn case(&self, index: usize) -> P::Case {
-        P::case(self.scratch, self.first + index)
+    pub fn case(&self, index: usize) -> R::Case {
+        self.reader.case(self.first + index)
+    }
+
+    /// Each case with its answer. None may be invalid.
+    pub fn answers(&self) -> Vec<(R::Case, bool)> {
+        let answers = self.verdicts.iter().map(|&verdict| verdict == Verdict::Yes);
+        answers.enumerate().map(|(index, answer)| (self.case(index), answer)).collect()
     }
 }
 

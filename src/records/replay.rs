@@ -219,7 +219,9 @@ impl Replayer {
                     continue;
                 }
             };
-            board.play(hole).map_err(|cause| refuse(describe_illegal(cause, game)))?;
+            board.play(hole).map_err(|cause| {
+                refuse(format!("is illegal: {}", counting_the_swap(cause, game)))
+            })?;
             game.moves = number;
             if let Some(winner) = board.winner() {
                 game.outcome = Outcome::Connected { winner };
@@ -279,18 +281,12 @@ pub fn describe_end(game: &Replayed) -> String {
     }
 }
 
-#[cold]
-fn describe_illegal(cause: IllegalMove, game: &Replayed) -> String {
+/// The board counts pegs, and a record counts the swap too.
+fn counting_the_swap(cause: IllegalMove, game: &Replayed) -> IllegalMove {
     match cause {
-        IllegalMove::Occupied { taken_at: 1 } if game.is_swapped => {
-            "is on the hole where the swapped peg stands".into()
+        IllegalMove::Occupied { taken_at } if game.is_swapped => {
+            IllegalMove::Occupied { taken_at: taken_at + 1 }
         }
-        IllegalMove::Occupied { taken_at } => {
-            format!("is on the hole that move {} took", taken_at + usize::from(game.is_swapped))
-        }
-        IllegalMove::OffBoard => format!("is off the {}x{} board", game.size[0], game.size[1]),
-        IllegalMove::Corner => "is on a corner, where nobody may play".into(),
-        IllegalMove::OpponentsEndzone => "is on the opponent's border".into(),
-        IllegalMove::GameOver { .. } => "comes after the end of the game".into(),
+        _ => cause,
     }
 }

@@ -1,70 +1,64 @@
-//! Which mistakes a suite exposes.
+//! Which known mistakes a suite exposes.
 
-use std::sync::Mutex;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, mpsc};
 
-use crate::game::Game;
-use crate::pipeline::Threads;
-use crate::problems::connect::mistaken_solver::MistakenSolver;
-use crate::problems::connect::mistakes::Mistake;
+use super::mistake::Mistake;
+use super::problem::Problem;
+use crate::input::diagnostic::Diagnostic;
+use crate::input::source::Source;
+use crate::pipeline::{Judged, Pipeline, Threads};
 
-/// A game, and whether its last move wins.
-pub type Answered = (Game, bool);
-
-/// What a solver without a mistake would say. Like the mistaken ones, it asks only about Black.
-fn black_is_connected((game, won): &Answered) -> bool {
-    *won && game.moves.len() % 2 == 1
-}
-
-/// The index of the first game that `solver` gets wrong.
-pub fn first_exposing(solver: &mut MistakenSolver, games: &[Answered]) -> Option<usize> {
-    games.iter().position(|answered| solver.answer(&answered.0) != black_is_connected(answered))
-}
-
-/// The first dataset to expose a mistake.
+/// The first case to expose a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exposure {
     pub source: usize,
     /// From 1.
-    pub dataset: u64,
+    pub case: u64,
 }
 
-pub struct Audit {
-    pub findings: Vec<(Mistake, Option<Exposure>)>,
-    /// One for each finding, part-way through the current input.
-    solvers: Vec<Mutex<MistakenSolver>>,
+pub struct Audit<P> {
+    pub findings: Vec<(Mistake<P>, Option<Exposure>)>,
+    pub cases: u64,
 }
 
-impl Default for Audit {
-    fn default() -> Self {
-        Self {
-            findings: Mistake::catalogue().into_iter().map(|mistake| (mistake, None)).collect(),
-            solvers: Vec::new(),
-        }
+impl<P: Problem> Audit<P> {
+    /// `None` if an input is at fault. Errors and warnings go to `report`.
+    pub fn of(sources: &[Source], threads: &Threads, report: impl Fn(&Diagnostic)) -> Option<Self> {
+        let findings = P::mistakes().into_iter().map(|mistake| (mistake, None)).collect();
+        let (mut audit, mut is_faulty) = (Self { findings, cases: 0 }, false);
+        // The solvers are the slow part and want every core, so reading has a thread of its own.
+        let (sender, receiver) = mpsc::sync_channel(1);
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                Pipeline::new(&Threads::new(NonZero::new(1))).run(
+                    sources,
+                    |judged: Judged<'_, P::Reader>| (judged.earlier, judged.answers()),
+                    |read| sender.send(read).map_or(ControlFlow::Break(()), ControlFlow::Continue),
+                );
+            });
+            for read in receiver {
+                audit.examine(threads, read.source, read.output.0, &read.output.1);
+                read.diagnostics.iter().for_each(&report);
+                is_faulty |= read.diagnostics.iter().any(Diagnostic::is_error);
+            }
+        });
+        (!is_faulty).then_some(audit)
     }
-}
 
-impl Audit {
-    /// Takes the next games of an input, which has had `earlier` games before them.
-    pub fn examine(&mut self, threads: &Threads, source: usize, earlier: u64, games: &[Answered]) {
-        let open: Vec<usize> =
-            (0..self.findings.len()).filter(|&index| self.findings[index].1.is_none()).collect();
-        if games.is_empty() || open.is_empty() {
-            return;
-        }
-        // A solver is started anew for each file.
-        if earlier == 0 {
-            self.solvers = self
-                .findings
-                .iter()
-                .map(|&(mistake, _)| Mutex::new(MistakenSolver::new(mistake)))
-                .collect();
-        }
-        let exposing = threads
-            .map(&open, |&index| first_exposing(&mut *self.solvers[index].lock().ok()?, games));
-        for (index, game) in open.into_iter().zip(exposing) {
-            self.findings[index].1 =
-                game.map(|game| Exposure { source, dataset: earlier + game as u64 + 1 });
-        }
+    /// Takes the next cases of an input, which has had `earlier` cases before them.
+    fn examine(&mut self, threads: &Threads, source: usize, earlier: u64, cases: &[(P, bool)]) {
+        self.cases += cases.len() as u64;
+        let open = self.findings.iter_mut().filter(|(_, exposure)| exposure.is_none());
+        threads.map(&open.map(Mutex::new).collect::<Vec<_>>(), |finding| {
+            let (mistake, exposure) = &mut **finding.lock().expect("each is locked once");
+            if earlier == 0 {
+                mistake.solver.start_file();
+            }
+            let case = mistake.first_wrong(cases).map(|index| earlier + index as u64 + 1);
+            *exposure = case.map(|case| Exposure { source, case });
+        });
     }
 
     pub fn is_complete(&self) -> bool {

@@ -1,8 +1,16 @@
-//! Making and testing suites: generate, validate, check, audit, shrink.
+//! The tools for setters and contestants. They work on any [`Problem`](problem::Problem).
 
+pub mod answers;
 pub mod audit;
 pub mod check;
-pub mod diagnose;
+#[cfg(unix)]
+pub mod failure;
+pub mod mistake;
 pub mod problem;
+#[cfg(unix)]
+pub mod process;
 pub mod shrink;
+#[cfg(unix)]
+pub mod stress;
 pub mod validate;
+pub mod write;

@@ -3,29 +3,26 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::problem::Contest;
-use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Hole};
+use super::problem::Problem;
 use crate::input::characters::first_char;
 use crate::input::decode::Form;
-use crate::input::diagnostic::Diagnostic;
+use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::place::Excerpt;
 use crate::input::tokens::{Kind, Tokens};
-use crate::problems::Puzzle;
-use crate::problems::connect::reader::{Connect, describe_illegal_move};
 
 /// Over thirty times the longest valid file.
 const MAX_BYTES: usize = 1 << 20;
 const MAX_COMPLAINTS_PER_RULE: usize = 3;
 
 /// The complaints about a file, none if it is valid. Each message starts with the rule's name.
-pub fn validate<P: Contest>(reader: impl Read) -> io::Result<Vec<Diagnostic>> {
+pub fn validate<P: Problem>(reader: impl Read) -> io::Result<Vec<Diagnostic>> {
     let mut text = Vec::new();
     reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut text)?;
     let mut file = StrictReader {
         text: &text,
         tokens: Tokens::new(&text),
         end: 0,
-        label: String::new(),
+        label: None,
         complaints: Vec::new(),
     };
     match Form::of(&text) {
@@ -43,7 +40,7 @@ pub fn validate<P: Contest>(reader: impl Read) -> io::Result<Vec<Diagnostic>> {
 
 /// What must come before a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Gap {
+pub enum Gap {
     Space,
     /// Nothing, at the start of the file.
     LineEnd,
@@ -54,25 +51,27 @@ enum Gap {
 pub struct StrictReader<'a> {
     text: &'a [u8],
     tokens: Tokens<'a>,
-    /// Of the last number read.
+    /// Where the last number read ends.
     end: usize,
-    label: String,
+    /// What is being read, for complaints.
+    pub label: Option<Label>,
     complaints: Vec<(&'static str, Diagnostic)>,
 }
 
 impl StrictReader<'_> {
-    fn complain(&mut self, rule: &'static str, marked: Range<usize>, message: &str) {
+    /// Records that `marked` breaks the rule with this name.
+    pub fn complain(&mut self, rule: &'static str, marked: Range<usize>, message: &str) {
         if self.complaints.iter().filter(|(broken, _)| *broken == rule).count()
             < MAX_COMPLAINTS_PER_RULE
         {
             let complaint = Diagnostic::error(format!("[{rule}] {message}"))
                 .at(Excerpt::find(self.text, marked));
-            self.complaints.push((rule, complaint.labelled(&self.label)));
+            self.complaints.push((rule, complaint.labelled(self.label)));
         }
     }
 
     /// `None` if there is no number to go on with.
-    fn number(&mut self, gap: Gap, name: &str) -> Option<(u64, Range<usize>)> {
+    pub fn number(&mut self, gap: Gap, name: &str) -> Option<(u64, Range<usize>)> {
         let token = self.tokens.next();
         let Some(token) = token.filter(|token| token.range.end <= MAX_BYTES) else {
             match self.text.len() > MAX_BYTES {
@@ -148,7 +147,7 @@ impl StrictReader<'_> {
     }
 
     fn finish(&mut self) {
-        self.label.clear();
+        self.label = None;
         match self.tokens.next() {
             Some(token) => self.complain(
                 "trailing-text",
@@ -158,94 +157,4 @@ impl StrictReader<'_> {
             None => self.check_gap(self.text.len(), Gap::LineEnd, "the end of the file"),
         }
     }
-}
-
-pub fn connect(file: &mut StrictReader<'_>) -> Option<()> {
-    let mut board = Board::smallest();
-    for dataset in 1.. {
-        file.label = format!("dataset {dataset}");
-        let (size, size_at) = file.number(Gap::LineEnd, "N or the final `0 0`")?;
-        let (moves, moves_at) = file.number(Gap::Space, "M")?;
-        if (size, moves) == (0, 0) {
-            if dataset == 1 {
-                file.complain("dataset-count", size_at, "there must be at least one dataset");
-            }
-            break;
-        }
-        if dataset == Connect::MAX_CASES + 1 {
-            file.complain(
-                "dataset-count",
-                size_at.clone(),
-                &format!("there may be at most {} datasets", Connect::MAX_CASES),
-            );
-        }
-        let legal_size = u8::try_from(size).ok().filter(|size| CONTEST_SIZES.contains(size));
-        if legal_size.is_none() {
-            let message = format!(
-                "N = {size}, but N must be from {} to {}",
-                CONTEST_SIZES.start(),
-                CONTEST_SIZES.end()
-            );
-            file.complain("board-size", size_at, &message);
-        }
-        if moves % 2 == 0
-            || !usize::try_from(moves).is_ok_and(|moves| CONTEST_MOVES.contains(&moves))
-        {
-            let message = format!(
-                "M = {moves}, but M must be odd and from {} to {}",
-                CONTEST_MOVES.start(),
-                CONTEST_MOVES.end()
-            );
-            file.complain("move-count", moves_at, &message);
-        }
-        legal_size.inspect(|&size| board.restart_contest(size));
-        connect_moves(file, legal_size.map(|_| &mut board), dataset, moves)?;
-    }
-    Some(())
-}
-
-/// Without a board, or after an illegal move, only the layout is checked.
-fn connect_moves(
-    file: &mut StrictReader<'_>,
-    mut board: Option<&mut Board>,
-    dataset: usize,
-    moves: u64,
-) -> Option<()> {
-    for number in 1..=moves {
-        file.label = format!("dataset {dataset}, move {number}");
-        let (x, x_at) = file.number(if number == 1 { Gap::LineEnd } else { Gap::Either }, "x")?;
-        let (y, y_at) = file.number(Gap::Space, "y")?;
-        let hole = Hole::new(x.try_into().unwrap_or(u8::MAX), y.try_into().unwrap_or(u8::MAX));
-        if let Some(playing) = &mut board
-            && let Err(cause) = playing.play(hole)
-        {
-            let written = [x, y].map(|value| value.to_string());
-            let message =
-                describe_illegal_move(playing.width() - 1, number as usize, hole, cause, &written);
-            file.complain("illegal-move", x_at.start..y_at.end, &message);
-            board = None;
-        }
-    }
-    Some(())
-}
-
-pub fn impartial<G: Puzzle>(file: &mut StrictReader<'_>) -> Option<()> {
-    let (count, count_at) = file.number(Gap::LineEnd, "T")?;
-    if !(1..=G::CONTEST_CASES as u64).contains(&count) {
-        file.complain(
-            "case-count",
-            count_at,
-            &format!("T = {count}, but T must be from 1 to {}", G::CONTEST_CASES),
-        );
-    }
-    for case in 1..=count {
-        file.label = format!("case {case}");
-        let gaps = [Gap::LineEnd].into_iter().chain(std::iter::repeat(Gap::Space));
-        let numbers = G::FIELDS.iter().zip(gaps).map(|(field, gap)| file.number(gap, field.name));
-        let (values, places): (Vec<_>, Vec<_>) = numbers.collect::<Option<_>>()?;
-        for (field, message) in G::contest_objections(&values) {
-            file.complain("value-range", places[field].clone(), &message);
-        }
-    }
-    Some(())
 }

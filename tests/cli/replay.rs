@@ -65,14 +65,14 @@ fn turns_are_not_flipped_by_a_swap() {
 #[test]
 fn columns_go_on_after_z() {
     assert_eq!(results("", t1j(10, 30, 1, "AA5 C3 y4 d5 AB7")), ["unfinished null 3"]);
-    assert_invalid("", "c3 AA5", "1:4", "is off the 24x24 board");
+    assert_invalid("", "c3 AA5", "1:4", "the hole is off the board");
 }
 
 #[test]
 fn an_occupied_hole_is_refused() {
-    assert_invalid("", "C3 C3", "1:4", "the hole that move 1 took");
-    assert_invalid("", "c7 swap g3", "1:9", "where the swapped peg stands");
-    assert_invalid("", "c7 swap d4 d4", "1:12", "the hole that move 3 took");
+    assert_invalid("", "C3 C3", "1:4", "the hole was taken by move 1");
+    assert_invalid("", "c7 swap g3", "1:9", "the hole was taken by move 2");
+    assert_invalid("", "c7 swap d4 d4", "1:12", "the hole was taken by move 3");
     assert_eq!(results("", "c7 swap c7"), ["unfinished null 0"]);
 }
 
@@ -129,7 +129,7 @@ fn a_file_may_hold_many_games_in_any_layout() {
 fn faults_in_the_text_are_located() {
     assert_invalid("", "c3 d4 O11-P12O10", "1:7", "link edits, which are not supported yet");
     assert_invalid("", "c3 d4 swap", "1:7", "legal only as move 2");
-    assert_invalid("", "c3 d4 c259", "1:7", "off the 24x24 board");
+    assert_invalid("", "c3 d4 c259", "1:7", "the hole is off the board");
     assert_invalid("--size 20x6", "r2 swap", "1:4", "where the second player may not play");
     assert_invalid("", "(;FF[4]SZ[65];b[cc])", "1:11", "3 to 64 holes");
     assert_invalid("", "(;FF[4];b[cc];b[dd])", "1:15", "it is `r`'s turn");

@@ -50,7 +50,7 @@ fn engines_agree_on_a_large_batch_with_illegal_games_in_it() {
         Game::new(3, [(1, 1); 70_000]),
     ]);
 
-    let results = ENGINES.map(|engine| Judge::new().engine(engine).games(&games));
+    let results = ENGINES.map(|(_, engine)| Judge::new().engine(engine).games(&games));
     assert!(results.iter().all(|found| *found == results[0]));
     assert_eq!(
         results[0][5000..5003],

@@ -1,16 +1,18 @@
 use twixt_judge::internals::problems::connect::generate::tangle;
-use twixt_judge::internals::problems::connect::mistaken_solver::MistakenSolver;
-use twixt_judge::internals::problems::connect::mistakes::Mistake;
-use twixt_judge::internals::problems::connect::reader::Connect;
-use twixt_judge::internals::testing::problem::Contest;
+use twixt_judge::internals::problems::connect::mistakes;
+use twixt_judge::internals::testing::problem::Problem;
 use twixt_judge::{Engine, Game, Generator, Judge, Shape};
 
 const SHAPES: [Shape; 6] =
     [Shape::Mixed, Shape::Random, Shape::NearMiss, Shape::Longest, Shape::Winding, Shape::Tangle];
 
-fn count_wrong(mistake: Mistake, cases: &[(Game, bool)]) -> usize {
-    let mut solver = MistakenSolver::new(mistake);
-    cases.iter().filter(|(game, won)| solver.answer(game) != *won).count()
+fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
+    indices.map(|index| generator.game(index)).collect()
+}
+
+fn count_wrong(name: &str, cases: &[(Game, bool)]) -> usize {
+    let mut mistake = mistakes::catalogue().into_iter().find(|found| found.name == name).unwrap();
+    cases.chunks(1).filter(|case| mistake.first_wrong(case).is_some()).count()
 }
 
 #[test]
@@ -19,9 +21,9 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
         for size in (3..=24).chain([33, 63]) {
             let generator = Generator::new(size.into()).shape(shape).sizes(size..=size).unwrap();
             let engine = if size <= 20 { Engine::Reference } else { Engine::Bitboard };
-            for (game, won) in Connect::generate(&generator, 0..if size <= 12 { 30 } else { 3 }) {
+            for (game, won) in generate(&generator, 0..if size <= 12 { 30 } else { 3 }) {
                 assert_eq!(
-                    Connect::contest_answer(&game),
+                    game.contest_answer(),
                     (4..=20).contains(&size).then_some(won),
                     "{shape:?} {game:?}"
                 );
@@ -33,36 +35,32 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
 
 #[test]
 fn a_game_depends_only_on_its_index() {
-    for shape in SHAPES {
-        let generator = Generator::new(9).shape(shape).sizes(4..=14).unwrap();
-        let one_by_one: Vec<_> = (0..40).map(|index| generator.game(index)).collect();
-        assert_eq!(Connect::generate(&generator, 0..40), one_by_one);
-    }
+    assert_eq!(Game::generate(9, 20..60), generate(&Generator::new(9), 20..60));
 }
 
 #[test]
 fn by_default_half_are_won_and_most_others_fail_by_a_crossing() {
-    let cases = Connect::generate(&Generator::new(1), 0..2000);
+    let cases = generate(&Generator::new(1), 0..2000);
     let lost = cases.iter().filter(|(_, won)| !won).count();
     assert!((900..1100).contains(&lost));
-    assert!(count_wrong(Mistake::NothingBlocks, &cases) > lost * 2 / 3);
+    assert!(count_wrong("nothing-blocks", &cases) > lost * 2 / 3);
 }
 
 #[test]
 fn shapes_keep_their_promises() {
     let make = |shape, sizes, count| {
-        Connect::generate(&Generator::new(2).shape(shape).sizes(sizes).unwrap(), 0..count)
+        generate(&Generator::new(2).shape(shape).sizes(sizes).unwrap(), 0..count)
     };
 
     let near_misses = make(Shape::NearMiss, 4..=20, 300);
     assert!(near_misses.iter().all(|(_, won)| !won));
-    assert_eq!(count_wrong(Mistake::NothingBlocks, &near_misses), 300);
+    assert_eq!(count_wrong("nothing-blocks", &near_misses), 300);
 
     assert!(make(Shape::Longest, 20..=20, 50).iter().all(|(game, _)| game.moves.len() == 249));
 
     let winding = make(Shape::Winding, 12..=20, 300);
     let wins = winding.iter().filter(|(_, won)| *won).count();
-    assert!(count_wrong(Mistake::ForwardSearchOnly, &winding) >= wins * 9 / 10);
+    assert!(count_wrong("forward-search-only", &winding) >= wins * 9 / 10);
 
     let tangles = make(Shape::Tangle, 20..=23, 12);
     assert!(tangles.iter().all(|(game, _)| tangle::depth(game) >= 100));

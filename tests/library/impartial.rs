@@ -1,8 +1,9 @@
 use twixt_judge::internals::input::tokens::{Kind, Tokens};
-use twixt_judge::internals::problems::rows::generate::Drawn;
-use twixt_judge::internals::problems::{
-    Puzzle, ShootingRange, ThreeBattles, reference, subtraction::Subtraction,
-};
+use twixt_judge::internals::problems::rows::Puzzle;
+use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
+use twixt_judge::internals::problems::subtraction::Subtraction;
+use twixt_judge::internals::problems::three_battles::ThreeBattles;
+use twixt_judge::internals::testing::problem::Problem;
 
 use crate::checks::impartial::{assert_battles_match, assert_range_matches};
 
@@ -58,7 +59,7 @@ fn the_draws_are_the_statements() {
 #[test]
 fn one_contest_file_has_every_trap() {
     for seed in 0..20 {
-        let battles: Vec<_> = (0..10).map(|index| ThreeBattles::generate(seed, index)).collect();
+        let battles: Vec<_> = (0..10).map(|index| ThreeBattles::draw(seed, index)).collect();
         let has = |trap: fn(&ThreeBattles) -> bool| battles.iter().any(trap);
         assert!(has(|case| case.b % 2 == 0) && has(|case| case.b % 2 == 1));
         assert!(
@@ -67,11 +68,9 @@ fn one_contest_file_has_every_trap() {
                 && has(|case| case.cells.contains(&1))
         );
         assert!(has(|case| case.first_player_wins()) && has(|case| !case.first_player_wins()));
-        assert!(
-            battles.iter().all(|case| ThreeBattles::contest_objections(&case.values()).is_empty())
-        );
+        assert!(battles.iter().all(|case| case.contest_answer().is_some()));
 
-        let ranges: Vec<_> = (0..20).map(|index| ShootingRange::generate(seed, index)).collect();
+        let ranges: Vec<_> = (0..20).map(|index| ShootingRange::draw(seed, index)).collect();
         let has = |trap: fn(&ShootingRange) -> bool| ranges.iter().any(trap);
         assert!(
             has(|case| case.k % 2 == 0)
@@ -83,9 +82,7 @@ fn one_contest_file_has_every_trap() {
             has(|case| is_won_with_digits_reversed(case) != case.first_player_wins()),
             "seed {seed}"
         );
-        assert!(
-            ranges.iter().all(|case| ShootingRange::contest_objections(&case.values()).is_empty())
-        );
+        assert!(ranges.iter().all(|case| case.contest_answer().is_some()));
     }
 }
 

@@ -1,55 +1,45 @@
 use std::collections::HashSet;
 
-use twixt_judge::internals::pipeline::Threads;
-use twixt_judge::internals::problems::connect::mistaken_solver::MistakenSolver;
-use twixt_judge::internals::problems::connect::mistakes::Mistake;
-use twixt_judge::internals::problems::connect::reader::Connect;
-use twixt_judge::internals::testing::audit::Audit;
-use twixt_judge::internals::testing::problem::Contest;
-use twixt_judge::{Game, Generator};
+use twixt_judge::Game;
+use twixt_judge::internals::problems::connect::mistaken_solver::{Method, MistakenSolver};
+use twixt_judge::internals::problems::connect::mistakes::catalogue;
+use twixt_judge::internals::testing::problem::Problem;
 
-fn exposed(files: &[&[(Game, bool)]]) -> Vec<Mistake> {
-    let mut audit = Audit::default();
-    files
-        .iter()
-        .enumerate()
-        .for_each(|(source, games)| audit.examine(&Threads::new(None), source, 0, games));
-    audit.findings.into_iter().filter_map(|(mistake, exposure)| exposure.map(|_| mistake)).collect()
+/// The names of the mistakes that get some file wrong.
+fn exposed(files: &[&[(Game, bool)]]) -> Vec<String> {
+    let mut mistakes = catalogue();
+    mistakes.retain_mut(|mistake| {
+        files.iter().any(|file| {
+            mistake.solver.start_file();
+            mistake.first_wrong(file).is_some()
+        })
+    });
+    mistakes.into_iter().map(|mistake| mistake.name).collect()
 }
 
 #[test]
 fn names_and_descriptions_are_distinct() {
-    let catalogue = Mistake::catalogue();
-    assert_eq!(catalogue.iter().filter(|mistake| mistake.is_table_entry()).count(), 72);
-    assert_eq!(
-        catalogue.iter().map(|mistake| mistake.name()).collect::<HashSet<_>>().len(),
-        catalogue.len()
-    );
-    assert_eq!(
-        catalogue.iter().map(|mistake| mistake.description()).collect::<HashSet<_>>().len(),
-        catalogue.len()
-    );
+    let catalogue = catalogue();
+    let texts = catalogue.iter().flat_map(|mistake| [&mistake.name, &mistake.description]);
+    assert_eq!(texts.collect::<HashSet<_>>().len(), 2 * catalogue.len());
 }
 
 #[test]
-fn a_solver_is_right_wherever_its_mistake_does_not_apply() {
-    for (game, won) in Connect::generate(&Generator::new(4).sizes(4..=16).unwrap(), 0..1000) {
-        for harmless in [Mistake::BoardTooSmall, Mistake::LeftoverPegs, Mistake::LeftoverLinks] {
-            assert_eq!(MistakenSolver::new(harmless).answer(&game), won);
-        }
-    }
+fn the_method_without_a_mistake_is_right() {
+    let mut solver = MistakenSolver::new(Method::default());
+    assert!(Game::generate(4, 0..1000).iter().all(|(game, won)| solver.finds_win(game) == *won));
 }
 
 #[test]
 fn state_is_left_over_within_a_file_but_not_between_files() {
     let won = (Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2), (2, 1)]), true);
     let lost = (Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2), (2, 3)]), false);
-    assert!(exposed(&[&[won.clone(), lost.clone()]]).contains(&Mistake::LeftoverWin));
-    assert!(!exposed(&[&[won], &[lost]]).iter().any(|mistake| mistake.spans_datasets()));
+    assert!(exposed(&[&[won.clone(), lost.clone()]]).contains(&"leftover-win".into()));
+    assert!(!exposed(&[&[won], &[lost]]).iter().any(|name| name.starts_with("leftover")));
 }
 
 #[test]
 fn a_win_of_whites_does_not_expose_everything() {
     let white_wins = (Game::new(4, [(0, 1), (2, 0), (0, 2), (1, 2), (0, 3), (2, 4)]), true);
-    assert!(!exposed(&[&[white_wins]]).iter().any(|mistake| mistake.is_table_entry()));
+    assert!(!exposed(&[&[white_wins]]).iter().any(|name| name.starts_with("table")));
 }

@@ -1,20 +1,17 @@
 use std::io::{self, Read};
 
-use twixt_judge::internals::game::Verdict;
-use twixt_judge::internals::problems::connect::reader::Connect;
-use twixt_judge::internals::testing::problem::Contest;
-use twixt_judge::{Generator, Judge};
+use twixt_judge::internals::testing::problem::file_text;
+use twixt_judge::internals::verdict::Verdict;
+use twixt_judge::{Game, Generator, Judge};
 
 use crate::checks::suites::{Setup, read};
 
 const GOOD: &str = "4 5\n0 2 2 4 4 2 3 2 2 1\n";
 
 fn suite(count: u64) -> (Vec<u8>, Vec<Verdict>) {
-    let cases = Connect::generate(&Generator::new(3).sizes(4..=24).unwrap(), 0..count);
-    (
-        Connect::file(cases.iter().map(|(game, _)| game)),
-        cases.iter().map(|&(_, won)| won.into()).collect(),
-    )
+    let generator = Generator::new(3).sizes(4..=24).unwrap();
+    let cases: Vec<_> = (0..count).map(|index| generator.game(index)).collect();
+    (file_text(&cases), cases.iter().map(|&(_, won)| won.into()).collect())
 }
 
 #[test]
@@ -24,18 +21,17 @@ fn thread_count_and_block_size_change_nothing() {
     let line = text.iter().filter(|&&byte| byte == b'\n').count() + 3;
     for block_bytes in [37, 4096, 100_001, 1 << 21] {
         for is_parallel in [false, true] {
-            let setup = Setup { block_bytes, is_parallel, keep_going: false };
-            let stopped = read(&Connect::default(), &with_fault[..], setup);
+            let setup = Setup { block_bytes, is_parallel, ..Setup::default() };
+            let stopped = read::<Game>(&with_fault[..], setup);
             assert_eq!(stopped.verdicts, verdicts);
             assert_eq!(
                 stopped.messages,
                 [format!(
-                    "<input>:{line}:1: dataset 601, move 3: move 3 is on (2, 3), the hole that move 2 took"
+                    "<input>:{line}:1: dataset 601, move 3: move 3 at (2, 3): the hole was taken by move 2"
                 )]
             );
 
-            let kept_going =
-                read(&Connect::default(), &with_fault[..], Setup { keep_going: true, ..setup });
+            let kept_going = read::<Game>(&with_fault[..], Setup { keep_going: true, ..setup });
             assert_eq!(
                 kept_going.verdicts,
                 [&verdicts[..], &[Verdict::Invalid], &verdicts].concat()
@@ -51,10 +47,9 @@ fn lines_and_comments_may_be_longer_than_a_block() {
     let one_line = String::from_utf8(text).unwrap().replace(['\n', ' '], "\u{3000}");
     let text = format!("{one_line} # {}\u{2028}{one_line}x", "1 2 ".repeat(9000));
     for block_bytes in [1000, 4099, 9001, 1 << 21] {
-        let reading = read(
-            &Connect::default(),
+        let reading = read::<Game>(
             text.as_bytes(),
-            Setup { block_bytes, is_parallel: true, keep_going: false },
+            Setup { block_bytes, is_parallel: true, ..Setup::default() },
         );
         assert_eq!(reading.verdicts, verdicts.repeat(2));
         assert_eq!(
@@ -73,11 +68,7 @@ fn every_shared_file_reads_the_same_wherever_a_block_ends() {
     {
         let text = std::fs::read(entry.unwrap().path()).unwrap();
         let by = |block_bytes| {
-            read(
-                &Connect::default(),
-                &text[..],
-                Setup { block_bytes, is_parallel: false, keep_going: false },
-            )
+            read::<Game>(&text[..], Setup { block_bytes, is_parallel: false, ..Setup::default() })
         };
         let whole = by(4096);
         (1..260).for_each(|block_bytes| assert_eq!(by(block_bytes), whole));
@@ -93,7 +84,7 @@ fn endless_bad_input_is_refused_at_once() {
     assert_eq!(refusal("4 5\n", b'0'), "a number may have at most 100 digits");
     assert_eq!(refusal("", b'7'), "a number may have at most 100 digits");
     assert!(refusal("4 4000000000", b' ').starts_with("M = 4000000000, but"));
-    assert!(refusal("4 5\n1 1 1 1", b' ').contains("the hole that move 1 took"));
+    assert!(refusal("4 5\n1 1 1 1", b' ').contains("the hole was taken by move 1"));
     assert!(refusal("", b'x').ends_with("is not a number"));
 }
 

@@ -32,6 +32,11 @@ proptest! {
     }
 
     #[test]
+    fn files_read_as_streams_do(data in vec(any::<u8>(), 0..200)) {
+        checks::suites::any_files(&data);
+    }
+
+    #[test]
     fn the_closed_forms_agree_with_search(data in vec(any::<u8>(), 350)) {
         checks::impartial::any_case(&data);
     }
@@ -47,6 +52,6 @@ proptest! {
         let flip = |value: u8, is_flipped: bool| if is_flipped { game.size - value } else { value };
         let images = [(false, false), (false, true), (true, false), (true, true)]
             .map(|(in_x, in_y)| Game::new(game.size, game.moves.iter().map(|hole| (flip(hole.x, in_x), flip(hole.y, in_y)))));
-        prop_assert_eq!(Judge::new().engine(ENGINES[engine]).games(&images), [Ok(won); 4]);
+        prop_assert_eq!(Judge::new().engine(ENGINES[engine].1).games(&images), [Ok(won); 4]);
     }
 }

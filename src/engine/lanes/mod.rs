@@ -23,8 +23,10 @@ pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
 use self::survey::Survey;
 use super::Span;
-use crate::game::{Direction, Hole, Link, Verdict};
+#[cfg(feature = "internals")]
+use crate::game::{Direction, Hole, Link};
 use crate::simd::SimdLevel;
+use crate::verdict::Verdict;
 
 /// A game, and where its verdict goes.
 #[derive(Clone, Copy, Default)]
@@ -42,6 +44,7 @@ pub trait Kernel: Send {
     fn judge(&mut self, coordinates: &[u8], picks: &[IndexedGame], verdicts: &mut [Verdict]);
 
     /// The links of the game that was `picks[lane]` in the latest run.
+    #[cfg(feature = "internals")]
     fn links(&self, lane: usize) -> Vec<Link>;
 }
 
@@ -54,7 +57,7 @@ pub fn kernel(level: SimdLevel) -> Box<dyn Kernel> {
 }
 
 /// The kernel at AVX-512's width on SSE2, so that any x86 CPU can test that width.
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", feature = "internals"))]
 pub fn widest_kernel() -> Box<dyn Kernel> {
     let simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
     Box::new(Lanes::<_, fearless_simd::u8x64<_>>::new(simd))
@@ -68,6 +71,7 @@ trait Bits<S: Simd>: SimdInt<S, Element = u8> {
     }
 
     #[inline(always)]
+    #[cfg(feature = "internals")]
     fn lane(&self, lane: usize) -> bool {
         self.as_slice()[lane % Self::LEN] >> (lane / Self::LEN) & 1 == 1
     }
@@ -121,6 +125,7 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         }
     }
 
+    #[cfg(feature = "internals")]
     fn links(&self, lane: usize) -> Vec<Link> {
         let side = self.links.side();
         let all = (0..side * side * 4).map(|index| (index / 4 / side, index / 4 % side, index % 4));

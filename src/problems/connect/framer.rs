@@ -1,13 +1,16 @@
-//! Framing Twixt datasets. The format has no place where a reader could join in, so one thread at
-//! a time hops from header to header, which costs a step a game.
+//! Finds where each Twixt dataset starts. Nothing in the format tells a header from a move, so one
+//! thread at a time hops from header to header, which costs one step a game.
 
 use std::ops::Range;
 
 use crate::engine::Span;
 use crate::game::{SIZES, playable_holes};
-use crate::input::diagnostic::Diagnostic;
+use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::lexer::Numbers;
 use crate::pipeline::ParseState;
+
+/// What the contest calls a case.
+pub const DATASET: &str = "dataset";
 
 /// A header that is refused, with the index of its N among the block's numbers.
 #[derive(Clone, Copy, Debug)]
@@ -126,7 +129,7 @@ impl Framer {
                     self.carried.extend_from_slice(&numbers.padded()[here.clone()]);
                     let mut start = here.start;
                     if carried > 0 {
-                        (start, block.carried) = (numbers.len(), Some(carried));
+                        (start, block.carried) = (numbers.count(), Some(carried));
                         numbers.extend(&self.carried);
                     }
                     next = here.end;
@@ -149,17 +152,20 @@ impl Framer {
     }
 
     pub fn state(&self) -> ParseState {
-        let dataset = || format!("dataset {}", self.finished_games + 1);
+        let dataset = self.finished_games + 1;
+        let next = Label::Case(DATASET, dataset);
         match self.awaiting {
             Awaiting::FirstHeader => ParseState::Empty,
-            Awaiting::Header => ParseState::Unclosed { next: dataset() },
+            Awaiting::Header => {
+                ParseState::Unclosed { next, expected: "a board size", closing: "0 0" }
+            }
             Awaiting::HeaderAfterTerminator => ParseState::Closed,
             Awaiting::Nothing => ParseState::Refused,
             Awaiting::MoveCount { size } => {
                 let header =
                     if size == 0 { "the final `0 0`" } else { "a header, after N and before M" };
-                let cut_short = Diagnostic::error(format!("the input ends inside {header}"))
-                    .labelled(dataset());
+                let cut_short =
+                    Diagnostic::error(format!("the input ends inside {header}")).labelled(next);
                 ParseState::Inside { cut_short, expected: "a number of moves" }
             }
             Awaiting::Moves { moves, .. } => {
@@ -167,7 +173,7 @@ impl Framer {
                 let place = if self.carried.len() % 2 == 1 { "inside" } else { "before" };
                 let cut_short =
                     Diagnostic::error(format!("the input ends {place} move {number} of {moves}"))
-                        .labelled(format!("{}, move {number}", dataset()))
+                        .labelled(Label::Move(DATASET, dataset, number))
                         .with_help(Some(format!(
                             "the file is cut short, or M = {moves} is more than the moves given"
                         )));

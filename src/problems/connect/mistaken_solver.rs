@@ -1,82 +1,97 @@
-//! A contestant's solver, with one [`Mistake`] in it.
+//! A contestant's solver in which every step can be made to go wrong.
 
-use super::mistakes::Mistake::{self, *};
-use crate::game::crossing::CROSSERS;
-use crate::game::{
-    CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Game, Hole, MAX_SIDE, Player,
-};
+use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK, Crosser};
+use crate::game::{Direction, Directions, Game, Hole, MAX_SIDE, Player};
+use crate::testing::mistake::WrongSolver;
 
+/// What the solver knows about one hole.
 #[derive(Clone, Copy, Default)]
-struct Cell {
-    peg: Option<Player>,
+pub struct Cell {
+    pub peg: Option<Player>,
     /// For each player, the directions of links.
-    links: [u8; 2],
-    refused: u8,
-    is_searched: bool,
+    pub links: [u8; 2],
+    pub refused: u8,
+    pub is_searched: bool,
 }
 
 impl Cell {
-    const fn all_links(self) -> u8 {
+    pub const fn all_links(self) -> u8 {
         self.links[0] | self.links[1]
     }
 }
 
-/// It is given the datasets of a file in order, since some mistakes span them.
-#[derive(Clone)]
+/// How the solver takes each step, in the order that it takes them.
+#[derive(Clone, Copy)]
+pub struct Method {
+    /// What it keeps of a cell from the previous dataset, if anything.
+    pub leftover: Option<fn(Cell) -> Cell>,
+    /// Changes the list of pegs before they are placed.
+    pub arrange: fn(&mut Vec<(Hole, Player)>),
+    /// The directions in which a new peg tries to link.
+    pub directions: Directions,
+    /// Whether a new peg tries to link to another.
+    pub pairs: fn(Cell, Cell) -> bool,
+    pub table: [[Option<Crosser>; CROSSERS_PER_LINK]; 8],
+    /// The directions from a cell that block a player's new link.
+    pub obstacles: fn(Cell, Player) -> u8,
+    /// Whether it gives up on a peg's other links, given whether the latest was blocked.
+    pub stops: fn(bool) -> bool,
+    /// How many lines too far in it takes the near and the far endzone to be.
+    pub endzone_error: [u8; 2],
+    /// From how many pegs in the near endzone it searches.
+    pub max_starts: usize,
+    pub search_directions: Directions,
+    /// The answer, from what the search found and the answer to the previous dataset.
+    pub verdict: fn(&Game, bool, bool) -> bool,
+}
+
+impl Default for Method {
+    /// The method that is right.
+    fn default() -> Self {
+        Self {
+            leftover: None,
+            arrange: |_| {},
+            directions: Directions::ALL,
+            pairs: |new, old| new.peg == old.peg,
+            table: CROSSERS.map(|crossers| crossers.map(Some)),
+            obstacles: |cell, _| cell.all_links(),
+            stops: |_| false,
+            endzone_error: [0, 0],
+            max_starts: usize::MAX,
+            search_directions: Directions::ALL,
+            verdict: |_, is_connected, _| is_connected,
+        }
+    }
+}
+
 pub struct MistakenSolver {
-    mistake: Mistake,
+    method: Method,
     cells: Vec<Cell>,
+    /// The holes that the latest dataset changed, so that clearing costs by the move.
     touched: Vec<Hole>,
     size: u8,
-    has_won: bool,
+    previous_answer: bool,
 }
 
 impl MistakenSolver {
-    pub fn new(mistake: Mistake) -> Self {
+    pub fn new(method: Method) -> Self {
         let cells = vec![Cell::default(); usize::from(MAX_SIDE).pow(2)];
-        Self { mistake, cells, touched: Vec::new(), size: 0, has_won: false }
+        Self { method, cells, touched: Vec::new(), size: 0, previous_answer: false }
     }
 
-    /// Whether it finds Black connected after the last move of a legal game.
-    pub fn answer(&mut self, game: &Game) -> bool {
-        self.reset(game.size);
-        let mut pegs: Vec<(Hole, Player)> = game
-            .moves
-            .iter()
-            .enumerate()
-            .map(|(index, &hole)| (hole, Player::of_move(index)))
-            .collect();
-        match self.mistake {
-            AxesExchanged => pegs.iter_mut().for_each(|(hole, _)| *hole = hole.transposed()),
-            LinksInBoardOrder => pegs.sort(),
-            BlacksLinksFirst => pegs.sort_by_key(|&(_, owner)| owner),
-            LastMoveIgnored => pegs.truncate(pegs.len().saturating_sub(1)),
-            MoveListTooShort => pegs.truncate(CONTEST_MOVES.end() - 1),
-            BoardTooSmall => pegs.retain(|(hole, _)| hole.x.max(hole.y) < *CONTEST_SIZES.end()),
-            _ => {}
-        }
-        pegs.iter().for_each(|&(hole, owner)| self.place(hole, owner));
-
-        let ends_in_endzone =
-            game.moves.last().is_some_and(|last| last.x == 0 || last.x == game.size);
-        let is_connected =
-            self.is_connected() && (self.mistake != WinOnlyInEndzone || ends_in_endzone);
-        self.has_won = is_connected || self.mistake == LeftoverWin && self.has_won;
-        self.has_won
-    }
-
-    fn reset(&mut self, size: u8) {
-        self.size = size;
+    /// Whether it finds that Black has won a legal game.
+    pub fn finds_win(&mut self, game: &Game) -> bool {
+        self.size = game.size;
         for hole in self.touched.drain(..) {
-            let old = std::mem::take(&mut self.cells[hole.cell()]);
             let cell = &mut self.cells[hole.cell()];
-            match self.mistake {
-                LeftoverPegs => cell.peg = old.peg,
-                LeftoverLinks => cell.links = old.links,
-                LeftoverSearchMarks => cell.is_searched = old.is_searched,
-                _ => {}
-            }
+            *cell = self.method.leftover.map_or(Cell::default(), |keep| keep(*cell));
         }
+        let mut pegs = game.pegs();
+        (self.method.arrange)(&mut pegs);
+        pegs.iter().for_each(|&(hole, owner)| self.place(hole, owner));
+        self.previous_answer =
+            (self.method.verdict)(game, self.is_connected(), self.previous_answer);
+        self.previous_answer
     }
 
     fn cell(&self, hole: Hole) -> Cell {
@@ -90,69 +105,64 @@ impl MistakenSolver {
 
     fn place(&mut self, hole: Hole, owner: Player) {
         self.change(hole).peg = Some(owner);
-        for direction in Directions::ALL {
-            let is_partner = |other: Player| other == owner || self.mistake == LinksBetweenColours;
-            if !self.cell(hole.step(direction)).peg.is_some_and(is_partner)
-                || self.mistake == MissingDirection(direction)
+        for direction in self.method.directions {
+            let other = hole.step(direction);
+            if self.cell(other).peg.is_none()
+                || !(self.method.pairs)(self.cell(hole), self.cell(other))
             {
                 continue;
             }
             let is_blocked = self.is_blocked(hole, direction, owner);
-            for (end, direction) in
-                [(hole, direction), (hole.step(direction), direction.reversed())]
-            {
+            for (end, direction) in [(hole, direction), (other, direction.reversed())] {
                 let cell = self.change(end);
-                *(if is_blocked { &mut cell.refused } else { &mut cell.links[owner as usize] }) |=
-                    direction.bit();
+                let links =
+                    if is_blocked { &mut cell.refused } else { &mut cell.links[owner as usize] };
+                *links |= direction.bit();
             }
-            if self.mistake == if is_blocked { StopsAtBlockedLink } else { OneLinkPerMove } {
+            if (self.method.stops)(is_blocked) {
                 return;
             }
         }
     }
 
     fn is_blocked(&self, hole: Hole, direction: Direction, mover: Player) -> bool {
-        if self.mistake == SharedPegBlocks
-            && self.cell(hole).all_links() | self.cell(hole.step(direction)).all_links() != 0
-        {
-            return true;
-        }
-        CROSSERS[direction.index()].iter().enumerate().any(|(entry, crosser)| {
+        self.method.table[direction.index()].iter().flatten().any(|crosser| {
             let cell = self.cell(hole.shifted(crosser.start));
-            let obstacles = match self.mistake {
-                TableEntry(missed, index) if (missed, index) == (direction, entry) => 0,
-                NothingBlocks => 0,
-                OwnLinksDoNotBlock => cell.links[mover.opponent() as usize],
-                OpponentsLinksDoNotBlock => cell.links[mover as usize],
-                RefusedLinksBlock => cell.all_links() | cell.refused,
-                _ => cell.all_links(),
-            };
-            Directions(obstacles).contains(crosser.direction)
+            cell.peg.is_some() | (cell.all_links() != 0)
+                && Directions((self.method.obstacles)(cell, mover)).contains(crosser.direction)
         })
     }
 
     fn is_connected(&mut self) -> bool {
-        let near = u8::from(self.mistake == NearEndzoneOffByOne);
-        let far = self.size - u8::from(self.mistake == FarEndzoneOffByOne);
-        let steps =
-            if self.mistake == ForwardSearchOnly { Directions::FORWARD } else { Directions::ALL };
+        let Method { endzone_error: [near, far], max_starts, search_directions, .. } = self.method;
+        let starts = (0..=near).flat_map(|x| (0..=self.size).map(move |y| Hole::new(x, y)));
         let is_black = |hole: &Hole| self.cell(*hole).peg == Some(Player::Black);
-        let starts =
-            (0..=near).flat_map(|x| (0..=self.size).map(move |y| Hole::new(x, y))).filter(is_black);
-        let mut stack: Vec<Hole> =
-            starts.take(if self.mistake == FirstStartOnly { 1 } else { usize::MAX }).collect();
+        let mut stack: Vec<Hole> = starts.filter(is_black).take(max_starts).collect();
         while let Some(hole) = stack.pop() {
             if hole.x.max(hole.y) > self.size || self.cell(hole).is_searched {
                 continue;
-            } else if hole.x >= far {
+            } else if hole.x + far >= self.size {
                 return true;
             }
             self.change(hole).is_searched = true;
-            stack.extend(
-                Directions(self.cell(hole).all_links() & steps.0)
-                    .map(|direction| hole.step(direction)),
-            );
+            let onward = Directions(self.cell(hole).all_links() & search_directions.0);
+            stack.extend(onward.map(|direction| hole.step(direction)));
         }
         false
+    }
+}
+
+impl WrongSolver<Game> for MistakenSolver {
+    fn start_file(&mut self) {
+        self.previous_answer = false;
+        if self.method.leftover.is_some() {
+            self.cells.fill(Cell::default());
+        }
+    }
+
+    /// It asks only about Black, as the contest does. So where the last move is White's, it counts
+    /// as right unless it finds a win for Black.
+    fn answer(&mut self, game: &Game, right: bool) -> bool {
+        self.finds_win(game) != (right && game.moves.len().is_multiple_of(2))
     }
 }

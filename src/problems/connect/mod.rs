@@ -1,9 +1,20 @@
-//! Twixt as a contest problem.
+//! Twixt as a contest problem. Without the command, only the reader and the generator are built.
 
 mod framer;
 pub mod generate;
-pub mod mistaken_solver;
-pub mod mistakes;
 pub mod reader;
-pub mod simplify;
+
+#[cfg(feature = "cli")]
+pub mod mistaken_solver;
+#[cfg(feature = "cli")]
+pub mod mistakes;
+#[cfg(feature = "cli")]
+mod problem;
+#[cfg(feature = "cli")]
+mod simplify;
+#[cfg(feature = "cli")]
 pub mod strong;
+#[cfg(feature = "cli")]
+mod validate;
+#[cfg(feature = "cli")]
+mod witnesses;

@@ -1,94 +1,82 @@
-//! Twixt as a [`Problem`], and its faults in the game's terms.
+//! Reads and judges suites of Twixt games, and puts their faults in the game's terms.
 
 use std::ops::Range;
 
-use super::framer::{BadHeader, FramedBlock, Framer, HeaderFault};
+use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault};
 use crate::engine::{Batch, Engine, EngineRunner, Span};
-use crate::game::{Game, Hole, IllegalGame, IllegalMove, Player, SIZES, Verdict, playable_holes};
-use crate::input::diagnostic::Diagnostic;
+use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
+use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::lexer::{self, Numbers};
 use crate::input::place::Locator;
 use crate::input::tokens::Lexed;
-use crate::pipeline::Threads;
-use crate::pipeline::{ParseState, Problem, Words};
+use crate::pipeline::{ParseState, Reader, Threads, Words};
 use crate::simd::SimdLevel;
+use crate::verdict::Verdict;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Connect {
-    pub engine: Engine,
-    pub simd: SimdLevel,
-}
-
-pub struct Scratch {
+pub struct GameReader {
+    simd: SimdLevel,
     numbers: Numbers,
     games: Vec<Span>,
-    verdicts: Vec<Verdict>,
     runner: EngineRunner,
 }
 
-impl Problem for Connect {
-    const WORDS: Words = Words { no: "no", yes: "yes", case: "dataset", unit: "moves" };
-    type Scratch = Scratch;
+impl Reader for GameReader {
+    const WORDS: Words = Words { no: "no", yes: "yes", case: DATASET, unit: "moves" };
+    type Case = Game;
     type Framer = Framer;
     type FramedBlock = FramedBlock;
-    type Case = Game;
 
-    fn scratch(&self) -> Scratch {
-        let (numbers, games, verdicts) = Default::default();
-        Scratch { numbers, games, verdicts, runner: EngineRunner::new(self.engine, self.simd) }
+    fn new(engine: Engine, simd: SimdLevel) -> Self {
+        let (numbers, games) = Default::default();
+        Self { simd, numbers, games, runner: EngineRunner::new(engine, simd) }
     }
 
-    fn clear(scratch: &mut Scratch) {
-        scratch.numbers.clear();
-        scratch.games.clear();
+    fn clear(&mut self) {
+        self.numbers.clear();
+        self.games.clear();
     }
 
-    fn lex(&self, scratch: &mut Scratch, text: &[u8]) -> (FramedBlock, Lexed) {
-        let start = scratch.numbers.len();
-        let lexed = lexer::lex(self.simd, text, &mut scratch.numbers);
-        (FramedBlock { numbers: start..scratch.numbers.len(), ..FramedBlock::default() }, lexed)
+    fn lex(&mut self, text: &[u8]) -> (FramedBlock, Lexed) {
+        let start = self.numbers.count();
+        let lexed = lexer::lex(self.simd, text, &mut self.numbers);
+        (FramedBlock { numbers: start..self.numbers.count(), ..FramedBlock::default() }, lexed)
     }
 
-    fn frame(scratch: &mut Scratch, block: &mut FramedBlock, framer: &mut Framer) -> Range<usize> {
-        framer.frame(&mut scratch.numbers, block, &mut scratch.games);
-        block.games.clone()
+    fn frame(
+        &mut self,
+        block: &mut FramedBlock,
+        framer: &mut Framer,
+    ) -> (Range<usize>, ParseState) {
+        framer.frame(&mut self.numbers, block, &mut self.games);
+        (block.games.clone(), framer.state())
     }
 
-    fn state(framer: &Framer) -> ParseState {
-        framer.state()
+    fn judge(&mut self, _threads: &Threads, verdicts: &mut Vec<Verdict>) {
+        self.runner
+            .judge(Batch { coordinates: self.numbers.padded(), games: &self.games }, verdicts);
     }
 
-    fn judge(&self, scratch: &mut Scratch, _threads: &Threads) {
-        let batch = Batch { coordinates: scratch.numbers.padded(), games: &scratch.games };
-        scratch.runner.judge(batch, &mut scratch.verdicts);
+    fn case(&self, index: usize) -> Game {
+        Batch { coordinates: self.numbers.padded(), games: &self.games }.to_game(self.games[index])
     }
 
-    fn verdicts(scratch: &Scratch) -> &[Verdict] {
-        &scratch.verdicts
+    fn units(&self, cases: Range<usize>) -> u64 {
+        self.games[cases].iter().map(|game| u64::from(game.moves)).sum()
     }
 
-    fn case(scratch: &Scratch, index: usize) -> Game {
-        Batch { coordinates: scratch.numbers.padded(), games: &scratch.games }
-            .to_game(scratch.games[index])
-    }
-
-    fn units(scratch: &Scratch, cases: Range<usize>) -> u64 {
-        scratch.games[cases].iter().map(|game| u64::from(game.moves)).sum()
-    }
-
-    fn explain(
-        scratch: &mut Scratch,
+    fn explain_case(
+        &mut self,
         block: &FramedBlock,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic> {
-        let game = Self::case(scratch, index);
-        let Err(IllegalGame::Move { number, hole, cause }) =
-            scratch.runner.judge_one(game.size, game.moves.iter().copied())
+        let game = (index < block.games.end || block.has_unfinished).then(|| self.case(index))?;
+        let Err(fault @ IllegalGame::Move { number, hole, cause }) =
+            self.runner.judge_one(game.size, game.moves.iter().copied())
         else {
             return None;
         };
-        let first = block.first_coordinate(&scratch.games, index);
+        let first = block.first_coordinate(&self.games, index);
         let x = first + 2 * (number as isize - 1);
         if x + 1 < 0 {
             return None;
@@ -98,64 +86,28 @@ impl Problem for Connect {
             IllegalMove::OffBoard => locator.numbers(x + 1, x + 1),
             _ => locator.numbers(x, x + 1),
         };
-        let message = describe_illegal_move(
-            game.size,
-            number,
-            hole,
-            cause,
-            &[x, x + 1].map(|at| locator.written(at)),
-        );
+        let message = describe_fault(game.size, fault, [x, x + 1].map(|at| locator.written(at)));
         let help = header_among_moves(&game.moves[..number], first, locator)
-            .or_else(|| moves_as_header(&scratch.games, block, index, first - 2, locator));
-        let label = format!("dataset {}, move {number}", block.dataset(index));
+            .or_else(|| moves_as_header(&self.games, block, index, first - 2, locator));
+        let label = Label::Move(DATASET, block.dataset(index), number);
         Some(Diagnostic::error(message).at(marked).labelled(label).with_help(help))
     }
 
-    fn explain_rest(
-        scratch: &mut Scratch,
-        block: &FramedBlock,
-        locator: &Locator<'_>,
-    ) -> [Option<Diagnostic>; 2] {
-        let next = block.games.end;
-        let is_illegal = block.has_unfinished && scratch.verdicts[next] == Verdict::Invalid;
-        let illegal = is_illegal.then(|| Self::explain(scratch, block, next, locator)).flatten();
-        let refused = block.bad_header.map(|header| {
-            explain_header(header, locator)
-                .labelled(format!("dataset {}", block.dataset(next)))
-                .with_help(moves_as_header(&scratch.games, block, next, header.at, locator))
-        });
-        [illegal, refused]
+    fn explain_refusal(&self, block: &FramedBlock, locator: &Locator<'_>) -> Option<Diagnostic> {
+        let (header, next) = (block.bad_header?, block.games.end);
+        let help = moves_as_header(&self.games, block, next, header.at, locator);
+        let label = Label::Case(DATASET, block.dataset(next));
+        Some(explain_header(header, locator).labelled(label).with_help(help))
     }
 }
 
-/// `written` has the coordinates as the input gives them, which may be too large for `hole`.
-pub fn describe_illegal_move(
-    size: u8,
-    number: usize,
-    hole: Hole,
-    cause: IllegalMove,
-    written: &[String; 2],
-) -> String {
-    let mover = Player::of_move(number - 1);
-    match cause {
-        IllegalMove::OffBoard => {
-            let (axis, value) = if hole.x > size { ('x', &written[0]) } else { ('y', &written[1]) };
-            format!(
-                "{axis} = {value} is off the board: N = {size}, so coordinates run from 0 to {size}"
-            )
+/// Off the board, a coordinate may be too large for a `Hole`, so it is given as it was written.
+pub fn describe_fault(size: u8, fault: IllegalGame, [x, y]: [String; 2]) -> String {
+    match fault {
+        IllegalGame::Move { number, cause: cause @ IllegalMove::OffBoard, .. } => {
+            format!("move {number} at ({x}, {y}): {cause}, whose coordinates run from 0 to {size}")
         }
-        IllegalMove::GameOver { winner, won_at } => {
-            format!("move {number} comes after the end of the game: {winner} won at move {won_at}")
-        }
-        IllegalMove::Corner => {
-            format!("move {number} is on the corner {hole}, where nobody may play")
-        }
-        IllegalMove::OpponentsEndzone => {
-            format!("{mover}'s move {number} at {hole} is in {}'s endzone", mover.opponent())
-        }
-        IllegalMove::Occupied { taken_at } => {
-            format!("move {number} is on {hole}, the hole that move {taken_at} took")
-        }
+        _ => fault.to_string(),
     }
 }
 

@@ -1,26 +1,12 @@
 //! Smaller games that may keep what is interesting about a large one.
 
-use super::generate::{Generator, GeneratorScratch};
-use super::mistaken_solver::MistakenSolver;
-use super::mistakes::Mistake;
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Hole, PegSet, Player};
-use crate::problems::connect::reader::Connect;
-use crate::testing::problem::Contest;
-use crate::testing::shrink::lighten;
-
-const MAX_WITNESSES: usize = 19;
-const WITNESS_SEARCH: u64 = 20_000;
 
 type Peg = (Hole, Player);
 
 /// The game without some of its moves, or without a strip of the board. Not all are legal.
 pub fn variations(game: &Game) -> Vec<Game> {
-    let pegs: Vec<Peg> = game
-        .moves
-        .iter()
-        .enumerate()
-        .map(|(index, &hole)| (hole, Player::of_move(index)))
-        .collect();
+    let pegs = game.pegs();
     let without = |is_dropped: &dyn Fn(usize) -> bool| {
         let kept =
             pegs.iter().enumerate().filter(|&(index, _)| !is_dropped(index)).map(|(_, &peg)| peg);
@@ -86,7 +72,7 @@ fn without_strips(size: u8, pegs: &[Peg], x: u8, width: u8) -> Option<Game> {
 
 /// A game that plays `pegs` in order up to a win. A peg that is now illegal is dropped, and a
 /// player with no peg to play gets one that links to nothing.
-fn rebuild(size: u8, pegs: &[Peg]) -> Option<Game> {
+pub fn rebuild(size: u8, pegs: &[Peg]) -> Option<Game> {
     let mut board = Board::smallest();
     board.restart_contest(size);
     let mut planned: [PegSet; 2] = Default::default();
@@ -115,37 +101,7 @@ fn rebuild(size: u8, pegs: &[Peg]) -> Option<Game> {
     Some(Game::new(size, board.moves().iter().copied()))
 }
 
-/// The least of games, then a small one for each catalogue mistake that gets `game` wrong.
-pub fn witnesses(game: &Game) -> Vec<Game> {
-    let is_wrong = |solver: &mut MistakenSolver, game: &Game| {
-        Connect::contest_answer(game).is_some_and(|won| solver.answer(game) != won)
-    };
-    let mistakes = Mistake::catalogue().into_iter().filter(|mistake| !mistake.spans_datasets());
-    let mut solvers: Vec<_> = mistakes.map(MistakenSolver::new).collect();
-    solvers.retain_mut(|solver| is_wrong(solver, game));
-
-    let generator = Generator::new(0).sizes(4..=7).expect("these sizes are valid");
-    let mut scratch = GeneratorScratch::default();
-    let mut found = Vec::from_iter(rebuild(*CONTEST_SIZES.start(), &[]));
-    for index in 0..WITNESS_SEARCH {
-        if solvers.is_empty() || found.len() > 2 * MAX_WITNESSES {
-            break;
-        }
-        let (small, won) = generator.game_on(&mut scratch, index);
-        solvers.retain_mut(|solver| {
-            let is_witness = small.moves.len() <= 21 && solver.answer(&small) != won;
-            if is_witness {
-                found.push(
-                    lighten::<Connect>(
-                        small.clone(),
-                        |lighter| solver.answer(&lighter.0) != lighter.1,
-                        || false,
-                    )
-                    .0,
-                );
-            }
-            !is_witness
-        });
-    }
-    found
+/// What shrinking reduces.
+pub fn weight(game: &Game) -> u128 {
+    game.moves.len() as u128 + u128::from(game.size)
 }

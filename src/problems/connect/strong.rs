@@ -1,13 +1,13 @@
 //! One contest file that exposes the whole catalogue, by greedy choice among crowded games.
 
-use super::generate::{GeneratorScratch, StableRng, crowded};
-use super::mistaken_solver::MistakenSolver;
-use super::mistakes::Mistake;
-use crate::game::CONTEST_SIZES;
+use super::generate::{GeneratorScratch, crowded};
+use super::mistakes;
+use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
 use crate::pipeline::Threads;
-use crate::problems::connect::reader::Connect;
-use crate::testing::audit::{Answered, first_exposing};
-use crate::testing::problem::Contest;
+use crate::rng::StableRng;
+
+/// A game, and whether its last move wins.
+type Answered = (Game, bool);
 
 const CANDIDATES_PER_DATASET: u64 = 128;
 const CANDIDATES_PER_TASK: u64 = 16;
@@ -23,11 +23,11 @@ pub fn strong_suite(seed: u64, threads: &Threads) -> Vec<Answered> {
 }
 
 fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered>> {
-    let mut hidden = Mistake::catalogue();
-    hidden.retain(|mistake| !mistake.spans_datasets());
+    // The indices of the solvers that no game chosen so far exposes.
+    let mut hidden: Vec<usize> = (0..mistakes::single_game_solvers().len()).collect();
     let mut suite: Vec<Answered> = Vec::new();
-    while suite.len() < Connect::MAX_CASES {
-        let room = Connect::MAX_CASES - suite.len();
+    while suite.len() < CONTEST_DATASETS {
+        let room = CONTEST_DATASETS - suite.len();
         let wins = suite.iter().filter(|(_, won)| *won).count();
         // Once all is exposed, the rest of the file evens out the answers and covers small boards.
         let filler = hidden
@@ -45,8 +45,8 @@ fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered
         suite.push(game);
         hidden = still_hidden;
     }
-    let is_exposed = |mistake| first_exposing(&mut MistakenSolver::new(mistake), &suite).is_some();
-    Mistake::catalogue().into_iter().all(is_exposed).then_some(suite)
+    let mut catalogue = mistakes::catalogue();
+    catalogue.iter_mut().all(|mistake| mistake.first_wrong(&suite).is_some()).then_some(suite)
 }
 
 /// Of some candidates, the one that leaves fewest of `hidden`, and those that it leaves.
@@ -54,21 +54,18 @@ fn best_candidate(
     seed: u64,
     first: u64,
     filler: Option<(u8, bool)>,
-    hidden: &[Mistake],
-) -> Option<(Answered, Vec<Mistake>)> {
+    hidden: &[usize],
+) -> Option<(Answered, Vec<usize>)> {
     let mut scratch = GeneratorScratch::default();
-    let mut solvers: Vec<_> =
-        hidden.iter().map(|&mistake| (mistake, MistakenSolver::new(mistake))).collect();
+    let mut solvers = mistakes::single_game_solvers();
     let assess = |index| {
         let rng = &mut StableRng::new(seed, index);
         let (size, is_won) =
             filler.unwrap_or_else(|| (rng.pick(&[10, 12, 14, 16, 18, 20]), rng.percent(30)));
         let is_winding = rng.percent(30);
         let game = crowded(&mut scratch, rng, size, is_won, is_winding);
-        let left = solvers
-            .iter_mut()
-            .filter_map(|(mistake, solver)| (solver.answer(&game) == is_won).then_some(*mistake));
-        let left: Vec<Mistake> = left.collect();
+        let mut left = hidden.to_vec();
+        left.retain(|&solver| solvers[solver].finds_win(&game) == is_won);
         ((game, is_won), left)
     };
     (first..first + CANDIDATES_PER_TASK).map(assess).min_by_key(|(_, left)| left.len())

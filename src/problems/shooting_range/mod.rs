@@ -1,8 +1,12 @@
+//! Shooting range.
+
+mod generate;
+pub mod reference;
 mod scan;
 
 use self::scan::{Scan, row_value};
-use super::reference;
-use super::rows::{Field, Objection, Puzzle, TOGETHER};
+use super::rows::{BadField, Field, FieldFault, Puzzle, TOGETHER};
+use super::search::MAX_POSITIONS;
 use super::subtraction::Subtraction;
 use crate::simd::SimdLevel;
 
@@ -70,14 +74,18 @@ impl Puzzle for ShootingRange {
         [[self.k, self.rows, self.columns], self.seed].concat()
     }
 
-    fn joint_objection(values: &[u64], in_contest: bool) -> Option<Objection> {
+    fn joint_limit(values: &[u64], in_contest: bool) -> Option<BadField> {
         let &[_, rows, columns, ..] = values else { return None };
         let (cells, most) = (
             u128::from(rows) * u128::from(columns),
             if in_contest { CONTEST_CELLS } else { MAX_CELLS },
         );
         (cells > most.into())
-            .then(|| (2, format!("n * m = {cells}, but the grid may have at most {most} cells")))
+            .then_some(BadField { index: 2, fault: FieldFault::TooManyCells { cells, most } })
+    }
+
+    fn draw(seed: u64, index: u64) -> Self {
+        generate::case(seed, index)
     }
 
     fn cost(&self) -> u64 {
@@ -94,9 +102,7 @@ impl Puzzle for ShootingRange {
 
     fn search(&self) -> Option<bool> {
         let cells = u32::try_from(self.cost()).ok()?;
-        (self.k + 1)
-            .checked_pow(cells)
-            .filter(|&positions| positions <= reference::MAX_POSITIONS)?;
+        (self.k + 1).checked_pow(cells).filter(|&positions| positions <= MAX_POSITIONS)?;
         let counters: Vec<u64> = reference::draws(self.k, self.seed).take(cells as usize).collect();
         Some(reference::shoot(self.k, self.columns as usize, &counters))
     }

@@ -10,7 +10,7 @@ use std::num::Wrapping;
 use fearless_simd::{Simd, dispatch, prelude::*, u64x4};
 
 use super::ShootingRange;
-use crate::problems::TOGETHER;
+use crate::problems::rows::TOGETHER;
 use crate::simd::SimdLevel;
 
 /// The Grundy value in the game {1, k + 1} of a pile within one period.

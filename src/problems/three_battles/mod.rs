@@ -1,5 +1,9 @@
-use super::reference;
+//! Three battles.
+
+mod generate;
+
 use super::rows::{Field, Puzzle};
+use super::search;
 use super::subtraction::Subtraction;
 
 /// Three separate races of a token along a row of cells. The first player must win them all.
@@ -51,6 +55,10 @@ impl Puzzle for ThreeBattles {
         [&self.cells[..], &[self.a, self.b, self.c, self.d]].concat()
     }
 
+    fn draw(seed: u64, index: u64) -> Self {
+        generate::case(seed, index)
+    }
+
     fn cost(&self) -> u64 {
         3
     }
@@ -61,9 +69,9 @@ impl Puzzle for ThreeBattles {
     }
 
     fn search(&self) -> Option<bool> {
-        let first = reference::race(self.cells[0], &[self.a])?;
-        let second = reference::race(self.cells[1], &[1, self.b])?;
-        let third = reference::race(self.cells[2], &[self.c, self.d])?;
+        let first = search::race(self.cells[0], &[self.a])?;
+        let second = search::race(self.cells[1], &[1, self.b])?;
+        let third = search::race(self.cells[2], &[self.c, self.d])?;
         Some(first && second && third)
     }
 

@@ -6,9 +6,10 @@ use std::collections::BTreeSet;
 use twixt_judge::internals::engine::lanes::{self, IndexedGame, Kernel};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
 use twixt_judge::internals::engine::{ENGINES, PackedGames};
-use twixt_judge::internals::game::{Verdict, playable_holes};
+use twixt_judge::internals::game::playable_holes;
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::internals::simd::SimdLevel;
+use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Board, Engine, Game, Generator, Hole, Judge, Link, OwnLinks, Player, Shape};
 
 use super::Choices;
@@ -223,7 +224,7 @@ pub fn any_moves(data: &[u8]) {
     assert_kernels_match(&games, first_lane);
     let judge = |engine| Judge::new().engine(engine).threads(1).games(&games);
     let expected = judge(Engine::Reference);
-    for engine in ENGINES {
+    for (_, engine) in ENGINES {
         assert_eq!(judge(engine), expected, "{engine:?}");
     }
 }

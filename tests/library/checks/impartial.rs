@@ -1,6 +1,9 @@
 //! The closed forms and their winning moves against a search of the game tree.
 
-use twixt_judge::internals::problems::{Puzzle, ShootingRange, TOGETHER, ThreeBattles, reference};
+use twixt_judge::internals::problems::rows::{Puzzle, TOGETHER};
+use twixt_judge::internals::problems::search;
+use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
+use twixt_judge::internals::problems::three_battles::ThreeBattles;
 use twixt_judge::internals::simd::SimdLevel;
 
 use super::Choices;
@@ -10,10 +13,10 @@ pub fn assert_battles_match(case: ThreeBattles) {
     let steps = [[case.a, case.a], [1, case.b], [case.c, case.d]];
     for ((game, pile), steps) in case.battles().into_iter().zip(steps) {
         let winning = game.step_to(pile, 0);
-        assert_eq!(Some(winning.is_some()), reference::race(pile + 1, &steps), "{case:?}");
+        assert_eq!(Some(winning.is_some()), search::race(pile + 1, &steps), "{case:?}");
         assert!(
             winning.is_none_or(|step| steps.contains(&step)
-                && reference::race(pile + 1 - step, &steps) == Some(false))
+                && search::race(pile + 1 - step, &steps) == Some(false))
         );
     }
 }

@@ -34,7 +34,7 @@ pub fn plain_lex(text: &[u8]) -> (Vec<u64>, u64, bool) {
 }
 
 fn values(numbers: &Numbers) -> Vec<u64> {
-    (0..numbers.len()).map(|index| numbers.value(index).into()).collect()
+    (0..numbers.count()).map(|index| numbers.value(index).into()).collect()
 }
 
 /// Turns bytes into text that is mostly lexable, so that vector steps get far.

@@ -5,15 +5,14 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use twixt_judge::internals::game::Verdict;
 use twixt_judge::internals::input::decode::Form;
-use twixt_judge::internals::pipeline::{Pipeline, Problem, Threads};
-use twixt_judge::internals::problems::ThreeBattles;
-use twixt_judge::internals::problems::connect::reader::Connect;
-use twixt_judge::internals::problems::rows::reader::Impartial;
-use twixt_judge::internals::testing::check::mark_all;
-use twixt_judge::internals::testing::problem::Contest;
+use twixt_judge::internals::input::source::Source;
+use twixt_judge::internals::pipeline::{Judged, Pipeline, Report, Threads};
+use twixt_judge::internals::problems::three_battles::ThreeBattles;
+use twixt_judge::internals::testing::answers::{Flaw, mark_all};
+use twixt_judge::internals::testing::problem::{Answers, Problem, file_text};
 use twixt_judge::internals::testing::validate::validate;
+use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
 use super::lexer::{plain_lex, plausible_text};
@@ -22,7 +21,7 @@ use super::{Choices, Trickle};
 static THREADS: LazyLock<[Threads; 2]> =
     LazyLock::new(|| [1, 3].map(|count| Threads::new(NonZero::new(count))));
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
     pub verdicts: Vec<Verdict>,
     /// Each with its place and cause.
@@ -30,36 +29,85 @@ pub struct Reading {
     pub has_error: bool,
 }
 
-#[derive(Clone, Copy)]
+impl Reading {
+    fn add(&mut self, report: Report<(u64, Vec<Verdict>)>) -> ControlFlow<()> {
+        assert_eq!(report.output.0, self.verdicts.len() as u64);
+        self.verdicts.extend(report.output.1);
+        for diagnostic in report.diagnostics {
+            let shown = diagnostic.to_string();
+            let is_safe = !shown.chars().any(|c| c.is_control() && c != '\n');
+            assert!(shown.len() < 2000 && is_safe, "{shown:?}");
+            self.has_error |= diagnostic.is_error();
+            self.messages.push(diagnostic.within("<input>").brief());
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct Setup {
     pub block_bytes: usize,
     pub is_parallel: bool,
     pub keep_going: bool,
+    pub engine: Engine,
 }
 
-pub fn read<P: Problem>(problem: &P, text: impl Read + Send, setup: Setup) -> Reading {
-    let Setup { block_bytes, is_parallel, keep_going } = setup;
+impl Setup {
+    fn pipeline(self) -> Pipeline<'static> {
+        let Self { block_bytes, is_parallel, keep_going, engine } = self;
+        let threads = &THREADS[usize::from(is_parallel)];
+        Pipeline { block_bytes, keep_going, engine, ..Pipeline::new(threads) }
+    }
+}
+
+pub fn read<P: Problem>(text: impl Read + Send, setup: Setup) -> Reading {
     let mut reading = Reading::default();
-    Pipeline { problem, threads: &THREADS[usize::from(is_parallel)], keep_going, block_bytes }
-        .run_reader(
-            text,
-            |judged| (judged.earlier, judged.verdicts.to_vec()),
-            |report| {
-                assert_eq!(report.output.0, reading.verdicts.len() as u64);
-                reading.verdicts.extend(report.output.1);
-                for diagnostic in report.diagnostics {
-                    let shown = diagnostic.to_string();
-                    assert!(
-                        shown.len() < 2000 && !shown.chars().any(|c| c.is_control() && c != '\n'),
-                        "{shown:?}"
-                    );
-                    reading.has_error |= diagnostic.is_error();
-                    reading.messages.push(diagnostic.brief());
-                }
-                ControlFlow::Continue(())
-            },
-        );
+    let render = |judged: Judged<'_, P::Reader>| (judged.earlier, judged.verdicts.to_vec());
+    setup.pipeline().run_reader(text, render, |report| reading.add(report));
     reading
+}
+
+/// Saves each text as a file, and reads them all in one run.
+fn read_files(texts: &[Vec<u8>], setup: Setup) -> Vec<Reading> {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |(text, name): (_, usize)| {
+        let path = folder.path().join(name.to_string());
+        std::fs::write(&path, text).unwrap();
+        Source::named(&path)
+    };
+    let sources: Vec<_> = texts.iter().zip(0..).map(save).collect();
+    let mut readings = vec![Reading::default(); texts.len()];
+    let render =
+        |judged: Judged<'_, <Game as Problem>::Reader>| (judged.earlier, judged.verdicts.to_vec());
+    setup.pipeline().run(&sources, render, |report| readings[report.source].add(report));
+    readings
+}
+
+/// Files that are pooled, or read in parallel by offset, read as each does alone from a stream.
+pub fn any_files(data: &[u8]) {
+    let choices = &mut Choices(data);
+    let [style, block, count] = [(); 3].map(|()| choices.byte());
+    let text = |_| {
+        let (form, mut text) = (choices.byte(), damaged(small_games(choices), choices));
+        if form >= 240 {
+            // Only a file of over 64 KiB is read by offset.
+            text.splice(0..0, *b"4 1 1 1 #").for_each(drop);
+            text.splice(9..9, [&[b'.'; 70_000][..], b"\n"].concat()).for_each(drop);
+        }
+        encode(&text, form)
+    };
+    let texts: Vec<_> = (0..1 + count % 12).map(text).collect();
+    let whole = Setup { block_bytes: 1 << 17, keep_going: style & 1 != 0, ..Setup::default() };
+    let mut has_stopped = false;
+    let alone = |text: &Vec<u8>| {
+        let reading = if has_stopped { Reading::default() } else { read::<Game>(&text[..], whole) };
+        has_stopped |= reading.has_error && !whole.keep_going;
+        reading
+    };
+    let expected: Vec<_> = texts.iter().map(alone).collect();
+    let setup =
+        Setup { block_bytes: 16 + 8 * usize::from(block), is_parallel: style & 2 != 0, ..whole };
+    assert_eq!(read_files(&texts, setup), expected);
 }
 
 /// The verdicts before the first fault, and whether there is one.
@@ -101,10 +149,14 @@ fn encode(text: &[u8], form: u8) -> Vec<u8> {
     }
 }
 
+fn small_games(choices: &mut Choices<'_>) -> Answers<Game> {
+    let generator = Generator::new(choices.byte().into()).sizes(4..=7).unwrap();
+    (0..=choices.byte() % 8).map(|index| generator.game(index.into())).collect()
+}
+
 /// A good suite with a few chosen edits.
-fn damaged<P: Contest>(recipe: &P::Recipe, choices: &mut Choices<'_>) -> Vec<u8> {
-    let cases = P::generate(recipe, 0..1 + u64::from(choices.byte() % 8));
-    let mut text = P::file(cases.iter().map(|(case, _)| case));
+fn damaged<P: Problem>(cases: Answers<P>, choices: &mut Choices<'_>) -> Vec<u8> {
+    let mut text = file_text(&cases);
     for _ in 0..choices.byte() % 5 {
         let at = usize::from(u16::from_le_bytes([choices.byte(), choices.byte()])) % text.len();
         let (how, byte) = (choices.byte(), choices.byte());
@@ -121,35 +173,22 @@ pub fn any_input(data: &[u8]) {
     let text = match style % 8 {
         0 | 1 | 6 => choices.0.to_vec(),
         2 => plausible_text(choices.0),
-        3..=5 => damaged::<Connect>(
-            &Generator::new(choices.byte().into()).sizes(4..=7).unwrap(),
-            &mut choices,
-        ),
-        _ => damaged::<Impartial<ThreeBattles>>(&choices.byte().into(), &mut choices),
+        3..=5 => damaged(small_games(&mut choices), &mut choices),
+        _ => damaged(ThreeBattles::generate(choices.byte().into(), 0..4), &mut choices),
     };
-    let whole =
-        Setup { block_bytes: text.len() + 64, is_parallel: false, keep_going: style & 8 != 0 };
+    let keep_going = style & 8 != 0;
+    let whole = Setup { block_bytes: text.len() + 64, keep_going, ..Setup::default() };
     let cut_up = Setup { block_bytes: 1 + usize::from(block), is_parallel: style >= 240, ..whole };
     let encoded = encode(&text, form);
     let trickle = Trickle::new(&encoded, 1 + 2 * usize::from(stride));
 
     let (expected, found, complaints) = if is_twixt {
-        let twixt = Connect {
-            engine: if style & 0x70 == 0x70 { Engine::Lanes } else { Engine::Auto },
-            ..Connect::default()
-        };
-        (
-            read(&Connect::default(), &text[..], whole),
-            read(&twixt, trickle, cut_up),
-            validate::<Connect>(&text[..]),
-        )
+        let engine = if style & 0x70 == 0x70 { Engine::Lanes } else { Engine::Auto };
+        let found = read::<Game>(trickle, Setup { engine, ..cut_up });
+        (read::<Game>(&text[..], whole), found, validate::<Game>(&text[..]))
     } else {
-        let battles = Impartial::<ThreeBattles>::default();
-        (
-            read(&battles, &text[..], whole),
-            read(&battles, trickle, cut_up),
-            validate::<Impartial<ThreeBattles>>(&text[..]),
-        )
+        let found = read::<ThreeBattles>(trickle, cut_up);
+        (read::<ThreeBattles>(&text[..], whole), found, validate::<ThreeBattles>(&text[..]))
     };
     // How much a corrupt archive yields before it fails depends on the size of each read.
     if matches!(Form::of(&text), Form::Gzip | Form::Zstd) && expected.has_error {
@@ -164,10 +203,18 @@ pub fn any_input(data: &[u8]) {
     if complaints.unwrap().is_empty() {
         assert!(expected.messages.is_empty() && !expected.verdicts.is_empty());
     }
-    if !expected.verdicts.is_empty() && !matches!(Form::of(&text), Form::Gzip | Form::Zstd) {
-        assert!(
-            !mark_all(&text[..], &expected.verdicts).is_empty(),
-            "a suite passed for its own answers"
-        );
+    if !expected.verdicts.is_empty() && !expected.has_error {
+        assert_one_changed_answer_is_found(&expected.verdicts, stride.into(), form);
     }
+}
+
+fn assert_one_changed_answer_is_found(verdicts: &[Verdict], index: usize, form: u8) {
+    let flaws = |given: &[Verdict]| {
+        mark_all(Game::WORDS, &encode(&Game::WORDS.lines(given), form | 4)[..], verdicts)
+    };
+    assert_eq!(flaws(verdicts), []);
+    let (index, mut given) = (index % verdicts.len(), verdicts.to_vec());
+    given[index] = (verdicts[index] == Verdict::No).into();
+    let (first, expected) = (index as u64 + 1, verdicts[index]);
+    assert_eq!(flaws(&given), [Flaw::Wrong { first, expected, count: 1 }]);
 }

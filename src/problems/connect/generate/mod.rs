@@ -87,6 +87,13 @@ impl Generator {
         self.game_on(&mut GeneratorScratch::default(), index)
     }
 
+    /// The games with these indices, and their answers.
+    #[cfg(feature = "cli")]
+    pub(crate) fn games(&self, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
+        let mut scratch = GeneratorScratch::default();
+        indices.map(|index| self.game_on(&mut scratch, index)).collect()
+    }
+
     pub(crate) fn game_on(&self, scratch: &mut GeneratorScratch, index: u64) -> (Game, bool) {
         let rng = &mut StableRng::new(self.seed, index);
         let sizes = self.sizes.clone().unwrap_or(match self.shape {

@@ -8,9 +8,7 @@
 use super::route::{Course, Route};
 use super::{StableRng, most_moves};
 use crate::game::crossing::CROSSERS;
-use crate::game::{
-    Board, CONTEST_SIZES, Direction, Directions, Game, Hole, MAX_SIDE, Offset, Placement,
-};
+use crate::game::{Board, CONTEST_SIZES, Direction, Directions, Hole, MAX_SIDE, Offset, Placement};
 
 pub const PROMISED_DEPTH: u16 = 100;
 const CHAIN_MOVES: usize = 227;
@@ -19,7 +17,8 @@ const STUCK_AFTER: usize = 4;
 const MAX_REWINDS: usize = 400;
 
 /// The depth of the deepest link of a legal game.
-pub fn depth(game: &Game) -> u16 {
+#[cfg(feature = "internals")]
+pub fn depth(game: &crate::Game) -> u16 {
     let mut board = Board::smallest();
     let mut chain = Chain::new(&mut board, game.size);
     chain.replay(&game.moves);

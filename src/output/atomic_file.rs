@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, SpooledTempFile};
 
-use crate::cli::console::Failure;
+use crate::input::diagnostic::{Diagnostic, Fallible};
+use crate::input::source::Source;
 
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 
@@ -14,6 +15,13 @@ const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 pub struct AtomicFile {
     path: PathBuf,
     contents: SpooledTempFile,
+}
+
+pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Box<Diagnostic> {
+    move |error| {
+        let message = format!("cannot write the file: {error}");
+        Diagnostic::error(message).within(Source::File(path.into())).into()
+    }
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -30,18 +38,18 @@ impl AtomicFile {
         }
     }
 
-    pub fn write(path: &Path, contents: &[u8]) -> Result<(), Failure> {
+    pub fn write(path: &Path, contents: &[u8]) -> Fallible {
         let mut file = Self::new(path);
         file.append(contents)?;
         file.commit()
     }
 
-    pub fn append(&mut self, bytes: &[u8]) -> Result<(), Failure> {
-        self.contents.write_all(bytes).map_err(Failure::writing(&self.path))
+    pub fn append(&mut self, bytes: &[u8]) -> Fallible {
+        self.contents.write_all(bytes).map_err(cannot_write(&self.path))
     }
 
-    pub fn commit(mut self) -> Result<(), Failure> {
-        self.put_in_place().map_err(Failure::writing(&self.path))
+    pub fn commit(mut self) -> Fallible {
+        self.put_in_place().map_err(cannot_write(&self.path))
     }
 
     fn put_in_place(&mut self) -> io::Result<()> {

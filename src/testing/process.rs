@@ -41,7 +41,7 @@ pub struct Run {
 
 pub struct Solver<'a> {
     command: &'a [OsString],
-    timeout: Duration,
+    pub timeout: Duration,
     signal: Arc<AtomicUsize>,
 }
 

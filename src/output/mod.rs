@@ -1,0 +1,5 @@
+//! Writing files.
+
+mod atomic_file;
+
+pub use atomic_file::{AtomicFile, cannot_write};

@@ -1,0 +1,100 @@
+//! Twixt as a [`Problem`].
+
+use std::io::Write;
+use std::ops::Range;
+
+use super::generate::{Generator, Shape};
+use super::reader::GameReader;
+use super::{mistakes, simplify, strong, validate, witnesses};
+use crate::draw::Scene;
+use crate::game::Game;
+use crate::input::diagnostic::Label;
+use crate::pipeline::Threads;
+use crate::testing::mistake::Mistake;
+use crate::testing::problem::{Answers, Problem};
+use crate::testing::validate::StrictReader;
+
+const PAIRS_PER_LINE: usize = 10;
+const STRONG_ROUNDS: u64 = 2;
+
+/// A coordinate and a space, padded to one store, and the true length.
+const COORDINATES: [([u8; 4], usize); 64] = {
+    let mut table = [([0; 4], 0); 64];
+    let mut value = 0;
+    while value < 64 {
+        let (tens, units) = (b'0' + value / 10, b'0' + value % 10);
+        table[value as usize] =
+            if value < 10 { ([units, b' ', 0, 0], 2) } else { ([tens, units, b' ', 0], 3) };
+        value += 1;
+    }
+    table
+};
+
+impl Problem for Game {
+    type Reader = GameReader;
+    const MAX_CASES: usize = crate::game::CONTEST_DATASETS;
+
+    fn opening_and_closing(_count: u64) -> [String; 2] {
+        [String::new(), "0 0\n".to_owned()]
+    }
+
+    fn write(&self, text: &mut Vec<u8>) {
+        writeln!(text, "{} {}", self.size, self.moves.len()).expect("writing to memory");
+        for pairs in self.moves.chunks(PAIRS_PER_LINE) {
+            let (mut line, mut end) = ([0; 6 * PAIRS_PER_LINE + 4], 0);
+            for coordinate in pairs.iter().flat_map(|hole| [hole.x, hole.y]) {
+                let (digits, length) = &COORDINATES[usize::from(coordinate)];
+                line[end..end + 4].copy_from_slice(digits);
+                end += length;
+            }
+            line[end - 1] = b'\n';
+            text.extend_from_slice(&line[..end]);
+        }
+    }
+
+    fn validate(file: &mut StrictReader<'_>) -> Option<()> {
+        validate::suite(file)
+    }
+
+    fn contest_answer(&self) -> Option<bool> {
+        self.answer().filter(|_| self.is_within_contest())
+    }
+
+    fn generate(seed: u64, indices: Range<u64>) -> Answers<Self> {
+        Generator::new(seed).games(indices)
+    }
+
+    fn explanation(&self, name: Option<Label>) -> String {
+        Scene::of_game(self, &name.map(|name| name.to_string()).unwrap_or_default()).to_terminal()
+    }
+
+    fn weight(&self) -> u128 {
+        simplify::weight(self)
+    }
+
+    fn simpler(&self) -> Vec<Self> {
+        simplify::variations(self)
+    }
+
+    fn probes(&self) -> Vec<Self> {
+        witnesses::witnesses(self)
+    }
+
+    fn stress_file(seed: u64, round: u64, threads: &Threads) -> Answers<Self> {
+        use Shape::*;
+        if round < STRONG_ROUNDS {
+            return strong::strong_suite(seed.wrapping_add(round), threads);
+        }
+        const SHAPES: [Shape; 10] =
+            [Mixed, Winding, Longest, Mixed, Tangle, NearMiss, Mixed, Random, Winding, Mixed];
+        let shape = SHAPES[(round % 10) as usize];
+        // Some files are short, and a tangle is slow to make.
+        let cases = if shape == Tangle { 1 + round / 10 % 3 } else { Self::MAX_CASES as u64 };
+        let first = round * Self::MAX_CASES as u64;
+        Generator::new(seed).shape(shape).games(first..first + cases)
+    }
+
+    fn mistakes() -> Vec<Mistake<Self>> {
+        mistakes::catalogue()
+    }
+}
