@@ -7,8 +7,29 @@ use std::path::Path;
 
 use crate::support::*;
 
-/// Runs each `$ ` line of a page's `console` blocks. The lines under it must appear in its output,
-/// and it must exit 0 unless its comment says `exit N`.
+/// Whether `shown` is the whole of `lines`, where a line `...` stands for any lines at all and
+/// `...` at the end of a line for the rest of it.
+fn matches(shown: &[&str], lines: &[&str]) -> bool {
+    match (shown, lines) {
+        ([], _) => lines.is_empty(),
+        (["...", rest @ ..], _) => (0..=lines.len()).any(|skip| matches(rest, &lines[skip..])),
+        ([first, rest @ ..], [line, more @ ..]) => {
+            let is_start = |start: &str| line.starts_with(start);
+            (first == line || first.strip_suffix("...").is_some_and(is_start))
+                && matches(rest, more)
+        }
+        (_, []) => false,
+    }
+}
+
+#[test]
+fn a_shown_output_must_be_all_of_the_real_one() {
+    assert!(matches(&["a", "...", "c ..."], &["a", "b", "b", "c d"]));
+    assert!(!matches(&["a"], &["a", "b"]) && !matches(&["a"], &["ab"]) && !matches(&["a"], &[]));
+}
+
+/// Runs each `$ ` line of a page's `console` blocks. The lines under it must be its output, from
+/// both streams, and it must exit 0 unless its comment says `exit N`.
 fn follow(page: &str) -> usize {
     let (folder, root) = (Folder::new(), Path::new(ROOT));
     for name in ["examples/sample.in", "examples/solver.rs"] {
@@ -21,7 +42,9 @@ fn follow(page: &str) -> usize {
         let mut lines = step.lines();
         let command = lines.next().unwrap();
         let status = command.split_once("# exit ").map_or(0, |(_, status)| status.parse().unwrap());
-        lines.filter(|&line| line != "...").fold(folder.shell(command).exits(status), Run::says);
+        let output = folder.shell(&format!("exec 2>&1\n{command}")).exits(status).out;
+        let real: Vec<_> = output.lines().map(str::trim_end).collect();
+        assert!(matches(&lines.collect::<Vec<_>>(), &real), "{page}: {command} printed\n{output}");
     }
     steps.len()
 }
