@@ -1,6 +1,6 @@
 //! Places in the text. The lexer records none: they are worked out when something has gone wrong.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::characters::{first_line_end, is_continuation, last_line_start, printable};
@@ -104,20 +104,42 @@ pub struct Locator<'a> {
     origin: Position,
     previous: Option<&'a Excerpt>,
     starts: OnceCell<Vec<u32>>,
-    /// The latest answer, so that a block full of faults is still read only once.
-    cursor: Cell<(usize, Position)>,
+    /// The position of every [`Self::CHECKPOINT_STEP`]th number. Counting from the nearest one
+    /// keeps the cost of a fault the same, however many faults the block has.
+    checkpoints: OnceCell<Vec<Position>>,
 }
 
 impl<'a> Locator<'a> {
+    const CHECKPOINT_STEP: usize = 16;
+
     pub fn new(text: &'a [u8], origin: Position, previous: Option<&'a Excerpt>) -> Self {
-        Self { text, origin, previous, starts: OnceCell::new(), cursor: Cell::new((0, origin)) }
+        Self { text, origin, previous, starts: OnceCell::new(), checkpoints: OnceCell::new() }
+    }
+
+    fn starts(&self) -> &[u32] {
+        let find = || Tokens::new(self.text).map(|token| token.range.start as u32).collect();
+        self.starts.get_or_init(find)
+    }
+
+    fn position(&self, number: usize) -> Position {
+        let advance = |position, from: u32, to: u32| {
+            Position::after(&self.text[from as usize..to as usize]).counted_from(position)
+        };
+        let checkpoints = self.checkpoints.get_or_init(|| {
+            let starts = self.starts().iter().step_by(Self::CHECKPOINT_STEP);
+            let positions = starts.scan((self.origin, 0), |(position, offset), &start| {
+                (*position, *offset) = (advance(*position, *offset, start), start);
+                Some(*position)
+            });
+            positions.collect()
+        });
+        let nearest = number / Self::CHECKPOINT_STEP;
+        let from = self.starts()[nearest * Self::CHECKPOINT_STEP];
+        advance(checkpoints[nearest], from, self.starts()[number])
     }
 
     fn range(&self, number: isize) -> Option<Range<usize>> {
-        let starts = self
-            .starts
-            .get_or_init(|| Tokens::new(self.text).map(|token| token.range.start as u32).collect());
-        let start = *starts.get(usize::try_from(number).ok()?)? as usize;
+        let start = *self.starts().get(usize::try_from(number).ok()?)? as usize;
         Some(start..start + Tokens::new(&self.text[start..]).next()?.range.end)
     }
 
@@ -126,17 +148,8 @@ impl<'a> Locator<'a> {
         if first < 0 {
             return self.previous.cloned();
         }
-        Some(self.bytes(self.range(first)?.start..self.range(last)?.end))
-    }
-
-    pub fn bytes(&self, marked: Range<usize>) -> Excerpt {
-        let (mut offset, mut position) = self.cursor.get();
-        if offset > marked.start {
-            (offset, position) = (0, self.origin);
-        }
-        let position = Position::after(&self.text[offset..marked.start]).counted_from(position);
-        self.cursor.set((marked.start, position));
-        Excerpt::new(self.text, marked, position)
+        let marked = self.range(first)?.start..self.range(last)?.end;
+        Some(Excerpt::new(self.text, marked, self.position(first as usize)))
     }
 
     /// A number as it was written.
