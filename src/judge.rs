@@ -114,8 +114,8 @@ impl Judge {
 
     /// Reads a suite of any length in bounded memory, and passes each verdict to `on_verdict`, in
     /// order. It takes every form of text that the `twixt judge` command does, compressed too.
-    /// The text is read in large blocks, so verdicts may lag behind a slow reader. `on_verdict`
-    /// runs on this judge's threads, and so must not use this judge itself.
+    /// The text is read in large blocks, so verdicts may lag behind a slow reader. The suite gets
+    /// threads of its own, so other calls on this judge do not wait for it.
     ///
     /// ```
     /// let suite = "4 5\n0 2 2 4 4 2 3 2 2 1\n4 1\n0 0\n0 0\n";
@@ -135,7 +135,7 @@ impl Judge {
         mut on_verdict: impl FnMut(bool) + Send,
     ) -> Result<Summary, SuiteError> {
         let (mut summary, mut fault) = (Summary::default(), None);
-        Pipeline { engine: self.engine, ..Pipeline::new(&self.threads) }.run_reader(
+        Pipeline { engine: self.engine, ..Pipeline::new(&self.threads.separate()) }.run_reader(
             text,
             |judged: Judged<'_, GameReader>| judged.verdicts.to_vec(),
             |report| {

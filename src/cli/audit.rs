@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::console::{self, Exit, Failure, json_line};
-use super::options::{Format, ThreadsOption};
+use super::options::{FolderOption, Format, ThreadsOption};
 use crate::game::Game;
 use crate::input::diagnostic::counted;
-use crate::input::source::{SUITES, Source};
+use crate::input::folder::SUITES;
+use crate::input::source::Source;
 use crate::testing::audit::Audit;
 use crate::testing::mistake::{Mistake, MistakeKind};
 
@@ -24,6 +25,8 @@ pub struct Args {
     /// Suites, or folders of `.in` files, audited together [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    folders: FolderOption,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -32,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let sources = Source::expand(&args.paths, SUITES);
+    let sources = args.folders.sources(&args.paths, SUITES)?;
     let Some(audit) = Audit::of(&sources, &args.threads.get(), console::report) else {
         return Ok(Exit::FAULT);
     };

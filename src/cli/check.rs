@@ -1,15 +1,18 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit, Failure, note};
-use super::options::{ProblemOption, Protocol, ThreadsOption, with_problem};
-use crate::input::source::{Source, text_of};
+use super::options::{ProblemOption, ThreadsOption, pipeline, with_problem};
+use super::protocol::{JudgeArguments, Protocol};
+use crate::input::diagnostic::Fallible;
+use crate::input::source::Source;
+use crate::output::Destinations;
+use crate::testing::answers::{AnswerChecker, Strictness};
 use crate::testing::check::{Mark, check};
 use crate::testing::problem::Problem;
 
 const USAGE: &str = "twixt check [OPTIONS] INPUT OUTPUT [ANSWER]
-       twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT]
-       twixt check --protocol kattis INPUT ANSWER FEEDBACK_DIR < OUTPUT";
+       twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
+       twixt check --protocol kattis INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT";
 
 const HELP: &str = "\
 Exit status: 0 right, 1 wrong, 2 a fault in INPUT or ANSWER.
@@ -29,6 +32,9 @@ pub struct Args {
     /// Use another tool's arguments and exit statuses
     #[arg(long, value_enum)]
     protocol: Option<Protocol>,
+    /// Require exact letter case, and one line feed after each answer
+    #[arg(long)]
+    exact: bool,
     #[command(flatten)]
     problem: ProblemOption,
     #[command(flatten)]
@@ -80,30 +86,54 @@ impl Files {
             answer: answer.map(|path| Source::named(path)),
             report,
         };
-        let from_stdin = [&files.input, &files.output]
-            .into_iter()
-            .chain(&files.answer)
-            .filter(|&source| *source == Source::Stdin);
-        if from_stdin.count() > 1 {
-            Err("only one file can be standard input".into())
-        } else {
-            Ok(files)
+        match files.inputs().filter(|source| source.is_stdin()).count() {
+            0 | 1 => Ok(files),
+            _ => Err("only one file can be standard input".into()),
         }
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &Source> {
+        [&self.input, &self.output].into_iter().chain(&self.answer)
+    }
+
+    fn write_report(&self, text: &str) -> Fallible {
+        let Some(path) = &self.report else { return Ok(()) };
+        Destinations::new(self.inputs()).create(path)?.with(text.as_bytes())?.commit()
     }
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+/// The report as testlib's `-appes` has it. Everything past ASCII is escaped, so it is true to its
+/// declared encoding.
+fn xml_report(mark: Mark, details: &str) -> String {
+    let outcome = ["accepted", "wrong-answer", "presentation-error", "fail"][mark as usize];
+    let escape = |character: char| match character {
+        '&' | '<' | '>' | '"' | '\u{7F}'.. => format!("&#{};", u32::from(character)),
+        _ => character.to_string(),
+    };
+    let text: String = details.chars().map(escape).collect();
+    format!(
+        "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"{outcome}\">{text}</result>\n"
+    )
+}
+
+pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
     let files = Files::new(args);
+    let strictness = if args.exact { Strictness::all(true) } else { judge.strictness };
     let (mut mark, details) = match &files {
-        Ok(files) => with_problem!(args.problem, mark_files(files, args)),
+        Ok(files) => {
+            Destinations::protect_from_stdout(files.inputs())?;
+            with_problem!(args.problem, mark_files(files, args, strictness))
+        }
         Err(usage) => (Mark::JuryFault, usage.clone()),
     };
     let mut message = format!("{} {details}", mark.heading());
-    if let Ok(Files { report: Some(path), .. }) = &files
-        && let Err(error) = fs::write(path, format!("{message}\n"))
-    {
-        (mark, message) =
-            (Mark::JuryFault, format!("FAIL cannot write {}: {error}", Source::File(path.clone())));
+    let report = match args.protocol {
+        Some(Protocol::Testlib) if judge.is_report_xml => xml_report(mark, &details),
+        Some(Protocol::Testlib) => details,
+        _ => format!("{message}\n"),
+    };
+    if let Ok(Err(fault)) = files.map(|files| files.write_report(&report)) {
+        (mark, message) = (Mark::JuryFault, format!("FAIL {}", fault.brief()));
     }
     let mut exit = mark.exit(args.protocol);
     if args.protocol.is_some() || matches!(mark, Mark::JuryFault) {
@@ -114,12 +144,18 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Ok(exit)
 }
 
-fn mark_files<P: Problem>(files: &Files, args: &Args) -> (Mark, String) {
-    let output = match files.output.open() {
-        Ok(file) => text_of(file),
+fn mark_files<P: Problem>(files: &Files, args: &Args, strictness: Strictness) -> (Mark, String) {
+    let output = match files.output.bytes() {
+        Ok(bytes) => AnswerChecker::of_output(P::WORDS, strictness, bytes),
         // Under testlib, a solution that wrote no file has produced malformed output.
-        Err(error) if args.protocol == Some(Protocol::Testlib) => Err(error),
+        Err(error) if args.protocol == Some(Protocol::Testlib) => {
+            AnswerChecker::new(P::WORDS, Err(error))
+        }
         Err(error) => return (Mark::JuryFault, format!("cannot read {}: {error}", files.output)),
     };
-    check::<P>(&files.input, output, files.answer.as_ref(), &args.threads.get())
+    // A Kattis package must have an answer file, but may leave it empty.
+    let is_left_empty =
+        |answer: &Source| args.protocol == Some(Protocol::Kattis) && answer.size() == Some(0);
+    let answer = files.answer.as_ref().filter(|answer| !is_left_empty(answer));
+    check::<P>(&files.input, output, answer, &pipeline::<P>(&args.threads.get()))
 }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::console::{Exit, Failure, Output};
 use super::options::{ProblemOption, SeedOption, ThreadsOption, name_of, one_of, with_problem};
 use crate::game::CONTEST_SIZES;
-use crate::output::AtomicFile;
+use crate::output::{AtomicFile, Destinations};
 use crate::problems::connect::generate::{Generator, Shape};
 use crate::problems::connect::strong::strong_suite;
 use crate::testing::problem::Problem;
-use crate::testing::write::{Generate, write_folder, write_suite};
+use crate::testing::write::{Generate, TestFolder, write_suite};
 
 const SHAPES: [(&str, Shape); 6] = [
     ("mixed", Shape::Mixed),
@@ -61,6 +61,9 @@ pub struct Args {
     /// Write contest-legal NAME.in files, and their answers as NAME.out, to this folder
     #[arg(long, value_name = "DIR", conflicts_with = "answers")]
     out: Option<PathBuf>,
+    /// With --out, the extension of the answer files
+    #[arg(long, value_name = "EXTENSION", value_parser = ["out", "ans"], default_value = "out", requires = "out")]
+    answer_extension: String,
     #[command(flatten)]
     problem: ProblemOption,
     #[command(flatten)]
@@ -125,14 +128,28 @@ fn write<P: Problem>(args: &Args, name: &str, generate: Generate<'_, P>) -> Resu
         args.skip..end.ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?;
     let threads = args.threads.get();
     if let Some(folder) = &args.out {
-        return Ok(write_folder(generate, indices, &threads, folder, name)?);
+        if !args.skip.is_multiple_of(P::MAX_CASES as u64) {
+            let message = format!(
+                "with --out, --skip must be a multiple of {}, the size of a file",
+                P::MAX_CASES
+            );
+            return Err(Failure::new(message));
+        }
+        let mut folder = TestFolder::create(folder, &args.answer_extension)?;
+        return Ok(folder.write_numbered(name, generate, indices, &threads)?);
     }
-    let (mut output, mut answer_file) =
-        (Output::new()?, args.answers.as_deref().map(AtomicFile::new));
-    write_suite(generate, indices, &threads, |cases, answers| -> Result<(), Failure> {
-        output.write_all(cases)?;
-        Ok(answer_file.as_mut().map_or(Ok(()), |file| file.append(answers))?)
-    })?;
-    output.flush()?;
-    Ok(answer_file.map_or(Ok(()), AtomicFile::commit)?)
+    let answer_file = args.answers.as_deref().map(|path| Destinations::new([]).create(path));
+    let (mut output, mut answer_file) = (Output::new()?, answer_file.transpose()?);
+    let written =
+        write_suite(generate, indices, &threads, |cases, answers| -> Result<(), Failure> {
+            output.write_all(cases)?;
+            Ok(answer_file.as_mut().map_or(Ok(()), |file| file.append(answers))?)
+        });
+    match (written.and_then(|()| Ok(output.flush()?)), &args.answers) {
+        (Err(Failure::ClosedPipe), Some(path)) => Err(Failure::new(format!(
+            "the suite's reader closed the pipe, so {} was not written",
+            crate::input::source::shown(path)
+        ))),
+        (written, _) => written.and_then(|()| Ok(answer_file.map_or(Ok(()), AtomicFile::commit)?)),
+    }
 }

@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -7,16 +6,19 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::console::{Exit, Failure, Output, json_line, note};
-use super::options::{Format, ProblemOption, ThreadsOption, name_of, one_of, with_problem};
+use super::options::{
+    FolderOption, Format, ProblemOption, ThreadsOption, name_of, one_of, pipeline, with_problem,
+};
 use super::progress::Progress;
 use crate::engine::{ENGINES, Engine};
 use crate::input::diagnostic::counted;
-use crate::input::source::{SUITES, Source, has_extension, unpacked_name};
-use crate::output::AtomicFile;
+use crate::input::folder::{SUITES, has_extension, unpacked_name};
+use crate::input::source::Source;
+use crate::output::{AtomicFile, Destinations};
 use crate::pipeline::ordered::until_error;
 use crate::pipeline::{Judged, Pipeline, Report, Status, Totals};
 use crate::simd::SimdLevel;
-use crate::testing::problem::Problem;
+use crate::testing::problem::{Fault, Problem};
 use crate::verdict::Verdict;
 
 /// Among more inputs than this, a write for each would cost as much as judging it.
@@ -33,9 +35,11 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct Args {
-    /// Suites, or folders of `.in` files, plain or compressed [default: standard input]
+    /// Suites, plain or compressed, or folders or archives of them [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    folders: FolderOption,
     #[command(flatten)]
     problem: ProblemOption,
     #[command(flatten)]
@@ -84,21 +88,17 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
 fn judge<P: Problem>(args: &Args) -> Result<Exit, Failure> {
     let start = Instant::now();
-    let sources = Source::expand(&args.paths, SUITES);
-    let answer_paths = args
-        .write_answers
-        .as_deref()
-        .map(|extension| answer_paths(&sources, extension))
-        .transpose()?;
+    let sources = args.folders.sources(&args.paths, SUITES)?;
+    let answers = args.write_answers.as_deref().map(|extension| answer_files(&sources, extension));
+    let answers = answers.transpose()?;
     if args.paths.is_empty() && io::stdin().is_terminal() {
         note("Reading a suite from the terminal. For help, run `twixt --help`.");
     }
     let mut printer = Printer {
         output: Output::new()?,
-        progress: Progress::new(&sources, answer_paths.is_none()),
+        progress: Progress::new(&sources, answers.is_none()),
         flushes_each_input: sources.len() <= MAX_INPUTS_FLUSHED,
-        answer_paths,
-        answers: None,
+        answers,
         last_faulty_source: None,
         totals: Totals::default(),
     };
@@ -106,7 +106,7 @@ fn judge<P: Problem>(args: &Args) -> Result<Exit, Failure> {
     let threads = args.threads.get();
     let mut outcome = Ok(());
     let (engine, simd) = (args.engine, args.simd.unwrap_or_default());
-    Pipeline { engine, simd, keep_going: args.keep_going, ..Pipeline::new(&threads) }.run(
+    Pipeline { engine, simd, keep_going: args.keep_going, ..pipeline::<P>(&threads) }.run(
         &sources,
         |judged| render::<P>(&judged, args, &sources),
         until_error(&mut outcome, |report| printer.print(report)),
@@ -127,6 +127,8 @@ struct Row<'a> {
     verdict: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<String>,
+    #[serde(flatten)]
+    fault: Option<Fault>,
 }
 
 fn render<P: Problem>(judged: &Judged<'_, P::Reader>, args: &Args, sources: &[Source]) -> Vec<u8> {
@@ -137,12 +139,13 @@ fn render<P: Problem>(judged: &Judged<'_, P::Reader>, args: &Args, sources: &[So
     for (index, &verdict) in judged.verdicts.iter().enumerate() {
         let is_explained = args.explain && verdict != Verdict::Invalid;
         let explanation = is_explained.then(|| judged.case(index).explanation(None));
+        let fault = (verdict == Verdict::Invalid).then(|| judged.case(index).fault());
         let (verdict, dataset) = (P::WORDS.of(verdict), judged.earlier + index as u64 + 1);
         match (args.format, explanation) {
             (Format::Text, Some(why)) => text.extend(format!("{verdict}: {why}\n").bytes()),
             (Format::Text, None) => text.extend(format!("{verdict}\n").bytes()),
             (Format::Jsonl, explanation) => {
-                json_line(&mut text, &Row { file, dataset, verdict, explanation })
+                json_line(&mut text, &Row { file, dataset, verdict, explanation, fault })
             }
         }
     }
@@ -154,8 +157,8 @@ struct Printer<'a> {
     output: Output,
     progress: Progress<'a>,
     flushes_each_input: bool,
-    answer_paths: Option<Vec<PathBuf>>,
-    answers: Option<AtomicFile>,
+    /// With `--write-answers`, the file for each source until that has ended.
+    answers: Option<Vec<Option<AtomicFile>>>,
     last_faulty_source: Option<usize>,
     totals: Totals,
 }
@@ -168,15 +171,12 @@ impl Printer<'_> {
             self.last_faulty_source = Some(report.source);
         }
         let is_end = matches!(report.status, Status::Finished | Status::Failed);
-        if let Some(paths) = &self.answer_paths {
-            self.answers
-                .get_or_insert_with(|| AtomicFile::new(&paths[report.source]))
-                .append(&report.output)?;
-            let answers = self.answers.take_if(|_| is_end);
-            answers
-                .filter(|_| self.last_faulty_source != Some(report.source))
-                .map(AtomicFile::commit)
-                .transpose()?;
+        if let Some(answers) = &mut self.answers {
+            let file = &mut answers[report.source];
+            file.iter_mut().try_for_each(|file| file.append(&report.output))?;
+            let whole =
+                file.take_if(|_| is_end).filter(|_| self.last_faulty_source != Some(report.source));
+            whole.map(AtomicFile::commit).transpose()?;
         } else {
             self.output.write_all(&report.output)?;
         }
@@ -191,7 +191,7 @@ impl Printer<'_> {
 }
 
 /// `NAME.in`, `NAME.txt` and their compressed forms lose those endings; other names keep theirs.
-fn answer_paths(sources: &[Source], extension: &str) -> Result<Vec<PathBuf>, Failure> {
+fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<AtomicFile>>, Failure> {
     let answer_path = |input: &Path| match unpacked_name(input) {
         name if has_extension(&name, &["in", "txt"]) => name.with_extension(extension),
         name => {
@@ -200,15 +200,11 @@ fn answer_paths(sources: &[Source], extension: &str) -> Result<Vec<PathBuf>, Fai
             name.into()
         }
     };
-    let mut taken = HashSet::new();
-    let beside = |source: &Source| match source {
-        Source::Stdin => {
-            Err(Failure::new("--write-answers needs files: standard input has no place beside it"))
-        }
-        Source::File(input) if taken.insert(answer_path(input)) => Ok(answer_path(input)),
-        Source::File(input) => Err(Failure::new(format!(
-            "{source} and another input would both write {}",
-            Source::File(answer_path(input))
+    let mut destinations = Destinations::new(sources);
+    let beside = |source: &Source| match source.own_path() {
+        Some(input) => Ok(Some(destinations.create(&answer_path(input))?)),
+        None => Err(Failure::new(format!(
+            "--write-answers needs files: {source} has no place beside it"
         ))),
     };
     sources.iter().map(beside).collect()

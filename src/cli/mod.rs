@@ -4,19 +4,28 @@ mod audit;
 mod check;
 mod console;
 mod generate;
+mod hint;
 mod judge;
 mod options;
 mod progress;
+mod protocol;
 mod replay;
 mod show;
+#[cfg(unix)]
+mod solver_options;
 #[cfg(unix)]
 mod stress;
 mod validate;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::{Exit, Failure};
+
+use self::console::{Exit, Failure};
+use self::protocol::{JudgeArguments, Protocol};
+use crate::input::characters::printable;
+use crate::output::signals;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,20 +83,55 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
     Ok(Exit::SUCCESS)
 }
 
-/// Runs the command line of this process.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Judge(cli.judge)) {
+/// Prints the help or the usage error. Clap quotes arguments as they are, so it is given them again
+/// with everything escaped that could steer a terminal.
+fn report_usage(error: clap::Error, arguments: &[OsString], judge: &JudgeArguments) -> Exit {
+    let escaped = arguments.iter().map(|argument| printable(argument.as_encoded_bytes()));
+    let error = Cli::try_parse_from(escaped).err().unwrap_or(error);
+    if error.use_stderr() && judge.protocol == Some(Protocol::Testlib) {
+        console::note(format_args!("FAIL {}", error.render().to_string().trim_end()));
+    } else {
+        let _ = error.print();
+    }
+    if error.use_stderr() { Exit::FAULT } else { Exit::SUCCESS }
+}
+
+fn run(cli: Cli, judge: &JudgeArguments) -> Result<Exit, Failure> {
+    match cli.command.unwrap_or(Command::Judge(cli.judge)) {
         Command::Judge(args) => judge::run(&args),
         Command::Gen(args) => generate::run(&args),
-        Command::Validate(args) => validate::run(&args),
-        Command::Check(args) => check::run(&args),
+        Command::Validate(args) => validate::run(&args, judge),
+        Command::Check(args) => check::run(&args, judge),
         Command::Audit(args) => audit::run(&args),
         #[cfg(unix)]
         Command::Stress(args) => stress::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Completions { shell } => completions(shell),
+    }
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    #[cfg(unix)]
+    if arguments.get(1).is_some_and(|first| first == crate::testing::supervisor::MODE) {
+        return u8::from(crate::testing::supervisor::main(&arguments[2..]).is_err()).into();
+    }
+    signals::survive_file_size_limit();
+    let judge = JudgeArguments::extract(&mut arguments);
+    // Under testlib 2 would blame the contestant, and every fault of ours is 3.
+    let own_fault = |exit| match (exit, judge.protocol) {
+        (Exit::FAULT, Some(Protocol::Testlib)) => Exit(3),
+        _ => exit,
     };
-    outcome.unwrap_or_else(Failure::report).0.into()
+    let exit =
+        match (hint::mistyped_command(&arguments, Cli::command), Cli::try_parse_from(&arguments)) {
+            (Some(mistake), _) => mistake.report(),
+            (None, Err(error)) => own_fault(report_usage(error, &arguments, &judge)),
+            (None, Ok(cli)) => {
+                run(cli, &judge).unwrap_or_else(|failure| own_fault(failure.report()))
+            }
+        };
+    exit.0.into()
 }

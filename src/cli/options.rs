@@ -3,14 +3,46 @@
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
 
-use crate::OwnLinks;
-use crate::pipeline::Threads;
-use crate::problems::each_problem;
-use crate::records::replay::Rules;
+use std::path::PathBuf;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, value_parser};
 
-use crate::cli::console::note;
+use super::console::{self, note};
+use super::hint;
+use crate::OwnLinks;
+use crate::input::diagnostic::{Diagnostic, Fallible};
+use crate::input::folder::{self, FolderRule};
+use crate::input::source::Source;
+use crate::output::Destinations;
+use crate::pipeline::{Pipeline, Threads, memory_limit};
+use crate::problems::each_problem;
+use crate::records::replay::Rules;
+use crate::testing::problem::Problem;
+
+/// One thread needs about this much.
+const LEAST_MEMORY_BYTES: u64 = 64 << 20;
+
+#[derive(clap::Args)]
+pub struct FolderOption {
+    /// Read the subfolders of a folder too
+    #[arg(long)]
+    recursive: bool,
+}
+
+impl FolderOption {
+    /// The inputs that `paths` stand for.
+    pub fn sources(&self, paths: &[PathBuf], rule: FolderRule) -> Fallible<Vec<Source>> {
+        let (sources, warnings) = folder::expand(paths, rule, self.recursive);
+        warnings.iter().for_each(console::report);
+        Destinations::protect_from_stdout(&sources).map(|()| sources)
+    }
+}
+
+/// The default pipeline for a problem, with the command's hints.
+pub fn pipeline<P: Problem>(threads: &Threads) -> Pipeline<'_> {
+    Pipeline { hint: hint::other_problem::<P>, ..Pipeline::new(threads) }
+}
 
 #[derive(clap::Args)]
 pub struct ProblemOption {
@@ -51,6 +83,12 @@ pub struct ThreadsOption {
 
 impl ThreadsOption {
     pub fn get(&self) -> Threads {
+        if let Some(limit) = memory_limit().filter(|&limit| limit < LEAST_MEMORY_BYTES) {
+            let (limit, least) = (limit >> 20, LEAST_MEMORY_BYTES >> 20);
+            let message =
+                format!("memory is limited to {limit} MiB, and a large input may need {least}");
+            console::report(&Diagnostic::warning(message));
+        }
         Threads::new(self.threads.and_then(|count| NonZero::new(count.into())))
     }
 }
@@ -78,14 +116,6 @@ pub enum Format {
     Text,
     /// A JSON object a line
     Jsonl,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Protocol {
-    /// testlib and Polygon
-    Testlib,
-    /// Kattis problemtools and DOMjudge
-    Kattis,
 }
 
 /// A parser for one of some named values.

@@ -18,7 +18,7 @@ pub struct Progress<'a> {
 impl<'a> Progress<'a> {
     /// Verdicts that scroll past on the same terminal are progress enough.
     pub fn new(sources: &'a [Source], prints_verdicts: bool) -> Self {
-        let is_typed = sources.contains(&Source::Stdin) && io::stdin().is_terminal();
+        let is_typed = sources.iter().any(Source::is_stdin) && io::stdin().is_terminal();
         let is_wanted = io::stderr().is_terminal()
             && !(prints_verdicts && io::stdout().is_terminal())
             && !is_typed;

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::console::{Exit, Failure, Output, json_line, note};
-use super::options::{Format, OWN_LINKS, RulesOptions, ThreadsOption, name_of};
+use super::options::{FolderOption, Format, OWN_LINKS, RulesOptions, ThreadsOption, name_of};
 use crate::game::Game;
 use crate::input::diagnostic::{Diagnostic, Label, counted};
 use crate::input::source::Source;
@@ -38,6 +38,8 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
+    folders: FolderOption,
+    #[command(flatten)]
     rules: RulesOptions,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
@@ -66,7 +68,7 @@ struct Rendered {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let sources = Source::expand(&args.paths, RECORDS);
+    let sources = args.folders.sources(&args.paths, RECORDS)?;
     let (mut output, mut tally) = (Output::new()?, Tally::default());
     if args.format == Format::Text && args.to.is_none() {
         output.write_all(HEADING.as_bytes())?;
@@ -80,11 +82,14 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     };
     let replayer = || Replayer::new(args.rules.get());
     let render = |replayer: &mut _, batch| replay(replayer, &batch, &sources, args);
-    ordered::try_map(&args.threads.get(), replayer, batches(&sources), render, print)?;
-    if args.to.is_some() {
-        output.write_all(Game::opening_and_closing(0)[1].as_bytes())?;
+    let closing = args.to.map(|_| Game::opening_and_closing(0)[1].clone()).unwrap_or_default();
+    let printed = ordered::try_map(&args.threads.get(), replayer, batches(&sources), render, print)
+        .and_then(|()| output.write_all(closing.as_bytes()))
+        .and_then(|()| output.flush());
+    let exit = if tally.games[Outcome::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS };
+    if printed.is_err() {
+        return Ok(exit.max(Exit::of(printed)));
     }
-    output.flush()?;
 
     let kinds: Vec<_> = tally
         .games
@@ -95,7 +100,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let left_out = args.to.map_or(String::new(), |_| format!("; {} left out", tally.left_out));
     let games = counted(tally.games.iter().sum::<u64>(), "game");
     note(format_args!("{games}, {}: {}{left_out}", counted(tally.moves, "move"), kinds.join(", ")));
-    Ok(if tally.games[Outcome::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS })
+    Ok(exit)
 }
 
 fn replay(

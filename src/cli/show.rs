@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::console::{self, Exit, Failure, print_styled};
-use super::options::RulesOptions;
+use super::options::{RulesOptions, pipeline};
 use crate::draw::Scene;
 use crate::input::decode::{IgnorePauses, Stream, fill};
 use crate::input::diagnostic::{Diagnostic, Label, counted};
 use crate::input::source::Source;
-use crate::output::AtomicFile;
+use crate::output::Destinations;
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
 use crate::problems::connect::reader::GameReader;
 use crate::records::replay::Replayer;
@@ -49,18 +49,19 @@ type Picture = (Scene, bool);
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let source = Source::named(&args.path);
+    Destinations::protect_from_stdout([&source])?;
+    let (prints_svg, svg_path) = match args.svg.as_deref() {
+        Some(path) if path.as_os_str() == "-" => (true, None),
+        path => (false, path),
+    };
+    let svg_file = svg_path.map(|path| Destinations::new([&source]).create(path)).transpose()?;
     let (scene, is_invalid) =
         picture(args, &source).map_err(|fault| Box::new(fault.within(&source)))?;
-    match &args.svg {
-        Some(path) if path.as_os_str() == "-" => print_styled(&scene.to_svg())?,
-        svg => {
-            svg.as_ref()
-                .map(|path| AtomicFile::write(path, scene.to_svg().as_bytes()))
-                .transpose()?;
-            print_styled(&scene.to_terminal())?;
-        }
+    if let Some(file) = svg_file {
+        file.with(scene.to_svg().as_bytes())?.commit()?;
     }
-    Ok(if is_invalid { Exit::FAULT } else { Exit::SUCCESS })
+    let printed = print_styled(&if prints_svg { scene.to_svg() } else { scene.to_terminal() });
+    Ok(if is_invalid { Exit::FAULT } else { Exit::SUCCESS }.max(Exit::of(printed)))
 }
 
 fn picture(args: &Args, source: &Source) -> Result<Picture, Box<Diagnostic>> {
@@ -97,7 +98,7 @@ fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Bo
     let (mut found, mut datasets, mut fatal, mut illegal) = (None, 0, None, None);
     let threads = Threads::new(None);
     // Illegal games before the one wanted do not matter, and that one is drawn even if it is illegal.
-    Pipeline { keep_going: true, ..Pipeline::new(&threads) }.run_reader(
+    Pipeline { keep_going: true, ..pipeline::<crate::Game>(&threads) }.run_reader(
         text,
         pick,
         |mut report| {
@@ -122,8 +123,13 @@ fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Bo
         }
         game.moves.truncate(moves.get());
     }
-    illegal.into_iter().for_each(|diagnostic| console::report(&diagnostic.within(source)));
-    Ok((Scene::of_game(&game, &format!("{source}, dataset {wanted}")), verdict == Verdict::Invalid))
+    // Moves after the one asked for do not matter, as in a record.
+    let is_invalid = verdict == Verdict::Invalid && game.answer().is_none();
+    illegal
+        .filter(|_| is_invalid)
+        .into_iter()
+        .for_each(|fault| console::report(&fault.within(source)));
+    Ok((Scene::of_game(&game, &format!("{source}, dataset {wanted}")), is_invalid))
 }
 
 fn record(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box<Diagnostic>> {

@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use super::console::{Exit, Failure, note, print_styled};
 use super::options::{ProblemOption, SeedOption, with_problem};
+use super::solver_options::{SolverOptions, in_workspace};
 use crate::input::characters::printable;
 use crate::input::diagnostic::{Label, counted};
-use crate::input::source::Source;
-use crate::output::AtomicFile;
+use crate::input::source::{Source, shown};
+use crate::output::Destinations;
 use crate::pipeline::Threads;
 use crate::testing::failure::{FailureKind, SolverFailure};
 use crate::testing::mistake::Mistake;
 use crate::testing::problem::{Problem, file_text};
-use crate::testing::process::Solver;
-use crate::testing::stress::{Halt, Stress};
+use crate::testing::process::Workspace;
+use crate::testing::stress::{Shrunk, Stress};
 
 const ERROR_LINES_SHOWN: usize = 8;
 
@@ -36,9 +37,8 @@ pub struct Args {
     /// How many files to try
     #[arg(long, value_name = "K", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..=u64::MAX >> 8))]
     rounds: u64,
-    /// The time limit for one file
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_seconds)]
-    timeout: Duration,
+    #[command(flatten)]
+    solver: SolverOptions,
     /// Where to save the shrunk failure
     #[arg(long, value_name = "FILE", default_value = "twixt-failure.in")]
     save: PathBuf,
@@ -46,41 +46,36 @@ pub struct Args {
     problem: ProblemOption,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.filter(|seconds| !seconds.is_zero()).ok_or("expected a positive number of seconds")
-}
-
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    with_problem!(args.problem, stress(args))
+    in_workspace(|workspace| with_problem!(args.problem, stress(args, workspace)))
 }
 
-fn stress<P: Problem>(args: &Args) -> Result<Exit, Failure> {
+fn stress<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failure> {
     let (seed, threads) = (args.seed.get(), Threads::new(None));
-    let solver = Solver::new(&args.command, args.timeout)
-        .map_err(|error| Failure::new(format!("cannot supervise a solver: {error}")))?;
-    let (mut stress, mut cases) = (Stress::<P>::new(solver), 0);
+    let named_files: Vec<_> =
+        args.command.iter().map(|word| Source::named(word.as_ref())).collect();
+    let save = Destinations::new(&named_files).create(&args.save)?;
+    let (command, conditions) = (&args.command, args.solver.conditions());
+    let mut stress = Stress { workspace, command, conditions, suspects: P::mistakes() };
+    let (mut cases, mut time) = (0, Duration::ZERO);
     for round in 0..args.rounds {
         let file = P::stress_file(seed, round, &threads);
-        cases += file.len();
-        let failure = match stress.try_file(&file) {
-            Ok(Some(failure)) => failure,
-            Ok(None) => continue,
-            Err(halt) => return halted(halt, args),
-        };
+        let trial = stress.try_file(&file)?;
+        (cases, time) = (cases + file.len(), time + trial.duration);
+        let Some(failure) = trial.failure else { continue };
         note(format_args!("round {} of seed {seed}: {}; shrinking", round + 1, failure.kind));
         // An interruption still saves the smallest failure so far.
-        let (file, failure, halt) = stress.shrink(file, failure);
+        let Shrunk { file, failure, .. } = stress.shrink(file, failure, Duration::from_secs(8));
         let mut report = describe(&file, &failure, &stress.suspects);
-        let saved = AtomicFile::write(&args.save, &file_text(&file));
+        let saved = save.with(&file_text(&file)).and_then(|file| file.commit());
         if saved.is_ok() {
-            report += &format!("\nsaved: {}\n", Source::File(args.save.clone()));
+            report += &format!("\nsaved: {}\n", shown(&args.save));
         }
         let printed = Exit::of(print_styled(&report));
         saved?;
-        return halt.map_or(Ok(Exit::FINDING.max(printed)), |halt| halted(halt, args));
+        return Ok(Exit::FINDING.max(printed));
     }
-    let (seconds, noun) = (stress.solver_time.as_secs_f64(), P::WORDS.case);
+    let (seconds, noun) = (time.as_secs_f64(), P::WORDS.case);
     print_styled(&format!(
         "passed: {} in {}, seed {seed}\nspeed: {:.2} ms a file, {:.0} {noun}s a second, start-up included\n",
         counted(cases, noun),
@@ -91,20 +86,13 @@ fn stress<P: Problem>(args: &Args) -> Result<Exit, Failure> {
     Ok(Exit::SUCCESS)
 }
 
-fn halted(halt: Halt, args: &Args) -> Result<Exit, Failure> {
-    let program = printable(args.command[0].as_encoded_bytes());
-    match halt {
-        Halt::Interrupted { signal } => Ok(Exit(128 + signal)),
-        Halt::CannotRun(error) => Err(Failure::new(format!("cannot run `{program}`: {error}"))),
-    }
-}
-
 fn describe<P: Problem>(
     file: &[(P, bool)],
     failure: &SolverFailure,
     suspects: &[Mistake<P>],
 ) -> String {
-    let SolverFailure { kind, details, suspect, errors } = failure;
+    let SolverFailure { kind, details, case, errors } = failure;
+    let suspect = &(case.map_or(file.len(), |case| case as usize) - 1);
     let mut report =
         format!("{kind}: {details}\n\n{}\n", String::from_utf8_lossy(&file_text(file)));
     report += &file[*suspect].0.explanation(Some(Label::Case(P::WORDS.case, *suspect as u64 + 1)));

@@ -1,13 +1,18 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::console::{self, Exit, Failure, Output};
+use super::hint;
+use super::options::{FolderOption, ProblemOption, with_problem};
+use super::protocol::{JudgeArguments, Protocol};
 use crate::input::diagnostic::Diagnostic;
-use crate::input::source::{SUITES, Source};
+use crate::input::folder::SUITES;
+use crate::output::Destinations;
 use crate::testing::problem::Problem;
-use crate::testing::validate::validate;
+use crate::testing::validate::{read_start, validate};
 
-use crate::cli::console::{Exit, Failure, Output};
-use crate::cli::options::{ProblemOption, Protocol, with_problem};
+/// What testlib's marked-up copy of a test starts with.
+const MARKUP_HEADER: &[u8] = b"MU\xF3\x01";
 
 const EXAMPLES: &str = "\
 Exit status: 0 valid, 1 invalid. With testlib, 0 and 3. With kattis, 42 and 43.
@@ -20,18 +25,20 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct Args {
-    /// Files, or folders of `.in` files [default: standard input]
+    /// Files, or folders or archives of them [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Use another tool's exit statuses
+    #[command(flatten)]
+    folders: FolderOption,
+    /// Use another tool's arguments and exit statuses
     #[arg(long, value_enum)]
     protocol: Option<Protocol>,
     #[command(flatten)]
     problem: ProblemOption,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let exit = with_problem!(args.problem, validate_all(args))?;
+pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
+    let exit = with_problem!(args.problem, validate_all(args, judge))?;
     Ok(match (args.protocol, exit) {
         (Some(Protocol::Testlib), Exit::FINDING | Exit::FAULT) => Exit(3),
         (Some(Protocol::Kattis), Exit::SUCCESS) => Exit(42),
@@ -40,22 +47,46 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     })
 }
 
-fn validate_all<P: Problem>(args: &Args) -> Result<Exit, Failure> {
+fn validate_all<P: Problem>(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
     let (mut output, mut worst) = (Output::new()?, Exit::SUCCESS);
-    for source in Source::expand(&args.paths, SUITES) {
-        let (exit, word, complaints) = match source.open().and_then(validate::<P>) {
+    let (sources, mut text) = (args.folders.sources(&args.paths, SUITES)?, Vec::new());
+    for source in &sources {
+        let read = source.bytes().and_then(read_start).map(|start| text = start);
+        let (exit, word, mut complaints) = match read.map(|()| validate::<P>(&text)) {
             Ok(complaints) if complaints.is_empty() => (Exit::SUCCESS, "valid", complaints),
             Ok(complaints) => (Exit::FINDING, "invalid", complaints),
             Err(error) => (Exit::FAULT, "unreadable", vec![Diagnostic::unreadable(&error)]),
         };
+        if let (Exit::FINDING, Some(first)) = (exit, complaints.first_mut()) {
+            first.help = hint::other_problem::<P>(&text);
+        }
         // The exit status is the result, so it must not depend on who is still listening.
         for complaint in complaints {
-            let _ = output.report(&complaint.within(&source));
+            let _ = output.report(&complaint.within(source));
         }
         if args.protocol.is_none() {
             let _ = writeln!(output, "{source}: {word}");
         }
         worst = worst.max(exit);
     }
+    // These are the reports of a testlib validator that names no variables and marks no cases.
+    let markup = [MARKUP_HEADER, &text].concat();
+    for (path, contents) in [(&judge.overview_log, &[][..]), (&judge.markup, &markup)] {
+        if let (Some(path), Exit::SUCCESS) = (path, worst) {
+            write_report(path, contents, Destinations::new(&sources))?;
+        }
+    }
     Ok(worst.max(Exit::of(output.flush())))
+}
+
+fn write_report(
+    path: &Path,
+    contents: &[u8],
+    mut destinations: Destinations,
+) -> Result<(), Failure> {
+    match path.to_str() {
+        Some("stdout") => Ok(console::print(contents)?),
+        Some("stderr") => Ok(std::io::stderr().write_all(contents)?),
+        _ => Ok(destinations.create(path)?.with(contents)?.commit()?),
+    }
 }

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use super::{Board, Hole, Player};
+use super::{Board, Hole, IllegalGame, Player};
 
 /// The values of N that can be judged.
 pub const SIZES: RangeInclusive<u8> = 3..=63;
@@ -39,13 +39,20 @@ impl Game {
         self.moves.iter().copied().zip((0..).map(Player::of_move)).collect()
     }
 
-    /// Whether the last move wins, if the game is legal.
-    pub(crate) fn answer(&self) -> Option<bool> {
-        (SIZES.contains(&self.size) && !self.moves.is_empty()).then_some(())?;
+    /// The position after the last move.
+    pub(crate) fn play(&self) -> Result<Board, IllegalGame> {
+        SIZES.contains(&self.size).then_some(()).ok_or(IllegalGame::Size(self.size))?;
         let mut board = Board::smallest();
         board.restart_contest(self.size);
-        self.moves.iter().try_for_each(|&hole| board.play(hole)).ok()?;
-        Some(board.winner().is_some())
+        for (&hole, number) in self.moves.iter().zip(1..) {
+            board.play(hole).map_err(|cause| IllegalGame::Move { number, hole, cause })?;
+        }
+        Ok(board)
+    }
+
+    /// Whether the last move wins, if the game is legal.
+    pub(crate) fn answer(&self) -> Option<bool> {
+        self.play().ok().filter(|_| !self.moves.is_empty()).map(|board| board.winner().is_some())
     }
 
     /// Whether N and M are within the contest's limits.

@@ -2,75 +2,90 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, Encoding};
+use flate2::bufread::GzDecoder;
 
+use super::form::{Form, SIGNATURE_BYTES};
 use super::pause::is_pause;
 
 pub type Stream<'a> = Box<dyn Read + Send + 'a>;
 
-/// How much of a file's start tells its [`Form`].
-pub const SIGNATURE_BYTES: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Plain,
-    Utf8WithMark,
-    Utf16(&'static Encoding),
-    Gzip,
-    Zstd,
-    Unsupported(&'static str),
-}
-
-impl Form {
-    pub fn of(start: &[u8]) -> Self {
-        match start {
-            [0x1F, 0x8B, ..] => Self::Gzip,
-            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Zstd,
-            [0xFD, b'7', b'z', b'X', ..] => Self::Unsupported("an xz archive"),
-            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Unsupported("a bzip2 archive"),
-            [b'P', b'K', 3, 4, ..] => Self::Unsupported("a zip archive"),
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Self::Unsupported("UTF-32 text"),
-            [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithMark,
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Self::Utf16(UTF_16LE),
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Self::Utf16(UTF_16BE),
-            _ => Self::Plain,
-        }
-    }
-}
+const PACKED_BUFFER_BYTES: usize = 1 << 17;
 
 /// The text in `raw` as UTF-8, without a byte-order mark.
 pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
-    let (mut form, mut stream) = recognise(Box::new(raw))?;
-    if form == Form::Gzip {
-        let inner = flate2::read::MultiGzDecoder::new(stream);
-        (form, stream) = recognise(Box::new(Archive { inner, kind: "gzip" }))?;
-    } else if form == Form::Zstd {
-        let inner = zstd::Decoder::new(stream)?;
-        (form, stream) = recognise(Box::new(Archive { inner, kind: "zstd" }))?;
-    }
-    let refuse = |what| {
-        io::Error::new(ErrorKind::InvalidData, format!("it is {what}, which is not supported"))
-    };
-    match form {
-        Form::Plain | Form::Utf8WithMark => Ok(stream),
-        Form::Utf16(encoding) => Ok(Box::new(Utf16::new(stream, encoding))),
-        Form::Gzip | Form::Zstd => Err(refuse("an archive within an archive")),
-        Form::Unsupported(what) => Err(refuse(what)),
+    let (form, stream) = unpack(Box::new(raw))?;
+    to_utf8(form, stream)
+}
+
+/// As [`decode`], for text that has no business being compressed.
+pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
+    match recognise(Box::new(raw))? {
+        (Form::Gzip | Form::Zstd | Form::Zip, _) => Err(refusal("compressed, and not plain text")),
+        (form, stream) => to_utf8(form, stream),
     }
 }
 
+/// Undoes one layer of gzip or zstd, if there is one, and tells what was inside.
+pub fn unpack(raw: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
+    let buffered = |stream| BufReader::with_capacity(PACKED_BUFFER_BYTES, stream);
+    match recognise(raw)? {
+        (Form::Gzip, stream) => {
+            let inner = GzipMembers(Some(GzDecoder::new(buffered(stream))));
+            recognise(Box::new(Compressed { inner, kind: "gzip" }))
+        }
+        (Form::Zstd, stream) => {
+            let inner = zstd::Decoder::with_buffer(buffered(stream))?;
+            recognise(Box::new(Compressed { inner, kind: "zstd" }))
+        }
+        plain => Ok(plain),
+    }
+}
+
+fn refusal(what: &str) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, format!("it is {what}"))
+}
+
+fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
+    match form {
+        Form::Plain => Ok(stream),
+        Form::Utf8WithMark => stream.read_exact(&mut [0; 3]).map(|()| stream),
+        Form::Utf16(encoding) => Ok(Box::new(Utf16::new(stream, encoding))),
+        Form::Gzip | Form::Zstd => {
+            Err(refusal("an archive within an archive, which is not supported"))
+        }
+        Form::Zip => {
+            Err(refusal("a zip archive, which is read only by name, in place of a folder"))
+        }
+        Form::Unsupported(what) => Err(refusal(&format!("{what}, which is not supported"))),
+    }
+}
+
+/// Reads no further than it must, since the writer of a pipe may be waiting for an answer.
 fn recognise(mut stream: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
-    let mut start = [0; SIGNATURE_BYTES];
-    let (length, outcome) = fill(&mut IgnorePauses(&mut stream), &mut start);
-    outcome?;
-    let form = Form::of(&start[..length]);
-    let skipped = if form == Form::Utf8WithMark { 3 } else { 0 };
-    let start = Cursor::new(start[skipped..length].to_vec());
-    // A terminal reports its end only once, so it must not be read again.
-    Ok((
-        form,
-        if length < SIGNATURE_BYTES { Box::new(start) } else { Box::new(start.chain(stream)) },
-    ))
+    let (mut start, mut chunk) = (Vec::new(), [0; 64]);
+    while Form::shown_by(&start).is_none() && start.len() < SIGNATURE_BYTES {
+        match IgnorePauses(&mut stream).read(&mut chunk) {
+            // A terminal reports its end only once, so it must not be read again.
+            Ok(0) => return Ok((Form::of(&start), Box::new(Cursor::new(start)))),
+            Ok(length) => start.extend(&chunk[..length]),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if start.is_empty() => return Err(error),
+            Err(error) => {
+                return Ok((Form::of(&start), Box::new(Cursor::new(start).chain(Failed(error)))));
+            }
+        }
+    }
+    Ok((Form::of(&start), Box::new(Cursor::new(start).chain(stream))))
+}
+
+/// Holds an error back until the text before it has been read.
+struct Failed(io::Error);
+
+impl Read for Failed {
+    fn read(&mut self, _buffer: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::new(self.0.kind(), self.0.to_string()))
+    }
 }
 
 /// Reads until `buffer` is full or the input ends. What was read before an error is kept.
@@ -101,13 +116,35 @@ impl<R: Read> Read for IgnorePauses<R> {
     }
 }
 
+/// One member of a gzip file after another. Like `gzip` itself, it skips the zeros that tapes and
+/// block devices pad a file with.
+struct GzipMembers<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match rest.iter().take_while(|&&byte| byte == 0).count() {
+                _ if rest.is_empty() => self.0 = None,
+                0 => self.0 = self.0.take().map(|ended| GzDecoder::new(ended.into_inner())),
+                zeros => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
+    }
+}
+
 /// Puts a decompressor's errors in the user's terms.
-struct Archive<R> {
+struct Compressed<R> {
     inner: R,
     kind: &'static str,
 }
 
-impl<R: Read> Read for Archive<R> {
+impl<R: Read> Read for Compressed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.inner.read(buffer).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::Interrupted => error,

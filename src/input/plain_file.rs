@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::decode::{Form, SIGNATURE_BYTES};
+use super::form::{Form, SIGNATURE_BYTES};
 
 /// Files that the kernel makes up on demand claim to hold a page or nothing, whatever they hold.
 const MIN_TRUSTED_LENGTH: u64 = 1 << 16;

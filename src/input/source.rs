@@ -1,93 +1,119 @@
-//! Files, folders and standard input.
+//! One input: a file, a member of an archive, or standard input.
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::fs::{File, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use super::archive::Member;
 use super::characters::printable;
 use super::decode::{Stream, decode};
+use super::file_id::FileId;
 use super::pause::ReportPauses;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
-    Stdin,
-    File(PathBuf),
+pub struct Source {
+    /// For a member, the archive's path and then the member's name.
+    path: PathBuf,
+    origin: Origin,
+    /// Kept, since asking twice would slow a folder of small files by a tenth.
+    metadata: OnceLock<Option<Metadata>>,
 }
 
-/// What a folder stands for.
-#[derive(Clone, Copy)]
-pub struct FolderRule(pub &'static [&'static str]);
-
-pub const SUITES: FolderRule = FolderRule(&["in"]);
+pub(super) enum Origin {
+    Stdin,
+    File,
+    Member(Member),
+    /// Known to be unreadable, for this reason. It is refused when its turn comes.
+    Refused(String),
+}
 
 impl Source {
+    pub(super) fn new(path: PathBuf, origin: Origin) -> Self {
+        Self { path, origin, metadata: OnceLock::new() }
+    }
+
     /// `-` is standard input.
     pub fn named(path: &Path) -> Self {
-        if path.as_os_str() == "-" { Self::Stdin } else { Self::File(path.to_owned()) }
-    }
-
-    /// The sources that a command line names. None means standard input, and a folder means its
-    /// files with the rule's extensions, compressed or not, in sorted order. A folder that has none
-    /// or cannot be listed stays, and is refused when its turn comes.
-    pub fn expand(paths: &[PathBuf], rule: FolderRule) -> Vec<Self> {
-        if paths.is_empty() {
-            return vec![Self::Stdin];
-        }
-        let mut sources = Vec::new();
-        for path in paths {
-            match (Self::named(path), list(path, rule)) {
-                (Self::File(_), Ok(files)) if !files.is_empty() => {
-                    sources.extend(files.into_iter().map(Self::File));
-                }
-                (source, _) => sources.push(source),
-            }
-        }
-        sources
-    }
-
-    pub fn open(&self) -> io::Result<File> {
-        match self {
-            Self::File(path) if path.is_dir() => Err(io::Error::new(
-                ErrorKind::IsADirectory,
-                "it is a folder, and has no files with a name that this command looks for",
-            )),
-            _ => self.open_file(),
+        match path.as_os_str() == "-" {
+            true => Self::new("<stdin>".into(), Origin::Stdin),
+            false => Self::new(path.into(), Origin::File),
         }
     }
 
-    /// As [`Self::open`], for a source that is known not to be a folder.
-    pub fn open_file(&self) -> io::Result<File> {
-        match self {
-            Self::Stdin => duplicate(io::stdin()),
-            Self::File(path) => File::open(path),
+    pub fn is_stdin(&self) -> bool {
+        matches!(self.origin, Origin::Stdin)
+    }
+
+    /// The path, unless this is standard input or lies in an archive.
+    pub fn own_path(&self) -> Option<&Path> {
+        matches!(self.origin, Origin::File | Origin::Refused(_)).then_some(&self.path)
+    }
+
+    /// The open file, unless this lies in an archive or cannot be read.
+    pub fn file(&self) -> Option<io::Result<File>> {
+        match self.origin {
+            Origin::Stdin => Some(duplicate(io::stdin())),
+            Origin::File => Some(File::open(&self.path)),
+            _ => None,
         }
     }
 
-    /// The size in bytes, if this is an ordinary file with a name.
-    pub fn size(&self) -> Option<u64> {
-        let Self::File(path) = self else { return None };
-        fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+    /// The bytes as they are stored. Reading them may report a [pause](super::pause::pause).
+    pub fn bytes(&self) -> io::Result<Stream<'static>> {
+        match &self.origin {
+            Origin::Member(member) => member.open(),
+            Origin::Refused(reason) => Err(io::Error::other(reason.clone())),
+            Origin::Stdin => duplicate(io::stdin()).map(bytes_of),
+            Origin::File => File::open(&self.path).map(bytes_of),
+        }
     }
 
-    /// The decoded text. Reading it may report a [pause](super::pause::pause).
+    /// The decoded text. Reading it may report a pause too.
     pub fn text(&self) -> io::Result<Stream<'static>> {
-        text_of(self.open()?)
+        decode(self.bytes()?)
+    }
+
+    pub(super) fn metadata(&self) -> Option<&Metadata> {
+        let ask = || match &self.origin {
+            Origin::Stdin => duplicate(io::stdin()).and_then(|file| file.metadata()).ok(),
+            Origin::Member(member) => member.archive().metadata().ok(),
+            _ => self.path.metadata().ok(),
+        };
+        self.metadata.get_or_init(ask).as_ref()
+    }
+
+    /// The size in bytes, if this is an ordinary file with a name or a member of an archive.
+    pub fn size(&self) -> Option<u64> {
+        match &self.origin {
+            Origin::Member(member) => Some(member.size),
+            Origin::File => self.metadata().filter(|file| file.is_file()).map(Metadata::len),
+            _ => None,
+        }
+    }
+
+    /// The ordinary file that holds this input, if one does.
+    pub fn file_id(&self) -> Option<FileId> {
+        let path =
+            if let Origin::Member(member) = &self.origin { member.archive() } else { &self.path };
+        FileId::new(path, self.metadata().filter(|file| file.is_file())?)
     }
 
     /// The name exactly, for output that has its own escaping.
     pub fn name(&self) -> String {
-        match self {
-            Self::Stdin => "<stdin>".to_owned(),
-            Self::File(path) => path.to_string_lossy().into_owned(),
-        }
+        self.path.to_string_lossy().into_owned()
     }
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&printable(self.name()))
+        f.pad(&shown(&self.path))
     }
+}
+
+/// A path that is safe to print.
+pub fn shown(path: &Path) -> String {
+    printable(&*path.to_string_lossy())
 }
 
 /// A standard stream as a file, without the standard library's buffer and lock.
@@ -96,38 +122,14 @@ pub fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)
 }
 
+/// A standard stream as a file, without the standard library's buffer and lock.
 #[cfg(windows)]
 pub fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
-pub fn text_of(file: File) -> io::Result<Stream<'static>> {
-    if file.metadata()?.is_file() { decode(file) } else { decode(ReportPauses::new(file)) }
-}
-
-/// `path` without a last `.gz` or `.zst`.
-pub fn unpacked_name(path: &Path) -> PathBuf {
-    if has_extension(path, &["gz", "zst", "zstd"]) {
-        path.with_extension("")
-    } else {
-        path.to_owned()
-    }
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
-
-fn list(folder: &Path, rule: FolderRule) -> io::Result<Vec<PathBuf>> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = entry.file_name();
-        if has_extension(&unpacked_name(name.as_ref()), rule.0) && !entry.file_type()?.is_dir() {
-            names.push(name);
-        }
-    }
-    names.sort_unstable();
-    Ok(names.into_iter().map(|name| folder.join(name)).collect())
+/// A console on Windows has no metadata, and is read as a pipe is.
+pub fn bytes_of(file: File) -> Stream<'static> {
+    let is_ordinary = file.metadata().is_ok_and(|metadata| metadata.is_file());
+    if is_ordinary { Box::new(file) } else { Box::new(ReportPauses::new(file)) }
 }

@@ -126,8 +126,21 @@ fn preamble_line(line: &[u8]) -> Preamble {
     let is_comment = |at: &usize| matches!(classify(&line[*at..]), Some((Class::CommentStart, _)));
     let content = &line[..(0..line.len()).find(is_comment).unwrap_or(line.len())];
     let characters: Vec<char> = String::from_utf8_lossy(content).chars().collect();
-    let is_binary = characters.iter().any(|c| c.is_control() && !c.is_whitespace());
-    let has_word = characters.windows(2).any(|pair| pair.iter().all(|c| c.is_alphabetic()));
+    let is_legacy = str::from_utf8(content).is_err();
+    let is_control = |c: &char| if is_legacy { c.is_ascii_control() } else { c.is_control() };
+    let is_binary = characters.iter().any(|c| is_control(c) && !c.is_whitespace());
+    let has_word = characters.windows(2).any(|pair| pair.iter().all(|c| c.is_alphabetic()))
+        || is_legacy && has_legacy_word(content);
     let has_digits = characters.iter().any(|c| c.is_numeric());
     if !is_binary && (has_word || !has_digits) { Preamble::Title } else { Preamble::Data }
+}
+
+/// In an encoding such as GBK or Windows-1251, letters are bytes above 127. So are wide commas and
+/// spaces, which is why a line that starts with a number and has another is never a title.
+fn has_legacy_word(line: &[u8]) -> bool {
+    let numbers = line.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    let is_letter = |byte: &u8| !byte.is_ascii() || byte.is_ascii_alphabetic();
+    let starts_with_number = line.iter().find(|byte| is_letter(byte) || byte.is_ascii_digit());
+    line.windows(2).any(|pair| pair.iter().all(is_letter))
+        && !(starts_with_number.is_some_and(u8::is_ascii_digit) && numbers > 1)
 }

@@ -4,10 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{Builder, SpooledTempFile};
+use tempfile::{Builder, SpooledTempFile, TempPath};
+
+use super::signals::Deferral;
 
 use crate::input::diagnostic::{Diagnostic, Fallible};
-use crate::input::source::Source;
+use crate::input::source::shown;
 
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 
@@ -20,16 +22,16 @@ pub struct AtomicFile {
 pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Box<Diagnostic> {
     move |error| {
         let message = format!("cannot write the file: {error}");
-        Diagnostic::error(message).within(Source::File(path.into())).into()
+        Diagnostic::error(message).within(shown(path)).into()
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 impl AtomicFile {
-    pub fn new(path: &Path) -> Self {
+    pub(super) fn new(path: &Path) -> Self {
         let folder =
             if is_special(path) { std::env::temp_dir() } else { folder_of(path).to_owned() };
         Self {
@@ -38,43 +40,66 @@ impl AtomicFile {
         }
     }
 
-    pub fn write(path: &Path, contents: &[u8]) -> Fallible {
-        let mut file = Self::new(path);
-        file.append(contents)?;
-        file.commit()
+    pub fn with(mut self, contents: &[u8]) -> Fallible<Self> {
+        self.append(contents).map(|()| self)
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Fallible {
         self.contents.write_all(bytes).map_err(cannot_write(&self.path))
     }
 
-    pub fn commit(mut self) -> Fallible {
-        self.put_in_place().map_err(cannot_write(&self.path))
+    pub fn commit(self) -> Fallible {
+        Self::commit_together([self])
     }
 
-    fn put_in_place(&mut self) -> io::Result<()> {
-        self.contents.rewind()?;
-        if is_special(&self.path) {
-            return io::copy(
-                &mut self.contents,
-                &mut File::options().append(true).open(&self.path)?,
-            )
-            .map(drop);
+    /// Writes all the files before any gets its name, and puts off signals until all have theirs.
+    pub fn commit_together<const N: usize>(files: [Self; N]) -> Fallible {
+        // Writing to a pipe can wait for ever, and leaves nothing to clean up.
+        let (special, ordinary): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| is_special(&file.path));
+        for mut file in special {
+            let target = File::options().append(true).open(&file.path);
+            target
+                .and_then(|mut target| file.copy_to(&mut target))
+                .map_err(cannot_write(&file.path))?;
         }
+        let _deferral = Deferral::start();
+        let draft = |mut file: Self| file.draft().map_err(cannot_write(&file.path));
+        for (draft, path) in ordinary.into_iter().map(draft).collect::<Fallible<Vec<_>>>()? {
+            draft.persist(&path).map_err(|failure| cannot_write(&path)(failure.error))?;
+        }
+        Ok(())
+    }
+
+    fn copy_to(&mut self, target: &mut File) -> io::Result<()> {
+        self.contents.rewind()?;
+        io::copy(&mut self.contents, target).map(drop)
+    }
+
+    /// The contents under a temporary name, and the name that they are to have.
+    fn draft(&mut self) -> io::Result<(TempPath, PathBuf)> {
         // A link is written through, not replaced.
         let path =
             if self.path.is_symlink() { fs::canonicalize(&self.path)? } else { self.path.clone() };
         let mut draft = Builder::new()
             .prefix(".twixt-")
             .make_in(folder_of(&path), |name| File::create_new(name))?;
-        io::copy(&mut self.contents, draft.as_file_mut())?;
-        draft.persist(path)?;
-        Ok(())
+        if let Ok(old) = path.metadata() {
+            #[cfg(unix)]
+            {
+                // Only root can give a file away, so this may fail.
+                use std::os::unix::fs::{MetadataExt, fchown};
+                let _ = fchown(&draft, Some(old.uid()), Some(old.gid()));
+            }
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        self.copy_to(draft.as_file_mut())?;
+        Ok((draft.into_temp_path(), path))
     }
 }
 
 /// A device or a pipe, which must not be replaced. So is whatever `/dev/stdout` and its like lead to.
-fn is_special(path: &Path) -> bool {
+pub fn is_special(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|special| path.starts_with(special))
         || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::block_source::Block;
 use super::ordered::JobOutput;
 use super::ordered_lock::OrderedLock;
-use super::{Judged, ParseState, Pipeline, Reader, Report, Status, Totals, messages};
+use super::{Demand, Judged, ParseState, Pipeline, Reader, Report, Status, Totals, messages};
 use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::place::{Excerpt, Locator, Position};
 use crate::input::stitch::{Ending, HEADROOM, Stitcher};
@@ -39,6 +39,12 @@ impl<R: Reader> InputState<R> {
     pub fn new(source: usize, is_terminal: bool) -> Self {
         let (stitcher, progress, is_over) = Default::default();
         Self { source, is_terminal, stitcher, progress, is_over }
+    }
+
+    /// Releases the threads that wait for a block which will never come.
+    pub fn abandon(&self) {
+        self.stitcher.abandon();
+        self.progress.abandon();
     }
 
     /// Whether further blocks would be ignored.
@@ -86,13 +92,16 @@ impl<R: Reader> BlockBuffer<R> {
         self.used >= self.block_bytes
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.loaded.last().is_some_and(|loaded| loaded.status == Status::Failed)
+    }
+
     /// Takes in block `number` of an input, which has been read to [`Self::room`].
     pub fn load(&mut self, input: &InputState<R>, number: u64, block: Block) {
         let read = HEADROOM + self.used..HEADROOM + self.used + block.length;
         self.used += block.length;
-        let stitched = input
-            .stitcher
-            .in_turn(number, |stitcher| stitcher.stitch(&mut self.text, read, block.ending));
+        let stitch = |stitcher: &mut Stitcher| stitcher.stitch(&mut self.text, read, block.ending);
+        let Some(stitched) = input.stitcher.in_turn(number, stitch) else { return };
         let text = &self.text[stitched.text.clone()];
 
         let (mut framed, lexed) = self.reader.lex(text);
@@ -134,20 +143,23 @@ impl<R: Reader> BlockBuffer<R> {
                 status,
             })
         });
-        self.loaded.extend(loaded);
+        self.loaded.extend(loaded.flatten());
     }
 
     /// Judges and reports everything loaded, and empties the buffer.
-    pub fn judge_and_report<T>(
+    pub fn judge_and_report<T: Send>(
         &mut self,
         pipeline: &Pipeline<'_>,
         render: &impl Fn(Judged<'_, R>) -> T,
         output: &mut JobOutput<'_, '_, Report<T>>,
     ) -> ControlFlow<()> {
         let Self { text, reader, verdicts, .. } = self;
-        reader.judge(pipeline.threads, verdicts);
-        let flow = self.loaded.drain(..).try_for_each(|loaded| {
-            report(loaded, text, reader, verdicts, pipeline.keep_going, render, output)
+        let &Pipeline { threads, keep_going, .. } = pipeline;
+        let has_stopped = output.stop_signal();
+        reader.judge(Demand { threads, keep_going, has_stopped: &has_stopped }, verdicts);
+        let flow = self.loaded.drain(..).try_for_each(|loaded| match has_stopped() {
+            true => ControlFlow::Break(()),
+            false => report(loaded, text, reader, verdicts, pipeline, render, output),
         });
         reader.clear();
         self.used = 0;
@@ -202,7 +214,7 @@ fn report<R: Reader, T>(
     text: &[u8],
     reader: &mut R,
     verdicts: &[Verdict],
-    keep_going: bool,
+    &Pipeline { keep_going, hint, .. }: &Pipeline<'_>,
     render: &impl Fn(Judged<'_, R>) -> T,
     output: &mut JobOutput<'_, '_, Report<T>>,
 ) -> ControlFlow<()> {
@@ -235,6 +247,13 @@ fn report<R: Reader, T>(
             diagnostics.extend(illegal);
             diagnostics.extend(refused.or(loaded.final_message.take()).filter(|_| !stops_here));
             totals.bytes = text.len() as u64;
+        }
+
+        if start == loaded.cases.start
+            && loaded.origin == Position::default()
+            && let Some(error) = diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error())
+        {
+            error.help = hint(text).or(error.help.take());
         }
 
         let verdicts = &verdicts[cases.clone()];

@@ -9,9 +9,10 @@ use super::block_source::{Block, BlockSource};
 use super::ordered::{self, JobOutput, Next};
 use super::run::Run;
 use super::{Judged, Pipeline, Reader, Report};
-use crate::input::decode::{Form, Stream, decode, fill};
+use crate::input::decode::{Stream, decode, fill};
+use crate::input::form::Form;
 use crate::input::plain_file::PlainFile;
-use crate::input::source::{Source, text_of};
+use crate::input::source::{Source, bytes_of};
 use crate::input::stitch::Ending;
 
 /// Among other files, one of up to this many blocks is left to a single thread.
@@ -58,11 +59,13 @@ impl Pipeline<'_> {
 
 impl<R: Reader, T: Send> Run<'_, R, T> {
     fn one_file(&mut self, index: usize, source: &Source) -> ControlFlow<()> {
-        let mut file = source.open();
+        let Some(mut file) = source.file() else {
+            return self.by_blocks(InputState::new(index, false), source.text());
+        };
         let input = InputState::new(index, file.as_ref().is_ok_and(File::is_terminal));
         match file.as_mut().ok().and_then(PlainFile::recognise) {
             Some(plain) => self.by_blocks(input, &plain),
-            None => self.by_blocks(input, file.and_then(text_of)),
+            None => self.by_blocks(input, file.map(bytes_of).and_then(decode)),
         }
     }
 
@@ -88,7 +91,8 @@ impl<R: Reader, T: Send> Run<'_, R, T> {
                     let block = Block::read(rest, buffer.room());
                     buffer.load(&input, number, block);
                 }
-                if buffer.is_full() {
+                // The files after a fault may be costly to judge, and not wanted.
+                if buffer.is_full() || buffer.has_failed() && !pipeline.keep_going {
                     buffer.judge_and_report(pipeline, render, output)?;
                 }
             }
@@ -111,7 +115,10 @@ fn first_block(
     size: Option<u64>,
     buffer: &mut [u8],
 ) -> io::Result<(Block, Option<Stream<'static>>)> {
-    let mut file = source.open_file()?;
+    let by_stream = |mut stream, buffer| Ok((Block::read(&mut stream, buffer), Some(stream)));
+    let Some(mut file) = source.file().transpose()? else {
+        return by_stream(source.text()?, buffer);
+    };
     // Plain text of the size expected takes one system call.
     if size.is_some_and(|size| (1..buffer.len() as u64).contains(&size)) {
         let length = file.read(buffer)?;
@@ -120,8 +127,7 @@ fn first_block(
         }
         file.rewind()?;
     }
-    let mut stream = decode(file)?;
-    Ok((Block::read(&mut stream, buffer), Some(stream)))
+    by_stream(decode(file)?, buffer)
 }
 
 /// Reading by offset keeps the kernel's copying out of the steps that threads take in turn.

@@ -11,6 +11,6 @@ mod reader;
 mod run;
 mod threads;
 
-pub use reader::{Judged, ParseState, Reader, Report, Status, Totals, Words};
+pub use reader::{Demand, Judged, ParseState, Reader, Report, Status, Totals, Words};
 pub use run::Pipeline;
-pub use threads::Threads;
+pub use threads::{Threads, memory_limit};

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Barrier, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::Threads;
@@ -43,27 +44,37 @@ struct Queue<'a, R> {
     /// The job whose results are due.
     head: u64,
     finished: BTreeMap<u64, Vec<R>>,
-    stopped: bool,
     sink: Sink<'a, R>,
-}
-
-impl<R> Queue<'_, R> {
-    fn deliver(&mut self, results: impl IntoIterator<Item = R>) {
-        for result in results {
-            self.stopped = self.stopped || (self.sink)(result).is_break();
-        }
-    }
 }
 
 struct Delivery<'a, R> {
     queue: Mutex<Queue<'a, R>>,
     advanced: Condvar,
+    /// Set only under the queue's lock, but read without it, since the sink may be slow.
+    stopped: AtomicBool,
 }
 
 impl<'a, R> Delivery<'a, R> {
+    fn has_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    fn deliver(&self, queue: &mut Queue<'a, R>, results: impl IntoIterator<Item = R>) {
+        for result in results {
+            if !self.has_stopped() && (queue.sink)(result).is_break() {
+                self.stopped.store(true, Ordering::Relaxed);
+            }
+        }
+    }
+
+    fn stop(&self) {
+        let _queue = lock(&self.queue);
+        self.stopped.store(true, Ordering::Relaxed);
+        self.advanced.notify_all();
+    }
     /// Waits until the results of all jobs before `job` are delivered, or the run has stopped.
     fn wait_for(&self, job: u64) -> MutexGuard<'_, Queue<'a, R>> {
-        let is_early = |queue: &mut Queue<'a, R>| queue.head < job && !queue.stopped;
+        let is_early = |queue: &mut Queue<'a, R>| queue.head < job && !self.has_stopped();
         self.advanced
             .wait_while(lock(&self.queue), is_early)
             .unwrap_or_else(PoisonError::into_inner)
@@ -78,15 +89,20 @@ pub struct JobOutput<'a, 'b, R> {
     held_bytes: usize,
 }
 
-impl<R> JobOutput<'_, '_, R> {
+impl<'a, 'b, R> JobOutput<'a, 'b, R> {
+    /// Tells, on any thread, whether nothing more is wanted.
+    pub fn stop_signal(&self) -> impl Fn() -> bool + Sync + use<'a, 'b, R> {
+        let stopped = &self.delivery.stopped;
+        || stopped.load(Ordering::Relaxed)
+    }
     /// Breaks if it learns that nothing more is wanted.
     pub fn send(&mut self, result: R, rough_bytes: usize) -> ControlFlow<()> {
         self.held.push(result);
         self.held_bytes += rough_bytes;
         if self.held_bytes > MAX_HELD_BYTES {
             let mut queue = self.delivery.wait_for(self.job);
-            queue.deliver(self.held.drain(..));
-            if queue.stopped {
+            self.delivery.deliver(&mut queue, self.held.drain(..));
+            if self.delivery.has_stopped() {
                 return ControlFlow::Break(());
             }
             self.held_bytes = 0;
@@ -100,7 +116,7 @@ impl<R> JobOutput<'_, '_, R> {
         while let head = queue.head
             && let Some(results) = queue.finished.remove(&head)
         {
-            queue.deliver(results);
+            self.delivery.deliver(&mut queue, results);
             queue.head += 1;
         }
         drop(queue);
@@ -108,19 +124,18 @@ impl<R> JobOutput<'_, '_, R> {
     }
 }
 
-/// Releases the waiting threads if a caller's closure panics on this one.
-struct StopOnPanic<'a, 'b, R>(&'a Delivery<'b, R>);
+/// Runs its closure if this thread panics, to release the threads that wait for it.
+pub struct OnPanic<F: Fn()>(pub F);
 
-impl<R> Drop for StopOnPanic<'_, '_, R> {
+impl<F: Fn()> Drop for OnPanic<F> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            lock(&self.0.queue).stopped = true;
-            self.0.advanced.notify_all();
+            self.0();
         }
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -133,8 +148,8 @@ pub fn run<D: Send, J: Send, R: Send>(
     work: impl Fn(&mut D, J, &mut JobOutput<'_, '_, R>) + Sync,
     sink: Sink<'_, R>,
 ) -> ControlFlow<()> {
-    let queue = Queue { head: 0, finished: BTreeMap::new(), stopped: false, sink };
-    let delivery = Delivery { queue: Mutex::new(queue), advanced: Condvar::new() };
+    let queue = Mutex::new(Queue { head: 0, finished: BTreeMap::new(), sink });
+    let delivery = Delivery { queue, advanced: Condvar::new(), stopped: AtomicBool::new(false) };
 
     // The first claim shows whether there is enough work to start threads for.
     let mut scratch = scratches.take();
@@ -151,7 +166,8 @@ pub fn run<D: Send, J: Send, R: Send>(
             Next::MoreAfterDelivery => *number,
             Next::Nothing => return None,
         };
-        if delivery.wait_for(due).stopped {
+        drop(delivery.wait_for(due));
+        if delivery.has_stopped() {
             return None;
         }
         let job;
@@ -159,8 +175,8 @@ pub fn run<D: Send, J: Send, R: Send>(
         *number += 1;
         Some((*number - 1, job))
     };
-    let serve = || {
-        let _guard = StopOnPanic(&delivery);
+    let take_jobs = || {
+        let _guard = OnPanic(|| delivery.stop());
         let first = lock(&first).take();
         let (mut scratch, mut in_hand) = first
             .map_or_else(|| (scratches.take(), None), |(scratch, job)| (scratch, Some((0, job))));
@@ -173,19 +189,18 @@ pub fn run<D: Send, J: Send, R: Send>(
         lock(&scratches.spare).push(scratch);
     };
     match pool {
-        // A job may use the pool itself. A thread that took up `serve` while helping with that would
-        // wait for the very job it was helping, so every thread starts serving before any job runs.
+        // A job may use the pool itself. A thread that began to take jobs while helping with that
+        // would wait for the very job it was helping, so all threads begin before any job runs.
         Some(pool) => {
             let all_started = Barrier::new(pool.current_num_threads());
             pool.broadcast(|_| {
                 all_started.wait();
-                serve();
+                take_jobs();
             });
         }
-        None => serve(),
+        None => take_jobs(),
     }
-    let stopped = lock(&delivery.queue).stopped;
-    if stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    if delivery.has_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// A `claim` for [`run`] that takes jobs from an iterator, and gives `None` if it has none at all.

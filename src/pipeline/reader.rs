@@ -37,7 +37,7 @@ pub trait Reader: Send {
     ) -> (Range<usize>, ParseState);
 
     /// Replaces `verdicts` with one for each case collected.
-    fn judge(&mut self, threads: &Threads, verdicts: &mut Vec<Verdict>);
+    fn judge(&mut self, demand: Demand<'_>, verdicts: &mut Vec<Verdict>);
 
     fn case(&self, index: usize) -> Self::Case;
 
@@ -59,6 +59,16 @@ pub trait Reader: Send {
         block: &Self::FramedBlock,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic>;
+}
+
+/// Which verdicts will be looked at. A reader whose cases are costly may leave the rest `Invalid`.
+#[derive(Clone, Copy)]
+pub struct Demand<'a> {
+    pub threads: &'a Threads,
+    /// Whether those after the first invalid case are wanted.
+    pub keep_going: bool,
+    /// Becomes true when the run stops at a fault in an earlier block.
+    pub has_stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
 /// The words that a problem uses.

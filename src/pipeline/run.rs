@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::block_buffer::{BlockBuffer, InputState};
 use super::block_source::BlockSource;
-use super::ordered::{self, JobOutput, ScratchPool};
+use super::ordered::{self, JobOutput, OnPanic, ScratchPool};
 use super::{Judged, Reader, Report, Status, Threads};
 use crate::engine::Engine;
 use crate::input::decode::decode;
@@ -23,12 +23,14 @@ pub struct Pipeline<'a> {
     /// Whether to go on after an illegal case, and to the next input after any other fault.
     pub keep_going: bool,
     pub block_bytes: usize,
+    /// Given the start of a faulty input, a better guess at the cause than its reader can make.
+    pub hint: fn(&[u8]) -> Option<String>,
 }
 
 impl<'a> Pipeline<'a> {
     pub fn new(threads: &'a Threads) -> Self {
         let (engine, simd) = Default::default();
-        Self { threads, engine, simd, keep_going: false, block_bytes: BLOCK_BYTES }
+        Self { threads, engine, simd, keep_going: false, block_bytes: BLOCK_BYTES, hint: |_| None }
     }
 
     /// Judges one input that has no name. `render` runs in parallel; `sink` gets its output in
@@ -83,6 +85,7 @@ impl<R: Reader, T: Send> Run<'_, R, T> {
         };
         let work =
             |buffer: &mut BlockBuffer<R>, (number, claim), output: &mut JobOutput<'_, '_, _>| {
+                let _guard = OnPanic(|| input.abandon());
                 let block = B::complete(claim, buffer.room());
                 buffer.load(&input, number, block);
                 let _ = buffer.judge_and_report(pipeline, render, output);

@@ -4,6 +4,21 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// Under a cap on address space, each thread needs this much of it. Most is not memory, but the
+/// 64 MiB that the C library reserves for a thread's heap.
+const BYTES_PER_THREAD: u64 = 100 << 20;
+
+/// The cap on this process's memory, as `ulimit -v` or `ulimit -d` sets it.
+pub fn memory_limit() -> Option<u64> {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit};
+        [Resource::As, Resource::Data].into_iter().filter_map(|kind| getrlimit(kind).current).min()
+    }
+    #[cfg(not(unix))]
+    None
+}
+
 /// A rayon pool that starts only when it is needed, so that a small input pays for no threads.
 #[derive(Debug)]
 pub struct Threads {
@@ -17,10 +32,18 @@ impl Threads {
         Self { wanted, pool: OnceLock::new() }
     }
 
+    /// As many threads again, which do not wait for these.
+    pub const fn separate(&self) -> Self {
+        Self::new(self.wanted)
+    }
+
     /// `None` when the calling thread is to do the work: only one was wanted, or none would start.
     pub fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             let count = self.wanted.or_else(|| std::thread::available_parallelism().ok())?.get();
+            // One share is for the calling thread.
+            let room = memory_limit().map(|limit| (limit / BYTES_PER_THREAD).saturating_sub(1));
+            let count = room.map_or(count, |room| (count as u64).min(room) as usize);
             (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
         };
         self.pool.get_or_init(start).as_ref()

@@ -10,10 +10,14 @@ mod tsgf;
 
 use std::ops::Range;
 
+use crate::input::folder::FolderRule;
 use crate::input::place::Position;
-use crate::input::source::FolderRule;
 
-pub const RECORDS: FolderRule = FolderRule(&["tsgf", "sgf", "t1", "txt"]);
+pub const RECORDS: FolderRule = FolderRule {
+    extensions: &["tsgf", "sgf", "t1", "txt"],
+    other_names: |name| name.ends_with(".json"),
+    description: "`NAME.tsgf`, `NAME.sgf`, `NAME.T1`, `NAME.txt` or `NAME.json`",
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use crate::input::characters::{first_char, is_blank, printable};
-use crate::input::decode::{IgnorePauses, Stream, decode, fill};
+use crate::input::decode::{IgnorePauses, Stream, decode_uncompressed, fill};
 use crate::pipeline::Words;
 use crate::verdict::Verdict;
 
@@ -11,17 +11,43 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// Of a word that is no answer, this much is shown.
 const LONGEST_WORD: usize = 24;
 
+/// What must be exact. By default letter case, spacing, line ends and the encoding are all free.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Strictness {
+    pub case: bool,
+    /// Each answer is followed by one line feed and nothing else, in ASCII.
+    pub spacing: bool,
+}
+
+impl Strictness {
+    pub const fn all(is_exact: bool) -> Self {
+        Self { case: is_exact, spacing: is_exact }
+    }
+}
+
 /// What is wrong with a list of answers. Cases count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flaw {
     Wrong { first: u64, expected: Verdict, count: u64 },
     NotAnAnswer { case: u64, word: String },
+    Spacing { case: u64 },
     TooFew { given: u64 },
     TooMany { word: String },
     Unreadable(String),
 }
 
 impl Flaw {
+    /// The first case that has no right answer because of this.
+    pub const fn case(&self) -> Option<u64> {
+        match *self {
+            Self::Wrong { first: case, .. }
+            | Self::NotAnAnswer { case, .. }
+            | Self::Spacing { case } => Some(case),
+            Self::TooFew { given } => Some(given + 1),
+            Self::TooMany { .. } | Self::Unreadable(_) => None,
+        }
+    }
+
     /// In a sentence, for a suite with this many cases.
     pub fn describe(&self, words: Words, cases: u64) -> String {
         let Words { yes, no, case: noun, .. } = words;
@@ -36,6 +62,11 @@ impl Flaw {
             Self::NotAnAnswer { case, word } => {
                 format!("{noun} {case}: `{word}` is neither {yes} nor {no}")
             }
+            Self::Spacing { case } => {
+                format!(
+                    "{noun} {case}: each answer must be followed by one line feed, with no other spacing"
+                )
+            }
             Self::TooFew { given } => {
                 format!("{noun} {}: no answer; there are {given} of {cases}", given + 1)
             }
@@ -48,11 +79,13 @@ impl Flaw {
 enum Word {
     Answer(bool),
     Other(String),
+    BadlySpaced,
     End,
 }
 
 pub struct AnswerChecker<'a> {
     words: Words,
+    strictness: Strictness,
     /// For no and then yes: the word in lower case as one number, and its length.
     patterns: [(u64, usize); 2],
     stream: Option<IgnorePauses<Stream<'a>>>,
@@ -65,6 +98,16 @@ pub struct AnswerChecker<'a> {
 }
 
 impl<'a> AnswerChecker<'a> {
+    /// For a contestant's output, which may not be compressed.
+    pub fn of_output(words: Words, strictness: Strictness, bytes: impl Read + Send + 'a) -> Self {
+        let text = if strictness.spacing {
+            Ok(Box::new(bytes) as Stream<'a>)
+        } else {
+            decode_uncompressed(bytes)
+        };
+        Self { strictness, ..Self::new(words, text) }
+    }
+
     pub fn new(words: Words, stream: io::Result<Stream<'a>>) -> Self {
         let patterns = [words.no, words.yes].map(|word| {
             let lower_case = word.bytes().map(|letter| u64::from(letter | 0x20));
@@ -73,6 +116,7 @@ impl<'a> AnswerChecker<'a> {
         let malformed = stream.as_ref().err().map(|error| Flaw::Unreadable(error.to_string()));
         Self {
             words,
+            strictness: Strictness::default(),
             patterns,
             stream: stream.ok().map(IgnorePauses),
             buffer: Vec::new(),
@@ -83,8 +127,8 @@ impl<'a> AnswerChecker<'a> {
         }
     }
 
-    pub fn mark(&mut self, verdicts: &[Verdict]) {
-        for &expected in verdicts {
+    pub fn mark(&mut self, verdicts: impl IntoIterator<Item = Verdict>) {
+        for expected in verdicts {
             if self.malformed.is_some() {
                 return;
             }
@@ -98,6 +142,9 @@ impl<'a> AnswerChecker<'a> {
                 (Ok(Word::Other(word)), _) => {
                     self.malformed = Some(Flaw::NotAnAnswer { case: self.marked, word })
                 }
+                (Ok(Word::BadlySpaced), _) => {
+                    self.malformed = Some(Flaw::Spacing { case: self.marked })
+                }
                 (Ok(Word::End), _) => {
                     self.malformed = Some(Flaw::TooFew { given: self.marked - 1 })
                 }
@@ -110,6 +157,7 @@ impl<'a> AnswerChecker<'a> {
     pub fn finish(mut self) -> Vec<Flaw> {
         let malformed = self.malformed.take().or_else(|| match self.word() {
             Ok(Word::End) => None,
+            Ok(Word::BadlySpaced) => Some(Flaw::Spacing { case: self.marked }),
             Ok(Word::Answer(yes)) => {
                 Some(Flaw::TooMany { word: self.words.of(yes.into()).to_owned() })
             }
@@ -122,7 +170,9 @@ impl<'a> AnswerChecker<'a> {
     #[inline]
     fn word(&mut self) -> io::Result<Word> {
         // The usual spellings, with no branch on which of the two it is.
-        if let Some(&bytes) = self.buffer[self.offset..].first_chunk::<8>() {
+        if let Some(&bytes) = self.buffer[self.offset..].first_chunk::<8>()
+            && self.strictness == Strictness::default()
+        {
             let bytes = u64::from_le_bytes(bytes);
             let [is_no, is_yes] = self.patterns.map(|(pattern, length)| {
                 (bytes | 0x2020_2020_2020_2020) & ((1 << (8 * length)) - 1) == pattern
@@ -145,6 +195,9 @@ impl<'a> AnswerChecker<'a> {
         loop {
             self.refill()?;
             let Some(length) = blank_at(&self.buffer[self.offset..]) else { break };
+            if self.strictness.spacing {
+                return Ok(Word::BadlySpaced);
+            }
             self.offset += length;
         }
         let rest = &self.buffer[self.offset..];
@@ -154,11 +207,15 @@ impl<'a> AnswerChecker<'a> {
         let line_end =
             [&b"\n"[..], b"\r\n"].into_iter().find(|end| rest[word.len()..].starts_with(end));
         self.offset += word.len() + line_end.map_or(0, <[u8]>::len);
+        let is = |answer: &str| match self.strictness.case {
+            true => word == answer.as_bytes(),
+            false => word.eq_ignore_ascii_case(answer.as_bytes()),
+        };
         Ok(match word {
             [] => Word::End,
-            _ if word.eq_ignore_ascii_case(self.words.yes.as_bytes()) => Word::Answer(true),
-            _ if word.eq_ignore_ascii_case(self.words.no.as_bytes()) => Word::Answer(false),
-            _ => Word::Other(printable(word)),
+            _ if !is(self.words.yes) && !is(self.words.no) => Word::Other(printable(word)),
+            _ if self.strictness.spacing && line_end != Some(b"\n") => Word::BadlySpaced,
+            _ => Word::Answer(is(self.words.yes)),
         })
     }
 
@@ -179,18 +236,13 @@ impl<'a> AnswerChecker<'a> {
     }
 }
 
-/// Marks answers that are all at hand.
-pub fn mark_all(words: Words, answers: impl Read + Send, verdicts: &[Verdict]) -> Vec<Flaw> {
-    let mut checker = AnswerChecker::new(words, decode(answers));
-    checker.mark(verdicts);
-    checker.finish()
-}
-
-/// The leading words of `text` that are answers.
-pub fn leading_answers(words: Words, text: &[u8]) -> Vec<bool> {
-    let mut checker = AnswerChecker::new(words, decode(text));
-    std::iter::from_fn(|| {
+/// The leading words of a contestant's output that are answers.
+pub fn leading_answers<'a>(
+    words: Words,
+    output: impl Read + Send + 'a,
+) -> impl Iterator<Item = bool> {
+    let mut checker = AnswerChecker::of_output(words, Strictness::default(), output);
+    std::iter::from_fn(move || {
         if let Ok(Word::Answer(answer)) = checker.word() { Some(answer) } else { None }
     })
-    .collect()
 }

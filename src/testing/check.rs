@@ -1,14 +1,12 @@
 //! Marks a contestant's output, and the jury's answer too, against an input.
 
-use std::io;
 use std::ops::ControlFlow;
 
 use super::answers::{AnswerChecker, Flaw};
 use super::problem::Problem;
-use crate::input::decode::Stream;
 use crate::input::diagnostic::counted;
 use crate::input::source::Source;
-use crate::pipeline::{Judged, Pipeline, Threads};
+use crate::pipeline::{Judged, Pipeline};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
@@ -21,19 +19,20 @@ pub enum Mark {
 /// The mark, and the reason for it.
 pub fn check<P: Problem>(
     input: &Source,
-    output: io::Result<Stream<'_>>,
+    mut output: AnswerChecker<'_>,
     answer: Option<&Source>,
-    threads: &Threads,
+    pipeline: &Pipeline<'_>,
 ) -> (Mark, String) {
-    let mut output = AnswerChecker::new(P::WORDS, output);
     let mut jury = answer.map(|source| AnswerChecker::new(P::WORDS, source.text()));
     let (mut cases, mut diagnostics) = (0, Vec::new());
-    Pipeline::new(threads).run(
+    pipeline.run(
         std::slice::from_ref(input),
         |judged: Judged<'_, P::Reader>| judged.verdicts.to_vec(),
         |report| {
             cases += report.totals.cases;
-            jury.iter_mut().chain([&mut output]).for_each(|checker| checker.mark(&report.output));
+            jury.iter_mut()
+                .chain([&mut output])
+                .for_each(|checker| checker.mark(report.output.iter().copied()));
             diagnostics.extend(report.diagnostics);
             ControlFlow::Continue(())
         },

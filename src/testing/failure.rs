@@ -1,12 +1,11 @@
 //! The ways in which a solver can fail on one file.
 
 use std::fmt;
-use std::os::unix::process::ExitStatusExt;
-use std::time::Duration;
 
-use super::answers::{Flaw, leading_answers, mark_all};
-use super::problem::Problem;
-use super::process::{Ending, MAX_OUTPUT_BYTES, Run};
+use super::answers::{AnswerChecker, Flaw, Strictness};
+use super::process::Run;
+use super::supervisor::Ending;
+use crate::pipeline::Words;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +15,7 @@ pub enum FailureKind {
     NoOutput,
     Crash,
     Timeout,
+    MemoryLimit,
     OutputFlood,
 }
 
@@ -27,42 +27,57 @@ impl fmt::Display for FailureKind {
             Self::NoOutput => "no output",
             Self::Crash => "crash",
             Self::Timeout => "timeout",
+            Self::MemoryLimit => "memory limit",
             Self::OutputFlood => "output flood",
         })
     }
 }
 
+#[derive(Clone)]
 pub struct SolverFailure {
     pub kind: FailureKind,
     pub details: String,
-    /// The index of the first case that has no right answer.
-    pub suspect: usize,
+    /// The first case that has no right answer, from 1.
+    pub case: Option<u64>,
     /// The end of the solver's standard error.
     pub errors: Vec<u8>,
 }
 
 impl SolverFailure {
-    /// How a run on `file` failed, if it did.
-    pub fn of<P: Problem>(run: Run, file: &[(P, bool)], timeout: Duration) -> Option<Self> {
+    /// How a run failed, if it did, on a file of `cases` cases with these verdicts.
+    pub fn of(
+        run: &Run,
+        words: Words,
+        strictness: Strictness,
+        verdicts: impl IntoIterator<Item = Verdict>,
+        cases: u64,
+    ) -> Option<Self> {
         use FailureKind::*;
-        let verdicts: Vec<Verdict> = file.iter().map(|&(_, answer)| answer.into()).collect();
-        let flaw = mark_all(P::WORDS, &run.output[..], &verdicts).into_iter().next();
-        let (kind, details) = match (run.ending, flaw) {
-            (Ending::TimedOut | Ending::Interrupted(_), _) => {
-                (Timeout, format!("it was still running after {timeout:?}"))
+        let Run { report, limits, output } = run;
+        let mut checker = AnswerChecker::of_output(words, strictness, output);
+        checker.mark(verdicts);
+        let flaw = checker.finish().into_iter().next();
+        let case = flaw.as_ref().and_then(Flaw::case);
+        let (kind, details) = match (report.ending, flaw) {
+            (Ending::TimedOut | Ending::Interrupted, _) => {
+                (Timeout, format!("it was still running after {:?}", limits.time))
             }
             (Ending::Flooded, _) => {
-                (OutputFlood, format!("it printed more than {MAX_OUTPUT_BYTES} bytes"))
+                (OutputFlood, format!("it printed more than {} bytes", limits.output_bytes))
             }
-            (Ending::Exited(status), _) if !status.success() => match status.signal() {
-                Some(signal) => {
-                    let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
-                    (Crash, format!("it was killed by signal {signal} ({name})"))
-                }
-                None => (Crash, format!("it exited with status {}", status.code().unwrap_or(-1))),
-            },
+            (Ending::OutOfMemory, _) => (
+                MemoryLimit,
+                format!("it used more than {} MiB", limits.memory_bytes.unwrap_or(0) >> 20),
+            ),
+            (Ending::Killed { signal }, _) => {
+                let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
+                (Crash, format!("it was killed by signal {signal} ({name})"))
+            }
+            (Ending::Exited(status), _) if status != 0 => {
+                (Crash, format!("it exited with status {status}"))
+            }
             (_, None) => return None,
-            (_, Some(Flaw::TooFew { given: 0 })) if !run.has_read => {
+            (_, Some(Flaw::TooFew { given: 0 })) if !report.has_read => {
                 (NoOutput, "it exited without reading its input, and printed nothing".into())
             }
             (_, Some(Flaw::TooFew { given: 0 })) => (NoOutput, "it printed nothing".into()),
@@ -70,12 +85,10 @@ impl SolverFailure {
                 let kind =
                     if let Flaw::Wrong { .. } = flaw { WrongAnswer } else { MalformedOutput };
                 let unread = "; it seems to have exited without reading its input";
-                let details = flaw.describe(P::WORDS, file.len() as u64);
-                (kind, if run.has_read { details } else { details + unread })
+                let details = flaw.describe(words, cases);
+                (kind, if report.has_read { details } else { details + unread })
             }
         };
-        let given = leading_answers(P::WORDS, &run.output).into_iter().zip(file);
-        let right = given.take_while(|(given, (_, answer))| given == answer).count();
-        Some(Self { kind, details, suspect: right.min(file.len() - 1), errors: run.errors })
+        Some(Self { kind, details, case, errors: report.errors.end.clone() })
     }
 }

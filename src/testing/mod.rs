@@ -12,5 +12,9 @@ pub mod process;
 pub mod shrink;
 #[cfg(unix)]
 pub mod stress;
+#[cfg(unix)]
+pub mod supervisor;
+#[cfg(unix)]
+pub mod trial;
 pub mod validate;
 pub mod write;

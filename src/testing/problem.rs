@@ -10,6 +10,14 @@ use crate::pipeline::{Reader, Threads, Words};
 /// Cases with their answers.
 pub type Answers<P> = Vec<(P, bool)>;
 
+/// Why a case is invalid, with the keys that it has in JSON.
+#[derive(serde::Serialize)]
+pub struct Fault {
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub number: Option<usize>,
+    pub error: String,
+}
+
 /// A contest problem, implemented by the type of its cases.
 pub trait Problem: Clone + PartialEq + Send + Sync + 'static {
     type Reader: Reader<Case = Self>;
@@ -29,6 +37,9 @@ pub trait Problem: Clone + PartialEq + Send + Sync + 'static {
 
     /// The answer, if this case is legal and within the contest's limits.
     fn contest_answer(&self) -> Option<bool>;
+
+    /// What is wrong with this case, given that its verdict is invalid.
+    fn fault(&self) -> Fault;
 
     /// Contest-legal cases, each of which depends only on `seed` and its index.
     fn generate(seed: u64, indices: Range<u64>) -> Answers<Self>;

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::problem::Problem;
 use crate::input::characters::first_char;
-use crate::input::decode::Form;
+use crate::input::decode::{IgnorePauses, Stream};
 use crate::input::diagnostic::{Diagnostic, Label};
+use crate::input::form::Form;
 use crate::input::place::Excerpt;
 use crate::input::tokens::{Kind, Tokens};
 
@@ -14,18 +15,22 @@ use crate::input::tokens::{Kind, Tokens};
 const MAX_BYTES: usize = 1 << 20;
 const MAX_COMPLAINTS_PER_RULE: usize = 3;
 
-/// The complaints about a file, none if it is valid. Each message starts with the rule's name.
-pub fn validate<P: Problem>(reader: impl Read) -> io::Result<Vec<Diagnostic>> {
+/// As much of a file as [`validate`] needs.
+pub fn read_start(bytes: Stream<'_>) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut text)?;
+    IgnorePauses(bytes).take(MAX_BYTES as u64 + 1).read_to_end(&mut text).map(|_| text)
+}
+
+/// The complaints about a file, none if it is valid. Each message starts with the rule's name.
+pub fn validate<P: Problem>(text: &[u8]) -> Vec<Diagnostic> {
     let mut file = StrictReader {
-        text: &text,
-        tokens: Tokens::new(&text),
+        text,
+        tokens: Tokens::new(text),
         end: 0,
         label: None,
         complaints: Vec::new(),
     };
-    match Form::of(&text) {
+    match Form::of(text) {
         _ if text.is_empty() => file.complain("empty", 0..0, "the file is empty"),
         Form::Plain | Form::Utf8WithMark => {
             if P::validate(&mut file).is_some() {
@@ -35,7 +40,7 @@ pub fn validate<P: Problem>(reader: impl Read) -> io::Result<Vec<Diagnostic>> {
         Form::Utf16(_) => file.complain("encoding", 0..2, "the file is in UTF-16, not ASCII"),
         _ => file.complain("encoding", 0..2, "the file is not plain ASCII text"),
     }
-    Ok(file.complaints.into_iter().map(|(_, complaint)| complaint).collect())
+    file.complaints.into_iter().map(|(_, complaint)| complaint).collect()
 }
 
 /// What must come before a number.

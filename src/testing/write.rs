@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::problem::{Answers, Problem, file_text};
-use crate::input::diagnostic::{Diagnostic, Fallible};
-use crate::output::{AtomicFile, cannot_write};
+use crate::input::diagnostic::Fallible;
+use crate::output::{AtomicFile, Destinations, cannot_write};
 use crate::pipeline::{Threads, ordered};
 use crate::verdict::Verdict;
 
@@ -34,33 +34,45 @@ pub fn write_suite<P: Problem, E: Send>(
     write(closing.as_bytes(), b"")
 }
 
-/// Writes `NAME-000001.in` with `NAME-000001.out`, and so on.
-pub fn write_folder<P: Problem>(
-    generate: Generate<'_, P>,
-    indices: Range<u64>,
-    threads: &Threads,
-    folder: &Path,
-    name: &str,
-) -> Fallible {
-    let per_file = P::MAX_CASES as u64;
-    if !indices.start.is_multiple_of(per_file) {
-        let message =
-            format!("with --out, --skip must be a multiple of {per_file}, the size of a file");
-        return Err(Diagnostic::error(message).into());
+/// A folder that takes contest files, each with its answers beside it.
+pub struct TestFolder<'a> {
+    path: &'a Path,
+    answer_extension: &'a str,
+    destinations: Destinations,
+}
+
+impl<'a> TestFolder<'a> {
+    pub fn create(path: &'a Path, answer_extension: &'a str) -> Fallible<Self> {
+        fs::create_dir_all(path).map_err(cannot_write(path))?;
+        Ok(Self { path, answer_extension, destinations: Destinations::new([]) })
     }
-    fs::create_dir_all(folder).map_err(cannot_write(folder))?;
-    let make = |_: &mut (), indices: Range<u64>| (indices.start / per_file + 1, generate(indices));
-    ordered::try_map(
-        threads,
-        || (),
-        parts(indices, per_file),
-        make,
-        |(number, cases)| {
-            let path = |extension: &str| folder.join(format!("{name}-{number:06}.{extension}"));
-            AtomicFile::write(&path("in"), &file_text(&cases))?;
-            AtomicFile::write(&path("out"), &answer_text(&cases))
-        },
-    )
+
+    /// Writes `NAME.in` and its answers, or neither.
+    pub fn write<P: Problem>(&mut self, name: &str, cases: &[(P, bool)]) -> Fallible {
+        let mut create =
+            |extension| self.destinations.create(&self.path.join(format!("{name}.{extension}")));
+        let input = create("in")?.with(&file_text(cases))?;
+        AtomicFile::commit_together([
+            create(self.answer_extension)?.with(&answer_text(cases))?,
+            input,
+        ])
+    }
+
+    /// Writes `NAME-000001`, `NAME-000002` and so on. The indices start at the start of a file.
+    pub fn write_numbered<P: Problem>(
+        &mut self,
+        name: &str,
+        generate: Generate<'_, P>,
+        indices: Range<u64>,
+        threads: &Threads,
+    ) -> Fallible {
+        let per_file = P::MAX_CASES as u64;
+        let make =
+            |_: &mut (), indices: Range<u64>| (indices.start / per_file + 1, generate(indices));
+        let write =
+            |(number, cases): (u64, Answers<P>)| self.write(&format!("{name}-{number:06}"), &cases);
+        ordered::try_map(threads, || (), parts(indices, per_file), make, write)
+    }
 }
 
 pub fn answer_text<P: Problem>(cases: &[(P, bool)]) -> Vec<u8> {

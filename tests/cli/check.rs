@@ -66,10 +66,10 @@ fn every_protocol_gives_its_own_status() {
                 .starts_with(message)
         );
         folder.pipe("check --protocol kattis a.in a.ans feedback/", &output).exits(kattis);
-        assert!(
-            folder.read("report").starts_with(message)
-                && folder.read("feedback/judgemessage.txt").starts_with(message)
-        );
+        let feedback = folder.read("feedback/judgemessage.txt");
+        assert!(feedback.starts_with(message));
+        let heading = ["ok ", "wrong answer ", "wrong output format ", "FAIL "][testlib as usize];
+        assert_eq!(format!("{heading}{}\n", folder.read("report")), feedback);
     }
 }
 
@@ -89,4 +89,71 @@ fn long_outputs_are_marked_as_they_stream() {
 fn wrong_arguments_are_not_blamed_on_the_contestant() {
     pipe("check --protocol testlib a.in", "").exits(3).says("FAIL the wrong number of arguments");
     pipe("check - -", "").exits(2).says("only one file");
+}
+
+fn marking_folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("a.in", SAMPLE).write("a.ans", SAMPLE_ANSWERS).write("empty", "").write("f/x", "");
+    folder
+}
+
+#[test]
+fn testlib_arguments_are_taken_and_usage_errors_exit_3() {
+    let folder = marking_folder();
+    let check = |arguments: &str| folder.twixt(&format!("check --protocol testlib {arguments}"));
+    check("--testset tests --group 1 a.in a.ans a.ans r -appes").exits(0);
+    let xml = r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "#;
+    assert_eq!(folder.read("r"), format!("{xml}\"accepted\">3 datasets</result>\n"));
+    folder.write("odd", "<é>");
+    check("a.in odd a.ans r -APPES").exits(2);
+    assert!(folder.read("r").contains("\"presentation-error\">dataset 1: `&#60;&#233;&#62;`"));
+    for usage in
+        ["a.in a.ans a.ans --testset", "--unknown a.in a.ans a.ans", "--threads 0 a.in a.ans a.ans"]
+    {
+        assert!(check(usage).exits(3).err.starts_with("FAIL"));
+    }
+
+    let flags = "--testset t --group g --testOverviewLogFileName log --testMarkupFileName m --n 5";
+    folder.pipe(&format!("validate --protocol testlib {flags}"), SAMPLE).exits(0);
+    assert_eq!(folder.read("log"), "");
+    assert_eq!(
+        std::fs::read(folder.path("m")).unwrap(),
+        [b"MU\xF3\x01", SAMPLE.as_bytes()].concat()
+    );
+    folder.pipe("validate --protocol=testlib --problem none", SAMPLE).exits(3);
+}
+
+#[test]
+fn kattis_flags_make_the_comparison_exact() {
+    let folder = marking_folder();
+    for (output, statuses) in [
+        (SAMPLE_ANSWERS, [42, 42, 42]),
+        ("NO\nyes\nyes\n", [42, 43, 42]),
+        ("no\r\nyes\r\nyes\r\n", [42, 42, 43]),
+        ("no\nyes\nyes", [42, 42, 43]),
+        ("no\n yes\nyes\n", [42, 42, 43]),
+        ("no\nyes\nyes\n\n", [42, 42, 43]),
+        ("\u{FEFF}no\nyes\nyes\n", [42, 42, 43]),
+    ] {
+        let flags = ["float_tolerance 1e-6 --own", "case_sensitive", "space_change_sensitive"];
+        for (flags, status) in flags.into_iter().zip(statuses) {
+            folder
+                .pipe(&format!("check --protocol kattis a.in empty f {flags}"), output)
+                .exits(status);
+        }
+        folder.pipe("check --exact a.in -", output).exits(i32::from(output != SAMPLE_ANSWERS));
+    }
+    folder
+        .pipe("validate --protocol kattis small max_n=20 --constraints_file f/x", SAMPLE)
+        .exits(42);
+    folder.twixt("validate --protocol kattis a.in").exits(42);
+}
+
+#[test]
+fn compressed_output_is_malformed_but_a_compressed_answer_is_read() {
+    let folder = marking_folder();
+    folder.write("gz", gzip(SAMPLE_ANSWERS)).write("zst", zstd(SAMPLE_ANSWERS));
+    folder.twixt("check a.in gz").exits(1).says("it is compressed");
+    folder.twixt("check --protocol testlib a.in zst a.ans").exits(2);
+    folder.twixt("check a.in a.ans gz").exits(0);
 }

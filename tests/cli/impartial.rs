@@ -116,3 +116,10 @@ fn generated_suites_are_rightly_answered_and_files_are_valid() {
         folder.twixt(&format!("validate {problem} t")).exits(0);
     }
 }
+
+#[test]
+fn cases_after_a_refused_one_are_not_solved() {
+    // Solving these would take hours, and the test would time out.
+    let text = "9001\n5 1000000000 2 1 2 3\n".to_owned() + &"5 1 1000000000 1 2 1\n".repeat(9000);
+    pipe(RANGE, text).exits(2).prints("").says("case 1");
+}

@@ -108,3 +108,17 @@ fn a_cut_off_archive_is_an_error() {
         }
     }
 }
+
+#[test]
+fn padding_and_titles_in_other_encodings_are_accepted() {
+    let read = |name: &str| fs::read(data("awkward").join(name)).unwrap();
+    pipe("", read("padded.in.gz")).exits(0).prints(SAMPLE_ANSWERS);
+    pipe("", read("gbk-title.in")).exits(0).prints(SAMPLE_ANSWERS);
+    pipe("", read("utf16-title.in")).exits(0).prints("yes\n");
+    pipe("", [b"\xD2\xE5\xF1\xF2 1\n", SAMPLE.as_bytes()].concat()).exits(0).prints(SAMPLE_ANSWERS);
+    // This is a header with a wide comma in GBK, and skipping it would misread the moves.
+    pipe("", b"4\xA3\xAC5\n4 1 1 1 0 0 0 0 0 0\n").exits(2).prints("");
+    pipe("", [&gzip(SAMPLE), &b"\0\0rubbish that is long"[..]].concat())
+        .exits(2)
+        .prints(SAMPLE_ANSWERS);
+}

@@ -110,7 +110,7 @@ fn answers_are_written_whole_or_not_at_all() {
         .write("t/a.in.gz", gzip(SAMPLE))
         .twixt("--write-answers t")
         .exits(2)
-        .says("would both write");
+        .says("would overwrite the output t/a.ans");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn file_names_stay_text_in_json_and_on_a_terminal() {
         run.json(),
         [
             json!({"file": name, "dataset": 1, "verdict": "yes"}),
-            json!({"file": name, "dataset": 2, "verdict": "invalid"})
+            json!({"file": name, "dataset": 2, "verdict": "invalid", "move": 2, "error": "the hole was taken by move 1"})
         ]
     );
     run.says(r#"a"\u{1b}[31m\.in:4:5"#);
@@ -141,4 +141,23 @@ fn stats_completions_and_help_are_there() {
         pipe(&format!("{command} --help"), "").exits(0).says("Examples:");
     }
     pipe("--threads 0", SAMPLE).exits(2).prints("");
+}
+
+#[test]
+fn a_mistake_on_the_command_line_gets_a_hint_and_stays_text() {
+    for (typed, meant) in
+        [("valdate --protocol kattis", "validate"), ("generate", "gen"), ("sohw", "show")]
+    {
+        pipe(typed, "").exits(2).says(&format!("did you mean `twixt {meant}`?"));
+    }
+    pipe("tests", "").exits(2).says("cannot read the input");
+    for command in ["judge", "validate", "show"] {
+        pipe(command, "1\n7 11 15 2 6 3 5\n").says("try `--problem three-battles`");
+    }
+    pipe("--problem three-battles", "1\n9 3 1 1 2 3\n").says("try `--problem shooting-range`");
+    assert!(!pipe("", ILLEGAL).err.contains("--problem"));
+    for option in ["--\x1b[2J", "--engine=\x1b]0;x\x07"] {
+        let run = Folder::new().shell(&format!("CLICOLOR_FORCE=1 twixt '{option}'")).exits(2);
+        assert!(!run.says(r"\u{1b}").err.contains(&option[option.len() - 4..]));
+    }
 }

@@ -2,7 +2,10 @@
 
 mod check;
 mod docs;
+mod folders;
 mod generate;
+#[cfg(unix)]
+mod harm;
 mod impartial;
 mod input;
 mod judge;

@@ -22,6 +22,7 @@ fn the_sentence_says_why() {
         .exits(2)
         .says("invalid: move 2 cannot be played")
         .says("<stdin>:2:5");
+    pipe("show --move 2", "4 3\n1 1 2 2 2 2\n").exits(0);
     pipe("show --game 2", format!("4 1\n0 0\n{SAMPLE}"))
         .exits(0)
         .says("no: Black's pegs would join");

@@ -100,6 +100,15 @@ fn each_way_of_failing_is_named() {
     stress(&Folder::new(), "--problem three-battles", &["./missing"])
         .exits(2)
         .says("cannot run `./missing`");
+    Folder::new()
+        .shell("TMPDIR=/missing twixt stress -- true")
+        .exits(2)
+        .says("temporary folder /missing");
+    let lower_case = format!("'{TWIXT}' --problem three-battles | tr A-Z a-z");
+    for (option, status) in [("", 0), ("--exact", 1)] {
+        let options = format!("--problem three-battles --rounds 1 {option}");
+        stress(&Folder::new(), &options, &["sh", "-c", &lower_case]).exits(status);
+    }
 }
 
 #[test]
@@ -126,9 +135,9 @@ fn no_child_outlives_a_timeout_or_an_interruption() {
     );
     folder
         .shell(&format!(
-            "{start}\nuntil [ $(wc -l < pids) = 3 ]; do sleep 0.05; done; kill -INT $!; wait $!"
+            "{start}\nuntil [ $(wc -l < pids) = 3 ]; do sleep 0.05; done; kill -TERM $!; wait $!"
         ))
-        .exits(130);
+        .exits(143);
     assert_all_gone(&folder);
 }
 

@@ -1,8 +1,17 @@
 use std::io::{self, Read};
+use std::num::NonZero;
+use std::ops::{ControlFlow, Range};
+use std::sync::mpsc;
 
+use twixt_judge::internals::input::{diagnostic::Diagnostic, place::Locator, tokens::Lexed};
+use twixt_judge::internals::pipeline::{
+    Demand, Judged, ParseState, Pipeline, Reader, Threads, Words,
+};
+use twixt_judge::internals::problems::connect::reader::GameReader;
+use twixt_judge::internals::simd::SimdLevel;
 use twixt_judge::internals::testing::problem::file_text;
 use twixt_judge::internals::verdict::Verdict;
-use twixt_judge::{Game, Generator, Judge};
+use twixt_judge::{Engine, Game, Generator, Judge};
 
 use crate::checks::suites::{Setup, read};
 
@@ -102,6 +111,82 @@ fn a_failed_read_loses_no_verdict_and_guesses_none() {
     let error =
         Judge::new().suite(text.as_bytes().chain(Broken), |won| verdicts.push(won)).unwrap_err();
     assert_eq!((verdicts, error.message()), (vec![true], "cannot read the input: unplugged"));
+}
+
+#[test]
+fn a_shared_judge_is_free_while_a_suite_waits_for_its_reader() {
+    /// Says when it is read, and then waits to be released.
+    struct Stalled(mpsc::Sender<()>, mpsc::Receiver<()>);
+    impl Read for Stalled {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            let _ = (self.0.send(()), self.1.recv());
+            Ok(0)
+        }
+    }
+    let (judge, text) = (Judge::new().threads(2), GOOD.repeat(200_000));
+    let ((reached, is_reached), (release, released)) = (mpsc::channel(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            judge.suite(text.as_bytes().chain(Stalled(reached, released)), drop).unwrap()
+        });
+        is_reached.recv().unwrap();
+        assert_eq!(judge.games(&vec![Game::new(4, [(1, 1)]); 20_000]), [Ok(false); 20_000]);
+        drop(release);
+    });
+}
+
+#[test]
+#[should_panic = "a fault in the lexer"]
+fn a_panic_before_a_blocks_turn_releases_the_other_threads() {
+    /// A reader that panics at the block which holds a 7.
+    struct Faulty(GameReader);
+    impl Reader for Faulty {
+        const WORDS: Words = GameReader::WORDS;
+        type Case = Game;
+        type Framer = <GameReader as Reader>::Framer;
+        type FramedBlock = <GameReader as Reader>::FramedBlock;
+
+        fn new(engine: Engine, simd: SimdLevel) -> Self {
+            Self(GameReader::new(engine, simd))
+        }
+        fn clear(&mut self) {}
+        fn lex(&mut self, text: &[u8]) -> (Self::FramedBlock, Lexed) {
+            if text.contains(&b'7') {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                panic!("a fault in the lexer");
+            }
+            self.0.lex(text)
+        }
+        fn frame(
+            &mut self,
+            _: &mut Self::FramedBlock,
+            _: &mut Self::Framer,
+        ) -> (Range<usize>, ParseState) {
+            (0..0, ParseState::Closed)
+        }
+        fn judge(&mut self, _: Demand<'_>, _: &mut Vec<Verdict>) {}
+        fn case(&self, index: usize) -> Game {
+            self.0.case(index)
+        }
+        fn units(&self, _: Range<usize>) -> u64 {
+            0
+        }
+        fn explain_case(
+            &mut self,
+            _: &Self::FramedBlock,
+            _: usize,
+            _: &Locator<'_>,
+        ) -> Option<Diagnostic> {
+            None
+        }
+        fn explain_refusal(&self, _: &Self::FramedBlock, _: &Locator<'_>) -> Option<Diagnostic> {
+            None
+        }
+    }
+    let (text, threads) =
+        ([&GOOD.repeat(99), "7\n", &GOOD.repeat(999)].concat(), Threads::new(NonZero::new(3)));
+    let pipeline = Pipeline { block_bytes: 100, ..Pipeline::new(&threads) };
+    pipeline.run_reader(text.as_bytes(), |_: Judged<'_, Faulty>| (), |_| ControlFlow::Continue(()));
 }
 
 #[test]

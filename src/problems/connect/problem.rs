@@ -7,11 +7,11 @@ use super::generate::{Generator, Shape};
 use super::reader::GameReader;
 use super::{mistakes, simplify, strong, validate, witnesses};
 use crate::draw::Scene;
-use crate::game::Game;
+use crate::game::{Game, IllegalGame};
 use crate::input::diagnostic::Label;
 use crate::pipeline::Threads;
 use crate::testing::mistake::Mistake;
-use crate::testing::problem::{Answers, Problem};
+use crate::testing::problem::{Answers, Fault, Problem};
 use crate::testing::validate::StrictReader;
 
 const PAIRS_PER_LINE: usize = 10;
@@ -58,6 +58,18 @@ impl Problem for Game {
 
     fn contest_answer(&self) -> Option<bool> {
         self.answer().filter(|_| self.is_within_contest())
+    }
+
+    fn fault(&self) -> Fault {
+        match self.play().err() {
+            Some(IllegalGame::Move { number, cause, .. }) => {
+                Fault { number: Some(number), error: cause.to_string() }
+            }
+            other => Fault {
+                number: None,
+                error: other.map(|fault| fault.to_string()).unwrap_or_default(),
+            },
+        }
     }
 
     fn generate(seed: u64, indices: Range<u64>) -> Answers<Self> {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::reader::CASE;
-use super::{BadField, Puzzle, RowReader};
+use super::{BadField, FieldFault, Puzzle, RowReader};
 use crate::input::diagnostic::Label;
 use crate::rng::StableRng;
-use crate::testing::problem::{Answers, Problem};
+use crate::testing::problem::{Answers, Fault, Problem};
 use crate::testing::validate::{Gap, StrictReader};
 
 impl<G: Puzzle> Problem for G {
@@ -44,6 +44,12 @@ impl<G: Puzzle> Problem for G {
     fn contest_answer(&self) -> Option<bool> {
         let is_legal = BadField::outside_contest::<G>(&self.values()).next().is_none();
         is_legal.then(|| self.first_player_wins())
+    }
+
+    fn fault(&self) -> Fault {
+        let bad = BadField::first::<G>(&self.values());
+        let error = bad.map_or(FieldFault::TooLargeToSearch, |bad| bad.fault).to_string();
+        Fault { number: None, error }
     }
 
     fn generate(seed: u64, indices: Range<u64>) -> Answers<G> {

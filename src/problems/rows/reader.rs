@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::place::Locator;
 use crate::input::tokens::{Kind, Lexed, Token, Tokens};
-use crate::pipeline::{ParseState, Reader, Threads, Words};
+use crate::pipeline::{Demand, ParseState, Reader, Words};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
@@ -132,18 +132,28 @@ impl<G: Puzzle> Reader for RowReader<G> {
         (block.cases.clone(), if next < end { ParseState::Refused } else { framer.state::<G>() })
     }
 
-    fn judge(&mut self, threads: &Threads, verdicts: &mut Vec<Verdict>) {
+    fn judge(&mut self, demand: Demand<'_>, verdicts: &mut Vec<Verdict>) {
+        let Demand { threads, keep_going, has_stopped } = demand;
         let mut costly = Vec::new();
         verdicts.clear();
-        verdicts.extend((0..self.cases.len()).map(|index| match self.case(index) {
-            _ if BadField::first::<G>(self.values(index)).is_some() => Verdict::Invalid,
-            case if self.by_search => case.search().map_or(Verdict::Invalid, Verdict::from),
-            case if case.cost() < COSTLY => case.first_player_wins().into(),
-            case => {
-                costly.push((index, case));
-                Verdict::Invalid
+        verdicts.resize(self.cases.len(), Verdict::Invalid);
+        for (index, verdict) in verdicts.iter_mut().enumerate() {
+            let wins = match self.case(index) {
+                _ if BadField::first::<G>(self.values(index)).is_some() => None,
+                _ if self.by_search && has_stopped() => break,
+                case if self.by_search => case.search(),
+                case if case.cost() < COSTLY => Some(case.first_player_wins()),
+                case => {
+                    costly.push((index, case));
+                    continue;
+                }
+            };
+            match wins {
+                Some(wins) => *verdict = wins.into(),
+                None if keep_going => {}
+                None => break,
             }
-        }));
+        }
 
         costly.sort_by_key(|(_, case)| std::cmp::Reverse(case.cost()));
         // Grouping must not leave a thread idle, and narrow vectors do not pay for 64-bit products.
@@ -151,6 +161,7 @@ impl<G: Puzzle> Reader for RowReader<G> {
             costly.len() > 1 && costly.len() > threads.count() && self.simd.has_wide_vectors();
         let tasks: Vec<_> = costly.chunks(if is_grouped { TOGETHER } else { 1 }).collect();
         let outcomes = threads.map(&tasks, |task| match **task {
+            _ if has_stopped() => [false; TOGETHER],
             [(_, case)] => [case.first_player_wins(); TOGETHER],
             _ => G::first_player_wins_each(
                 std::array::from_fn(|lane| task[lane % task.len()].1),

@@ -5,11 +5,11 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use twixt_judge::internals::input::decode::Form;
+use twixt_judge::internals::input::form::Form;
 use twixt_judge::internals::input::source::Source;
 use twixt_judge::internals::pipeline::{Judged, Pipeline, Report, Threads};
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
-use twixt_judge::internals::testing::answers::{Flaw, mark_all};
+use twixt_judge::internals::testing::answers::{AnswerChecker, Flaw, Strictness};
 use twixt_judge::internals::testing::problem::{Answers, Problem, file_text};
 use twixt_judge::internals::testing::validate::validate;
 use twixt_judge::internals::verdict::Verdict;
@@ -200,7 +200,7 @@ pub fn any_input(data: &[u8]) {
     if is_twixt && !whole.keep_going && !has_title && Form::of(&text) == Form::Plain {
         assert_eq!((expected.verdicts.clone(), expected.has_error), plain_judge(&text));
     }
-    if complaints.unwrap().is_empty() {
+    if complaints.is_empty() {
         assert!(expected.messages.is_empty() && !expected.verdicts.is_empty());
     }
     if !expected.verdicts.is_empty() && !expected.has_error {
@@ -210,7 +210,10 @@ pub fn any_input(data: &[u8]) {
 
 fn assert_one_changed_answer_is_found(verdicts: &[Verdict], index: usize, form: u8) {
     let flaws = |given: &[Verdict]| {
-        mark_all(Game::WORDS, &encode(&Game::WORDS.lines(given), form | 4)[..], verdicts)
+        let (output, strictness) = (Game::WORDS.lines(given), Strictness::all(form > 127));
+        let mut checker = AnswerChecker::of_output(Game::WORDS, strictness, &output[..]);
+        checker.mark(verdicts.iter().copied());
+        checker.finish()
     };
     assert_eq!(flaws(verdicts), []);
     let (index, mut given) = (index % verdicts.len(), verdicts.to_vec());

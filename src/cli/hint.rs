@@ -1,0 +1,55 @@
+//! Guesses at what the user meant.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::console::Failure;
+use crate::input::characters::{lines, printable};
+use crate::input::diagnostic::Diagnostic;
+use crate::input::tokens::Tokens;
+use crate::problems::each_problem;
+use crate::testing::problem::{Problem, file_text};
+
+/// With no command the first argument is a path, so a mistyped command would be a missing file.
+pub fn mistyped_command(
+    arguments: &[OsString],
+    cli: impl Fn() -> clap::Command,
+) -> Option<Failure> {
+    let word = arguments.get(1)?.to_str()?;
+    if !word.bytes().all(|byte| byte.is_ascii_alphabetic())
+        || word.is_empty()
+        || Path::new(word).exists()
+    {
+        return None;
+    }
+    let (cli, typed) = (cli(), word.to_lowercase());
+    let names = cli.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+    let distance = |name: &&str| match strsim::damerau_levenshtein(&typed, name) {
+        _ if typed.starts_with(name) || typed.len() > 2 && name.starts_with(&typed) => 0,
+        distance => distance,
+    };
+    let nearest = names.min_by_key(distance).filter(|name| distance(name) <= 1 + name.len() / 5)?;
+    let error = Diagnostic::error(format!("`{}` is neither a command nor a file", printable(word)));
+    (nearest != word)
+        .then(|| Box::new(error.with_help(Some(format!("did you mean `twixt {nearest}`?")))).into())
+}
+
+/// For a faulty input to problem `P`: the other problem whose layout it starts with, if any.
+pub fn other_problem<P: Problem>(text: &[u8]) -> Option<String> {
+    let found = layout(text);
+    let names = each_problem!(|name, Other| (typical_layout::<Other>() == found).then_some(name));
+    let name = names.into_iter().flatten().next().filter(|_| typical_layout::<P>() != found)?;
+    Some(format!("this looks like another problem's input; try `--problem {name}`"))
+}
+
+fn typical_layout<P: Problem>() -> (usize, Option<usize>) {
+    layout(&file_text(&P::generate(0, 0..1)))
+}
+
+/// How many numbers the first line has. If that is a lone count, how many the next one has too.
+fn layout(text: &[u8]) -> (usize, Option<usize>) {
+    let counts = lines(text).map(|(line, _)| Tokens::new(&text[line]).take(100).count());
+    let mut counts = counts.filter(|&count| count > 0);
+    let first = counts.next().unwrap_or(0);
+    (first, counts.next().filter(|_| first == 1))
+}

@@ -1,0 +1,73 @@
+//! How a file is stored, as its first bytes show.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+/// How much of a file's start can matter: the longest title line, in UTF-16.
+pub const SIGNATURE_BYTES: usize = 8200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Plain,
+    Utf8WithMark,
+    Utf16(&'static Encoding),
+    Gzip,
+    Zstd,
+    Zip,
+    Unsupported(&'static str),
+}
+
+impl Form {
+    pub fn of(start: &[u8]) -> Self {
+        Self::shown_by(start).unwrap_or(Self::Plain)
+    }
+
+    /// `None` if more bytes could change the answer.
+    pub fn shown_by(start: &[u8]) -> Option<Self> {
+        Some(match start {
+            [0x1F, 0x8B, ..] => Self::Gzip,
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Zstd,
+            [0xFD, b'7', b'z', b'X', ..] => Self::Unsupported("an xz archive"),
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Unsupported("a bzip2 archive"),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
+            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Self::Unsupported("UTF-32 text"),
+            [0xFF, 0xFE] | [0xFF, 0xFE, 0] => return None,
+            [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithMark,
+            [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Self::Utf16(UTF_16LE),
+            [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Self::Utf16(UTF_16BE),
+            _ => return Self::past_title(&start[..start.len().min(SIGNATURE_BYTES)]),
+        })
+    }
+
+    /// A title in another script may have no zero byte in UTF-16, but its line end has one.
+    /// A number and a separator without zeros between them show that the text is not UTF-16.
+    fn past_title(start: &[u8]) -> Option<Self> {
+        start.windows(4).enumerate().find_map(|(offset, bytes)| match *bytes {
+            [_, _, b'\n' | b'\r', 0] if offset % 2 == 0 => Some(Self::Utf16(UTF_16LE)),
+            [_, _, 0, b'\n' | b'\r'] if offset % 2 == 0 => Some(Self::Utf16(UTF_16BE)),
+            // Indian scripts have a tab or a line end as every other byte.
+            [b'0'..=b'9', b'\t' | b'\n' | b'\r', _, again] if again == bytes[1] => None,
+            [b'0'..=b'9', b' ' | b'\t' | b'\n' | b'\r' | b',' | b';', 1..=255, 1..=255] => {
+                Some(Self::Plain)
+            }
+            _ => None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn utf16_without_a_mark_is_recognised_under_a_title_in_any_script() {
+        for title in ["Тест 1", "测试一", "परीक्षण", "テスト\u{3000}１", "δοκιμή", "1т"]
+        {
+            let text = format!("{title}\n4 5\n");
+            let bytes =
+                |order: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(order));
+            assert_eq!(Form::of(&bytes(u16::to_le_bytes)), Form::Utf16(UTF_16LE), "{title}");
+            assert_eq!(Form::of(&bytes(u16::to_be_bytes)), Form::Utf16(UTF_16BE), "{title}");
+            assert_eq!(Form::shown_by(text.as_bytes()), Some(Form::Plain), "{title}");
+        }
+    }
+}

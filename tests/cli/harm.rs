@@ -1,0 +1,104 @@
+//! Nothing of the user's is overwritten or killed, and no failure exits 0.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::*;
+
+#[test]
+fn no_output_overwrites_an_input_or_another_output() {
+    let folder = Folder::new();
+    folder.write("a.in", SAMPLE).write("a.txt", SAMPLE).write("o", SAMPLE_ANSWERS);
+    folder.shell("ln a.in hard; ln -s a.in soft; cp a.in b.in; ln -s a.in b.ans").exits(0);
+    for command in [
+        "show a.in --svg a.in",
+        "show soft --svg hard",
+        "show --svg a.in < a.in",
+        "gen --seed 1 --answers f > f",
+        "--write-answers a.in ./a.txt",
+        "--write-answers a.in b.in",
+        "stress --save ./soft -- cat a.in",
+        "a.in >> hard",
+        "validate . >> a.in",
+        "check a.in o >> a.in",
+    ] {
+        folder.shell(&format!("twixt {command}")).exits(2);
+        assert_eq!(folder.read("a.in"), SAMPLE, "{command}");
+    }
+    folder
+        .twixt("check --protocol testlib a.in o o soft")
+        .exits(3)
+        .says("would overwrite the input a.in");
+    assert!(!folder.path("a.ans").exists());
+}
+
+#[test]
+fn a_replaced_file_keeps_its_mode() {
+    let folder = Folder::new();
+    folder.shell("touch a.ans; chmod 600 a.ans; twixt gen --seed 1 --answers a.ans").exits(0);
+    assert_eq!(folder.path("a.ans").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(folder.read("a.ans").lines().count(), 20);
+}
+
+#[test]
+fn an_interrupted_folder_has_whole_pairs_and_nothing_else() {
+    let generate = "twixt gen --seed 1 --count 100000000 --out t";
+    let stop = |signal| {
+        format!(
+            "set -m; {generate} & until [ -e t/mixed-1-000030.in ]; do sleep 0.01; done; kill -{signal} $!; wait $!"
+        )
+    };
+    for (script, status) in
+        [(stop("INT"), 130), (stop("TERM"), 143), (format!("ulimit -f 8; {generate}"), 2)]
+    {
+        let folder = Folder::new();
+        folder.shell(&script).exits(status);
+        let is_pair =
+            |pair: &[String]| pair.len() == 2 && pair[0].replace(".in", ".out") == pair[1];
+        assert!(folder.list("t").chunks(2).all(is_pair), "{script}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_hides_no_failure() {
+    let folder = Folder::new();
+    folder.write("games.txt", "c3 c3\n".to_owned() + &"c3 d4\n".repeat(50_000));
+    let piped =
+        |command: &str| folder.shell(&format!("set -o pipefail; twixt {command} | head -1"));
+    piped("gen --seed 1 --count 9000 --answers x.ans").exits(2).says("x.ans was not written");
+    piped("replay games.txt").exits(2);
+}
+
+#[test]
+fn stress_kills_only_what_it_started() {
+    let (folder, stress) = (Folder::new(), "twixt stress --problem three-battles --seed 1 -- true");
+    folder.shell(&format!(
+        "! {stress} > >(cat > log; touch done); until [ -e done ]; do sleep 0.01; done"
+    ));
+    assert!(folder.read("log").contains("no output"));
+    folder
+        .shell(&format!("(sleep 600 >&- 2>&- & echo $! > pid; exec {stress}) || kill $(cat pid)"))
+        .exits(0);
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let solver =
+        "touch started; until [ -e sent ]; do sleep 0.01; done; twixt --problem three-battles";
+    let script = format!(
+        "nohup twixt stress --problem three-battles --rounds 1 --timeout 99 -- sh -c '{solver}' &
+        until [ -e started ]; do sleep 0.01; done; kill -HUP $!; sleep 0.1; touch sent; wait $!"
+    );
+    Folder::new().shell(&script).exits(0).says("passed");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_threads_work_under_a_cap_on_address_space() {
+    let folder = Folder::new();
+    folder.write("a.in", GOOD.repeat(1_500_000) + "0 0\n");
+    for kibibytes in [524_288, 131_072] {
+        let script =
+            format!("set -o pipefail; ulimit -v {kibibytes}; twixt --threads 8 a.in | wc -l");
+        folder.shell(&script).exits(0).prints("1500000\n");
+    }
+}
