@@ -3,30 +3,36 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::console::{self, Exit, Failure, json_line};
-use super::options::{FolderOption, Format, ThreadsOption};
-use crate::game::Game;
-use crate::input::diagnostic::counted;
+use super::options::{
+    CatalogueOption, FolderOption, Format, ProblemOption, ThreadsOption, pipeline, with_problem,
+};
+use crate::input::diagnostic::{counted, listed};
 use crate::input::folder::SUITES;
 use crate::input::source::Source;
-use crate::testing::audit::Audit;
+use crate::testing::audit::{Audit, Finding};
 use crate::testing::mistake::{Mistake, MistakeKind};
+use crate::testing::problem::Problem;
 
 const EXAMPLES: &str = "\
 Exit status: 0 every mistake is exposed, 1 some slip through.
 
 Examples:
   twixt audit tests/
-  twixt gen --strong | twixt audit";
+  twixt audit --problem shooting-range --catalogue 2 --recursive data/";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct Args {
-    /// Suites, or folders of `.in` files, audited together [default: standard input]
+    /// Suites, or folders or archives of them, audited together [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     folders: FolderOption,
+    #[command(flatten)]
+    problem: ProblemOption,
+    #[command(flatten)]
+    catalogue: CatalogueOption,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -35,39 +41,91 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let sources = args.folders.sources(&args.paths, SUITES)?;
-    let Some(audit) = Audit::of(&sources, &args.threads.get(), console::report) else {
-        return Ok(Exit::FAULT);
-    };
-    let finding = if audit.is_complete() { Exit::SUCCESS } else { Exit::FINDING };
+    with_problem!(args.problem, audit(args))
+}
+
+fn audit<P: Problem>(args: &Args) -> Result<Exit, Failure> {
+    let (sources, threads) = (args.folders.sources(&args.paths, SUITES)?, args.threads.get());
+    let mistakes = P::mistakes(args.catalogue.number);
+    let audit = Audit::of(mistakes, &sources, &pipeline::<P>(&threads), console::report)?;
     let text = match args.format {
-        Format::Text => table(audit, &sources).into_bytes(),
+        Format::Text => {
+            [mistakes_table(&audit, &sources), files_table(&audit, &sources), summary(&audit)]
+                .concat()
+                .into_bytes()
+        }
         Format::Jsonl => rows(&audit, &sources),
     };
+    let finding = if audit.is_complete() { Exit::SUCCESS } else { Exit::FINDING };
     Ok(finding.max(Exit::of(console::print(&text))))
 }
 
-fn table(mut audit: Audit<Game>, sources: &[Source]) -> String {
-    let mut text = String::new();
-    audit.findings.sort_by_key(|(_, exposure)| exposure.is_none());
-    for (Mistake { name, description, .. }, exposure) in &audit.findings {
-        text += &match exposure {
+/// The mistakes that were missed come last, where they stay on the screen.
+fn mistakes_table<P: Problem>(audit: &Audit<P>, sources: &[Source]) -> String {
+    let (needed, mut exposed, mut missed) = (audit.needed_sources(), String::new(), String::new());
+    for Finding { mistake: Mistake { name, description, .. }, exposures } in &audit.findings {
+        let others = if exposures.len() > 1 { ", and by other files" } else { "" };
+        match exposures.iter().find(|by| needed.contains(&by.source)) {
             Some(by) => {
-                format!("exposed  {name:27}  by dataset {} of {}\n", by.case, sources[by.source])
+                exposed += &format!(
+                    "exposed  {name:27}  by {} {} of {}{others}\n",
+                    P::WORDS.case,
+                    by.case,
+                    sources[by.source]
+                )
             }
-            None => format!("MISSED   {name:27}  {description}\n"),
+            None => missed += &format!("MISSED   {name:27}  {description}\n"),
+        }
+    }
+    exposed + &missed + "\n"
+}
+
+fn files_table<P: Problem>(audit: &Audit<P>, sources: &[Source]) -> String {
+    if sources.len() < 2 {
+        return String::new();
+    }
+    let (needed, mut text) = (audit.needed_sources(), String::new());
+    for &source in &needed {
+        let is_alone = |finding: &&Finding<P>| matches!(finding.exposures[..], [only] if only.source == source);
+        let names = Vec::from_iter(
+            audit.findings.iter().filter(is_alone).map(|finding| &finding.mistake.name),
+        );
+        text += &match names.len() {
+            0 => format!(
+                "needed     {}: nothing alone, but it stands in for redundant files\n",
+                sources[source]
+            ),
+            _ => {
+                format!("needed     {}: it alone exposes {}\n", sources[source], listed(&names, 6))
+            }
         };
     }
-    let [table, other] = [MistakeKind::Table, MistakeKind::Other].map(|kind| {
-        let all = audit.findings.iter().filter(|(mistake, _)| mistake.kind == kind);
-        format!("{} of {}", all.clone().filter(|(_, by)| by.is_some()).count(), all.count())
-    });
-    let datasets = counted(audit.cases, "dataset");
-    text += &format!("\nExposed by {datasets}: {table} table mistakes, {other} other mistakes.\n");
-    if !audit.is_complete() {
-        text += "`twixt gen --strong` writes one file that exposes them all.\n";
+    let redundant = Vec::from_iter(
+        (0..sources.len()).filter(|source| !needed.contains(source)).map(|source| &sources[source]),
+    );
+    if !redundant.is_empty() {
+        text += &format!("redundant  {}\n", listed(&redundant, 30));
+        text +=
+            "The needed files expose all that these do, though only among the known mistakes.\n";
     }
-    text
+    text + "\n"
+}
+
+fn summary<P: Problem>(audit: &Audit<P>) -> String {
+    let kinds = [
+        (MistakeKind::Table, "table mistakes"),
+        (MistakeKind::Other, "other mistakes"),
+        (MistakeKind::Slow, "slow solvers"),
+    ];
+    let scores = kinds.into_iter().filter_map(|(kind, noun)| {
+        let all = audit.findings.iter().filter(|finding| finding.mistake.kind == kind);
+        let (exposed, total) =
+            (all.clone().filter(|finding| !finding.exposures.is_empty()).count(), all.count());
+        (total > 0).then(|| format!("{exposed} of {total} {noun}"))
+    });
+    let advice = "`twixt gen --test-set --out DIR` writes files that expose them all.\n";
+    let (cases, scores) = (counted(audit.cases, P::WORDS.case), Vec::from_iter(scores).join(", "));
+    format!("Exposed by {cases}: {scores}.\n{}", if audit.is_complete() { "" } else { advice })
 }
 
 #[derive(Serialize)]
@@ -78,16 +136,18 @@ struct Row<'a> {
     exposed: bool,
     file: Option<String>,
     dataset: Option<u64>,
+    files: Vec<String>,
 }
 
-fn rows(audit: &Audit<Game>, sources: &[Source]) -> Vec<u8> {
+fn rows<P>(audit: &Audit<P>, sources: &[Source]) -> Vec<u8> {
     let mut text = Vec::new();
-    for (Mistake { name, description, kind, .. }, by) in &audit.findings {
-        let (file, dataset) = by.map(|by| (sources[by.source].name(), by.case)).unzip();
-        let exposed = by.is_some();
+    for Finding { mistake: Mistake { name, description, kind, .. }, exposures } in &audit.findings {
+        let files = Vec::from_iter(exposures.iter().map(|by| sources[by.source].name()));
+        let (file, dataset) = (files.first().cloned(), exposures.first().map(|by| by.case));
+        let exposed = file.is_some();
         json_line(
             &mut text,
-            &Row { mistake: name, kind: *kind, description, exposed, file, dataset },
+            &Row { mistake: name, kind: *kind, description, exposed, file, dataset, files },
         );
     }
     text

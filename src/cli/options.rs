@@ -18,6 +18,7 @@ use crate::output::Destinations;
 use crate::pipeline::{Pipeline, Threads, memory_limit};
 use crate::problems::each_problem;
 use crate::records::replay::Rules;
+use crate::testing::mistake::NEWEST_CATALOGUE;
 use crate::testing::problem::Problem;
 
 /// One thread needs about this much.
@@ -91,6 +92,14 @@ impl ThreadsOption {
         }
         Threads::new(self.threads.and_then(|count| NonZero::new(count.into())))
     }
+}
+
+#[derive(clap::Args)]
+pub struct CatalogueOption {
+    /// The catalogue of mistakes. Giving a number keeps the results the same in later releases
+    #[arg(long = "catalogue", value_name = "N", default_value_t = NEWEST_CATALOGUE)]
+    #[arg(value_parser = value_parser!(u8).range(1..=i64::from(NEWEST_CATALOGUE)))]
+    pub number: u8,
 }
 
 #[derive(clap::Args)]

@@ -56,7 +56,7 @@ fn stress<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failur
         args.command.iter().map(|word| Source::named(word.as_ref())).collect();
     let save = Destinations::new(&named_files).create(&args.save)?;
     let (command, conditions) = (&args.command, args.solver.conditions());
-    let mut stress = Stress { workspace, command, conditions, suspects: P::mistakes() };
+    let mut stress = Stress { workspace, command, conditions, suspects: P::mistakes(2) };
     let (mut cases, mut time) = (0, Duration::ZERO);
     for round in 0..args.rounds {
         let file = P::stress_file(seed, round, &threads);
@@ -103,7 +103,7 @@ fn describe<P: Problem>(
             report += &format!("  {}\n", printable(line));
         }
     }
-    if *kind == FailureKind::WrongAnswer && !P::mistakes().is_empty() {
+    if *kind == FailureKind::WrongAnswer {
         report += match suspects {
             [] => "\nNo single mistake in the catalogue fits all of its answers.\n",
             _ => "\nMistakes that fit all of its answers:\n",

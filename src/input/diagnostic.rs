@@ -41,6 +41,12 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "a, b and 3 more", naming at most `most` items.
+pub fn listed(items: &[impl fmt::Display], most: usize) -> String {
+    let named = Vec::from_iter(items.iter().take(most).map(ToString::to_string)).join(", ");
+    if items.len() > most { format!("{named} and {} more", items.len() - most) } else { named }
+}
+
 /// Every string in it is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {

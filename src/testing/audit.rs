@@ -1,16 +1,25 @@
-//! Which known mistakes a suite exposes.
+//! Which known mistakes each file of a suite exposes.
 
-use std::num::NonZero;
-use std::ops::ControlFlow;
-use std::sync::{Mutex, mpsc};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
 
-use super::mistake::Mistake;
+use super::cases::{Chunk, with_chunks};
+use super::mistake::{Mistake, MistakeKind};
 use super::problem::Problem;
-use crate::input::diagnostic::Diagnostic;
+use crate::input::diagnostic::{Diagnostic, Fallible};
 use crate::input::source::Source;
-use crate::pipeline::{Judged, Pipeline, Threads};
+use crate::pipeline::ordered::lock;
+use crate::pipeline::{Pipeline, Threads};
 
-/// The first case to expose a mistake.
+/// After this many files have exposed a mistake, the rest are not tried on it.
+const MAX_EXPOSURES: usize = 32;
+/// Counting a slow solver's steps up to the limit is itself slow.
+const MAX_SLOW_EXPOSURES: usize = 4;
+/// Small files are examined together, since waking the threads costs more than a file does.
+const CASES_PER_BATCH: usize = 2048;
+
+/// The first case of a file to expose a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exposure {
     pub source: usize,
@@ -18,50 +27,89 @@ pub struct Exposure {
     pub case: u64,
 }
 
+pub struct Finding<P> {
+    pub mistake: Mistake<P>,
+    /// In the order of the files.
+    pub exposures: Vec<Exposure>,
+}
+
 pub struct Audit<P> {
-    pub findings: Vec<(Mistake<P>, Option<Exposure>)>,
+    pub findings: Vec<Finding<P>>,
     pub cases: u64,
 }
 
 impl<P: Problem> Audit<P> {
-    /// `None` if an input is at fault. Errors and warnings go to `report`.
-    pub fn of(sources: &[Source], threads: &Threads, report: impl Fn(&Diagnostic)) -> Option<Self> {
-        let findings = P::mistakes().into_iter().map(|mistake| (mistake, None)).collect();
-        let (mut audit, mut is_faulty) = (Self { findings, cases: 0 }, false);
-        // The solvers are the slow part and want every core, so reading has a thread of its own.
-        let (sender, receiver) = mpsc::sync_channel(1);
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                Pipeline::new(&Threads::new(NonZero::new(1))).run(
-                    sources,
-                    |judged: Judged<'_, P::Reader>| (judged.earlier, judged.answers()),
-                    |read| sender.send(read).map_or(ControlFlow::Break(()), ControlFlow::Continue),
-                );
-            });
-            for read in receiver {
-                audit.examine(threads, read.source, read.output.0, &read.output.1);
-                read.diagnostics.iter().for_each(&report);
-                is_faulty |= read.diagnostics.iter().any(Diagnostic::is_error);
+    pub fn of(
+        mistakes: Vec<Mistake<P>>,
+        sources: &[Source],
+        pipeline: &Pipeline<'_>,
+        warn: impl Fn(&Diagnostic),
+    ) -> Fallible<Self> {
+        let findings =
+            mistakes.into_iter().map(|mistake| Finding { mistake, exposures: Vec::new() });
+        let mut audit = Self { findings: findings.collect(), cases: 0 };
+        with_chunks::<P, _>(sources, pipeline, |chunks| {
+            let (mut batch, mut cases) = (Vec::new(), 0);
+            for chunk in chunks {
+                let chunk = chunk?;
+                chunk.warnings.iter().for_each(&warn);
+                cases += chunk.cases.len().max(1);
+                batch.push(chunk);
+                if cases >= CASES_PER_BATCH {
+                    audit.examine(pipeline.threads, &std::mem::take(&mut batch));
+                    cases = 0;
+                }
             }
-        });
-        (!is_faulty).then_some(audit)
+            audit.examine(pipeline.threads, &batch);
+            Ok(audit)
+        })
     }
 
-    /// Takes the next cases of an input, which has had `earlier` cases before them.
-    fn examine(&mut self, threads: &Threads, source: usize, earlier: u64, cases: &[(P, bool)]) {
-        self.cases += cases.len() as u64;
-        let open = self.findings.iter_mut().filter(|(_, exposure)| exposure.is_none());
-        threads.map(&open.map(Mutex::new).collect::<Vec<_>>(), |finding| {
-            let (mistake, exposure) = &mut **finding.lock().expect("each is locked once");
-            if earlier == 0 {
-                mistake.solver.start_file();
+    fn examine(&mut self, threads: &Threads, batch: &[Chunk<P>]) {
+        self.cases += batch.iter().map(|chunk| chunk.cases.len() as u64).sum::<u64>();
+        threads.map(&Vec::from_iter(self.findings.iter_mut().map(Mutex::new)), |finding| {
+            let Finding { mistake, exposures } = &mut **lock(finding);
+            let most =
+                if mistake.kind == MistakeKind::Slow { MAX_SLOW_EXPOSURES } else { MAX_EXPOSURES };
+            for &Chunk { source, earlier, ref cases, .. } in batch {
+                if exposures.len() == most
+                    || exposures.last().is_some_and(|last| last.source == source)
+                {
+                    continue;
+                } else if earlier == 0 {
+                    mistake.solver.start_file();
+                }
+                let exposure = |index| Exposure { source, case: earlier + index as u64 + 1 };
+                exposures.extend(mistake.first_wrong(cases).map(exposure));
             }
-            let case = mistake.first_wrong(cases).map(|index| earlier + index as u64 + 1);
-            *exposure = case.map(|case| Exposure { source, case });
         });
     }
 
     pub fn is_complete(&self) -> bool {
-        self.findings.iter().all(|(_, exposure)| exposure.is_some())
+        self.findings.iter().all(|finding| !finding.exposures.is_empty())
+    }
+
+    /// Files that together expose all that the suite does, in order. The others can all be dropped
+    /// at once, which is more than saying that none of them exposes anything alone.
+    pub fn needed_sources(&self) -> Vec<usize> {
+        let mut open: Vec<_> = self.findings.iter().map(|finding| &finding.exposures[..]).collect();
+        let mut needed = Vec::new();
+        loop {
+            // For each file: whether it alone exposes something, and how much it would add.
+            let mut gains = BTreeMap::<usize, (bool, usize)>::new();
+            for exposures in &open {
+                for exposure in *exposures {
+                    let (is_alone, count) = gains.entry(exposure.source).or_default();
+                    (*is_alone, *count) = (*is_alone || exposures.len() == 1, *count + 1);
+                }
+            }
+            let Some((best, _)) = gains.into_iter().min_by_key(|&(_, gain)| Reverse(gain)) else {
+                break;
+            };
+            open.retain(|exposures| exposures.iter().all(|exposure| exposure.source != best));
+            needed.push(best);
+        }
+        needed.sort_unstable();
+        needed
     }
 }

@@ -2,12 +2,20 @@
 
 use serde::Serialize;
 
+/// The number of the newest catalogue. What a numbered catalogue holds never changes.
+pub const NEWEST_CATALOGUE: u8 = 2;
+/// A solver that needs more steps than this for one file counts as too slow. It is about what a
+/// contest's second allows.
+pub const MAX_STEPS: u64 = 100_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum MistakeKind {
     /// One of a family that differ only in which entry of a table is wrong.
     Table,
     Other,
+    /// Its answers are right, but may take more than [`MAX_STEPS`].
+    Slow,
 }
 
 /// It gets the cases of a file in order, since some mistakes carry state from one to the next.
@@ -19,6 +27,29 @@ pub trait WrongSolver<P>: Send {
     fn answer(&mut self, case: &P, right: bool) -> bool;
 }
 
+impl<P, F: FnMut(&P) -> bool + Send> WrongSolver<P> for F {
+    fn answer(&mut self, case: &P, _right: bool) -> bool {
+        self(case)
+    }
+}
+
+/// Gives the wrong answer in place of the one that it has no time for.
+struct SlowSolver<P> {
+    steps: fn(&P) -> u64,
+    used: u64,
+}
+
+impl<P> WrongSolver<P> for SlowSolver<P> {
+    fn start_file(&mut self) {
+        self.used = 0;
+    }
+
+    fn answer(&mut self, case: &P, right: bool) -> bool {
+        self.used = self.used.saturating_add((self.steps)(case));
+        right == (self.used <= MAX_STEPS)
+    }
+}
+
 pub struct Mistake<P> {
     /// A stable name for scripts.
     pub name: String,
@@ -27,17 +58,37 @@ pub struct Mistake<P> {
     pub solver: Box<dyn WrongSolver<P>>,
 }
 
-impl<P> Mistake<P> {
+impl<P: 'static> Mistake<P> {
+    pub fn new(name: &str, description: &str, solver: impl WrongSolver<P> + 'static) -> Self {
+        let (name, description) = (name.into(), description.into());
+        Self { name, description, kind: MistakeKind::Other, solver: Box::new(solver) }
+    }
+
+    /// `steps` counts its work on one case, and may stop counting past [`MAX_STEPS`].
+    pub fn slow(name: &str, description: &str, steps: fn(&P) -> u64) -> Self {
+        Self {
+            kind: MistakeKind::Slow,
+            ..Self::new(name, description, SlowSolver { steps, used: 0 })
+        }
+    }
+
     /// Goes on through a file, and returns the index of the first of `cases` that it gets wrong.
     pub fn first_wrong(&mut self, cases: &[(P, bool)]) -> Option<usize> {
         cases.iter().position(|(case, right)| self.solver.answer(case, *right) != *right)
     }
 
+    pub fn is_exposed_by(&mut self, file: &[(P, bool)]) -> bool {
+        self.solver.start_file();
+        self.first_wrong(file).is_some()
+    }
+
     /// Whether it gives the answers that a real solver gave to a file. They may be too few.
     pub fn fits(&mut self, file: &[(P, bool)], given: &[bool]) -> bool {
         self.solver.start_file();
-        file.iter()
-            .zip(given)
-            .all(|((case, right), &given)| self.solver.answer(case, *right) == given)
+        let is_slow = self.kind == MistakeKind::Slow;
+        let mut answer = |(case, right): &(P, bool)| {
+            if is_slow { *right } else { self.solver.answer(case, *right) }
+        };
+        file.iter().zip(given).all(|(case, &given)| answer(case) == given)
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod answers;
 pub mod audit;
+pub mod cases;
 pub mod check;
 #[cfg(unix)]
 pub mod failure;

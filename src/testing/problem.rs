@@ -64,8 +64,8 @@ pub trait Problem: Clone + PartialEq + Send + Sync + 'static {
         Self::generate(seed, round * cases..(round + 1) * cases)
     }
 
-    /// The mistakes that solvers are known to make.
-    fn mistakes() -> Vec<Mistake<Self>> {
+    /// The mistakes that solvers are known to make, as of a catalogue's number.
+    fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {
         Vec::new()
     }
 }

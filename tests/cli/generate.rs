@@ -74,7 +74,9 @@ fn strong_suites_are_valid_and_expose_everything() {
             folder.twixt(&format!("gen --strong --seed {seed} --answers a.ans")).exits(0).out;
         pipe("validate", &suite).exits(0);
         pipe("--engine reference", &suite).prints(&folder.read("a.ans"));
-        pipe("audit", &suite).exits(0).says("72 of 72 table mistakes, 31 of 31 other mistakes");
+        pipe("audit --catalogue 1", &suite)
+            .exits(0)
+            .says("72 of 72 table mistakes, 31 of 31 other mistakes");
     }
 }
 
@@ -90,6 +92,36 @@ fn audit_names_what_slips_through_and_what_exposed_the_rest() {
         [Some(1), Some(2), None]
     );
     pipe("audit", "4 1\n0 0\n").exits(2).prints("").says("corner");
+}
+
+#[test]
+fn audit_credits_the_file_that_is_needed_and_not_the_first() {
+    let folder = Folder::new();
+    folder
+        .write("t/a.in", GOOD.to_owned() + "0 0\n")
+        .write("t/b.in", SAMPLE)
+        .write("t/c.in", SAMPLE);
+    folder.write("t/d.in", std::fs::read(data("wrong-solvers/lattice.in")).unwrap());
+    let run = folder.twixt("audit t").exits(1).says("redundant  t/a.in, t/c.in\n");
+    let run = run
+        .says("t/b.in: nothing alone")
+        .says("search-unmarks               by dataset 1 of t/d.in\n");
+    assert!(!run.says("needed     t/d.in: it alone exposes ").out.contains("of t/a.in"));
+}
+
+#[test]
+fn audit_knows_the_other_problems() {
+    for (problem, file, mistake) in [
+        ("three-battles", "three-battles-slow.in", "battle-2/table"),
+        ("shooting-range", "shooting-range-overflow.in", "sum-overflows-64-bits"),
+    ] {
+        let audit = |path| {
+            pipe(&format!("audit --problem {problem}"), std::fs::read(data(path)).unwrap()).exits(1)
+        };
+        audit(&format!("wrong-solvers/{file}")).says(&format!("exposed  {mistake} "));
+        let sample = std::fs::read(data(&format!("impartial/{problem}-sample.in"))).unwrap();
+        pipe(&format!("audit --problem {problem}"), sample).says(&format!("MISSED   {mistake} "));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A contestant's solver in which every step can be made to go wrong.
 
 use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK, Crosser};
-use crate::game::{Direction, Directions, Game, Hole, MAX_SIDE, Player};
+use crate::game::{Direction, Directions, Game, Hole, MAX_SIDE, Offset, Player};
 use crate::testing::mistake::WrongSolver;
 
 /// What the solver knows about one hole.
@@ -20,6 +20,9 @@ impl Cell {
     }
 }
 
+/// Picks out some holes of a board with a given N.
+pub type Region = fn(Hole, u8) -> bool;
+
 /// How the solver takes each step, in the order that it takes them.
 #[derive(Clone, Copy)]
 pub struct Method {
@@ -31,9 +34,15 @@ pub struct Method {
     pub directions: Directions,
     /// Whether a new peg tries to link to another.
     pub pairs: fn(Cell, Cell) -> bool,
+    /// The older pegs that a new one overlooks.
+    pub unlinked: Region,
     pub table: [[Option<Crosser>; CROSSERS_PER_LINK]; 8],
     /// The directions from a cell that block a player's new link.
     pub obstacles: fn(Cell, Player) -> u8,
+    /// A link with an end here blocks nothing.
+    pub unseen: Region,
+    /// Whether a link is blocked by the parallel ones beside it.
+    pub parallels_block: bool,
     /// Whether it gives up on a peg's other links, given whether the latest was blocked.
     pub stops: fn(bool) -> bool,
     /// How many lines too far in it takes the near and the far endzone to be.
@@ -41,6 +50,10 @@ pub struct Method {
     /// From how many pegs in the near endzone it searches.
     pub max_starts: usize,
     pub search_directions: Directions,
+    pub unsearched: Region,
+    /// Whether a win counts only if there was none before the last move. That reading of the
+    /// statement is as right as the other, but hides different faults.
+    pub needs_last_move: bool,
     /// The answer, from what the search found and the answer to the previous dataset.
     pub verdict: fn(&Game, bool, bool) -> bool,
 }
@@ -56,6 +69,11 @@ impl Default for Method {
             table: CROSSERS.map(|crossers| crossers.map(Some)),
             obstacles: |cell, _| cell.all_links(),
             stops: |_| false,
+            unlinked: |_, _| false,
+            unseen: |_, _| false,
+            parallels_block: false,
+            unsearched: |_, _| false,
+            needs_last_move: false,
             endzone_error: [0, 0],
             max_starts: usize::MAX,
             search_directions: Directions::ALL,
@@ -82,16 +100,21 @@ impl MistakenSolver {
     /// Whether it finds that Black has won a legal game.
     pub fn finds_win(&mut self, game: &Game) -> bool {
         self.size = game.size;
+        let mut pegs = game.pegs();
+        (self.method.arrange)(&mut pegs);
+        let found = self.connects(&pegs)
+            && !(self.method.needs_last_move && self.connects(&pegs[..pegs.len() - 1]));
+        self.previous_answer = (self.method.verdict)(game, found, self.previous_answer);
+        self.previous_answer
+    }
+
+    fn connects(&mut self, pegs: &[(Hole, Player)]) -> bool {
         for hole in self.touched.drain(..) {
             let cell = &mut self.cells[hole.cell()];
             *cell = self.method.leftover.map_or(Cell::default(), |keep| keep(*cell));
         }
-        let mut pegs = game.pegs();
-        (self.method.arrange)(&mut pegs);
         pegs.iter().for_each(|&(hole, owner)| self.place(hole, owner));
-        self.previous_answer =
-            (self.method.verdict)(game, self.is_connected(), self.previous_answer);
-        self.previous_answer
+        self.is_connected()
     }
 
     fn cell(&self, hole: Hole) -> Cell {
@@ -108,6 +131,7 @@ impl MistakenSolver {
         for direction in self.method.directions {
             let other = hole.step(direction);
             if self.cell(other).peg.is_none()
+                || (self.method.unlinked)(other, self.size)
                 || !(self.method.pairs)(self.cell(hole), self.cell(other))
             {
                 continue;
@@ -126,11 +150,18 @@ impl MistakenSolver {
     }
 
     fn is_blocked(&self, hole: Hole, direction: Direction, mover: Player) -> bool {
-        self.method.table[direction.index()].iter().flatten().any(|crosser| {
-            let cell = self.cell(hole.shifted(crosser.start));
+        let has_parallel = |y| {
+            Directions(self.cell(hole.shifted(Offset::new(0, y))).all_links()).contains(direction)
+        };
+        let blocks = |crosser: &Crosser| {
+            let ends = [crosser.start, crosser.end()].map(|end| hole.shifted(end));
+            let cell = self.cell(ends[0]);
             cell.peg.is_some() | (cell.all_links() != 0)
                 && Directions((self.method.obstacles)(cell, mover)).contains(crosser.direction)
-        })
+                && !ends.iter().any(|&end| (self.method.unseen)(end, self.size))
+        };
+        self.method.table[direction.index()].iter().flatten().any(blocks)
+            || self.method.parallels_block && (has_parallel(1) || has_parallel(-1))
     }
 
     fn is_connected(&mut self) -> bool {
@@ -139,7 +170,9 @@ impl MistakenSolver {
         let is_black = |hole: &Hole| self.cell(*hole).peg == Some(Player::Black);
         let mut stack: Vec<Hole> = starts.filter(is_black).take(max_starts).collect();
         while let Some(hole) = stack.pop() {
-            if hole.x.max(hole.y) > self.size || self.cell(hole).is_searched {
+            let is_skipped =
+                hole.x.max(hole.y) > self.size || (self.method.unsearched)(hole, self.size);
+            if is_skipped || self.cell(hole).is_searched {
                 continue;
             } else if hole.x + far >= self.size {
                 return true;

@@ -1,9 +1,12 @@
-//! The catalogue of mistakes that Twixt solvers make. Each is one change to the right [`Method`].
+//! The catalogues of mistakes that Twixt solvers make. Each is one change to the right [`Method`].
+//!
+//! Catalogue 1 decides what `gen --strong` generates, so its two tables must never change. A new
+//! mistake is a row in the table of the catalogue that has not been released yet.
 
-use super::mistaken_solver::{Cell, Method, MistakenSolver};
+use super::mistaken_solver::{Cell, Method, MistakenSolver, Region};
 use crate::game::crossing::CROSSERS;
-use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Game, Offset};
-use crate::testing::mistake::{Mistake, MistakeKind};
+use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Game, Hole, Offset};
+use crate::testing::mistake::{MAX_STEPS, Mistake, MistakeKind};
 
 /// A name, a description, and the change that makes the mistake.
 type Row = (&'static str, &'static str, fn(&mut Method));
@@ -70,6 +73,41 @@ const ACROSS_GAMES: [Row; 4] = [
     }),
 ];
 
+const CATALOGUE_2: [Row; 8] = [
+    ("parallel-links-block", "a link is blocked by a parallel one beside it", |m| {
+        m.parallels_block = true
+    }),
+    ("nothing-blocks/late", "crossings are not checked, and an earlier win gives no", |m| {
+        (m.obstacles, m.needs_last_move) = (|_, _| 0, true)
+    }),
+    ("search-skips-y=1", "the search leaves out y = 1", |m| m.unsearched = |hole, _| hole.y == 1),
+    ("search-skips-y=N-1", "the search leaves out y = N - 1", |m| {
+        m.unsearched = |hole, n| hole.y == n - 1
+    }),
+    ("search-skips-(0,1)", "the search never starts from (0, 1)", |m| {
+        m.unsearched = |hole, _| hole == Hole::new(0, 1)
+    }),
+    ("search-skips-(0,N-1)", "the search never starts from (0, N - 1)", |m| {
+        m.unsearched = |hole, n| hole == Hole::new(0, n - 1)
+    }),
+    ("search-skips-(N,1)", "the search never ends at (N, 1)", |m| {
+        m.unsearched = |hole, n| hole == Hole::new(n, 1)
+    }),
+    ("search-skips-(N,N-1)", "the search never ends at (N, N - 1)", |m| {
+        m.unsearched = |hole, n| hole == Hole::new(n, n - 1)
+    }),
+];
+
+/// The lines that a bounds check loses when it is off by one.
+const EDGES: [(&str, Region); 6] = [
+    ("x=0", |hole, _| hole.x == 0),
+    ("x=N", |hole, n| hole.x == n),
+    ("y=0", |hole, _| hole.y == 0),
+    ("y=N", |hole, n| hole.y == n),
+    ("y=1", |hole, _| hole.y == 1),
+    ("y=N-1", |hole, n| hole.y == n - 1),
+];
+
 struct Entry {
     name: String,
     description: String,
@@ -89,15 +127,62 @@ impl Entry {
     }
 }
 
-pub fn catalogue() -> Vec<Mistake<Game>> {
-    let entries = within_a_game().chain(ACROSS_GAMES.map(Entry::of_row));
+pub fn catalogue(number: u8) -> Vec<Mistake<Game>> {
     let mistake = |Entry { name, description, kind, method }| Mistake {
-        name,
-        description,
         kind,
-        solver: Box::new(MistakenSolver::new(method)),
+        ..Mistake::new(&name, &description, MistakenSolver::new(method))
     };
-    entries.map(mistake).collect()
+    let mut mistakes =
+        Vec::from_iter(within_a_game().chain(ACROSS_GAMES.map(Entry::of_row)).map(mistake));
+    if number >= 2 {
+        let late = Directions::ALL.flat_map(missing_table_entries).map(|entry| Entry {
+            name: entry.name + "/late",
+            description: entry.description + ", and an earlier win gives no",
+            method: Method { needs_last_move: true, ..entry.method },
+            ..entry
+        });
+        let edges = EDGES.into_iter().flat_map(edge_slips);
+        mistakes.extend(late.chain(edges).chain(CATALOGUE_2.map(Entry::of_row)).map(mistake));
+        let description = "the search unmarks its pegs, and so tries every path";
+        mistakes.push(Mistake::slow("search-unmarks", description, steps_over_every_path));
+    }
+    mistakes
+}
+
+fn edge_slips((edge, region): (&str, Region)) -> [Entry; 2] {
+    let line = edge.replace('=', " = ").replace('-', " - ");
+    [
+        Entry::new(
+            format!("no-links-to-{edge}"),
+            format!("a new peg never links to one at {line}"),
+            |m| m.unlinked = region,
+        ),
+        Entry::new(
+            format!("no-blocks-from-{edge}"),
+            format!("a link with an end at {line} does not block"),
+            |m| m.unseen = region,
+        ),
+    ]
+}
+
+/// A step is a look in one direction from one peg.
+fn steps_over_every_path(game: &Game) -> u64 {
+    fn reaches_end(board: &crate::Board, path: &mut [bool], hole: Hole, steps: &mut u64) -> bool {
+        (*steps, path[hole.cell()]) = (*steps + 8, true);
+        let is_over = hole.x == board.width() - 1
+            || *steps > MAX_STEPS
+            || board
+                .links_at(hole)
+                .map(|direction| hole.step(direction))
+                .any(|next| !path[next.cell()] && reaches_end(board, path, next, steps));
+        path[hole.cell()] = false;
+        is_over
+    }
+    let Ok(board) = game.play() else { return 0 };
+    let (mut path, mut steps) = (vec![false; Hole::new(game.size, game.size).cell() + 1], 0);
+    let mut starts = (1..game.size).map(|y| Hole::new(0, y));
+    starts.any(|start| reaches_end(&board, &mut path, start, &mut steps));
+    steps
 }
 
 /// The solvers whose answer to a game does not depend on the games before it.

@@ -106,7 +106,7 @@ impl Problem for Game {
         Generator::new(seed).shape(shape).games(first..first + cases)
     }
 
-    fn mistakes() -> Vec<Mistake<Self>> {
-        mistakes::catalogue()
+    fn mistakes(catalogue: u8) -> Vec<Mistake<Self>> {
+        mistakes::catalogue(catalogue)
     }
 }

@@ -1,4 +1,4 @@
-//! One contest file that exposes the whole catalogue, by greedy choice among crowded games.
+//! One contest file that exposes all of catalogue 1, by greedy choice among crowded games.
 
 use super::generate::{GeneratorScratch, crowded};
 use super::mistakes;
@@ -45,7 +45,7 @@ fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered
         suite.push(game);
         hidden = still_hidden;
     }
-    let mut catalogue = mistakes::catalogue();
+    let mut catalogue = mistakes::catalogue(1);
     catalogue.iter_mut().all(|mistake| mistake.first_wrong(&suite).is_some()).then_some(suite)
 }
 

@@ -10,6 +10,7 @@ pub use fields::{BadField, Field, FieldFault};
 pub use reader::RowReader;
 
 use crate::simd::SimdLevel;
+use crate::testing::mistake::Mistake;
 
 /// How many cases can be judged side by side.
 pub const TOGETHER: usize = 4;
@@ -37,6 +38,11 @@ pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
 
     /// Why the case has its answer, on one line.
     fn explain(&self) -> String;
+
+    /// As [`Problem::mistakes`](crate::testing::problem::Problem::mistakes).
+    fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {
+        Vec::new()
+    }
 
     /// A limit on several fields together, the contest's or the judge's. `values` may stop short.
     fn joint_limit(_values: &[u64], _in_contest: bool) -> Option<BadField> {

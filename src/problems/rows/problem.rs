@@ -6,6 +6,7 @@ use super::reader::CASE;
 use super::{BadField, FieldFault, Puzzle, RowReader};
 use crate::input::diagnostic::Label;
 use crate::rng::StableRng;
+use crate::testing::mistake::Mistake;
 use crate::testing::problem::{Answers, Fault, Problem};
 use crate::testing::validate::{Gap, StrictReader};
 
@@ -55,6 +56,10 @@ impl<G: Puzzle> Problem for G {
     fn generate(seed: u64, indices: Range<u64>) -> Answers<G> {
         let cases = indices.map(|index| G::draw(seed, index));
         cases.map(|case| (case, case.first_player_wins())).collect()
+    }
+
+    fn mistakes(catalogue: u8) -> Vec<Mistake<G>> {
+        <G as Puzzle>::mistakes(catalogue)
     }
 
     fn weight(&self) -> u128 {

@@ -1,6 +1,7 @@
 //! Shooting range.
 
 mod generate;
+mod mistakes;
 pub mod reference;
 mod scan;
 
@@ -9,6 +10,7 @@ use super::rows::{BadField, Field, FieldFault, Puzzle, TOGETHER};
 use super::search::MAX_POSITIONS;
 use super::subtraction::Subtraction;
 use crate::simd::SimdLevel;
+use crate::testing::mistake::Mistake;
 
 const MAX_CELLS: u64 = 1_000_000_000;
 const CONTEST_CELLS: u64 = 1_000_000;
@@ -86,6 +88,10 @@ impl Puzzle for ShootingRange {
 
     fn draw(seed: u64, index: u64) -> Self {
         generate::case(seed, index)
+    }
+
+    fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {
+        mistakes::catalogue()
     }
 
     fn cost(&self) -> u64 {

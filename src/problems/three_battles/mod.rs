@@ -1,10 +1,12 @@
 //! Three battles.
 
 mod generate;
+mod mistakes;
 
 use super::rows::{Field, Puzzle};
 use super::search;
 use super::subtraction::Subtraction;
+use crate::testing::mistake::Mistake;
 
 /// Three separate races of a token along a row of cells. The first player must win them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,10 @@ impl Puzzle for ThreeBattles {
 
     fn draw(seed: u64, index: u64) -> Self {
         generate::case(seed, index)
+    }
+
+    fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {
+        mistakes::catalogue()
     }
 
     fn cost(&self) -> u64 {
