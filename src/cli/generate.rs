@@ -3,12 +3,14 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::console::{Exit, Failure, Output};
-use super::options::{ProblemOption, SeedOption, ThreadsOption, name_of, one_of, with_problem};
+use super::options::{
+    CatalogueOption, ProblemOption, SeedOption, ThreadsOption, name_of, one_of, with_problem,
+};
 use crate::game::CONTEST_SIZES;
 use crate::output::{AtomicFile, Destinations};
 use crate::problems::connect::generate::{Generator, Shape};
 use crate::problems::connect::strong::strong_suite;
-use crate::testing::problem::Problem;
+use crate::testing::problem::{Problem, numbered_test_set};
 use crate::testing::write::{Generate, TestFolder, write_suite};
 
 const SHAPES: [(&str, Shape); 6] = [
@@ -30,7 +32,7 @@ Shapes:
   tangle     Each link blocks the next, in a chain of 100 or more from N = 20 up
 
 Examples:
-  twixt gen --seed 1 --strong --out tests/
+  twixt gen --seed 1 --test-set --out tests/
   twixt gen --seed 1 --count 1000000 --size 10..20 --answers big.ans > big.in
   twixt gen --seed 1 --count 500000 --skip 500000 --size 10..20 > second-half.in";
 
@@ -52,7 +54,12 @@ pub struct Args {
     /// The kind of game [default: mixed]
     #[arg(long, value_name = "NAME", value_parser = one_of(&SHAPES))]
     shape: Option<Shape>,
-    /// One contest file that exposes every mistake that `audit` knows
+    /// All the tests that a contest needs, as at most 25 files
+    #[arg(long, requires = "out", conflicts_with_all = ["count", "skip", "size", "shape", "strong"])]
+    test_set: bool,
+    #[command(flatten)]
+    catalogue: CatalogueOption,
+    /// One contest file that exposes every mistake of catalogue 1
     #[arg(long, conflicts_with_all = ["count", "skip", "size", "shape"])]
     strong: bool,
     /// Write the answers to this file
@@ -82,7 +89,9 @@ fn parse_sizes(text: &str) -> Result<RangeInclusive<u8>, String> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    if args.problem.is_twixt() {
+    if let (true, Some(folder)) = (args.test_set, &args.out) {
+        with_problem!(args.problem, write_test_set(args, folder))?;
+    } else if args.problem.is_twixt() {
         write_games(args)?;
     } else if args.strong || args.size.is_some() || args.shape.is_some() {
         return Err(Failure::new("--strong, --size and --shape are for Twixt only"));
@@ -90,6 +99,14 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         with_problem!(args.problem, write_cases(args))?;
     }
     Ok(Exit::SUCCESS)
+}
+
+/// Every catalogue so far has the same test set, since that is built from the rules.
+fn write_test_set<P: Problem>(args: &Args, folder: &std::path::Path) -> Result<(), Failure> {
+    let (mut folder, threads) =
+        (TestFolder::create(folder, &args.answer_extension)?, args.threads.get());
+    let mut files = numbered_test_set::<P>(args.seed.get(), &threads);
+    Ok(files.try_for_each(|(name, cases)| folder.write(&name, &cases))?)
 }
 
 fn write_cases<P: Problem>(args: &Args) -> Result<(), Failure> {

@@ -59,7 +59,7 @@ fn stress<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failur
     let mut stress = Stress { workspace, command, conditions, suspects: P::mistakes(2) };
     let (mut cases, mut time) = (0, Duration::ZERO);
     for round in 0..args.rounds {
-        let file = P::stress_file(seed, round, &threads);
+        let file = P::stress_file(seed, round);
         let trial = stress.try_file(&file)?;
         (cases, time) = (cases + file.len(), time + trial.duration);
         let Some(failure) = trial.failure else { continue };

@@ -4,6 +4,7 @@ pub mod answers;
 pub mod audit;
 pub mod cases;
 pub mod check;
+pub mod coverage;
 #[cfg(unix)]
 pub mod failure;
 pub mod mistake;

@@ -10,6 +10,9 @@ use crate::pipeline::{Reader, Threads, Words};
 /// Cases with their answers.
 pub type Answers<P> = Vec<(P, bool)>;
 
+/// Contest files with telling names. Each is made only when it is asked for.
+pub type TestSet<'a, P> = Box<dyn Iterator<Item = (String, Answers<P>)> + 'a>;
+
 /// Why a case is invalid, with the keys that it has in JSON.
 #[derive(serde::Serialize)]
 pub struct Fault {
@@ -58,8 +61,11 @@ pub trait Problem: Clone + PartialEq + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// All the tests that a contest needs, in at most 25 files that depend only on `seed`.
+    fn test_set(seed: u64, _threads: &Threads) -> TestSet<'_, Self>;
+
     /// The file for one round of a stress test.
-    fn stress_file(seed: u64, round: u64, _threads: &Threads) -> Answers<Self> {
+    fn stress_file(seed: u64, round: u64) -> Answers<Self> {
         let cases = Self::MAX_CASES as u64;
         Self::generate(seed, round * cases..(round + 1) * cases)
     }
@@ -75,4 +81,10 @@ pub fn file_text<P: Problem>(cases: &[(P, bool)]) -> Vec<u8> {
     let [mut text, closing] = P::opening_and_closing(cases.len() as u64).map(String::into_bytes);
     cases.iter().for_each(|(case, _)| case.write(&mut text));
     [text, closing].concat()
+}
+
+/// The test set, with a number before each name so that the files sort in order.
+pub fn numbered_test_set<P: Problem>(seed: u64, threads: &Threads) -> TestSet<'_, P> {
+    let files = P::test_set(seed, threads).zip(1..);
+    Box::new(files.map(|((name, cases), number): (_, u32)| (format!("{number:02}-{name}"), cases)))
 }

@@ -140,3 +140,29 @@ fn bad_options_are_refused() {
         pipe(&format!("gen --seed 1 {options}"), "").exits(2).prints("");
     }
 }
+
+/// Users rely on the fingerprints too: for these catalogues they must never change.
+#[test]
+fn test_sets_are_valid_expose_everything_and_never_change() {
+    let fingerprints = ["connect", "three-battles", "shooting-range"].map(|problem| {
+        let (folder, option) = (Folder::new(), format!("--problem {problem}"));
+        folder
+            .twixt(&format!("gen {option} --seed 1 --test-set --catalogue 2 --threads 3 --out t"))
+            .exits(0);
+        folder.twixt(&format!("validate {option} t")).exits(0);
+        folder.twixt(&format!("audit {option} t")).exits(0);
+        let names = folder.list("t");
+        assert!(names.len() <= 50 && names[0] == "01-sample.in");
+        let all = |extension| {
+            String::from_iter(
+                names
+                    .iter()
+                    .filter(|name| name.ends_with(extension))
+                    .map(|name| folder.read(&format!("t/{name}"))),
+            )
+        };
+        folder.twixt(&format!("{option} t")).prints(&all(".out"));
+        format!("{:016x} {problem}\n", fingerprint(&all(".in")))
+    });
+    insta::assert_snapshot!(fingerprints.concat());
+}

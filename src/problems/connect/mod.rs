@@ -15,6 +15,8 @@ mod simplify;
 #[cfg(feature = "cli")]
 pub mod strong;
 #[cfg(feature = "cli")]
+mod test_set;
+#[cfg(feature = "cli")]
 mod validate;
 #[cfg(feature = "cli")]
 mod witnesses;

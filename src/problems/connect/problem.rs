@@ -5,17 +5,16 @@ use std::ops::Range;
 
 use super::generate::{Generator, Shape};
 use super::reader::GameReader;
-use super::{mistakes, simplify, strong, validate, witnesses};
+use super::{mistakes, simplify, test_set, validate, witnesses};
 use crate::draw::Scene;
 use crate::game::{Game, IllegalGame};
 use crate::input::diagnostic::Label;
 use crate::pipeline::Threads;
 use crate::testing::mistake::Mistake;
-use crate::testing::problem::{Answers, Fault, Problem};
+use crate::testing::problem::{Answers, Fault, Problem, TestSet};
 use crate::testing::validate::StrictReader;
 
 const PAIRS_PER_LINE: usize = 10;
-const STRONG_ROUNDS: u64 = 2;
 
 /// A coordinate and a space, padded to one store, and the true length.
 const COORDINATES: [([u8; 4], usize); 64] = {
@@ -92,11 +91,12 @@ impl Problem for Game {
         witnesses::witnesses(self)
     }
 
-    fn stress_file(seed: u64, round: u64, threads: &Threads) -> Answers<Self> {
+    fn test_set(seed: u64, threads: &Threads) -> TestSet<'_, Self> {
+        test_set::files(seed, threads)
+    }
+
+    fn stress_file(seed: u64, round: u64) -> Answers<Self> {
         use Shape::*;
-        if round < STRONG_ROUNDS {
-            return strong::strong_suite(seed.wrapping_add(round), threads);
-        }
         const SHAPES: [Shape; 10] =
             [Mixed, Winding, Longest, Mixed, Tangle, NearMiss, Mixed, Random, Winding, Mixed];
         let shape = SHAPES[(round % 10) as usize];

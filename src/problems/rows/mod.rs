@@ -39,6 +39,14 @@ pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
     /// Why the case has its answer, on one line.
     fn explain(&self) -> String;
 
+    /// As [`Problem::test_set`](crate::testing::problem::Problem::test_set), without the answers.
+    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)> {
+        let cases = Self::CONTEST_CASES as u64;
+        (0..25).map(move |file| {
+            ("random", (0..cases).map(|case| Self::draw(seed, file * cases + case)).collect())
+        })
+    }
+
     /// As [`Problem::mistakes`](crate::testing::problem::Problem::mistakes).
     fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {
         Vec::new()

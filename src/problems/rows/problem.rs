@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::reader::CASE;
 use super::{BadField, FieldFault, Puzzle, RowReader};
 use crate::input::diagnostic::Label;
+use crate::pipeline::Threads;
 use crate::rng::StableRng;
 use crate::testing::mistake::Mistake;
-use crate::testing::problem::{Answers, Fault, Problem};
+use crate::testing::problem::{Answers, Fault, Problem, TestSet};
 use crate::testing::validate::{Gap, StrictReader};
 
 impl<G: Puzzle> Problem for G {
@@ -56,6 +57,13 @@ impl<G: Puzzle> Problem for G {
     fn generate(seed: u64, indices: Range<u64>) -> Answers<G> {
         let cases = indices.map(|index| G::draw(seed, index));
         cases.map(|case| (case, case.first_player_wins())).collect()
+    }
+
+    fn test_set(seed: u64, threads: &Threads) -> TestSet<'_, G> {
+        let answer = |cases: Vec<G>| threads.map(&cases, |case| (*case, case.first_player_wins()));
+        Box::new(
+            <G as Puzzle>::test_set(seed).map(move |(name, cases)| (name.into(), answer(cases))),
+        )
     }
 
     fn mistakes(catalogue: u8) -> Vec<Mistake<G>> {

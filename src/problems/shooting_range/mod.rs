@@ -4,6 +4,7 @@ mod generate;
 mod mistakes;
 pub mod reference;
 mod scan;
+mod test_set;
 
 use self::scan::{Scan, row_value};
 use super::rows::{BadField, Field, FieldFault, Puzzle, TOGETHER};
@@ -88,6 +89,10 @@ impl Puzzle for ShootingRange {
 
     fn draw(seed: u64, index: u64) -> Self {
         generate::case(seed, index)
+    }
+
+    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)> {
+        test_set::files(seed)
     }
 
     fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {

@@ -6,6 +6,11 @@ use crate::problems::search::wins;
 
 /// The counters of a shooting range, in the order that they are filled.
 pub fn draws(k: u64, seed: [u64; 3]) -> impl Iterator<Item = u64> {
+    raw_draws(seed).map(move |draw| draw % (k + 1))
+}
+
+/// The numbers whose remainders are the counters.
+pub fn raw_draws(seed: [u64; 3]) -> impl Iterator<Item = u64> {
     let [mut a, mut b, mut c] = seed.map(Wrapping);
     std::iter::repeat_with(move || {
         a <<= 19;
@@ -20,7 +25,7 @@ pub fn draws(k: u64, seed: [u64; 3]) -> impl Iterator<Item = u64> {
         b += c;
         a |= b;
         a ^= b & c;
-        a.0 % (k + 1)
+        a.0
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod generate;
 mod mistakes;
+mod test_set;
 
 use super::rows::{Field, Puzzle};
 use super::search;
@@ -59,6 +60,10 @@ impl Puzzle for ThreeBattles {
 
     fn draw(seed: u64, index: u64) -> Self {
         generate::case(seed, index)
+    }
+
+    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)> {
+        test_set::files(seed)
     }
 
     fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {

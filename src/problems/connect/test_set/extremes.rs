@@ -1,0 +1,131 @@
+//! Games on the largest board that have as much of something as the limits allow.
+
+use super::climb::{Climber, Goal};
+use crate::game::{
+    CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, LinkSet, OwnLinks, PegSet, Player,
+};
+use crate::rng::StableRng;
+
+const N: u8 = *CONTEST_SIZES.end();
+const MAX_BLACK_PEGS: usize = CONTEST_MOVES.end().div_ceil(2);
+const PATH_REGROWTHS: usize = 3000;
+
+fn holes() -> impl Iterator<Item = Hole> + Clone {
+    (0..=N).flat_map(|x| (0..=N).map(move |y| Hole::new(x, y)))
+}
+
+/// Black's pegs in order, with White's in between. A knight's move changes the parity of x + y, so
+/// White, who keeps to one parity, never links.
+fn with_idle_white(black: &[Hole]) -> Game {
+    let white = holes()
+        .filter(|hole| hole.x % N != 0 && (hole.x + hole.y) % 2 == 0 && !black.contains(hole));
+    let mut moves =
+        Vec::from_iter(black.iter().zip(white).flat_map(|(&black, white)| [black, white]));
+    moves.pop();
+    Game::new(N, moves)
+}
+
+/// The game in each of its four mirror images.
+fn mirrored(game: &Game) -> [Game; 4] {
+    let flip = |value: u8, is_flipped: bool| if is_flipped { N - value } else { value };
+    [(false, false), (true, false), (false, true), (true, true)].map(|(in_x, in_y)| {
+        Game::new(N, game.moves.iter().map(|hole| (flip(hole.x, in_x), flip(hole.y, in_y))))
+    })
+}
+
+/// The holes with x + 2y divisible by 5 link into a square lattice with no crossing. It has so many
+/// paths that a search which tries each one never ends.
+pub fn lattices(rng: &mut StableRng) -> Vec<Game> {
+    let mut games = Vec::new();
+    for shift in 0..5 {
+        let lattice = holes().filter(|hole| (hole.x + 2 * hole.y) % 5 == shift && hole.y % N != 0);
+        let mut black = Vec::from_iter(lattice.clone().filter(|hole| hole.x < N));
+        rng.shuffle(&mut black);
+        if shift >= 3 {
+            black.extend(lattice.filter(|hole| hole.x == N).nth(rng.below(3)));
+        }
+        games.extend(mirrored(&with_idle_white(&black)));
+    }
+    rng.shuffle(&mut games);
+    games
+}
+
+/// Games with the most links made, and with the most attempted.
+pub fn most_links(rng: &mut StableRng) -> Vec<Game> {
+    // Each player fills a block. Black starts with a chain from x = 2, and may end by joining it to x = 0.
+    let chain = Vec::from_iter((1..=N / 2).map(|step| Hole::new(2 * step, 1 + step % 2)));
+    let block =
+        holes().filter(|hole| hole.x > 2 && (1..=7).contains(&hole.y) && !chain.contains(hole));
+    let white = holes().filter(|hole| (5..=15).contains(&hole.x) && hole.y > 7);
+    let turns = chain.iter().copied().chain(block).zip(white).take(MAX_BLACK_PEGS - 1);
+    let moves = Vec::from_iter(turns.flat_map(|(black, white)| [black, white]));
+    let [won, lost] = [1, 7].map(|y| Game::new(N, moves.iter().copied().chain([Hole::new(0, y)])));
+
+    let mut games = Vec::from(mirrored(&won));
+    for (start, is_won) in [(lost, false), (won, true)] {
+        for goal in [Goal::Most(|peg| peg.made.count()), Goal::Most(|peg| peg.refused.count())] {
+            games.extend(mirrored(&Climber::new(goal, is_won).climb_from(start.clone(), rng, 12)));
+        }
+    }
+    rng.shuffle(&mut games);
+    games
+}
+
+/// Chains with no short cut, played in different orders. Some lack a peg.
+pub fn longest_paths(rng: &mut StableRng) -> Vec<Game> {
+    let mut games = Vec::new();
+    for style in 0..5 {
+        let mut path =
+            Vec::from_iter((0..=N / 2).map(|step| Hole::new(2 * step, 1 + style + step % 2)));
+        for attempt in 0..PATH_REGROWTHS {
+            // The start is settled first, since changing it later would lose all the rest.
+            let kept = (path.len() * attempt / PATH_REGROWTHS).saturating_sub(rng.below(16));
+            path =
+                grow(&path[..kept], rng).filter(|grown| grown.len() >= path.len()).unwrap_or(path);
+        }
+        match style {
+            0 => {}
+            1 => rng.shuffle(&mut path),
+            2 => path.reverse(),
+            3 => _ = path.pop(),
+            _ => _ = path.remove(path.len() / 2),
+        }
+        games.extend(mirrored(&with_idle_white(&path)));
+    }
+    rng.shuffle(&mut games);
+    games
+}
+
+/// Carries a chain on to x = N, keeping to a low x for some steps and then hurrying.
+fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
+    let (mut pegs, mut links, mut path) =
+        (PegSet::default(), LinkSet::default(), Vec::<Hole>::new());
+    let mut next = start
+        .first()
+        .copied()
+        .unwrap_or_else(|| Hole::new(0, rng.between(1, u64::from(N) - 1) as u8));
+    let hurries_from = start.len() + rng.below(60);
+    while path.len() < MAX_BLACK_PEGS {
+        pegs.around(next).for_each(|back| links.insert(next, back, Player::Black));
+        pegs.insert(next);
+        path.push(next);
+        if next.x == N {
+            return Some(path);
+        }
+        let is_open = |&direction: &_| {
+            let hole = next.step(direction);
+            (1..=N).contains(&hole.x)
+                && (1..N).contains(&hole.y)
+                && !pegs.contains(hole)
+                && pegs.around(hole).count() == 1
+                && !links.blocks(next, direction, Player::Black, OwnLinks::Block)
+        };
+        let open = Directions::ALL.filter(is_open).map(|direction| next.step(direction));
+        let cost = |hole: &Hole| {
+            usize::from(if path.len() < hurries_from { hole.x } else { 3 * (N - hole.x) })
+                + rng.below(4)
+        };
+        next = start.get(path.len()).copied().or_else(|| open.min_by_key(cost))?;
+    }
+    None
+}

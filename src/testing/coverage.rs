@@ -1,0 +1,104 @@
+//! Chooses test cases by the facts of the rules that decide their answers.
+//!
+//! A *fact* is one narrow way in which a rule matters, such as "this crosser alone blocks a link
+//! in this direction". A case has the fact if getting it wrong would change the case's answer. Each
+//! new case is the candidate whose facts are worth most, and a fact's worth falls each time that
+//! it is covered. Known mistakes play no part, so the cases also catch those that nobody has listed.
+
+use bitvec::vec::BitVec;
+
+const KINDS: usize = 32;
+const FACTS_PER_KIND: usize = 1 << 13;
+
+/// A family of facts: its index, and what each fact is worth when it is new.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Kind(pub usize, pub u32);
+
+/// The facts of one case, each listed once.
+pub struct Facts {
+    list: Vec<(usize, u32)>,
+    is_listed: BitVec,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        Self { list: Vec::new(), is_listed: BitVec::repeat(false, KINDS * FACTS_PER_KIND) }
+    }
+}
+
+impl Facts {
+    pub fn clear(&mut self) {
+        self.list.drain(..).for_each(|(index, _)| self.is_listed.set(index, false));
+    }
+
+    /// `details` tell the fact from the others of its kind. Each is a value and how many there are.
+    #[inline]
+    pub fn add<const N: usize>(&mut self, Kind(kind, worth): Kind, details: [(usize, usize); N]) {
+        let detail = details.iter().fold(0, |index, &(value, values)| index * values + value);
+        debug_assert!(
+            detail < FACTS_PER_KIND && details.iter().all(|(value, values)| value < values)
+        );
+        let index = kind * FACTS_PER_KIND + detail;
+        if !self.is_listed.replace(index, true) {
+            self.list.push((index, worth));
+        }
+    }
+}
+
+/// How often each fact has been covered.
+pub struct Coverage(Vec<u8>);
+
+impl Default for Coverage {
+    fn default() -> Self {
+        Self(vec![0; KINDS * FACTS_PER_KIND])
+    }
+}
+
+impl Coverage {
+    /// What a case would add. The kinds in `focus` count four times.
+    pub fn gain(&self, facts: &Facts, focus: &[Kind]) -> u64 {
+        let focus = focus.iter().fold(0u32, |kinds, kind| kinds | 1 << kind.0);
+        let worth = |&(index, worth): &(usize, u32)| {
+            let bonus = 2 * (focus >> (index / FACTS_PER_KIND) & 1);
+            u64::from(worth) << (16 + bonus) >> (2 * self.0[index].min(12))
+        };
+        facts.list.iter().map(worth).sum()
+    }
+
+    pub fn add(&mut self, facts: &Facts) {
+        facts.list.iter().for_each(|&(index, _)| self.0[index] = self.0[index].saturating_add(1));
+    }
+
+    /// Takes the best of some candidates. `find` lists a candidate's facts.
+    pub fn choose<P>(
+        &mut self,
+        candidates: impl Iterator<Item = P>,
+        find: impl Fn(&P, &mut Facts),
+    ) -> Option<P> {
+        let mut facts = Facts::default();
+        let best = candidates.max_by_key(|case| {
+            facts.clear();
+            find(case, &mut facts);
+            self.gain(&facts, &[])
+        })?;
+        facts.clear();
+        find(&best, &mut facts);
+        self.add(&facts);
+        Some(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_fact_is_preferred_to_two_that_are_covered() {
+        let find = |case: &&[usize], facts: &mut Facts| {
+            case.iter().for_each(|&value| facts.add(Kind(0, 1), [(value, 9)]))
+        };
+        let (mut coverage, cases): (_, [&[usize]; 3]) =
+            (Coverage::default(), [&[1, 2], &[3], &[1, 1, 1]]);
+        assert_eq!([(); 2].map(|()| coverage.choose(cases.into_iter(), find).unwrap()), cases[..2]);
+    }
+}
