@@ -1,7 +1,8 @@
 //! A contestant's solver to try `twixt stress` on. It uses nothing from this crate.
 //!
 //! With no argument it is right. With a number from 0 to 71, that entry of its crossing table is
-//! left out, or with `moved` after the number, is off by one.
+//! left out, or with `moved` after the number, is off by one. With `late` after the number, it
+//! says `yes` only if Black was not connected before the last move.
 
 use std::collections::{HashMap, HashSet};
 
@@ -66,7 +67,7 @@ fn main() {
     let mut table = crossing_table();
     if let Some(entry) = std::env::args().nth(1) {
         let (step, from, to) = table.remove(entry.parse().expect("an entry from 0 to 71"));
-        if std::env::args().nth(2).is_some() {
+        if std::env::args().any(|word| word == "moved") {
             table.push((step, add(from, (0, 1)), add(to, (0, 1))));
         }
     }
@@ -75,6 +76,8 @@ fn main() {
     let mut pair = || (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
     while let (size @ 1.., count) = pair() {
         let moves: Vec<Point> = (0..count).map(|_| pair()).collect();
-        println!("{}", if black_wins(size, &moves, &table) { "yes" } else { "no" });
+        let is_late = std::env::args().any(|word| word == "late");
+        let had_won = is_late && black_wins(size, &moves[..moves.len() - 1], &table);
+        println!("{}", if black_wins(size, &moves, &table) && !had_won { "yes" } else { "no" });
     }
 }

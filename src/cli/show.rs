@@ -60,7 +60,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     if let Some(file) = svg_file {
         file.with(scene.to_svg().as_bytes())?.commit()?;
     }
-    let printed = print_styled(&if prints_svg { scene.to_svg() } else { scene.to_terminal() });
+    let printed =
+        print_styled(&if prints_svg { scene.to_svg() } else { scene.to_terminal(usize::MAX) });
     Ok(if is_invalid { Exit::FAULT } else { Exit::SUCCESS }.max(Exit::of(printed)))
 }
 

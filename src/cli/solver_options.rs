@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::console::{Exit, Failure};
+use crate::input::characters::printable;
 use crate::testing::answers::Strictness;
 use crate::testing::process::{RunError, Workspace};
 use crate::testing::trial::Conditions;
@@ -45,4 +46,15 @@ pub fn in_workspace(
     let workspace = Workspace::new()?;
     let outcome = work(&workspace);
     workspace.close().map_or(outcome, |signal| Ok(Exit(128 + signal)))
+}
+
+/// Lines of a program's messages, indented and safe to print.
+pub fn indented<'a>(lines: impl Iterator<Item = &'a [u8]>) -> String {
+    let cut = |line: &[u8]| format!("  {}\n", printable(&line[..line.len().min(160)]).trim_end());
+    lines.map(|line| cut(line.trim_ascii_end())).collect()
+}
+
+pub fn last_lines(text: &[u8], most: usize) -> String {
+    let lines = Vec::from_iter(text.trim_ascii_end().rsplit(|&byte| byte == b'\n').take(most));
+    indented(lines.into_iter().rev().filter(|_| !text.is_empty()))
 }

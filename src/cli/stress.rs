@@ -2,43 +2,55 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::console::{Exit, Failure, note, print_styled};
-use super::options::{ProblemOption, SeedOption, with_problem};
-use super::solver_options::{SolverOptions, in_workspace};
-use crate::input::characters::printable;
-use crate::input::diagnostic::{Label, counted};
+use super::console::{self, Exit, Failure, note, print_styled};
+use super::options::{FolderOption, ProblemOption, SeedOption, pipeline, with_problem};
+use super::solver_options::{SolverOptions, in_workspace, last_lines, parse_seconds};
+use crate::input::diagnostic::{Fallible, Label, counted};
+use crate::input::folder::SUITES;
 use crate::input::source::{Source, shown};
-use crate::output::Destinations;
+use crate::output::{AtomicFile, Destinations};
 use crate::pipeline::Threads;
+use crate::testing::cases::{Chunk, with_chunks};
 use crate::testing::failure::{FailureKind, SolverFailure};
-use crate::testing::mistake::Mistake;
-use crate::testing::problem::{Problem, file_text};
+use crate::testing::mistake::{Mistake, NEWEST_CATALOGUE};
+use crate::testing::problem::{Answers, Problem, file_text, numbered_test_set};
 use crate::testing::process::Workspace;
 use crate::testing::stress::{Shrunk, Stress};
 
 const ERROR_LINES_SHOWN: usize = 8;
+const FILE_LINES_SHOWN: usize = 12;
+const SUSPECTS_SHOWN: usize = 6;
 
 const EXAMPLES: &str = "\
 Exit status: 0 the solver passed, 1 it failed, 2 it could not be run.
 
 Examples:
-  twixt stress -- ./solver
-  twixt stress --rounds 1000 --timeout 0.5 --save bug.in -- python3 solver.py";
+  twixt stress solver.cpp
+  twixt stress --rounds 1000 --timeout 0.5 --save bug.in -- python3 solver.py
+  twixt stress --tests failing.in --shrink-time 60 Main.java";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct Args {
-    /// The solver, which reads a file on standard input and prints its answers
+    /// The solver: a source file or a command, which reads standard input and prints its answers
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
     #[command(flatten)]
     seed: SeedOption,
-    /// How many files to try
-    #[arg(long, value_name = "K", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..=u64::MAX >> 8))]
+    /// How many generated files to try after the test set
+    #[arg(long, value_name = "K", default_value_t = 200, value_parser = clap::value_parser!(u64).range(..=u64::MAX >> 8))]
     rounds: u64,
+    /// Try these tests, and nothing generated
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds"])]
+    tests: Vec<PathBuf>,
+    #[command(flatten)]
+    folders: FolderOption,
     #[command(flatten)]
     solver: SolverOptions,
+    /// How long to spend on shrinking a failure
+    #[arg(long, value_name = "SECONDS", default_value = "8", value_parser = parse_seconds)]
+    shrink_time: Duration,
     /// Where to save the shrunk failure
     #[arg(long, value_name = "FILE", default_value = "twixt-failure.in")]
     save: PathBuf,
@@ -47,70 +59,115 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    in_workspace(|workspace| with_problem!(args.problem, stress(args, workspace)))
+    in_workspace(|workspace| with_problem!(args.problem, start(args, workspace)))
 }
 
-fn stress<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failure> {
-    let (seed, threads) = (args.seed.get(), Threads::new(None));
-    let named_files: Vec<_> =
-        args.command.iter().map(|word| Source::named(word.as_ref())).collect();
-    let save = Destinations::new(&named_files).create(&args.save)?;
+fn start<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failure> {
+    let tests = if args.tests.is_empty() {
+        Vec::new()
+    } else {
+        args.folders.sources(&args.tests, SUITES)?
+    };
+    let named_files = Vec::from_iter(args.command.iter().map(|word| Source::named(word.as_ref())));
+    let save = Destinations::new(named_files.iter().chain(&tests)).create(&args.save)?;
     let (command, conditions) = (&args.command, args.solver.conditions());
-    let mut stress = Stress { workspace, command, conditions, suspects: P::mistakes(2) };
-    let (mut cases, mut time) = (0, Duration::ZERO);
-    for round in 0..args.rounds {
-        let file = P::stress_file(seed, round);
-        let trial = stress.try_file(&file)?;
-        (cases, time) = (cases + file.len(), time + trial.duration);
-        let Some(failure) = trial.failure else { continue };
-        note(format_args!("round {} of seed {seed}: {}; shrinking", round + 1, failure.kind));
-        // An interruption still saves the smallest failure so far.
-        let Shrunk { file, failure, .. } = stress.shrink(file, failure, Duration::from_secs(8));
-        let mut report = describe(&file, &failure, &stress.suspects);
-        let saved = save.with(&file_text(&file)).and_then(|file| file.commit());
-        if saved.is_ok() {
-            report += &format!("\nsaved: {}\n", shown(&args.save));
-        }
-        let printed = Exit::of(print_styled(&report));
-        saved?;
-        return Ok(Exit::FINDING.max(printed));
+    let stress = Stress { workspace, command, conditions, suspects: P::mistakes(NEWEST_CATALOGUE) };
+    let threads = Threads::new(None);
+    if !tests.is_empty() {
+        return with_chunks(&tests, &pipeline::<P>(&threads), |chunks| {
+            let named = chunks.map(|chunk| {
+                let Chunk { source, cases, warnings, .. } = chunk?;
+                warnings.iter().for_each(console::report);
+                Ok((tests[source].to_string(), cases))
+            });
+            try_files(stress, named, "", save, args)
+        });
     }
-    let (seconds, noun) = (time.as_secs_f64(), P::WORDS.case);
+    let seed = args.seed.get();
+    let rounds =
+        (0..args.rounds).map(|round| (format!("round {}", round + 1), P::stress_file(seed, round)));
+    let files = numbered_test_set(seed, &threads).chain(rounds);
+    try_files(stress, files.map(Ok), &format!(", seed {seed}"), save, args)
+}
+
+fn try_files<P: Problem>(
+    mut stress: Stress<'_, P>,
+    files: impl Iterator<Item = Fallible<(String, Answers<P>)>>,
+    seed: &str,
+    save: AtomicFile,
+    args: &Args,
+) -> Result<Exit, Failure> {
+    let (mut count, mut cases, mut total, mut slowest) = (0, 0, Duration::ZERO, Default::default());
+    for file in files.filter(|file| !file.as_ref().is_ok_and(|(_, cases)| cases.is_empty())) {
+        let (name, file) = file?;
+        let trial = stress.try_file(&file)?;
+        if let Some(failure) = trial.failure {
+            note(format_args!("{name}{seed}: {}; shrinking", failure.kind));
+            // An interruption still saves the smallest failure so far.
+            let shrunk = stress.shrink(file, failure, args.shrink_time);
+            let saved = save.with(&file_text(&shrunk.file)).and_then(AtomicFile::commit);
+            let ending =
+                if saved.is_ok() { ending(shrunk.is_cut_short, args) } else { String::new() };
+            let printed = Exit::of(print_styled(&(describe(&shrunk, &stress.suspects) + &ending)));
+            return Ok(saved.map(|()| Exit::FINDING.max(printed))?);
+        }
+        (count, cases, total) = (count + 1, cases + file.len(), total + trial.duration);
+        slowest = std::cmp::max(slowest, (trial.duration, name));
+    }
+    if count == 0 {
+        return Err(Failure::new("the tests are empty"));
+    }
     print_styled(&format!(
-        "passed: {} in {}, seed {seed}\nspeed: {:.2} ms a file, {:.0} {noun}s a second, start-up included\n",
-        counted(cases, noun),
-        counted(args.rounds, "file"),
-        1000.0 * seconds / args.rounds as f64,
-        cases as f64 / seconds,
+        "passed: {} in {}{seed}\ntime: {:.1} ms a file on average, and {:.1} ms on the slowest, {}\n\
+        These include start-up. `twixt run --repeat` compares speeds.\n",
+        counted(cases, P::WORDS.case),
+        counted(count, "file"),
+        1000.0 * total.as_secs_f64() / f64::from(count),
+        1000.0 * slowest.0.as_secs_f64(),
+        slowest.1,
     ))?;
     Ok(Exit::SUCCESS)
 }
 
+fn ending(is_cut_short: bool, args: &Args) -> String {
+    let saved = shown(&args.save);
+    let offer = format!(
+        "\nShrinking ran out of time. To go on from here, run again with\n  \
+        --tests {saved} --save smaller.in --shrink-time {}\n",
+        args.shrink_time.as_secs().max(8).saturating_mul(8)
+    );
+    format!("{}\nsaved: {saved}\n", if is_cut_short { &offer } else { "" })
+}
+
 fn describe<P: Problem>(
-    file: &[(P, bool)],
-    failure: &SolverFailure,
+    Shrunk { file, failure, .. }: &Shrunk<P>,
     suspects: &[Mistake<P>],
 ) -> String {
     let SolverFailure { kind, details, case, errors } = failure;
-    let suspect = &(case.map_or(file.len(), |case| case as usize) - 1);
-    let mut report =
-        format!("{kind}: {details}\n\n{}\n", String::from_utf8_lossy(&file_text(file)));
-    report += &file[*suspect].0.explanation(Some(Label::Case(P::WORDS.case, *suspect as u64 + 1)));
-    if !errors.trim_ascii().is_empty() {
-        report += "\nThe end of its standard error:\n";
-        let lines: Vec<&[u8]> = errors.trim_ascii_end().split(|&byte| byte == b'\n').collect();
-        for line in &lines[lines.len().saturating_sub(ERROR_LINES_SHOWN)..] {
-            report += &format!("  {}\n", printable(line));
-        }
+    let (text, case) =
+        (String::from_utf8_lossy(&file_text(file)).into_owned(), case.unwrap_or(file.len() as u64));
+    let mut report = format!("{kind}: {details}\n\n");
+    if text.lines().count() <= FILE_LINES_SHOWN {
+        report += &(text + "\n");
     }
-    if *kind == FailureKind::WrongAnswer {
-        report += match suspects {
-            [] => "\nNo single mistake in the catalogue fits all of its answers.\n",
-            _ => "\nMistakes that fit all of its answers:\n",
-        };
-        for Mistake { name, description, .. } in suspects {
-            report += &format!("  {name}: {description}\n");
+    report += &file[case as usize - 1].0.explanation(Some(Label::Case(P::WORDS.case, case)));
+    if !errors.trim_ascii().is_empty() {
+        report +=
+            &format!("\nThe end of its standard error:\n{}", last_lines(errors, ERROR_LINES_SHOWN));
+    }
+    report += match (kind, suspects) {
+        (FailureKind::WrongAnswer, []) => {
+            "\nNo single mistake in the catalogue fits all of its answers.\n"
         }
+        (FailureKind::WrongAnswer, _) => "\nMistakes that fit all of its answers:\n",
+        (_, []) => "",
+        _ => "\nMistakes that would be too slow on this file:\n",
+    };
+    for Mistake { name, description, .. } in suspects.iter().take(SUSPECTS_SHOWN) {
+        report += &format!("  {name}: {description}\n");
+    }
+    if suspects.len() > SUSPECTS_SHOWN {
+        report += &format!("  and {} more\n", suspects.len() - SUSPECTS_SHOWN);
     }
     report
 }

@@ -91,7 +91,8 @@ impl Canvas {
 
 impl Scene {
     /// With ANSI colours, which the caller strips where they are not wanted.
-    pub fn to_terminal(&self) -> String {
+    /// Only the latest `max_refusals` refused links are listed.
+    pub fn to_terminal(&self, max_refusals: usize) -> String {
         let mut out = format!("{}\n\n", self.title);
         self.canvas().print(&mut out);
         out.push('\n');
@@ -108,7 +109,11 @@ impl Scene {
             out,
             "⠒⠒⠒ link   {PATH}⠶⠶⠶{PLAIN} winning path   {REFUSED}⠂⠐ ⠂{PLAIN} refused link\n"
         );
-        for &blocked in &self.blocked {
+        let unlisted = self.blocked.len().saturating_sub(max_refusals);
+        if unlisted > 0 {
+            let _ = writeln!(out, "{unlisted} earlier refusals are not listed");
+        }
+        for &blocked in &self.blocked[unlisted..] {
             let _ = writeln!(out, "refused: {}", self.refusal(blocked));
         }
         if !self.path.is_empty() {

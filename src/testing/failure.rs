@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::answers::{AnswerChecker, Flaw, Strictness};
+use super::mistake::{Mistake, MistakeKind};
 use super::process::Run;
 use super::supervisor::Ending;
 use crate::pipeline::Words;
@@ -17,6 +18,17 @@ pub enum FailureKind {
     Timeout,
     MemoryLimit,
     OutputFlood,
+}
+
+impl FailureKind {
+    /// Whether a mistake that fits a solver's answers accounts for this failure on `file`.
+    pub fn is_explained_by<P: 'static>(self, mistake: &mut Mistake<P>, file: &[(P, bool)]) -> bool {
+        match (self, mistake.kind) {
+            (Self::Timeout, MistakeKind::Slow) => mistake.is_exposed_by(file),
+            (Self::WrongAnswer, kind) => kind != MistakeKind::Slow,
+            _ => false,
+        }
+    }
 }
 
 impl fmt::Display for FailureKind {

@@ -38,8 +38,10 @@ pub trait Problem: Clone + PartialEq + Send + Sync + 'static {
     /// could not reach the end.
     fn validate(file: &mut StrictReader<'_>) -> Option<()>;
 
-    /// The answer, if this case is legal and within the contest's limits.
-    fn contest_answer(&self) -> Option<bool>;
+    /// The answer, if this case is legal.
+    fn answer(&self) -> Option<bool>;
+
+    fn is_within_contest(&self) -> bool;
 
     /// What is wrong with this case, given that its verdict is invalid.
     fn fault(&self) -> Fault;

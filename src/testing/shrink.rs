@@ -1,4 +1,4 @@
-//! Makes a failing file small, keeping it within the contest's limits.
+//! Makes a failing file small. A case that is within the contest's limits stays within them.
 //!
 //! Each step asks a closure whether the solver still fails. `None` from it means that time is up,
 //! and the best so far is then the result.
@@ -17,8 +17,12 @@ pub fn shrink<P: Problem>(
     let mut file = if is_enough { alone.to_vec() } else { fewer_cases(file, &mut fails) };
 
     // A ready-made small case is a long jump that local changes would not find.
-    let mut probes: Answers<P> =
-        file[file.len() - 1].0.probes().into_iter().filter_map(answered).collect();
+    let mut probes: Answers<P> = file[file.len() - 1]
+        .0
+        .probes()
+        .into_iter()
+        .filter_map(|probe| answered(probe, true))
+        .collect();
     probes.retain(|(case, _)| case.weight() < weight(&file));
     probes.sort_by_key(|(case, _)| case.weight());
     let (lightest, others) = probes.split_at(probes.len().min(1));
@@ -37,8 +41,9 @@ pub fn shrink<P: Problem>(
     file
 }
 
-fn answered<P: Problem>(case: P) -> Option<(P, bool)> {
-    case.contest_answer().map(|answer| (case, answer))
+fn answered<P: Problem>(case: P, keeps_to_contest: bool) -> Option<(P, bool)> {
+    (!keeps_to_contest || case.is_within_contest()).then_some(())?;
+    case.answer().map(|answer| (case, answer))
 }
 
 /// Drops ever shorter runs of cases, from the end.
@@ -73,7 +78,8 @@ pub fn lighten<P: Problem>(
         resume_at = variations.len().min(resume_at);
         for index in (resume_at..variations.len()).chain(0..resume_at) {
             if variations[index].weight() < best.0.weight()
-                && let Some(lighter) = answered(variations[index].clone())
+                && let Some(lighter) =
+                    answered(variations[index].clone(), best.0.is_within_contest())
             {
                 let Some(is_wanted) = is_wanted(&lighter) else { break };
                 if is_wanted {

@@ -59,12 +59,42 @@ fn every_wrong_table_entry_is_found_shrunk_and_named() {
 }
 
 #[test]
+fn the_other_reading_of_a_winning_move_is_named_too() {
+    assert_found_and_shrunk(13, &["late"]).says("  table+2+1/5/late: ");
+}
+
+#[test]
+fn shrinking_that_runs_out_of_time_says_so_briefly_and_can_go_on() {
+    let (folder, solver) = (Folder::new(), ["sh", "-c", "cat >&2; exit 1"]);
+    folder.shell("twixt gen --seed 1 --shape longest --count 1 > a.in").exits(0);
+    let run = stress(&folder, "--tests a.in --shrink-time 1e-9", &solver).exits(1);
+    assert!(run.says("--tests twixt-failure.in --save smaller.in").out.lines().count() < 80);
+    stress(&folder, "--tests twixt-failure.in --save smaller.in", &solver).exits(1);
+    assert!(folder.read("smaller.in").len() < folder.read("a.in").len());
+}
+
+#[test]
+fn mistakes_are_named_for_the_other_problems() {
+    let forgets_d =
+        format!("awk '{{ if (NF > 1) $7 = $6; print }}' | '{TWIXT}' --problem three-battles");
+    stress(&Folder::new(), "--problem three-battles --seed 1", &["sh", "-c", &forgets_d])
+        .exits(1)
+        .says("battle-3/uses-c-only");
+    let exchanges = format!(
+        "awk 'NF > 1 {{ n = $2; $2 = $3; $3 = n }} 1' | '{TWIXT}' --problem shooting-range"
+    );
+    stress(&Folder::new(), "--problem shooting-range --seed 1", &["sh", "-c", &exchanges])
+        .exits(1)
+        .says("rows-and-columns-exchanged");
+}
+
+#[test]
 fn a_right_solver_passes() {
     let folder = Folder::new();
     stress(&folder, "--seed 1 --rounds 4", &[&SOLVER])
         .exits(0)
-        .says("passed: 80 datasets in 4 files")
-        .says("ms a file");
+        .says("passed: 563 datasets in 29 files")
+        .says("ms on the slowest, ");
     assert!(folder.list("").is_empty());
 }
 

@@ -23,7 +23,7 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
             let engine = if size <= 20 { Engine::Reference } else { Engine::Bitboard };
             for (game, won) in generate(&generator, 0..if size <= 12 { 30 } else { 3 }) {
                 assert_eq!(
-                    game.contest_answer(),
+                    Problem::answer(&game).filter(|_| Problem::is_within_contest(&game)),
                     (4..=20).contains(&size).then_some(won),
                     "{shape:?} {game:?}"
                 );

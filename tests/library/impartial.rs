@@ -68,7 +68,7 @@ fn one_contest_file_has_every_trap() {
                 && has(|case| case.cells.contains(&1))
         );
         assert!(has(|case| case.first_player_wins()) && has(|case| !case.first_player_wins()));
-        assert!(battles.iter().all(|case| case.contest_answer().is_some()));
+        assert!(battles.iter().all(|case| case.is_within_contest()));
 
         let ranges: Vec<_> = (0..20).map(|index| ShootingRange::draw(seed, index)).collect();
         let has = |trap: fn(&ShootingRange) -> bool| ranges.iter().any(trap);
@@ -82,7 +82,7 @@ fn one_contest_file_has_every_trap() {
             has(|case| is_won_with_digits_reversed(case) != case.first_player_wins()),
             "seed {seed}"
         );
-        assert!(ranges.iter().all(|case| case.contest_answer().is_some()));
+        assert!(ranges.iter().all(|case| case.is_within_contest()));
     }
 }
 

@@ -15,6 +15,7 @@ use crate::testing::problem::{Answers, Fault, Problem, TestSet};
 use crate::testing::validate::StrictReader;
 
 const PAIRS_PER_LINE: usize = 10;
+const REFUSALS_EXPLAINED: usize = 5;
 
 /// A coordinate and a space, padded to one store, and the true length.
 const COORDINATES: [([u8; 4], usize); 64] = {
@@ -55,8 +56,12 @@ impl Problem for Game {
         validate::suite(file)
     }
 
-    fn contest_answer(&self) -> Option<bool> {
-        self.answer().filter(|_| self.is_within_contest())
+    fn answer(&self) -> Option<bool> {
+        Game::answer(self)
+    }
+
+    fn is_within_contest(&self) -> bool {
+        Game::is_within_contest(self)
     }
 
     fn fault(&self) -> Fault {
@@ -76,7 +81,8 @@ impl Problem for Game {
     }
 
     fn explanation(&self, name: Option<Label>) -> String {
-        Scene::of_game(self, &name.map(|name| name.to_string()).unwrap_or_default()).to_terminal()
+        Scene::of_game(self, &name.map(|name| name.to_string()).unwrap_or_default())
+            .to_terminal(REFUSALS_EXPLAINED)
     }
 
     fn weight(&self) -> u128 {

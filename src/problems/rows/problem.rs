@@ -43,9 +43,12 @@ impl<G: Puzzle> Problem for G {
         Some(())
     }
 
-    fn contest_answer(&self) -> Option<bool> {
-        let is_legal = BadField::outside_contest::<G>(&self.values()).next().is_none();
-        is_legal.then(|| self.first_player_wins())
+    fn answer(&self) -> Option<bool> {
+        BadField::first::<G>(&self.values()).is_none().then(|| self.first_player_wins())
+    }
+
+    fn is_within_contest(&self) -> bool {
+        BadField::outside_contest::<G>(&self.values()).next().is_none()
     }
 
     fn fault(&self) -> Fault {

@@ -31,7 +31,7 @@ fn replay_all(text: &[u8], rules: Rules) -> Vec<Replayed> {
         if games.is_empty() && game.size[0] <= 12 && game.size[1] <= 12 {
             let scene = Scene::of_record(replayer.board().clone(), game.clone(), "game");
             assert!(
-                scene.to_terminal().contains(game.outcome.name())
+                scene.to_terminal(1).contains(game.outcome.name())
                     && scene.to_svg().ends_with("</svg>\n")
             );
         }
