@@ -10,6 +10,8 @@ mod options;
 mod progress;
 mod protocol;
 mod replay;
+#[cfg(unix)]
+mod run;
 mod show;
 #[cfg(unix)]
 mod solver_options;
@@ -30,9 +32,10 @@ use crate::output::signals;
 const EXAMPLES: &str = "\
 Examples:
   twixt < connect.in                      One verdict a line: a contest solution
-  twixt gen --strong > strong.in          A contest file that exposes every known mistake
+  twixt gen --test-set --out tests/       All the tests that a contest needs
   twixt audit tests/                      Which mistakes would these tests let through?
-  twixt stress -- ./solver                Find a failure, shrink it and draw it
+  twixt stress solver.cpp                 Find a failure, shrink it and draw it
+  twixt run submissions/                  Mark or benchmark many solvers
   twixt show connect.in --game 3          Draw a game and say why it has its verdict
   twixt replay games.tsgf                 Results of real games
 
@@ -65,6 +68,9 @@ enum Command {
     /// Run a solver until it fails, then shrink the failure
     #[cfg(unix)]
     Stress(stress::Args),
+    /// Mark or benchmark many solvers on many tests
+    #[cfg(unix)]
+    Run(run::Args),
     /// Draw a dataset or a game record
     Show(show::Args),
     /// Report the results of real game records
@@ -105,6 +111,8 @@ fn run(cli: Cli, judge: &JudgeArguments) -> Result<Exit, Failure> {
         Command::Audit(args) => audit::run(&args),
         #[cfg(unix)]
         Command::Stress(args) => stress::run(&args),
+        #[cfg(unix)]
+        Command::Run(args) => run::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Completions { shell } => completions(shell),

@@ -28,7 +28,7 @@ const LEAST_MEMORY_BYTES: u64 = 64 << 20;
 pub struct FolderOption {
     /// Read the subfolders of a folder too
     #[arg(long)]
-    recursive: bool,
+    pub recursive: bool,
 }
 
 impl FolderOption {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::console::{Exit, Failure};
 use crate::input::characters::printable;
 use crate::testing::answers::Strictness;
+use crate::testing::build::Languages;
 use crate::testing::process::{RunError, Workspace};
 use crate::testing::trial::Conditions;
 
@@ -19,6 +20,21 @@ pub struct SolverOptions {
     /// Require exact letter case, and one line feed after each answer
     #[arg(long)]
     exact: bool,
+    /// How to build files with an extension, such as 'cpp=clang++ -O3 -o {program} {source}'
+    #[arg(long, value_name = "EXT=COMMAND", value_parser = parse_template)]
+    build: Vec<(String, String)>,
+    /// How to start them, such as 'py=pypy3 {source}'
+    #[arg(long, value_name = "EXT=COMMAND", value_parser = parse_template)]
+    start: Vec<(String, String)>,
+}
+
+fn parse_template(text: &str) -> Result<(String, String), &'static str> {
+    let is_command = |command: &str| shlex::split(command).is_some_and(|words| !words.is_empty());
+    let (extension, command) = text
+        .split_once('=')
+        .filter(|(_, command)| is_command(command))
+        .ok_or("expected an extension, `=` and a command")?;
+    Ok((extension.trim_start_matches('.').into(), command.into()))
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -27,6 +43,26 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl SolverOptions {
+    pub fn languages(&self) -> Languages<'_> {
+        Languages { builds: &self.build, starts: &self.start }
+    }
+    /// The arguments that would give these options again.
+    pub fn as_arguments(&self) -> Vec<String> {
+        let timeout = (self.timeout != Duration::from_secs(5))
+            .then(|| format!("--timeout={}", self.timeout.as_secs_f64()));
+        let limits = [
+            timeout,
+            self.memory.map(|limit| format!("--memory={limit}")),
+            self.exact.then(|| "--exact".into()),
+        ];
+        let templates =
+            [("build", &self.build), ("start", &self.start)].into_iter().flat_map(|(flag, all)| {
+                all.iter()
+                    .map(move |(extension, command)| format!("--{flag}={extension}={command}"))
+            });
+        limits.into_iter().flatten().chain(templates).collect()
+    }
+
     pub fn conditions(&self) -> Conditions {
         let memory_bytes = self.memory.map(|mebibytes| u64::from(mebibytes) << 20);
         Conditions { time: self.timeout, memory_bytes, strictness: Strictness::all(self.exact) }
@@ -48,8 +84,13 @@ pub fn in_workspace(
     workspace.close().map_or(outcome, |signal| Ok(Exit(128 + signal)))
 }
 
+/// The start of a compiler's messages.
+pub fn first_lines(text: &[u8]) -> String {
+    indented(text.trim_ascii().split(|&byte| byte == b'\n').take(8))
+}
+
 /// Lines of a program's messages, indented and safe to print.
-pub fn indented<'a>(lines: impl Iterator<Item = &'a [u8]>) -> String {
+fn indented<'a>(lines: impl Iterator<Item = &'a [u8]>) -> String {
     let cut = |line: &[u8]| format!("  {}\n", printable(&line[..line.len().min(160)]).trim_end());
     lines.map(|line| cut(line.trim_ascii_end())).collect()
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::console::{self, Exit, Failure, note, print_styled};
 use super::options::{FolderOption, ProblemOption, SeedOption, pipeline, with_problem};
-use super::solver_options::{SolverOptions, in_workspace, last_lines, parse_seconds};
+use super::solver_options::{SolverOptions, first_lines, in_workspace, last_lines, parse_seconds};
 use crate::input::diagnostic::{Fallible, Label, counted};
 use crate::input::folder::SUITES;
 use crate::input::source::{Source, shown};
@@ -70,7 +70,11 @@ fn start<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failure
     };
     let named_files = Vec::from_iter(args.command.iter().map(|word| Source::named(word.as_ref())));
     let save = Destinations::new(named_files.iter().chain(&tests)).create(&args.save)?;
-    let (command, conditions) = (&args.command, args.solver.conditions());
+    let built = args.solver.languages().build(&args.command, workspace, 0)?;
+    let failed = |messages: Vec<u8>| {
+        Failure::new(format!("the build failed:\n{}", first_lines(&messages).trim_end()))
+    };
+    let (command, conditions) = (&built.map_err(failed)?, args.solver.conditions());
     let stress = Stress { workspace, command, conditions, suspects: P::mistakes(NEWEST_CATALOGUE) };
     let threads = Threads::new(None);
     if !tests.is_empty() {

@@ -2,7 +2,7 @@
 
 mod reason;
 mod scene;
-mod svg;
+pub mod svg;
 mod terminal;
 
 pub use scene::Scene;

@@ -19,7 +19,7 @@ const PATH: &str = "#2fb560";
 /// For each player: the peg and its links, the peg's number, and the endzones.
 const COLOURS: [[&str; 3]; 2] = [[INK, "#ffffff", "#b9b3a6"], ["#ffffff", INK, "#fffdf8"]];
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

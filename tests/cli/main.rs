@@ -11,6 +11,8 @@ mod input;
 mod judge;
 mod outside_data;
 mod replay;
+#[cfg(unix)]
+mod run;
 mod show;
 #[cfg(unix)]
 mod streams;

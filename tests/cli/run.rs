@@ -1,0 +1,129 @@
+use serde_json::Value;
+
+use crate::support::*;
+
+fn column(run: &Run, key: &str) -> Vec<String> {
+    let cell = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
+    run.json().iter().map(|row| cell(&row[key])).collect()
+}
+
+#[test]
+fn each_solver_gets_its_verdict_and_the_rest_go_on() {
+    let folder = Folder::new();
+    folder.write("t/a.in", SAMPLE).write("t/b.in.gz", gzip(format!("Title\n{}", GOOD.repeat(21))));
+    folder.write("s/broken.rs", "fn main() { \x1b }").write("s/notes.md", "");
+    folder.write("s/right.rs", include_str!("../../examples/solver.rs")).write("s/x.unknown", "");
+    let solvers = "s 'echo no yes yes' 'sleep 600' 'kill -SEGV $$' yes ./missing";
+    let command = format!(
+        "twixt run --tests t --timeout 2 --jobs 3 --build 'unknown=no-such-compiler' {solvers}"
+    );
+
+    let run = folder.shell(&format!("{command} --format jsonl")).exits(1);
+    let verdicts = [
+        "build failed",
+        "accepted",
+        "build failed",
+        "",
+        "timeout",
+        "crash",
+        "output flood",
+        "build failed",
+    ];
+    let mut expected = Vec::from_iter(verdicts.into_iter().flat_map(|verdict| [verdict; 2]));
+    expected.splice(6..8, ["accepted", "wrong answer"]);
+    assert_eq!(column(&run, "verdict"), expected);
+    assert_eq!(column(&run, "beyond_limits")[..2], ["false", "true"]);
+    assert!(column(&run, "details")[4].contains("cannot run `no-such-compiler`"));
+
+    let run = folder.shell(&command).exits(1).says("\necho no yes yes  .W\n");
+    let run =
+        run.says("21 datasets, beyond the contest's limits; it alone catches echo no yes yes\n");
+    assert!(!run.out.contains('\x1b') && folder.list("s").len() == 4);
+    folder.shell(run.out.lines().last().unwrap()).exits(1).says("saved: ");
+}
+
+#[test]
+#[ignore = "needs gcc, g++, javac and python3; CI runs it"]
+fn every_language_is_built_and_started() {
+    let folder = Folder::new();
+    let c = r#"#include <stdio.h>
+        int main(void) { puts("no yes yes"); }"#;
+    let java = r#"package a.b;
+        class Helper {}
+        public final class Twixt { public static void main(String[] a) { System.out.println("no yes yes"); } }"#;
+    for (extension, text) in [("c", c), ("cpp", c), ("java", java), ("py", "print('no yes yes')")] {
+        folder
+            .write(&format!("s/a b.{extension}"), text)
+            .write(&format!("s/broken.{extension}"), "int (");
+    }
+    let run = folder
+        .write("a.in", SAMPLE)
+        .twixt("run --tests a.in --timeout 60 --format jsonl s")
+        .exits(1);
+    assert_eq!(column(&run, "verdict"), [["accepted"; 4], ["build failed"; 4]].concat());
+    assert_eq!(folder.list("s").len(), 8);
+    folder.twixt("stress --tests a.in s/broken.cpp").exits(2).says("the build failed");
+}
+
+#[test]
+fn a_solver_gets_plain_text_and_a_valid_file_as_it_is() {
+    let folder = Folder::new();
+    folder
+        .write("a.in", SAMPLE)
+        .write("b.in", utf16("T\n(1)\n7, 11, 15, 2, 6, 3, 5 # c", u16::to_le_bytes));
+    folder.shell("twixt run --tests a.in 'tee seen | twixt'").exits(0);
+    assert_eq!(folder.read("seen"), SAMPLE);
+    folder.shell("twixt run --problem three-battles --tests b.in 'cat > seen; echo YES'").exits(0);
+    assert_eq!(folder.read("seen"), "1\n7 11 15 2 6 3 5\n");
+    folder.write("bad.in", "4 1\n0 0").twixt("run --tests bad.in true").exits(2).says("bad.in:2:1");
+}
+
+#[test]
+fn the_default_tests_are_the_test_set_and_mistakes_are_named() {
+    let solver = r#"awk "{ if (NF > 1) \$7 = \$6; print }" | twixt --problem three-battles"#;
+    let run =
+        Folder::new().shell(&format!("twixt run --problem three-battles '{solver}'")).exits(1);
+    run.says("mistakes that fit: battle-3/uses-c-only\n")
+        .says("test 25  25-longest-periods: 10 cases");
+}
+
+#[test]
+fn a_benchmark_takes_turns_checks_every_run_and_draws_names_as_text() {
+    let folder = Folder::new();
+    let solvers =
+        "'echo a >> log; twixt' 'echo b >> log; twixt' 'test $(wc -l < log) -lt 9 && twixt'";
+    let run = folder
+        .write("a.in", SAMPLE)
+        .shell(&format!("twixt run --tests a.in --repeat 3 --svg c.svg {solvers}"));
+    run.exits(1).says("crash").says("a move").says("  1.00x\n");
+    // One round warms up, and every round has the trivial test too.
+    assert_eq!(folder.read("log"), "a\nb\n".repeat(8));
+    assert!(
+        folder.read("c.svg").contains("echo a &gt;&gt; log")
+            && !folder.read("c.svg").contains("wc")
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_is_the_solvers_own_and_can_be_limited() {
+    let folder = Folder::new();
+    let solvers = "'echo no yes yes' 'dd if=/dev/zero bs=80M count=1 of=/dev/null; twixt'";
+    let run = folder
+        .write("a.in", SAMPLE)
+        .shell(&format!("twixt run --tests a.in --memory 60 --format jsonl {solvers}"));
+    assert_eq!(column(&run, "verdict"), ["accepted", "memory limit"]);
+    assert!((1 << 18..4 << 20).contains(&run.json()[0]["peak_bytes"].as_u64().unwrap()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interruption_prints_the_table_so_far_and_leaves_nothing() {
+    let folder = Folder::new();
+    let script = "mkdir tmp; set -m
+        TMPDIR=$PWD/tmp twixt run --tests a.in --timeout 600 twixt 'setsid sleep 600 & echo $! > pid; wait' &
+        until [ -s pid ]; do sleep 0.01; done; kill -INT $!; wait $!";
+    folder.write("a.in", SAMPLE).shell(script).exits(130).says("accepted").says("unfinished");
+    assert!(folder.list("tmp").is_empty());
+    assert!(!std::path::Path::new("/proc").join(folder.read("pid").trim()).exists());
+}
