@@ -48,8 +48,8 @@ mod testing;
 pub use cli::main as run_command;
 pub use engine::Engine;
 pub use game::{
-    BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link, OwnLinks,
-    Player,
+    BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
+    NotAContestGame, Outcome, OwnLinks, Player,
 };
 pub use judge::{Judge, SuiteError, Summary};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};

@@ -6,7 +6,7 @@ use rand_pcg::rand_core::Rng;
 pub struct StableRng(Pcg64Mcg);
 
 /// A bijection in which every input bit affects every output bit.
-const fn scramble(value: u64) -> u64 {
+pub const fn scramble(value: u64) -> u64 {
     let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
     let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
     value ^ value >> 32

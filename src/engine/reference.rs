@@ -7,6 +7,7 @@ use crate::game::{Hole, IllegalMove, OwnLinks, Player};
 
 type Point = (i32, i32);
 
+#[derive(Clone)]
 pub struct Reference {
     width: i32,
     height: i32,

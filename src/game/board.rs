@@ -2,8 +2,8 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::union_find::{BOTH_ENDZONES, Endzones, UnionFind};
-use super::{Directions, Hole, IllegalMove, Link, LinkSet, PegSet, Player};
+use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings};
+use super::{Directions, Hole, IllegalMove, Link, Player};
 
 /// The most holes along a side.
 pub const MAX_SIDE: u8 = 64;
@@ -46,6 +46,9 @@ pub struct BoardSizeError;
 /// assert_eq!(board.winning_path().unwrap(), [(0, 2), (2, 1), (4, 2)].map(Hole::from));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Boards are equal when their positions are: the same size, rule, pegs, links and player to move.
+/// The order of the moves matters only through the links that it made.
 #[derive(Clone)]
 pub struct Board {
     far_corner: Hole,
@@ -53,9 +56,12 @@ pub struct Board {
     to_move: Player,
     winner: Option<Player>,
     moves: Vec<Hole>,
-    pegs: [PegSet; 2],
-    links: LinkSet,
-    groups: UnionFind,
+    cells: Cells,
+    /// Each peg that became linked to an endzone after it was played, with the number of pegs then.
+    /// A peg gains an endzone only once, so spreading the news costs little over a whole game.
+    trail: Vec<(Hole, u16)>,
+    /// Where Black's first peg stood, if White took it over.
+    swapped_from: Option<Hole>,
 }
 
 /// What a legal move would do.
@@ -65,6 +71,8 @@ pub(crate) struct Placement {
     pub linked: Directions,
     pub blocked: Directions,
     endzones: Endzones,
+    /// Whether it links a peg to an endzone for the first time.
+    spreads: bool,
 }
 
 impl Placement {
@@ -73,7 +81,7 @@ impl Placement {
     }
 
     pub const fn wins(self) -> bool {
-        self.endzones == BOTH_ENDZONES
+        self.endzones == NEAR | FAR
     }
 }
 
@@ -85,11 +93,11 @@ impl Board {
     /// If a side is shorter than 3 holes or longer than 64.
     pub fn new(width: u8, height: u8, own_links: OwnLinks) -> Result<Self, BoardSizeError> {
         let mut board = Self::smallest();
-        board.restart(width, height, own_links, Player::Black)?;
+        board.restart(width, height, own_links)?;
         Ok(board)
     }
 
-    /// A board to be given its size by `restart`.
+    /// A board that must be given its size by `restart` before anything else.
     pub(crate) fn smallest() -> Self {
         Self {
             far_corner: Hole::new(MIN_SIDE - 1, MIN_SIDE - 1),
@@ -97,9 +105,9 @@ impl Board {
             to_move: Player::Black,
             winner: None,
             moves: Vec::new(),
-            pegs: Default::default(),
-            links: LinkSet::default(),
-            groups: UnionFind::new(),
+            cells: Cells::default(),
+            trail: Vec::new(),
+            swapped_from: None,
         }
     }
 
@@ -109,23 +117,27 @@ impl Board {
         width: u8,
         height: u8,
         own_links: OwnLinks,
-        opener: Player,
     ) -> Result<(), BoardSizeError> {
         if ![width, height].iter().all(|side| (MIN_SIDE..=MAX_SIDE).contains(side)) {
             return Err(BoardSizeError);
         }
-        for hole in self.moves.drain(..) {
-            self.links.clear_hole(hole);
-        }
-        self.pegs = Default::default();
-        self.far_corner = Hole::new(width - 1, height - 1);
-        (self.own_links, self.to_move, self.winner) = (own_links, opener, None);
+        self.reset();
+        self.cells.resize(width, height, own_links);
+        (self.far_corner, self.own_links) = (Hole::new(width - 1, height - 1), own_links);
         Ok(())
+    }
+
+    /// Empties the board, and keeps its size and its rule.
+    pub fn reset(&mut self) {
+        self.cells.clear_all(&self.moves);
+        self.moves.clear();
+        self.trail.clear();
+        (self.to_move, self.winner, self.swapped_from) = (Player::Black, None, None);
     }
 
     /// Starts a game under the contest's rules, for an N within [`SIZES`](super::SIZES).
     pub(crate) fn restart_contest(&mut self, size: u8) {
-        self.restart(size + 1, size + 1, OwnLinks::Block, Player::Black).expect("N was checked");
+        self.restart(size + 1, size + 1, OwnLinks::Block).expect("N was checked");
     }
 
     /// Places a peg for the player to move, and makes its links.
@@ -133,9 +145,11 @@ impl Board {
     /// # Errors
     ///
     /// If the move breaks a rule. The board is then unchanged.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, hole: Hole) -> Result<(), IllegalMove> {
-        self.preview(hole).map(|placement| self.commit(placement))
+        let placement = self.preview(hole)?;
+        self.commit(placement);
+        Ok(())
     }
 
     #[inline(always)]
@@ -143,40 +157,118 @@ impl Board {
         if !self.is_legal(hole) {
             return Err(self.why_illegal(hole));
         }
-        let neighbours = self.pegs[self.to_move as usize].around(hole);
-        let mut linked = Directions::default();
-        let mut endzones = self.endzones_at(hole, self.to_move);
-        for direction in neighbours {
-            let open = !self.links.blocks(hole, direction, self.to_move, self.own_links);
-            let if_open = u8::from(open).wrapping_neg();
-            linked.0 |= direction.bit() & if_open;
-            endzones |= self.groups.endzones(hole.step(direction)) & if_open;
-        }
-        Ok(Placement { hole, linked, blocked: neighbours.without(linked), endzones })
+        let Surroundings { pegs, connected: [near, far], blocked } =
+            self.surroundings(hole, self.to_move);
+        let own = pegs[self.to_move as usize];
+        let linked = own & !blocked;
+        let endzones = self.endzones_at(hole, self.to_move)
+            | endzones_if(linked & near != 0, linked & far != 0);
+        let spreads = (endzones != 0) & (linked & !(near | far) != 0);
+        Ok(Placement {
+            hole,
+            linked: Directions(linked),
+            blocked: Directions(own & blocked),
+            endzones,
+            spreads,
+        })
     }
 
     /// Plays a move previewed in this position.
     #[inline(always)]
     pub(crate) fn commit(&mut self, placement: Placement) {
-        let (hole, mover) = (placement.hole, self.to_move);
-        self.pegs[mover as usize].insert(hole);
-        let neighbours = placement.linked.map(|direction| {
-            self.links.insert(hole, direction, mover);
-            hole.step(direction)
-        });
-        self.groups.add(hole, neighbours, placement.endzones);
+        let Placement { hole, linked, endzones, .. } = placement;
+        let mover = self.to_move;
+        self.cells.put_peg(hole, mover, endzones);
+        self.cells.toggle_links(hole, linked, mover);
         self.moves.push(hole);
         self.winner = placement.wins().then_some(mover);
         self.to_move = mover.opponent();
+        if placement.spreads {
+            self.spread(hole);
+        }
     }
 
+    /// Passes a peg's endzones on to all that are linked to it and have none. The trail is the queue.
+    #[inline(always)]
+    fn spread(&mut self, mut hole: Hole) {
+        let (endzones, pegs) = (self.cells.endzones(hole), self.moves.len() as u16);
+        for next in self.trail.len().. {
+            let [near, far] = self.surroundings(hole, Player::Black).connected;
+            for direction in Directions(self.cells.links(hole).0 & !(near | far)) {
+                self.cells.set_endzones(hole.step(direction), endzones);
+                self.trail.push((hole.step(direction), pegs));
+            }
+            let Some(&(queued, _)) = self.trail.get(next) else { return };
+            hole = queued;
+        }
+    }
+
+    /// Takes back the last move, and returns its hole. After a swap, that is the mirrored hole, and
+    /// Black's first peg comes back. It costs about what the move did.
+    pub fn undo(&mut self) -> Option<Hole> {
+        let pegs = self.moves.len() as u16;
+        let (hole, mover) = (self.moves.pop()?, self.to_move.opponent());
+        while let Some((other, _)) = self.trail.pop_if(|&mut (_, since)| since == pegs) {
+            self.cells.set_endzones(other, 0);
+        }
+        self.cells.toggle_links(hole, self.cells.links(hole), mover);
+        self.cells.clear(hole);
+        (self.to_move, self.winner) = (mover, None);
+        if let Some(first) = self.swapped_from.take_if(|_| pegs == 1) {
+            self.to_move = Player::Black;
+            self.play(first).expect("it was played before");
+        }
+        Some(hole)
+    }
+
+    /// White's other choice as move 2: Black's peg is mirrored in the main diagonal and becomes
+    /// White's, and it is Black's turn again. The swap replaces the first of [`moves`](Self::moves).
+    ///
+    /// # Errors
+    ///
+    /// At any other time, or if on a rectangle White may not play the mirrored hole.
+    pub fn swap(&mut self) -> Result<(), IllegalMove> {
+        self.swap_to(self.moves.first().ok_or(IllegalMove::SwapOutOfTurn)?.transposed())
+    }
+
+    pub(crate) fn swap_to(&mut self, hole: Hole) -> Result<(), IllegalMove> {
+        let (&[first], None) = (&self.moves[..], self.swapped_from) else {
+            return Err(IllegalMove::SwapOutOfTurn);
+        };
+        if hole != first || self.endzones_at(hole, Player::Black) != 0 {
+            self.preview(hole)?;
+        }
+        self.reset();
+        (self.to_move, self.swapped_from) = (Player::White, Some(first));
+        self.play(hole)
+    }
+
+    /// Whether the game began with a [`swap`](Self::swap).
+    pub const fn is_swapped(&self) -> bool {
+        self.swapped_from.is_some()
+    }
+
+    /// Whether [`play`](Self::play) would accept this move.
     #[inline]
-    pub(crate) fn is_legal(&self, hole: Hole) -> bool {
-        self.winner.is_none()
-            & self.contains(hole)
-            & (self.endzones_at(hole, self.to_move.opponent()) == 0)
-            & !self.pegs[0].contains(hole)
-            & !self.pegs[1].contains(hole)
+    pub fn is_legal(&self, hole: Hole) -> bool {
+        self.winner.is_none() & self.is_playable(hole, self.to_move) && self.cells.is_empty(hole)
+    }
+
+    /// Whether this move is legal and wins.
+    #[inline]
+    pub fn would_win(&self, hole: Hole) -> bool {
+        self.is_legal(hole) && self.preview(hole).is_ok_and(Placement::wins)
+    }
+
+    /// Whether `player` could ever have a peg in `hole`.
+    #[inline]
+    pub(crate) fn is_playable(&self, hole: Hole, player: Player) -> bool {
+        self.contains(hole) & (self.endzones_at(hole, player.opponent()) == 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn surroundings(&self, hole: Hole, player: Player) -> Surroundings {
+        self.cells.surroundings(hole, player)
     }
 
     #[cold]
@@ -206,7 +298,7 @@ impl Board {
             Player::Black => (hole.x, self.far_corner.x),
             Player::White => (hole.y, self.far_corner.y),
         };
-        u8::from(along == 0) | u8::from(along == far) << 1
+        endzones_if(along == 0, along == far)
     }
 
     /// Every hole, corners included, in sorted order.
@@ -247,27 +339,33 @@ impl Board {
 
     /// The owner of the peg in `hole`, if it has one.
     pub fn peg(&self, hole: Hole) -> Option<Player> {
-        [Player::Black, Player::White]
-            .into_iter()
-            .find(|&owner| self.contains(hole) && self.pegs[owner as usize].contains(hole))
+        self.contains(hole).then(|| self.cells.peg(hole))?
     }
 
     /// Both players' links.
     pub fn links(&self) -> impl Iterator<Item = Link> {
-        self.pegs.iter().flat_map(PegSet::holes).flat_map(|hole| {
-            let forward = Directions(self.links.at(hole).0 & Directions::FORWARD.0);
+        let mut pegs = self.moves.clone();
+        pegs.sort_unstable_by_key(|&hole| (self.peg(hole), hole));
+        pegs.into_iter().flat_map(|hole| {
+            let forward = Directions(self.links_at(hole).0 & Directions::FORWARD.0);
             forward.map(move |direction| Link::leaving(hole, direction))
         })
     }
 
+    /// The hole must be on the board.
     pub(crate) fn links_at(&self, hole: Hole) -> Directions {
-        self.links.at(hole)
+        self.cells.links(hole)
     }
 
     pub(crate) fn link_count(&self) -> usize {
-        self.moves.iter().map(|&hole| self.links.at(hole).0.count_ones() as usize).sum::<usize>()
+        self.moves.iter().map(|&hole| self.links_at(hole).0.count_ones() as usize).sum::<usize>()
             / 2
     }
+}
+
+#[inline(always)]
+fn endzones_if(is_near: bool, is_far: bool) -> Endzones {
+    (Endzones::from(is_near) * NEAR) | (Endzones::from(is_far) * FAR)
 }
 
 impl fmt::Debug for Board {

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use super::{Board, Hole, IllegalGame, Player};
+use super::{Board, Hole, IllegalGame, OwnLinks, Player};
 
 /// The values of N that can be judged.
 pub const SIZES: RangeInclusive<u8> = 3..=63;
@@ -39,25 +39,50 @@ impl Game {
         self.moves.iter().copied().zip((0..).map(Player::of_move)).collect()
     }
 
-    /// The position after the last move.
-    pub(crate) fn play(&self) -> Result<Board, IllegalGame> {
-        SIZES.contains(&self.size).then_some(()).ok_or(IllegalGame::Size(self.size))?;
-        let mut board = Board::smallest();
-        board.restart_contest(self.size);
-        for (&hole, number) in self.moves.iter().zip(1..) {
-            board.play(hole).map_err(|cause| IllegalGame::Move { number, hole, cause })?;
-        }
-        Ok(board)
-    }
-
     /// Whether the last move wins, if the game is legal.
     pub(crate) fn answer(&self) -> Option<bool> {
-        self.play().ok().filter(|_| !self.moves.is_empty()).map(|board| board.winner().is_some())
+        Board::try_from(self)
+            .ok()
+            .filter(|_| !self.moves.is_empty())
+            .map(|board| board.winner().is_some())
     }
 
     /// Whether N and M are within the contest's limits.
     pub(crate) fn is_within_contest(&self) -> bool {
         let moves = self.moves.len();
         CONTEST_SIZES.contains(&self.size) && CONTEST_MOVES.contains(&moves) && moves % 2 == 1
+    }
+}
+
+/// The position after the last move. A game with no moves gives an empty board.
+impl TryFrom<&Game> for Board {
+    type Error = IllegalGame;
+
+    fn try_from(game: &Game) -> Result<Self, IllegalGame> {
+        SIZES.contains(&game.size).then_some(()).ok_or(IllegalGame::Size(game.size))?;
+        let mut board = Self::smallest();
+        board.restart_contest(game.size);
+        for (&hole, number) in game.moves.iter().zip(1..) {
+            board.play(hole).map_err(|cause| IllegalGame::Move { number, hole, cause })?;
+        }
+        Ok(board)
+    }
+}
+
+/// A [`Board`] that no [`Game`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a game needs a square board of at least 4 holes a side, links that block and no swap")]
+#[non_exhaustive]
+pub struct NotAContestGame;
+
+/// The moves so far.
+impl TryFrom<&Board> for Game {
+    type Error = NotAContestGame;
+
+    fn try_from(board: &Board) -> Result<Self, NotAContestGame> {
+        let size = board.width() - 1;
+        let is_usual = board.own_links() == OwnLinks::Block && !board.is_swapped();
+        let fits = is_usual && board.width() == board.height() && SIZES.contains(&size);
+        fits.then(|| Self::new(size, board.moves().iter().copied())).ok_or(NotAContestGame)
     }
 }

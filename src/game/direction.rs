@@ -80,10 +80,6 @@ impl Directions {
     pub const fn contains(self, direction: Direction) -> bool {
         self.0 & direction.bit() != 0
     }
-
-    pub const fn without(self, others: Self) -> Self {
-        Self(self.0 & !others.0)
-    }
 }
 
 impl Iterator for Directions {

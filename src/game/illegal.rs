@@ -29,6 +29,9 @@ pub enum IllegalMove {
         /// The number of the move that took it, from 1.
         taken_at: usize,
     },
+    /// A swap is possible only in reply to the first move.
+    #[error("a swap is legal only as move 2")]
+    SwapOutOfTurn,
 }
 
 /// Why a [`Game`](super::Game) has no verdict.

@@ -2,9 +2,9 @@ use bitvec::array::BitArray;
 
 use super::crossing::MASKS;
 use super::hole::CELLS;
-use super::{Direction, Directions, Hole, MAX_SIDE, OwnLinks, Player};
+use super::{Direction, Hole, MAX_SIDE, OwnLinks, Player};
 
-/// Link occupancy: for each hole, eight direction bits for Black and then eight for White.
+/// Links that a generator plans: for each hole, eight direction bits for Black and then eight for White.
 /// A link is recorded at both of its ends.
 #[derive(Clone)]
 pub struct LinkSet(Box<BitArray<[u16; CELLS]>>);
@@ -43,12 +43,6 @@ impl LinkSet {
     /// Forgets the ends of links at `hole`.
     pub fn clear_hole(&mut self, hole: Hole) {
         self.0.data[hole.cell()] = 0;
-    }
-
-    /// The directions in which links leave `hole`.
-    pub fn at(&self, hole: Hole) -> Directions {
-        let [black, white] = self.0.data[hole.cell()].to_le_bytes();
-        Directions(black | white)
     }
 
     /// The mask test: whether a link in the set stops `mover` linking from `hole` in `direction`.

@@ -1,6 +1,7 @@
 //! The rules of Twixt. No text, files or threads.
 
 mod board;
+mod cells;
 pub mod crossing;
 mod dataset;
 mod direction;
@@ -10,14 +11,16 @@ mod link;
 mod link_set;
 mod peg_set;
 mod player;
+mod search;
+#[cfg(test)]
+mod tests;
 mod trace;
-mod union_find;
 
 pub(crate) use board::Placement;
 pub use board::{Board, BoardSizeError, MAX_SIDE, OwnLinks};
 #[cfg(feature = "cli")]
 pub use dataset::CONTEST_DATASETS;
-pub use dataset::{CONTEST_MOVES, CONTEST_SIZES, Game, SIZES, playable_holes};
+pub use dataset::{CONTEST_MOVES, CONTEST_SIZES, Game, NotAContestGame, SIZES, playable_holes};
 pub use direction::{Direction, Directions, Offset};
 pub use hole::Hole;
 pub use illegal::{IllegalGame, IllegalMove};
@@ -25,3 +28,4 @@ pub use link::{BlockedLink, Link};
 pub use link_set::LinkSet;
 pub use peg_set::PegSet;
 pub use player::Player;
+pub use search::Outcome;

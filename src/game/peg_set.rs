@@ -57,12 +57,4 @@ impl PegSet {
         let [lower, higher] = &DIRECTIONS_OF_PATTERN;
         Directions(lower[pattern(x - 1, x - 2)] | higher[pattern(x + 1, x + 2)])
     }
-
-    /// The members, in sorted order.
-    pub fn holes(&self) -> impl Iterator<Item = Hole> {
-        let side = usize::from(MAX_SIDE);
-        self.0
-            .iter_ones()
-            .map(move |bit| Hole::new((bit / side - MARGIN) as u8, (bit % side) as u8))
-    }
 }

@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
+use super::cells::{FAR, NEAR};
 use super::crossing::CROSSERS;
 use super::{BlockedLink, Board, Directions, Hole, Link, OwnLinks};
 
@@ -13,10 +14,10 @@ impl Board {
         let in_endzone = |hole, endzone| self.endzones_at(hole, winner) == endzone;
         // Searching from the far side leaves the trail in the order wanted.
         let mut queue: VecDeque<Hole> =
-            self.moves().iter().copied().filter(|&hole| in_endzone(hole, 0b10)).collect();
+            self.moves().iter().copied().filter(|&hole| in_endzone(hole, FAR)).collect();
         let mut onward: HashMap<_, _> = queue.iter().map(|&hole| (hole, None)).collect();
         while let Some(hole) = queue.pop_front() {
-            if in_endzone(hole, 0b01) {
+            if in_endzone(hole, NEAR) {
                 return Some(std::iter::successors(Some(hole), |hole| onward[hole]).collect());
             }
             for next in self.links_at(hole).map(|direction| hole.step(direction)) {
@@ -49,7 +50,7 @@ impl Board {
         let mut blocked = Vec::new();
         for (now, &hole) in self.moves().iter().enumerate() {
             let mover = self.peg(hole);
-            for direction in Directions::ALL.without(self.links_at(hole)) {
+            for direction in Directions(!self.links_at(hole).0) {
                 let other = hole.step(direction);
                 if self.peg(other) != mover || played_at[&other] > now {
                     continue;

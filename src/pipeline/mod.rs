@@ -9,8 +9,8 @@ pub mod ordered;
 mod ordered_lock;
 mod reader;
 mod run;
-mod threads;
+pub mod threads;
 
 pub use reader::{Demand, Judged, ParseState, Reader, Report, Status, Totals, Words};
 pub use run::Pipeline;
-pub use threads::{Threads, memory_limit};
+pub use threads::Threads;

@@ -164,12 +164,7 @@ impl Replayer {
         let Self { board, parsed_game, .. } = self;
         let [columns, rows] = game.size;
         let Hole { x: width, y: height } = game.hole(Square { column: columns, row: rows });
-        let restart = |board: &mut Board, rule, opener| {
-            board.restart(width, height, rule, opener).map_err(|error| (0..0, error.to_string()))
-        };
-        restart(board, game.own_links, Player::Black)?;
-        // Until the middle of the board is full, there is always a legal hole.
-        let middle = usize::from(width - 2) * usize::from(height - 2);
+        board.restart(width, height, game.own_links).map_err(|error| (0..0, error.to_string()))?;
 
         let mut is_signed_off = false;
         for (action, marked) in &parsed_game.actions {
@@ -196,20 +191,11 @@ impl Replayer {
             let winner = board.to_move().opponent();
             let hole = match *action {
                 Action::Peg(square) => game.hole(square),
-                Action::Swap if game.moves == 1 => {
-                    let mirrored = board.moves()[0].transposed();
-                    if !board.contains(mirrored) || board.endzones_at(mirrored, Player::Black) != 0
-                    {
-                        return Err(refuse(format!(
-                            "would put the peg on {}, where the second player may not play",
-                            game.square(mirrored)
-                        )));
-                    }
-                    restart(board, game.own_links, Player::White)?;
-                    game.is_swapped = true;
-                    mirrored
+                Action::Swap => {
+                    board.swap().map_err(|cause| refuse(format!("is illegal: {cause}")))?;
+                    (game.is_swapped, game.moves) = (true, number);
+                    continue;
                 }
-                Action::Swap => return Err(refuse("is legal only as move 2".into())),
                 Action::Resign | Action::Forfeit | Action::Draw => {
                     game.outcome = match action {
                         Action::Resign => Outcome::Resigned { winner },
@@ -225,7 +211,7 @@ impl Replayer {
             game.moves = number;
             if let Some(winner) = board.winner() {
                 game.outcome = Outcome::Connected { winner };
-            } else if number >= middle && !board.holes().any(|hole| board.is_legal(hole)) {
+            } else if board.outcome() != crate::Outcome::Open {
                 game.outcome = Outcome::Drawn;
             }
         }

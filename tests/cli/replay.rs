@@ -130,7 +130,7 @@ fn faults_in_the_text_are_located() {
     assert_invalid("", "c3 d4 O11-P12O10", "1:7", "link edits, which are not supported yet");
     assert_invalid("", "c3 d4 swap", "1:7", "legal only as move 2");
     assert_invalid("", "c3 d4 c259", "1:7", "the hole is off the board");
-    assert_invalid("--size 20x6", "r2 swap", "1:4", "where the second player may not play");
+    assert_invalid("--size 20x6", "r2 swap", "1:4", "the hole is off the board");
     assert_invalid("", "(;FF[4]SZ[65];b[cc])", "1:11", "3 to 64 holes");
     assert_invalid("", "(;FF[4];b[cc];b[dd])", "1:15", "it is `r`'s turn");
     assert_invalid("", &t1j(99, 24, 1, "c3"), "6:1", "the size is `99`");

@@ -1,6 +1,5 @@
 //! Tests of the library. They start no process, so they also run under emulation.
 
-mod board;
 mod checks;
 mod engines;
 mod generator;

@@ -178,7 +178,7 @@ fn steps_over_every_path(game: &Game) -> u64 {
         path[hole.cell()] = false;
         is_over
     }
-    let Ok(board) = game.play() else { return 0 };
+    let Ok(board) = crate::Board::try_from(game) else { return 0 };
     let (mut path, mut steps) = (vec![false; Hole::new(game.size, game.size).cell() + 1], 0);
     let mut starts = (1..game.size).map(|y| Hole::new(0, y));
     starts.any(|start| reaches_end(&board, &mut path, start, &mut steps));

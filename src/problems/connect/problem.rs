@@ -65,7 +65,7 @@ impl Problem for Game {
     }
 
     fn fault(&self) -> Fault {
-        match self.play().err() {
+        match crate::Board::try_from(self).err() {
             Some(IllegalGame::Move { number, cause, .. }) => {
                 Fault { number: Some(number), error: cause.to_string() }
             }
