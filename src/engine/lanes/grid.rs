@@ -4,8 +4,8 @@
 use crate::game::{MAX_SIDE, Offset};
 
 /// How far from a hole any stage looks.
-const MARGIN: usize = 3;
-const SIDE: usize = MAX_SIDE as usize;
+pub const MARGIN: usize = 3;
+pub const SIDE: usize = MAX_SIDE as usize;
 
 /// The holes with one x.
 type Row<T> = [T; SIDE + 2 * MARGIN];
@@ -112,45 +112,6 @@ impl<T> Ahead<'_, T> {
     #[inline(always)]
     pub fn near(&self, y: usize, offset: Offset) -> &T {
         beside(self.0[offset.x as usize], y, offset)
-    }
-}
-
-/// The holes that a stage has yet to visit: a word for each row, and a bit for each y.
-pub struct Worklist {
-    rows: [u64; SIDE + 2 * MARGIN],
-    side: usize,
-}
-
-impl Worklist {
-    pub fn everything(side: usize) -> Self {
-        Self { rows: [u64::MAX; SIDE + 2 * MARGIN], side }
-    }
-
-    /// Adds the holes that lie at `offset` from `holes` of row `x`.
-    #[inline(always)]
-    pub fn add(&mut self, x: usize, holes: u64, offset: Offset) {
-        let shifted = if offset.y < 0 { holes >> -offset.y } else { holes << offset.y };
-        self.rows[(x % SIDE + MARGIN).wrapping_add_signed(offset.x.into())] |= shifted;
-    }
-
-    /// Sweeps up and down the rows until nothing is left. `visit` gets a row and its due holes.
-    #[inline(always)]
-    pub fn run(mut self, mut visit: impl FnMut(&mut Self, usize, u64)) {
-        let on_board = u64::MAX >> (SIDE - self.side);
-        for upwards in [true, false].into_iter().cycle() {
-            let mut idle = true;
-            for step in 0..self.side {
-                let x = if upwards { step } else { self.side - 1 - step };
-                let due = std::mem::take(&mut self.rows[x + MARGIN]) & on_board;
-                if due != 0 {
-                    idle = false;
-                    visit(&mut self, x, due);
-                }
-            }
-            if idle {
-                return;
-            }
-        }
     }
 }
 

@@ -1,16 +1,21 @@
 //! Judges as many games at once as a vector has bits, without playing them in order.
 //!
 //! A game is a *lane*: the same bit of every vector. Boards of different sizes share a run, laid
-//! over each other at (0, 0). The stages are:
+//! over each other at (0, 0). `docs/lanes.md` follows one game through the stages, which are:
 //!
-//! 1. `scatter` writes into each hole the number of the move played there, its *time*.
-//! 2. `survey` turns the times into bits: where the pegs are, which links they could make, and of
-//!    every two such links that cross, which was attempted first.
-//! 3. `settle` decides which links exist: those with no existing, earlier crosser.
-//! 4. `flood` spreads from the near endzones along them, without the last peg and then with it.
+//! ```text
+//! scatter   for each move:      time[hole] = the move's number
+//! survey    for each link:      attempted = both its ends have pegs of one colour
+//!           for each crossing:  first = the link whose later peg has the lower time
+//! settle    until none changes: made[link] = attempted, and no earlier crosser is made
+//! flood     until none changes: reached[hole] = in a near endzone, or linked to one reached
+//! ```
+//!
+//! The last move wins if a far endzone is reached with its peg, and not without.
 
 mod flood;
 mod grid;
+mod planes;
 mod scatter;
 mod settle;
 mod survey;
@@ -18,6 +23,7 @@ mod tables;
 
 use fearless_simd::{Simd, SimdInt, SimdMask, dispatch};
 
+use self::flood::Flood;
 use self::grid::Grid;
 pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
@@ -85,7 +91,7 @@ struct Lanes<S: Simd, V> {
     survey: Survey<V>,
     /// For each hole, the links that leave it in the four forward directions.
     links: Grid<[V; 4]>,
-    reached: Grid<V>,
+    flood: Flood<V>,
 }
 
 impl<S: Simd, V: Bits<S>> Lanes<S, V> {
@@ -96,7 +102,7 @@ impl<S: Simd, V: Bits<S>> Lanes<S, V> {
             times: Times::new(V::LEN),
             survey: Survey::new(zero),
             links: Grid::new([zero; 4]),
-            reached: Grid::new(zero),
+            flood: Flood::new(zero),
         }
     }
 }
@@ -107,14 +113,17 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
     }
 
     fn judge(&mut self, coordinates: &[u8], picks: &[IndexedGame], verdicts: &mut [Verdict]) {
-        let Self { simd, times, survey, links, reached } = self;
+        let Self { simd, times, survey, links, flood } = self;
         let simd = *simd;
         times.scatter(simd, coordinates, picks);
-        let misplaced = survey.run(simd, times);
-        settle::settle(simd, survey, links);
-        let (won_early, won) = flood::flood(simd, survey, links, reached);
+        let misplaced = survey.run(simd, times, true);
+        settle::settle::<S, V, false>(simd, survey, links);
+        flood.spread_within(simd, survey, links, &survey.not_last);
+        let won_early = flood.connected(simd, survey, [0, 0]);
+        flood.spread_further(simd, survey, links);
+        let [black, white] = flood.connected(simd, survey, [0, 0]);
 
-        let illegal = misplaced | won_early;
+        let (won, illegal) = (black | white, misplaced | won_early[0] | won_early[1]);
         for (group, picks) in picks.chunks(V::LEN).enumerate() {
             let codes = (won >> group as u32) & 1 | ((illegal >> group as u32) & 1) << 1;
             for (pick, &code) in picks.iter().zip(codes.as_slice()) {

@@ -1,4 +1,18 @@
-//! Stage 1: each move's number is written into its hole.
+//! Stage 1: each move's number, its *time*, is written into its hole.
+//!
+//! In: each game's coordinates. Out: [`Times`], a byte for each hole and game, 0 if it is empty.
+//!
+//! With 32-byte vectors and N = 4, lane 33 is byte 1 of group 1. If its third move is (4, 2), then
+//! 3 goes to byte 1 of cell `FIRST_HOLE_CELL + 4 * 5 + 2` in that group:
+//!
+//! ```text
+//!            spare      N        M      (0, 0)   (0, 1)   ...   (4, 2)
+//! group 0  [........][........][........][........][........]  [........]
+//! group 1  [........][.4......][.5......][........][........]  [.3......]
+//! ```
+//!
+//! Nothing is checked here. A move off the board goes to the spare cell, and one onto another peg
+//! overwrites it. Either way the survey finds a peg too few.
 
 use std::ops::RangeInclusive;
 
@@ -23,10 +37,13 @@ pub const SIZE_CELL: usize = 1;
 pub const MOVE_COUNT_CELL: usize = 2;
 pub const FIRST_HOLE_CELL: usize = 3;
 
+/// The bytes of one cell, as a vector for each group.
+pub type Groups<V> = [V; 8];
+
 /// A byte for each cell and game. Lanes come in eight groups, each a vector wide and contiguous,
 /// so that the stores for one game stay in the first-level cache.
 pub struct Times {
-    /// The low bytes and the high bytes. Reading a cell clears it for the next run.
+    /// The low bytes and the high bytes. Each cell must be cleared before the next run.
     layers: [Layer; 2],
     vector_bytes: usize,
     steps: Vec<Step>,
@@ -69,20 +86,6 @@ impl Layer {
     fn reach<const BYTES: usize>(&mut self, start: usize) -> &mut [u8; BYTES] {
         self.storage[self.aligned_start + start..].first_chunk_mut().expect("allocated with slack")
     }
-
-    #[inline(always)]
-    fn take<S: Simd, V: Bits<S>>(&mut self, simd: S, cell: usize) -> [V; 8] {
-        let (cells, zero) =
-            (self.reach::<{ 7 * GROUP_BYTES + WIDEST_VECTOR }>(cell * V::LEN), V::splat(simd, 0));
-        let mut vectors = [zero; 8];
-        for (group, vector) in vectors.iter_mut().enumerate() {
-            let bytes = &mut cells[group * GROUP_BYTES..][..V::LEN];
-            *vector = V::from_slice(simd, bytes);
-            zero.store_slice(bytes);
-        }
-        transpose_bits(&mut vectors);
-        vectors
-    }
 }
 
 impl Times {
@@ -98,6 +101,11 @@ impl Times {
 
     pub fn side(&self) -> usize {
         self.sizes.end() + 1
+    }
+
+    /// Whether some game is so long that its times need a high byte.
+    pub fn is_wide(&self) -> bool {
+        self.most_moves > u8::MAX.into()
     }
 
     #[inline(never)]
@@ -154,7 +162,7 @@ impl Times {
 
     #[inline(always)]
     fn store_times(&mut self, group: usize, steps: usize, picks: &[IndexedGame]) {
-        let layers = 1 + usize::from(self.most_moves > u8::MAX.into());
+        let layers = 1 + usize::from(self.is_wide());
         for (layer, shift) in self.layers[..layers].iter_mut().zip([0, 8]) {
             let cells = layer.reach::<REACH>(group * GROUP_BYTES);
             for (lane, IndexedGame { game, .. }) in picks.iter().enumerate() {
@@ -179,33 +187,37 @@ impl Times {
         }
     }
 
-    /// Takes the numbers in a cell as `BITS` vectors: the lowest bit of every lane, and so on up.
+    /// The low bytes of a cell, or with `layer` 1 the high ones.
     #[inline(always)]
-    pub fn take<S: Simd, V: Bits<S>, const BITS: usize>(
+    pub fn read<S: Simd, V: Bits<S>>(
         &mut self,
         simd: S,
+        layer: usize,
         cell: usize,
-    ) -> [V; BITS] {
-        let low = self.layers[0].take::<S, V>(simd, cell);
-        let high = if BITS > 8 { self.layers[1].take(simd, cell) } else { low };
-        std::array::from_fn(|bit| if bit < 8 { low[bit] } else { high[bit - 8] })
+        clears: bool,
+    ) -> Groups<V> {
+        let cells = self.layers[layer].reach::<{ 7 * GROUP_BYTES + WIDEST_VECTOR }>(cell * V::LEN);
+        let mut vectors = [V::splat(simd, 0); 8];
+        for (group, vector) in vectors.iter_mut().enumerate() {
+            let bytes = &mut cells[group * GROUP_BYTES..][..V::LEN];
+            let (zero, found) = (*vector, V::from_slice(simd, bytes));
+            if clears {
+                zero.store_slice(bytes);
+            }
+            *vector = found;
+        }
+        vectors
     }
-}
 
-/// In every byte position, exchanges bit `i` of vector `j` with bit `j` of vector `i`.
-#[inline(always)]
-fn transpose_bits<S: Simd, V: Bits<S>>(vectors: &mut [V; 8]) {
-    swap_bits::<S, V, 4>(vectors, 0x0F);
-    swap_bits::<S, V, 2>(vectors, 0x33);
-    swap_bits::<S, V, 1>(vectors, 0x55);
-}
-
-#[inline(always)]
-fn swap_bits<S: Simd, V: Bits<S>, const DISTANCE: usize>(vectors: &mut [V; 8], mask: u8) {
-    for pair in 0..4 {
-        let low = pair / DISTANCE * 2 * DISTANCE + pair % DISTANCE;
-        let differing = ((vectors[low] >> DISTANCE as u32) ^ vectors[low + DISTANCE]) & mask;
-        vectors[low + DISTANCE] ^= differing;
-        vectors[low] ^= differing << DISTANCE as u32;
+    /// For a run in which the holes were read without clearing them.
+    pub fn clear_holes(&mut self) {
+        let (layers, side) = (1 + usize::from(self.is_wide()), self.side());
+        let holes = FIRST_HOLE_CELL * self.vector_bytes
+            ..(FIRST_HOLE_CELL + side * side) * self.vector_bytes;
+        for layer in &mut self.layers[..layers] {
+            (0..8).for_each(|group| {
+                layer.reach::<GROUP_BYTES>(group * GROUP_BYTES)[holes.clone()].fill(0)
+            });
+        }
     }
 }

@@ -1,4 +1,19 @@
-//! Stage 2: everything that depends on the times, reduced to a bit per game.
+//! Stage 2: everything that depends on the times, reduced to a bit for each game.
+//!
+//! In: the times. Out: planes that say where the pegs are, which links they attempt, and which of
+//! every two crossing links was attempted first.
+//!
+//! A link is attempted when its later peg arrives. So one link comes before another exactly if both
+//! its pegs come before one of the other's:
+//!
+//! ```text
+//! . . 2 . .     White's 2-4 against Black's 3-5:
+//! . . 5 . .       (2 < 3 and 4 < 3) or (2 < 5 and 4 < 5), which is true.
+//! 1 . . 4 3
+//! ```
+//!
+//! Each hole has 18 crossings, but their 72 pairs of pegs are only 14 different displacements
+//! apart. So the times are compared 14 times a hole, and the crossings cost only logic.
 
 use std::ops::RangeInclusive;
 
@@ -6,12 +21,14 @@ use fearless_simd::Simd;
 
 use super::Bits;
 use super::grid::{Grid, Ring, near};
-use super::scatter::{FIRST_HOLE_CELL, MOVE_COUNT_CELL, SIZE_CELL, Times};
+use super::planes::{Numbers, biased, bit_plane, plane};
+use super::scatter::{FIRST_HOLE_CELL, Groups, MOVE_COUNT_CELL, SIZE_CELL, Times};
 use super::tables::{
     CROSSINGS, CROSSINGS_PER_HOLE, GAPS, GAPS_PER_HOLE, Lookup, peg_order, unroll,
 };
 use crate::game::{Direction, Offset};
 
+/// A count of pegs has this many bits at most.
 const MAX_BITS: usize = 12;
 
 #[derive(Clone, Copy)]
@@ -32,7 +49,8 @@ pub struct Survey<V> {
     /// For each N in `sizes`, the games of that size.
     pub of_size: [V; 64],
     pub sizes: RangeInclusive<usize>,
-    times: Ring<[V; MAX_BITS]>,
+    /// The low bytes, biased, and the high bytes.
+    times: [Ring<Groups<V>>; 2],
     /// For each of [`GAPS`], whether this hole's peg came before that one's.
     peg_order: Ring<[V; GAPS_PER_HOLE]>,
 }
@@ -46,7 +64,7 @@ impl<V: Copy> Survey<V> {
             link_order: Grid::new([zero; CROSSINGS_PER_HOLE]),
             of_size: [zero; 64],
             sizes: 0..=0,
-            times: Ring::new([zero; MAX_BITS]),
+            times: [(); 2].map(|()| Ring::new([zero; 8])),
             peg_order: Ring::new([zero; GAPS_PER_HOLE]),
         }
     }
@@ -56,7 +74,7 @@ impl<V: Copy> Survey<V> {
     }
 
     /// Returns the games with a peg off the board, on another peg or in the opponent's endzone.
-    pub fn run<S: Simd>(&mut self, simd: S, times: &mut Times) -> V
+    pub fn run<S: Simd>(&mut self, simd: S, times: &mut Times, clears_times: bool) -> V
     where
         V: Bits<S>,
     {
@@ -64,77 +82,90 @@ impl<V: Copy> Survey<V> {
         self.sizes = times.sizes.clone();
         self.pegs.resize_with_blank_margin(side);
         self.not_last.resize(side);
-        self.attempted.resize(side);
+        self.attempted.resize_with_blank_margin(side);
         self.link_order.resize(side);
-        // Comparing times is most of the work, and its cost is proportional to their length.
-        match times.most_moves {
-            0..64 => self.run_with::<S, 6>(simd, times),
-            64..256 => self.run_with::<S, 8>(simd, times),
-            256..1024 => self.run_with::<S, 10>(simd, times),
-            _ => self.run_with::<S, MAX_BITS>(simd, times),
+        match times.is_wide() {
+            false => self.run_with::<S, false, 8>(simd, times, clears_times),
+            true => self.run_with::<S, true, MAX_BITS>(simd, times, clears_times),
         }
     }
 
     #[inline(never)]
-    fn run_with<S: Simd, const BITS: usize>(&mut self, simd: S, times: &mut Times) -> V
+    fn run_with<S: Simd, const WIDE: bool, const BITS: usize>(
+        &mut self,
+        simd: S,
+        times: &mut Times,
+        clears_times: bool,
+    ) -> V
     where
         V: Bits<S>,
     {
         simd.vectorize(
             #[inline(always)]
             || {
-                self.sort_sizes(simd, times.take(simd, SIZE_CELL));
-                let move_count = times.take::<S, V, BITS>(simd, MOVE_COUNT_CELL);
+                let sizes: Groups<V> = times.read(simd, 0, SIZE_CELL, true);
+                for size in self.sizes.clone() {
+                    self.of_size[size] = plane(
+                        simd,
+                        #[inline(always)]
+                        |group| sizes[group].simd_eq(size as u8),
+                    );
+                }
+                let moves = [
+                    times.read(simd, 0, MOVE_COUNT_CELL, true),
+                    times.read(simd, 1, MOVE_COUNT_CELL, WIDE),
+                ];
                 let mut peg_count = [V::splat(simd, 0); BITS];
                 // Downwards, since each step looks only at its own row and higher ones.
                 for x in (0..self.side()).rev() {
-                    self.read_row(simd, times, x, &move_count, &mut peg_count);
-                    self.order_pegs::<S, BITS>(x);
+                    self.read_row::<S, WIDE, BITS>(
+                        simd,
+                        (times, clears_times),
+                        x,
+                        &moves,
+                        &mut peg_count,
+                    );
+                    self.order_pegs::<S, WIDE>(simd, x);
                     self.order_links(x);
                 }
                 // A peg that was off the board or overwritten is missing from the count.
-                differs(&peg_count, &move_count) | self.pegs_in_opponents_endzone(simd)
+                let mut misplaced = self.pegs_in_opponents_endzone(simd);
+                for (bit, &counted) in peg_count.iter().enumerate() {
+                    misplaced |= counted ^ bit_plane(simd, &moves[bit / 8], bit % 8);
+                }
+                misplaced
             },
         )
     }
 
     #[inline(always)]
-    fn sort_sizes<S: Simd>(&mut self, simd: S, sizes: [V; 6])
-    where
-        V: Bits<S>,
-    {
-        for size in self.sizes.clone() {
-            let mut wanted = sizes;
-            for (bit, plane) in wanted.iter_mut().enumerate() {
-                *plane = V::splat(simd, ((size >> bit & 1) as u8).wrapping_neg());
-            }
-            self.of_size[size] = !differs(&sizes, &wanted);
-        }
-    }
-
-    #[inline(always)]
-    fn read_row<S: Simd, const BITS: usize>(
+    fn read_row<S: Simd, const WIDE: bool, const BITS: usize>(
         &mut self,
         simd: S,
-        times: &mut Times,
+        (times, clears): (&mut Times, bool),
         x: usize,
-        move_count: &[V; BITS],
+        moves: &[Groups<V>; 2],
         peg_count: &mut [V; BITS],
     ) where
         V: Bits<S>,
     {
-        let side = self.side();
+        let (side, zeros) = (self.side(), [V::splat(simd, 0); 8]);
         let (pegs, not_last) = (self.pegs.row_mut(x), self.not_last.row_mut(x));
-        for (y, kept) in self.times.row_mut(x, side).iter_mut().enumerate() {
-            let time = times.take::<S, V, BITS>(simd, FIRST_HOLE_CELL + x * side + y);
-            kept[..BITS].copy_from_slice(&time);
-            let mut taken = time[0];
-            for &plane in &time[1..] {
-                taken |= plane;
+        let [lows, highs] = &mut self.times;
+        let (lows, highs) = (lows.row_mut(x, side), highs.row_mut(x, side));
+        for y in 0..side {
+            let cell = FIRST_HOLE_CELL + x * side + y;
+            let low = times.read(simd, 0, cell, clears);
+            lows[y] = biased(low);
+            if WIDE {
+                highs[y] = times.read(simd, 1, cell, clears);
             }
+            let time = Numbers::<V, WIDE> { low: &low, high: &highs[y] };
+            let taken = !time.equal(simd, Numbers { low: &zeros, high: &zeros });
+            not_last[y] = !time.equal(simd, Numbers { low: &moves[0], high: &moves[1] });
             // Times count from 1, so Black's are odd.
-            pegs[y] = Pegs { black: time[0], white: taken & !time[0] };
-            not_last[y] = differs(&time, move_count);
+            let black = bit_plane(simd, &low, 0);
+            pegs[y] = Pegs { black, white: taken & !black };
             let mut carry = taken;
             for plane in &mut *peg_count {
                 (*plane, carry) = (*plane ^ carry, *plane & carry);
@@ -143,15 +174,17 @@ impl<V: Copy> Survey<V> {
     }
 
     #[inline(always)]
-    fn order_pegs<S: Simd, const BITS: usize>(&mut self, x: usize)
+    fn order_pegs<S: Simd, const WIDE: bool>(&mut self, simd: S, x: usize)
     where
         V: Bits<S>,
     {
-        let (side, times) = (self.side(), self.times.rows_from(x));
+        let (side, lows, highs) =
+            (self.side(), self.times[0].rows_from(x), self.times[1].rows_from(x));
         for (y, order) in self.peg_order.row_mut(x, side).iter_mut().enumerate() {
-            let own = *times.near(y, Offset::ZERO);
+            let low = *lows.near(y, Offset::ZERO);
+            let own = Numbers::<V, WIDE> { low: &low, high: highs.near(y, Offset::ZERO) };
             unroll!(GAP in 0..14 => {
-                order[GAP] = is_less::<S, V, BITS>(&own, times.near(y, GAPS[GAP]));
+                order[GAP] = own.less(simd, Numbers { low: lows.near(y, GAPS[GAP]), high: highs.near(y, GAPS[GAP]) });
             });
         }
     }
@@ -172,8 +205,6 @@ impl<V: Copy> Survey<V> {
                     let stored = peg_orders.near(y, AT.hole)[AT.slot];
                     before[ENDS] = if AT.inverted { !stored } else { stored };
                 });
-                // A link is attempted when its later peg arrives, so the first link is the earlier
-                // if both its pegs came before one of the second's.
                 order[CROSSING] = before[0] & before[1] | before[2] & before[3];
             });
             unroll!(LINK in 0..4 => {
@@ -199,23 +230,4 @@ impl<V: Copy> Survey<V> {
         }
         found
     }
-}
-
-#[inline(always)]
-fn differs<S: Simd, V: Bits<S>, const BITS: usize>(a: &[V; BITS], b: &[V; BITS]) -> V {
-    let mut differs = a[0] ^ b[0];
-    for bit in 1..BITS {
-        differs |= a[bit] ^ b[bit];
-    }
-    differs
-}
-
-/// `a < b` in every lane, as the borrow out of a subtraction.
-#[inline(always)]
-fn is_less<S: Simd, V: Bits<S>, const BITS: usize>(a: &[V; MAX_BITS], b: &[V; MAX_BITS]) -> V {
-    let mut borrow = !a[0] & b[0];
-    for bit in 1..BITS {
-        borrow = !a[bit] & b[bit] | borrow & !(a[bit] & !b[bit]);
-    }
-    borrow
 }

@@ -1,0 +1,96 @@
+//! From a byte for each game to a bit for each game.
+//!
+//! A *plane* is a vector with one bit for each lane: bit g of byte b is the game at byte b of group
+//! g. Everything after the survey works on planes, and so on all the games at once.
+
+use fearless_simd::{Simd, prelude::*};
+
+use super::Bits;
+use super::scatter::Groups;
+
+/// The plane of a test that is made on each group.
+///
+/// A comparison gives 0xFF or 0 in each byte. A rounding average with that shifts the bits so far
+/// to the right and brings the new one in at the top, in one instruction:
+///
+/// ```text
+/// group 0 true    1000 0000
+/// group 1 false   0100 0000    the average of 0x80 and 0
+/// group 2 true    1010 0000    the average of 0x40 and 0xFF
+/// ```
+#[inline(always)]
+pub fn plane<S: Simd, V: Bits<S>>(simd: S, test: impl Fn(usize) -> V::Mask) -> V {
+    let (ones, zeros) = (V::splat(simd, 0xFF), V::splat(simd, 0));
+    let mut bits = test(0).select(V::splat(simd, 0x80), zeros);
+    for group in 1..8 {
+        let new = test(group).select(ones, zeros);
+        // The compiler knows this loop as the vector instruction.
+        for (bits, &new) in bits.as_mut_slice().iter_mut().zip(new.as_slice()) {
+            *bits = ((u16::from(*bits) + u16::from(new) + 1) >> 1) as u8;
+        }
+    }
+    bits
+}
+
+/// The plane of one bit of each game's byte.
+#[inline(always)]
+pub fn bit_plane<S: Simd, V: Bits<S>>(simd: S, bytes: &Groups<V>, bit: usize) -> V {
+    plane(
+        simd,
+        #[inline(always)]
+        |group| (bytes[group] & (1 << bit)).simd_eq(1 << bit),
+    )
+}
+
+/// A number for each game. The high bytes count only if `WIDE`.
+#[derive(Clone, Copy)]
+pub struct Numbers<'a, V, const WIDE: bool> {
+    pub low: &'a Groups<V>,
+    pub high: &'a Groups<V>,
+}
+
+impl<V, const WIDE: bool> Numbers<'_, V, WIDE> {
+    #[inline(always)]
+    pub fn equal<S: Simd>(self, simd: S, other: Self) -> V
+    where
+        V: Bits<S>,
+    {
+        plane(
+            simd,
+            #[inline(always)]
+            |group| {
+                let low = self.low[group].simd_eq(other.low[group]);
+                if WIDE { low & self.high[group].simd_eq(other.high[group]) } else { low }
+            },
+        )
+    }
+
+    /// The low bytes of both must be [`biased`].
+    #[inline(always)]
+    pub fn less<S: Simd>(self, simd: S, other: Self) -> V
+    where
+        V: Bits<S>,
+    {
+        plane(
+            simd,
+            #[inline(always)]
+            |group| {
+                let low = (self.low[group] ^ 0x80).simd_lt(other.low[group] ^ 0x80);
+                // Where the low byte is less, the high one may be equal.
+                let high = low.select(self.high[group] - 1, self.high[group]);
+                // The high bytes are under 16, so flipping the top bit makes -1 the least.
+                if WIDE { (high ^ 0x80).simd_lt(other.high[group] ^ 0x80) } else { low }
+            },
+        )
+    }
+}
+
+/// Low bytes with the top bit flipped. x86 compares only signed bytes, and would otherwise flip it
+/// again for every comparison.
+#[inline(always)]
+pub fn biased<S: Simd, V: Bits<S>>(mut bytes: Groups<V>) -> Groups<V> {
+    for group in &mut bytes {
+        *group ^= 0x80;
+    }
+    bytes
+}
