@@ -1,7 +1,21 @@
 //! The SIMD lexer: text to small numbers, 64 bytes a step.
 //!
-//! A step works out, at every byte, the value of a number that would end just before it, then packs
-//! the bytes where one does. Text that is not digits and plain separators goes to [`Tokens`].
+//! In: a block of text. Out: its [`Numbers`], a byte each, and how many lines it has.
+//!
+//! A step works out, at every byte, the value of a number that would end just before it. Then it
+//! packs together the values at the bytes where a number does end:
+//!
+//! ```text
+//! text            1  2  _  7  _  1  0  \n
+//! is a digit      1  1  0  1  0  1  1  0
+//! a number ends   0  0  1  0  1  0  0  1     no digit here, and one just before
+//! value           .  1  12 .  7  .  1  10    the byte before, plus 10 times the one before that
+//! packed          12 7  10
+//! ```
+//!
+//! A block starts with *plain* steps, which know only digits, spaces and line feeds. At the first
+//! other byte it changes to steps that also know comments and every ASCII separator. Whatever those
+//! do not know goes to [`Tokens`], a character at a time.
 
 use fearless_simd::{Simd, dispatch, prelude::*, u8x16, u8x64, u64x2};
 
@@ -9,7 +23,6 @@ use super::tokens::{Kind, Lexed, MAX_DIGITS, Token, Tokens};
 use crate::simd::SimdLevel;
 
 const STEP: usize = 64;
-const _: () = assert!(STEP <= MAX_DIGITS);
 /// A step reads this many bytes before its own.
 const LOOKBACK: usize = 2;
 /// Bytes kept after the numbers, for whole-vector stores here and loads in the engines.
@@ -83,24 +96,34 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
     numbers.reserve(text.len().div_ceil(2));
     let mut lexed = Lexed::default();
     let mut tokens = Tokens::new(text);
-    let mut plain_until = LOOKBACK;
+    let (mut scalar_until, mut is_plain) = (LOOKBACK, true);
     loop {
-        lex_plainly(text, &mut tokens, plain_until, numbers, &mut lexed);
+        lex_tokens(text, &mut tokens, scalar_until, numbers, &mut lexed);
         if lexed.refused.is_some() || tokens.offset == text.len() {
             lexed.line_ends = tokens.line_ends;
             return lexed;
         }
         let before = numbers.len;
-        let (stop, line_ends) =
-            dispatch!(simd.level, simd => lex_steps(simd, text, tokens.offset, numbers));
-        tokens.line_ends += line_ends;
-        tokens.offset = stop - trailing_digits(&text[..stop]);
+        let stop = match is_plain {
+            true => {
+                dispatch!(simd.level, simd => lex_steps::<_, true>(simd, text, tokens.offset, numbers))
+            }
+            false => {
+                dispatch!(simd.level, simd => lex_steps::<_, false>(simd, text, tokens.offset, numbers))
+            }
+        };
+        (tokens.offset, tokens.line_ends) = (stop.offset, tokens.line_ends + stop.line_ends);
+        if stop.is_in_comment {
+            tokens.skip_line();
+        } else {
+            tokens.offset -= trailing_digits(&text[..stop.offset]);
+        }
         if numbers.len > before {
-            let end =
-                text[..tokens.offset].iter().rposition(u8::is_ascii_digit).map_or(0, |at| at + 1);
+            let last_digit = || text[..tokens.offset].iter().rposition(u8::is_ascii_digit);
+            let end = if is_plain { last_digit().map_or(0, |at| at + 1) } else { stop.last_end };
             lexed.last_number = Some(end - trailing_digits(&text[..end])..end);
         }
-        plain_until = stop + STEP;
+        scalar_until = if std::mem::take(&mut is_plain) { 0 } else { stop.offset + STEP };
     }
 }
 
@@ -109,12 +132,12 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
 pub fn lex_scalar(text: &[u8], numbers: &mut Numbers) -> Lexed {
     numbers.reserve(text.len().div_ceil(2));
     let (mut tokens, mut lexed) = (Tokens::new(text), Lexed::default());
-    lex_plainly(text, &mut tokens, text.len(), numbers, &mut lexed);
+    lex_tokens(text, &mut tokens, text.len(), numbers, &mut lexed);
     Lexed { line_ends: tokens.line_ends, ..lexed }
 }
 
 /// Goes on past `until` to just after a separator, so that no step sees the last number again.
-fn lex_plainly(
+fn lex_tokens(
     text: &[u8],
     tokens: &mut Tokens<'_>,
     until: usize,
@@ -147,8 +170,12 @@ fn trailing_digits(text: &[u8]) -> usize {
     text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
-/// The separator, if any, with each low nibble.
-const SEPARATORS: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\n;,\r\0\0";
+/// A byte is a separator if the entries for its low and its high four bits have a bit in common.
+/// There is a bit for each of the rows `\t \n \r`, `space ( ) ,`, `; < >` and `[ ] { }` of ASCII.
+const SEPARATORS: [[u8; 16]; 2] = [
+    [2, 0, 0, 0, 0, 0, 0, 0, 2, 3, 1, 12, 6, 9, 4, 0],
+    [1, 0, 2, 4, 0, 8, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0],
+];
 const TENS: [u8; 16] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0];
 
 /// For 16 bits, the positions of those that are set. Two numbers never end side by side, so there
@@ -165,62 +192,128 @@ static PACKINGS: [u64; 1 << 16] = {
     table
 };
 
-/// Takes steps from `offset`, which follows a separator, until one holds something unusual or the
-/// text runs out. Returns where that step starts, and the line ends passed.
+/// Where the steps stopped, and what they passed.
+#[derive(Default)]
+struct Stop {
+    offset: usize,
+    line_ends: u64,
+    is_in_comment: bool,
+    /// Where the last number ends. Plain steps do not keep it.
+    last_end: usize,
+}
+
+/// The digits and the line ends of a step, a bit for each byte.
+struct Classes {
+    digits: u64,
+    line_ends: u64,
+    ends_in_comment: bool,
+}
+
 #[inline(always)]
-fn lex_steps<S: Simd>(
+fn classify_plain<S: Simd>(bytes: u8x64<S>) -> Option<Classes> {
+    let (is_digit, is_line_end) = ((bytes - b'0').simd_le(9), bytes.simd_eq(b'\n'));
+    let classes = Classes {
+        digits: is_digit.to_bitmask(),
+        line_ends: is_line_end.to_bitmask(),
+        ends_in_comment: false,
+    };
+    (is_digit | is_line_end | bytes.simd_eq(b' ')).all_true().then_some(classes)
+}
+
+#[inline(always)]
+fn classify_any<S: Simd>(
+    simd: S,
+    bytes: u8x64<S>,
+    after_cr: bool,
+    is_in_comment: bool,
+) -> Option<Classes> {
+    let low = u8x64::block_splat(u8x16::load_array(simd, SEPARATORS[0]))
+        .swizzle_dyn_within_blocks(bytes & 0x0F);
+    let high = u8x64::block_splat(u8x16::load_array(simd, SEPARATORS[1]))
+        .swizzle_dyn_within_blocks(bytes >> 4);
+    let digits = (bytes - b'0').simd_le(9).to_bitmask();
+    let others = (low & high).simd_eq(0).to_bitmask() & !digits;
+    let (cr, lf) = (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask());
+    let line_ends = cr | lf & !(cr << 1 | u64::from(after_cr));
+    if others == 0 && !is_in_comment {
+        return Some(Classes { digits, line_ends, ends_in_comment: false });
+    }
+    // Adding 1 at each `#` carries through the ones of its line, and stops at the line's end.
+    let (starts, within_line) =
+        (bytes.simd_eq(b'#').to_bitmask() | u64::from(is_in_comment), !(cr | lf));
+    let comments =
+        (within_line.wrapping_add(starts & within_line) ^ within_line | starts) & within_line;
+    // Unicode's line ends, which would end a comment too, start with 0xC2 or 0xE2.
+    let is_known = others & !comments == 0 && !(bytes | 0x20).simd_eq(0xE2).any_true();
+    is_known.then_some(Classes {
+        digits: digits & !comments,
+        line_ends,
+        ends_in_comment: comments >> 63 == 1,
+    })
+}
+
+/// Takes steps from `offset`, which follows a separator, until one holds something that they do
+/// not know or the text runs out.
+#[inline(always)]
+fn lex_steps<S: Simd, const PLAIN: bool>(
     simd: S,
     text: &[u8],
-    mut offset: usize,
+    offset: usize,
     numbers: &mut Numbers,
-) -> (usize, u64) {
-    let separators = u8x64::block_splat(u8x16::load_array(simd, SEPARATORS));
+) -> Stop {
     let tens = u8x64::block_splat(u8x16::load_array(simd, TENS));
     let Numbers { bytes: output, len, wide } = numbers;
     let (output, mut count) = (output.as_mut_slice(), *len);
-    let mut line_ends = 0;
-    let mut previous_digits = 0u64;
-    let mut previous_cr = u64::from(text[offset - 1] == b'\r');
+    let (mut stop, mut previous_digits) = (Stop { offset, ..Stop::default() }, 0u64);
+    // A plain step would count the line feed of a CR LF again.
+    let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
 
-    while let Some(window) = text[offset - LOOKBACK..].first_chunk::<{ LOOKBACK + STEP }>() {
+    'steps: while let Some(window) = text.get(stop.offset - LOOKBACK..stop.offset + STEP) {
         let bytes = u8x64::from_slice(simd, &window[LOOKBACK..]);
-        let is_digit = (bytes - b'0').simd_le(9);
-        let is_separator = separators.swizzle_dyn_within_blocks(bytes & 0x0F).simd_eq(bytes);
-        let digits = is_digit.to_bitmask();
-        // Stopping at 32 aligned digits keeps every number seen here within the length limit.
-        let is_long_run = digits as u32 == u32::MAX || (digits >> 32) as u32 == u32::MAX;
-        if (is_digit | is_separator).any_false() || is_long_run {
-            break;
-        }
+        let classes = match PLAIN {
+            true => classify_plain(bytes),
+            false => classify_any(simd, bytes, window[LOOKBACK - 1] == b'\r', stop.is_in_comment),
+        };
+        let Some(Classes { digits, line_ends, ends_in_comment }) = classes else { break };
         let digits_back = |distance: u32| digits << distance | previous_digits >> (64 - distance);
         let ends = digits_back(1) & !digits;
 
         let units = u8x64::from_slice(simd, &window[1..][..STEP]) - b'0';
         let second = u8x64::from_slice(simd, &window[..STEP]) - b'0';
         let values = units + tens.swizzle_dyn_within_blocks(second.min(10));
-        pack(simd, values, ends, output[count..].first_chunk_mut().expect("reserved with slack"));
+        let packed = pack(
+            simd,
+            values,
+            ends,
+            output[count..].first_chunk_mut().expect("reserved with slack"),
+        );
 
         // Longer numbers are about one a game, and are put right afterwards.
         let mut long = ends & digits_back(2) & digits_back(3);
         while long != 0 {
             let index = count + (ends & (long - 1) & !long).count_ones() as usize;
-            let value = number_ending(&text[..offset + long.trailing_zeros() as usize]);
+            let Some(value) = number_ending(&text[..stop.offset + long.trailing_zeros() as usize])
+            else {
+                // So long a number began before this step, and is the first to end in it.
+                break 'steps;
+            };
             output[index] = narrow(wide, index, value);
             long &= long - 1;
         }
-        count += ends.count_ones() as usize;
-
-        let (cr, lf) = (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask());
-        line_ends += u64::from((cr | lf & !(cr << 1 | previous_cr)).count_ones());
-        (previous_digits, previous_cr) = (digits, cr >> 63);
-        offset += STEP;
+        if !PLAIN && ends != 0 {
+            stop.last_end = stop.offset + ends.ilog2() as usize;
+        }
+        (count, previous_digits) = (count + packed, digits);
+        (stop.offset, stop.is_in_comment) = (stop.offset + STEP, ends_in_comment);
+        stop.line_ends += u64::from(line_ends.count_ones());
     }
     *len = count;
-    (offset, line_ends)
+    stop
 }
 
+/// Returns how many values it packed.
 #[inline(always)]
-fn pack<S: Simd>(simd: S, values: u8x64<S>, ends: u64, output: &mut [u8; STEP]) {
+fn pack<S: Simd>(simd: S, values: u8x64<S>, ends: u64, output: &mut [u8; STEP]) -> usize {
     let (low, high) = values.split();
     let ((first, second), (third, fourth)) = (low.split(), high.split());
     let mut count = 0;
@@ -232,13 +325,20 @@ fn pack<S: Simd>(simd: S, values: u8x64<S>, ends: u64, output: &mut [u8; STEP]) 
         output[count..][..8].copy_from_slice(&packed[0].to_ne_bytes());
         count += ends.count_ones() as usize;
     }
+    count
 }
 
-/// The value, saturated, of the digits that `text` ends with.
+/// The value, saturated, of the three or more digits that `text` ends with, unless they are too many.
 #[inline(always)]
-fn number_ending(text: &[u8]) -> u64 {
-    let digits = &text[text.len() - trailing_digits(text)..];
-    digits
-        .iter()
-        .fold(0, |value, digit| (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into()))
+fn number_ending(text: &[u8]) -> Option<u64> {
+    let append =
+        |value: u64, digit: &u8| (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into());
+    match text.last_chunk::<4>() {
+        Some([before, digits @ ..]) if !before.is_ascii_digit() => {
+            Some(digits.iter().fold(0, append))
+        }
+        _ => Some(&text[text.len() - trailing_digits(text)..])
+            .filter(|digits| digits.len() <= MAX_DIGITS)
+            .map(|digits| digits.iter().fold(0, append)),
+    }
 }

@@ -58,13 +58,16 @@ impl<'a> Tokens<'a> {
                 self.line_ends += u64::from(!ends_crlf);
                 self.offset += length;
             }
-            (Class::CommentStart, _) => {
-                let end = first_line_end(rest);
-                self.line_ends += u64::from(end.is_some());
-                self.offset += end.map_or(rest.len(), |end| end.end);
-            }
+            (Class::CommentStart, _) => self.skip_line(),
         }
         None
+    }
+
+    /// Consumes the rest of the line, and its end.
+    pub fn skip_line(&mut self) {
+        let end = first_line_end(&self.text[self.offset..]);
+        self.line_ends += u64::from(end.is_some());
+        self.offset = end.map_or(self.text.len(), |end| self.offset + end.end);
     }
 
     /// The usual token, in the same few instructions whatever its length: up to 15 digits, then a

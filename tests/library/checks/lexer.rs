@@ -39,7 +39,11 @@ fn values(numbers: &Numbers) -> Vec<u64> {
 
 /// Turns bytes into text that is mostly lexable, so that vector steps get far.
 pub fn plausible_text(data: &[u8]) -> Vec<u8> {
-    const RARE: [&str; 12] = [
+    const RARE: [&str; 16] = [
+        "#",
+        "] [",
+        "# é 12 #\u{85}",
+        "\u{C}>",
         "\r",
         "\t",
         ",",
@@ -57,9 +61,16 @@ pub fn plausible_text(data: &[u8]) -> Vec<u8> {
         ..=129 => vec![b'0' + byte % 10],
         130..=219 => vec![b' '],
         220..=231 => vec![b'\n'],
-        232..=243 => b"\r\n".to_vec(),
-        _ => RARE[usize::from(byte - 244)].into(),
+        232..=239 => b"\r\n".to_vec(),
+        _ => RARE[usize::from(byte - 240)].into(),
     };
+    data.iter().flat_map(piece).collect()
+}
+
+/// For the lexer's plain steps, which end at the first byte that is not a digit, space or line feed.
+fn plain_text(data: &[u8]) -> Vec<u8> {
+    let piece =
+        |&byte: &u8| if byte == 255 { vec![b'0'; 49] } else { plausible_text(&[byte % 233]) };
     data.iter().flat_map(piece).collect()
 }
 
@@ -69,7 +80,7 @@ pub fn any_bytes(data: &[u8]) {
     // A first line of numbers keeps titles out of it.
     let text = [
         b"1 2\n".to_vec(),
-        if style % 2 == 0 { plausible_text(choices.0) } else { choices.0.to_vec() },
+        [plausible_text, plain_text, <[u8]>::to_vec][usize::from(style % 3)](choices.0),
     ]
     .concat();
     let expected = plain_lex(&text);
