@@ -1,7 +1,7 @@
 //! Improves a game by small random changes, keeping each one that does no harm.
 
 use super::analysis::{Analysis, Attempt};
-use super::facts::find_facts;
+use super::facts::{find_facts, wrapped};
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, Offset, Player};
 use crate::problems::connect::generate::{Generator, GeneratorScratch};
@@ -119,8 +119,10 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
     };
     let put_across = |game: &mut Game, rng: &mut StableRng, link: Attempt| {
         let (crosser, owner) = (rng.pick(&CROSSERS[link.direction.index()]), any_colour(rng));
-        put(game, rng, link.hole.shifted(crosser.start), owner)?;
-        put(game, rng, link.hole.shifted(crosser.end()), owner)
+        let [start, end] =
+            [crosser.start, crosser.end()].map(|end| wrapped(link.hole.shifted(end), game.size));
+        put(game, rng, start, owner)?;
+        put(game, rng, end, owner)
     };
     match rng.below(100) {
         0..20 => {

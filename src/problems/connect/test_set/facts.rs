@@ -42,6 +42,10 @@ pub const HOLE: Kind = Kind(11, 4);
 /// Other pegs in an endzone lead nowhere, before the right one or after it.
 pub const DECOY: Kind = Kind(12, 30);
 
+/// A link at an edge has a crosser that would run off the board, and pegs where a flat array would
+/// put its ends. A bounds check that is off by one then sees that crosser.
+pub const WRAP: Kind = Kind(13, 30);
+
 /// Lists the facts of the game in `analysis`, and returns the links that decide it.
 pub fn find_facts(analysis: &Analysis, is_won: bool, facts: &mut Facts) -> Vec<Attempt> {
     facts.clear();
@@ -71,6 +75,17 @@ fn offset_between(from: Hole, to: Hole, reach: u8) -> Option<(usize, usize)> {
         Some(usize::from((to + reach).checked_sub(from)?)).filter(|&by| by < width)
     };
     Some((along(from.x, to.x)? * width + along(from.y, to.y)?, width * width))
+}
+
+/// Where a flat array of the board's size puts a hole that is just off the board.
+pub fn wrapped(hole: Hole, size: u8) -> Hole {
+    match hole {
+        Hole { x, y: u8::MAX } => Hole::new(x.wrapping_sub(1), size),
+        Hole { x: u8::MAX, y } => Hole::new(size, y.wrapping_sub(1)),
+        Hole { x, y } if y == size + 1 => Hole::new(x.wrapping_add(1), 0),
+        Hole { x, y } if x == size + 1 => Hole::new(0, y.wrapping_add(1)),
+        _ => hole,
+    }
 }
 
 impl Finder<'_> {
@@ -230,6 +245,24 @@ impl Finder<'_> {
 
         for (index, crosser) in CROSSERS[direction.index()].into_iter().enumerate() {
             let start = hole.shifted(crosser.start);
+            let ends = [start, start.step(crosser.direction)];
+            if let Some(off) = ends.iter().position(|end| end.x.max(end.y) > analysis.size) {
+                let [image, inner] = [wrapped(ends[off], analysis.size), ends[1 - off]]
+                    .map(|end| analysis.pegs[end]);
+                let is_linked = (1..inner.time).contains(&image.time)
+                    && inner.time < peg.time
+                    && image.is_black() == inner.is_black();
+                if is_linked {
+                    let edge = [
+                        ends[off].x == u8::MAX,
+                        ends[off].y == u8::MAX,
+                        ends[off].x > analysis.size,
+                        analysis.size == 20,
+                    ]
+                    .map(flag);
+                    self.facts.add(WRAP, [edge[0], edge[1], edge[2], edge[3], (index, 9), heading]);
+                }
+            }
             if analysis.pegs[start].time == 0
                 || analysis.pegs[start.step(crosser.direction)].time == 0
             {

@@ -32,7 +32,7 @@ const EVERY_SIZE: [u8; 20] =
     [4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 20, 19, 4];
 
 /// Each name, its number of files, and how they are made.
-const FILES: [(&str, usize, Recipe); 13] = {
+const FILES: [(&str, usize, Recipe); 14] = {
     use Recipe::*;
     use Shape::*;
     [
@@ -45,7 +45,8 @@ const FILES: [(&str, usize, Recipe); 13] = {
         ("pegs-with-many-links", 1, Covering(&[FAN, SIBLING], Mixed, &[8, 10, 12], 16)),
         ("every-size", 2, Covering(&[SIZE, GAP], Winding, &EVERY_SIZE, 10)),
         ("large-then-small", 1, Covering(&[HOLE], Longest, &[20, 4, 19, 6, 20, 9], 10)),
-        ("every-limit", 2, Covering(&[HOLE, SIZE], Longest, &[20], 10)),
+        ("largest-board", 1, Covering(&[WRAP, SIZE], Mixed, &[20], 8)),
+        ("every-limit", 1, Covering(&[HOLE, WRAP], Longest, &[20], 10)),
         ("most-links", 1, Built(extremes::most_links)),
         ("longest-paths", 1, Built(extremes::longest_paths)),
         ("most-paths", 1, Built(extremes::lattices)),
