@@ -12,6 +12,7 @@ mod link_set;
 mod peg_set;
 mod player;
 mod search;
+pub mod simplify;
 #[cfg(test)]
 mod tests;
 mod trace;

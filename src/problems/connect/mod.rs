@@ -11,8 +11,6 @@ pub mod mistakes;
 #[cfg(feature = "cli")]
 mod problem;
 #[cfg(feature = "cli")]
-mod simplify;
-#[cfg(feature = "cli")]
 pub mod strong;
 #[cfg(feature = "cli")]
 mod test_set;

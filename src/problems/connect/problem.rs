@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::generate::{Generator, Shape};
 use super::reader::GameReader;
-use super::{mistakes, simplify, test_set, validate, witnesses};
+use super::{mistakes, test_set, validate, witnesses};
 use crate::draw::Scene;
-use crate::game::{Game, IllegalGame};
+use crate::game::{Game, IllegalGame, simplify};
 use crate::input::diagnostic::Label;
 use crate::pipeline::Threads;
 use crate::testing::mistake::Mistake;

@@ -2,8 +2,8 @@
 
 use super::generate::{Generator, GeneratorScratch};
 use super::mistaken_solver::MistakenSolver;
-use super::{mistakes, simplify};
-use crate::game::{CONTEST_SIZES, Game};
+use super::mistakes;
+use crate::game::{CONTEST_SIZES, Game, simplify};
 use crate::testing::shrink::lighten;
 
 const MAX_WITNESSES: usize = 39;
