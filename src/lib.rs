@@ -21,6 +21,8 @@
 // The default build reports dead code. One without the command leaves helpers of the command idle.
 #![cfg_attr(not(feature = "cli"), expect(dead_code))]
 
+mod descent;
+mod draw;
 mod engine;
 mod game;
 mod input;
@@ -34,8 +36,6 @@ mod verdict;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod draw;
-#[cfg(feature = "cli")]
 mod output;
 #[cfg(feature = "cli")]
 mod records;
@@ -46,6 +46,7 @@ mod testing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command;
+pub use draw::Picture;
 pub use engine::Engine;
 pub use game::{
     BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
@@ -53,6 +54,7 @@ pub use game::{
 };
 pub use judge::{Judge, SuiteError, Summary};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};
+pub use problems::connect::text::ParseGameError;
 
 /// For this package's own tests, benchmarks and fuzz targets. It may change at any time.
 #[cfg(feature = "internals")]

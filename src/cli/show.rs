@@ -150,8 +150,5 @@ fn record(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box
         _ => {}
     }
     let is_invalid = game.error.is_some();
-    Ok((
-        Scene::of_record(replayer.board().clone(), game, &format!("{source}, game {wanted}")),
-        is_invalid,
-    ))
+    Ok((game.scene(replayer.board().clone(), &format!("{source}, game {wanted}")), is_invalid))
 }

@@ -1,33 +1,72 @@
 use super::reason::why_not_connected;
-use crate::game::{BlockedLink, Board, Game, Hole, Link, OwnLinks, Player};
-use crate::records::notation::column_name;
-use crate::records::replay::{Outcome, Replayed, describe_end};
+use crate::game::{
+    BlockedLink, Board, Game, Hole, Link, Outcome, OwnLinks, Player, SIZES, Square, column_name,
+};
 
 /// A position and everything that is said about it, whatever it is drawn on.
+#[derive(Clone, Debug)]
 pub struct Scene {
     pub(super) board: Board,
-    /// For a record, which is drawn in its own orientation and coordinates.
-    record: Option<Replayed>,
+    /// For a record, which is drawn in its own orientation and coordinates: whether its first
+    /// player joins the sides.
+    record: Option<bool>,
     pub(super) title: String,
     pub(super) verdict: String,
     pub(super) path: Vec<Hole>,
     pub(super) blocked: Vec<BlockedLink>,
 }
 
+/// The rules that a board is played under, for a title.
+pub fn rules_of(board: &Board) -> String {
+    let rule = if board.own_links() == OwnLinks::Block {
+        "own links block"
+    } else {
+        "own links may cross"
+    };
+    format!("{rule}{}", if board.is_swapped() { ", swapped" } else { "" })
+}
+
 impl Scene {
-    fn new(board: Board, record: Option<Replayed>, title: String) -> Self {
+    /// The title and the verdict must be safe to print.
+    pub fn new(board: Board, record: Option<bool>, title: String, verdict: String) -> Self {
         let (path, blocked) = (board.winning_path().unwrap_or_default(), board.blocked_links());
-        Self { board, record, title, verdict: String::new(), path, blocked }
+        Self { board, record, title, verdict, path, blocked }
+    }
+
+    pub fn of_board(board: &Board) -> Self {
+        let verdict = match board.outcome() {
+            Outcome::Open => format!("{} is to move.", board.to_move()),
+            Outcome::Won { winner, .. } => format!("{winner} has won."),
+            Outcome::Drawn { .. } => format!("It is drawn: {} has no legal hole.", board.to_move()),
+        };
+        Self::new(
+            board.clone(),
+            None,
+            format!("{}x{}, {}", board.width(), board.height(), rules_of(board)),
+            verdict,
+        )
     }
 
     /// A dataset, up to its first illegal move if it has one. `name` must be safe to print.
     pub fn of_game(game: &Game, name: &str) -> Self {
         let mut board = Board::smallest();
-        board.restart_contest(game.size);
+        board.restart_contest(game.size.clamp(*SIZES.start(), *SIZES.end()));
+        if !SIZES.contains(&game.size) {
+            return Self::new(
+                board,
+                None,
+                name.into(),
+                format!("invalid: {}.", crate::IllegalGame::Size(game.size)),
+            );
+        }
         let refusal = game.moves.iter().find_map(|&hole| board.play(hole).err());
         let (played, mover) = (board.moves().len(), board.to_move().opponent());
-        let mut scene =
-            Self::new(board, None, format!("{name}: N = {}, after move {played}", game.size));
+        let mut scene = Self::new(
+            board,
+            None,
+            format!("{name}: N = {}, after move {played}", game.size),
+            String::new(),
+        );
         scene.verdict = match (refusal, scene.board.moves().last()) {
             (Some(cause), _) => {
                 format!("invalid: move {} cannot be played, because {cause}.", played + 1)
@@ -42,38 +81,18 @@ impl Scene {
         scene
     }
 
-    /// A record, with the board that its replay left. `name` must be safe to print.
-    pub fn of_record(board: Board, game: Replayed, name: &str) -> Self {
-        let rule = if game.own_links == OwnLinks::Block {
-            "own links block"
-        } else {
-            "own links may cross"
-        };
-        let swap = if game.is_swapped { ", swapped" } else { "" };
-        let title = format!(
-            "{name}: {}x{}, {rule}{swap}, after move {}",
-            game.size[0], game.size[1], game.moves
-        );
-        let cause = match (&game.error, game.outcome) {
-            (Some(error), Outcome::Invalid) => error.message.clone(),
-            _ => describe_end(&game),
-        };
-        let verdict = format!("{}: {cause}.", game.outcome.name());
-        Self { verdict, ..Self::new(board, Some(game), title) }
-    }
-
     /// Columns and rows.
     pub(super) fn extent(&self) -> (usize, usize) {
-        let [columns, rows] = self
-            .record
-            .as_ref()
-            .map_or([self.board.width(), self.board.height()], |record| record.size);
-        (columns.into(), rows.into())
+        let Square { column, row } = Square::of(
+            Hole::new(self.board.width(), self.board.height()),
+            self.record.unwrap_or(true),
+        );
+        (column.into(), row.into())
     }
 
     /// The column and row of a hole, from the top left. The contest's y runs upwards.
     pub(super) fn place(&self, hole: Hole) -> (usize, usize) {
-        match self.record.as_ref().map(|record| record.square(hole)) {
+        match self.record.map(|joins_sides| Square::of(hole, joins_sides)) {
             Some(square) => (square.column.into(), square.row.into()),
             None => (hole.x.into(), (self.board.height() - 1 - hole.y).into()),
         }
@@ -88,9 +107,10 @@ impl Scene {
     }
 
     pub(super) fn hole_name(&self, hole: Hole) -> String {
-        self.record
-            .as_ref()
-            .map_or_else(|| hole.to_string(), |record| record.square(hole).to_string())
+        self.record.map_or_else(
+            || hole.to_string(),
+            |joins_sides| Square::of(hole, joins_sides).to_string(),
+        )
     }
 
     pub(super) fn link_name(&self, link: Link) -> String {
@@ -108,7 +128,7 @@ impl Scene {
 
     /// The edges of the picture that a player joins.
     pub(super) fn goal(&self, player: Player) -> &'static str {
-        let black_joins_sides = self.record.as_ref().is_none_or(|record| record.first_joins_sides);
+        let black_joins_sides = self.record.unwrap_or(true);
         if black_joins_sides == (player == Player::Black) {
             "left to right"
         } else {
@@ -129,7 +149,7 @@ impl Scene {
 
     /// Each peg with its owner and move number. A swapped peg is move 2.
     pub(super) fn pegs(&self) -> impl Iterator<Item = (Hole, Player, usize)> {
-        let first = 1 + usize::from(self.record.as_ref().is_some_and(|record| record.is_swapped));
+        let first = 1 + usize::from(self.board.is_swapped());
         self.board
             .moves()
             .iter()

@@ -1,30 +1,11 @@
 //! Holes as people write them: column letters, then a row number.
 
-use std::fmt;
 use std::ops::Range;
 
 use super::{Action, Fault};
 use crate::game::MAX_SIDE;
+pub use crate::game::Square;
 use crate::input::characters::printable;
-
-/// A column and a row, from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Square {
-    pub column: u8,
-    pub row: u8,
-}
-
-/// A to Z, then AA, AB and so on.
-pub fn column_name(column: u8) -> String {
-    let letter = |index: u8| char::from(b'A' + index);
-    (column / 26).checked_sub(1).map(letter).into_iter().chain([letter(column % 26)]).collect()
-}
-
-impl fmt::Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", column_name(self.column), u16::from(self.row) + 1)
-    }
-}
 
 pub(super) fn keyword(word: &[u8]) -> Option<Action> {
     [

@@ -2,6 +2,7 @@
 
 use super::notation::{Square, quoted};
 use super::{Action, Fault, Format, ParsedGame, Record, move_list, t1j, tsgf};
+use crate::draw::{Scene, rules_of};
 use crate::engine::{Engine, EngineRunner};
 use crate::game::{Board, Game, Hole, IllegalMove, OwnLinks, Player};
 use crate::input::diagnostic::Diagnostic;
@@ -84,14 +85,27 @@ pub struct Replayed {
 }
 
 impl Replayed {
-    pub fn square(&self, hole: Hole) -> Square {
-        let Hole { x: row, y: column } =
-            if self.first_joins_sides { hole.transposed() } else { hole };
-        Square { column, row }
+    fn hole(&self, square: Square) -> Hole {
+        square.hole(self.first_joins_sides)
     }
 
-    fn hole(&self, Square { column, row }: Square) -> Hole {
-        if self.first_joins_sides { Hole::new(column, row) } else { Hole::new(row, column) }
+    /// The picture of the board that this game's replay left. `name` must be safe to print.
+    pub fn scene(&self, board: Board, name: &str) -> Scene {
+        let title = format!(
+            "{name}: {}x{}, {}, after move {}",
+            self.size[0],
+            self.size[1],
+            rules_of(&board),
+            self.moves
+        );
+        let cause =
+            self.error.as_ref().map_or_else(|| describe_end(self), |error| error.message.clone());
+        Scene::new(
+            board,
+            Some(self.first_joins_sides),
+            title,
+            format!("{}: {cause}.", self.outcome.name()),
+        )
     }
 }
 

@@ -4,6 +4,7 @@
 //! and the best so far is then the result.
 
 use super::problem::{Answers, Problem};
+use crate::descent::descend;
 
 /// The lightest file found on which the solver still fails. `suspect` is the case to try first.
 pub fn shrink<P: Problem>(
@@ -68,26 +69,19 @@ fn fewer_cases<P: Problem>(
 
 /// Takes lighter variations of a case for as long as one is wanted.
 pub fn lighten<P: Problem>(
-    mut best: (P, bool),
+    (case, mut answer): (P, bool),
     mut is_wanted: impl FnMut(&(P, bool)) -> Option<bool>,
 ) -> (P, bool) {
-    let mut resume_at = 0;
-    'search: loop {
-        let variations = best.0.simpler();
-        // Going on from the last success spares the variations that have just failed.
-        resume_at = variations.len().min(resume_at);
-        for index in (resume_at..variations.len()).chain(0..resume_at) {
-            if variations[index].weight() < best.0.weight()
-                && let Some(lighter) =
-                    answered(variations[index].clone(), best.0.is_within_contest())
-            {
-                let Some(is_wanted) = is_wanted(&lighter) else { break };
-                if is_wanted {
-                    (resume_at, best) = (index, lighter);
-                    continue 'search;
-                }
-            }
-        }
-        return best;
-    }
+    let lightest = descend(case, P::simpler, |best, other| {
+        let is_lighter = other.weight() < best.weight();
+        let Some(lighter) =
+            is_lighter.then(|| answered(other.clone(), best.is_within_contest())).flatten()
+        else {
+            return Some(false);
+        };
+        let is_wanted = is_wanted(&lighter)?;
+        answer = if is_wanted { lighter.1 } else { answer };
+        Some(is_wanted)
+    });
+    (lightest, answer)
 }

@@ -1,8 +1,9 @@
-//! Twixt as a contest problem. Without the command, only the reader and the generator are built.
+//! Twixt as a contest problem. Without the command, only reading, writing and generating are built.
 
 mod framer;
 pub mod generate;
 pub mod reader;
+pub mod text;
 
 #[cfg(feature = "cli")]
 pub mod mistaken_solver;

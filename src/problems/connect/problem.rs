@@ -1,6 +1,5 @@
 //! Twixt as a [`Problem`].
 
-use std::io::Write;
 use std::ops::Range;
 
 use super::generate::{Generator, Shape};
@@ -14,21 +13,7 @@ use crate::testing::mistake::Mistake;
 use crate::testing::problem::{Answers, Fault, Problem, TestSet};
 use crate::testing::validate::StrictReader;
 
-const PAIRS_PER_LINE: usize = 10;
 const REFUSALS_EXPLAINED: usize = 5;
-
-/// A coordinate and a space, padded to one store, and the true length.
-const COORDINATES: [([u8; 4], usize); 64] = {
-    let mut table = [([0; 4], 0); 64];
-    let mut value = 0;
-    while value < 64 {
-        let (tens, units) = (b'0' + value / 10, b'0' + value % 10);
-        table[value as usize] =
-            if value < 10 { ([units, b' ', 0, 0], 2) } else { ([tens, units, b' ', 0], 3) };
-        value += 1;
-    }
-    table
-};
 
 impl Problem for Game {
     type Reader = GameReader;
@@ -39,17 +24,7 @@ impl Problem for Game {
     }
 
     fn write(&self, text: &mut Vec<u8>) {
-        writeln!(text, "{} {}", self.size, self.moves.len()).expect("writing to memory");
-        for pairs in self.moves.chunks(PAIRS_PER_LINE) {
-            let (mut line, mut end) = ([0; 6 * PAIRS_PER_LINE + 4], 0);
-            for coordinate in pairs.iter().flat_map(|hole| [hole.x, hole.y]) {
-                let (digits, length) = &COORDINATES[usize::from(coordinate)];
-                line[end..end + 4].copy_from_slice(digits);
-                end += length;
-            }
-            line[end - 1] = b'\n';
-            text.extend_from_slice(&line[..end]);
-        }
+        self.write_text(text);
     }
 
     fn validate(file: &mut StrictReader<'_>) -> Option<()> {
@@ -90,7 +65,11 @@ impl Problem for Game {
     }
 
     fn simpler(&self) -> Vec<Self> {
-        simplify::variations(self)
+        use simplify::Limits;
+        simplify::variations(
+            self,
+            if self.is_within_contest() { Limits::Contest } else { Limits::None },
+        )
     }
 
     fn probes(&self) -> Vec<Self> {

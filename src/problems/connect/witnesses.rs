@@ -18,7 +18,8 @@ pub fn witnesses(game: &Game) -> Vec<Game> {
 
     let generator = Generator::new(0).sizes(4..=7).expect("these sizes are valid");
     let mut scratch = GeneratorScratch::default();
-    let mut found = Vec::from_iter(simplify::rebuild(*CONTEST_SIZES.start(), &[]));
+    let mut found =
+        Vec::from_iter(simplify::rebuild(*CONTEST_SIZES.start(), &[], simplify::Limits::Contest));
     for index in 0..GAMES_SEARCHED {
         if solvers.is_empty() || found.len() >= MAX_WITNESSES {
             break;

@@ -1,6 +1,5 @@
 //! The record parsers: nothing panics, and a game reads the same in every format.
 
-use twixt_judge::internals::draw::Scene;
 use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::input::decode::decode;
 use twixt_judge::internals::records::replay::{Outcome, Replayed, Replayer, Rules};
@@ -29,7 +28,7 @@ fn replay_all(text: &[u8], rules: Rules) -> Vec<Replayed> {
             );
         }
         if games.is_empty() && game.size[0] <= 12 && game.size[1] <= 12 {
-            let scene = Scene::of_record(replayer.board().clone(), game.clone(), "game");
+            let scene = game.scene(replayer.board().clone(), "game");
             assert!(
                 scene.to_terminal(1).contains(game.outcome.name())
                     && scene.to_svg().ends_with("</svg>\n")

@@ -1,0 +1,52 @@
+use std::fmt;
+
+use super::Scene;
+use crate::game::{Board, Game};
+
+/// A drawing of a position, with its refused links, its winning path and how the game stands.
+///
+/// It displays as text for a terminal, and with `{:#}` in colour. The layout is for people to
+/// read, and may change.
+///
+/// ```
+/// let game: twixt_judge::Game = "4 5  0 2 2 4 4 2 3 2 2 3".parse()?;
+/// assert!(game.picture().to_string().contains("(2, 3)-(4, 2) (move 5) is blocked"));
+/// assert!(game.picture().to_svg().starts_with("<svg"));
+/// # Ok::<(), twixt_judge::ParseGameError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Picture(Scene);
+
+impl Picture {
+    /// A whole SVG document.
+    pub fn to_svg(&self) -> String {
+        self.0.to_svg()
+    }
+}
+
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.0.to_terminal(usize::MAX);
+        if f.alternate() {
+            return f.write_str(&text);
+        }
+        // Every colour is an escape and then a code that ends in `m`.
+        let mut parts = text.split('\x1b');
+        f.write_str(parts.next().unwrap_or_default())?;
+        parts.try_for_each(|part| f.write_str(part.split_once('m').map_or(part, |(_, rest)| rest)))
+    }
+}
+
+impl Board {
+    /// Draws the position.
+    pub fn picture(&self) -> Picture {
+        Picture(Scene::of_board(self))
+    }
+}
+
+impl Game {
+    /// Draws the game up to its first illegal move, and says why it has its verdict.
+    pub fn picture(&self) -> Picture {
+        Picture(Scene::of_game(self, "game"))
+    }
+}
