@@ -1,26 +1,67 @@
 //! The library's way to judge in bulk.
 
+use std::fmt;
 use std::io::Read;
 use std::num::NonZero;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
-use thiserror::Error;
-
+use crate::engine::lists::Start;
 use crate::engine::{Engine, EngineRunner, PackedGames};
-use crate::game::{Game, IllegalGame, SIZES, playable_holes};
-use crate::input::diagnostic::Diagnostic;
-use crate::pipeline::{Judged, Pipeline, Threads, ordered};
+use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
+use crate::pipeline::ordered::lock;
+use crate::pipeline::{Judged, Pipeline, Threads};
 use crate::problems::connect::reader::GameReader;
 use crate::simd::SimdLevel;
+use crate::suite_error::SuiteError;
 use crate::verdict::Verdict;
 
+/// Games of many sizes need this many to fill runs of the lane engine with like ones.
 const GAMES_PER_TASK: usize = 4096;
+/// Games on one board need only fill the widest vector.
+const LISTS_PER_TASK: usize = 512;
+/// Playouts are shared out this many at a time, so that their count does not cost memory.
+const PLAYOUTS_PER_ROUND: u64 = 1 << 20;
 
 /// Judges many games, from a slice or from a suite's text, on every core.
-#[derive(Debug)]
+///
+/// It keeps its threads and its working memory from call to call, so use one for many batches.
 pub struct Judge {
     engine: Engine,
     threads: Threads,
+    idle_runners: Mutex<Vec<EngineRunner>>,
+}
+
+impl fmt::Debug for Judge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Judge")
+            .field("engine", &self.engine)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// How many of some [`playouts`](Judge::playouts) ended in each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Games that Black won.
+    pub black: u64,
+    /// Games that White won.
+    pub white: u64,
+    /// Games in which the player to move ran out of holes.
+    pub drawn: u64,
+}
+
+impl Tally {
+    fn add(mut self, winner: Option<Player>, games: u64) -> Self {
+        *match winner {
+            Some(Player::Black) => &mut self.black,
+            Some(Player::White) => &mut self.white,
+            None => &mut self.drawn,
+        } += games;
+        self
+    }
 }
 
 /// What [`Judge::suite`] found, apart from the verdicts.
@@ -33,23 +74,6 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
-/// The first fault in a suite. It displays as a compiler's message does, with an excerpt.
-#[derive(Clone, Debug, Error)]
-#[error("{0}")]
-pub struct SuiteError(Box<Diagnostic>);
-
-impl SuiteError {
-    /// The line and column of the fault, from 1, if it has a place in the text.
-    pub fn line_and_column(&self) -> Option<(u64, u64)> {
-        self.0.line_and_column()
-    }
-
-    /// The cause alone, for people to read.
-    pub fn message(&self) -> &str {
-        &self.0.message
-    }
-}
-
 impl Default for Judge {
     fn default() -> Self {
         Self::new()
@@ -59,13 +83,13 @@ impl Default for Judge {
 impl Judge {
     /// A judge with the fastest engine and a thread for each core.
     pub fn new() -> Self {
-        Self { engine: Engine::Auto, threads: Threads::new(None) }
+        Self { engine: Engine::Auto, threads: Threads::new(None), idle_runners: Mutex::default() }
     }
 
     /// Uses this engine.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
+        Self { engine, idle_runners: Mutex::default(), ..self }
     }
 
     /// Uses this many threads. 0 means one for each core.
@@ -84,14 +108,80 @@ impl Judge {
     /// assert_eq!(Judge::new().games(&[blocked, won]), [Ok(false), Ok(true)]);
     /// ```
     pub fn games(&self, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
-        let runner = || EngineRunner::new(self.engine, SimdLevel::default());
-        let mut results = Vec::with_capacity(games.len());
-        let tasks = games.chunks(GAMES_PER_TASK);
-        let Ok(()) = ordered::try_map(&self.threads, runner, tasks, Self::judge_task, |more| {
-            results.extend(more);
-            Ok::<_, std::convert::Infallible>(())
-        });
-        results
+        let tasks = Vec::from_iter(games.chunks(GAMES_PER_TASK));
+        self.map_tasks(&tasks, |runner, games| Self::judge_task(runner, games)).concat()
+    }
+
+    /// For each list, how the game stands when its moves are played from `start`. A list may run on
+    /// past the end of its game, and the rest is then ignored. Moves are numbered from the start of
+    /// the game, as [`Board::outcome`] numbers them.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, Hole, Judge, Outcome, OwnLinks, Player};
+    ///
+    /// let start = Board::new(5, 7, OwnLinks::Cross)?;
+    /// let moves = [(0, 2), (2, 4), (4, 2), (3, 2), (2, 1), (1, 1)].map(Hole::from);
+    /// let outcomes = Judge::new().outcomes(&start, &[&moves[..], &moves[..3]]);
+    /// assert_eq!(outcomes, [Ok(Outcome::Won { winner: Player::Black, at: 5 }), Ok(Outcome::Open)]);
+    /// # Ok::<(), twixt_judge::BoardSizeError>(())
+    /// ```
+    pub fn outcomes<L: AsRef<[Hole]> + Sync>(
+        &self,
+        start: &Board,
+        lists: &[L],
+    ) -> Vec<Result<Outcome, IllegalGame>> {
+        if start.outcome() != Outcome::Open {
+            return vec![Ok(start.outcome()); lists.len()];
+        }
+        let (start, tasks) = (Start::new(start), Vec::from_iter(lists.chunks(LISTS_PER_TASK)));
+        self.map_tasks(&tasks, |runner, lists| start.outcomes(runner, lists)).concat()
+    }
+
+    /// Plays `count` games from `start` to their end, each move being any legal hole with the same
+    /// chance. Nobody swaps. The tally depends only on the position, the count and the seed: not on
+    /// the engine, the threads or the machine.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, Judge, OwnLinks};
+    ///
+    /// let tally = Judge::new().playouts(&Board::new(8, 8, OwnLinks::Cross)?, 1000, 7);
+    /// assert!(tally.black > 100 && tally.white > 100);
+    /// assert_eq!(tally.black + tally.white + tally.drawn, 1000);
+    /// # Ok::<(), twixt_judge::BoardSizeError>(())
+    /// ```
+    pub fn playouts(&self, start: &Board, count: u64, seed: u64) -> Tally {
+        if start.outcome() != Outcome::Open {
+            return Tally::default().add(start.winner(), count);
+        }
+        let (start, mut total) = (Start::new(start), Tally::default());
+        for round in (0..count).step_by(PLAYOUTS_PER_ROUND as usize) {
+            let end = count.min(round.saturating_add(PLAYOUTS_PER_ROUND));
+            let tasks = Vec::from_iter((round..end).step_by(LISTS_PER_TASK));
+            let winners = self.map_tasks(&tasks, |runner, &first| {
+                Vec::from_iter(start.playouts(
+                    runner,
+                    seed,
+                    first..end.min(first + LISTS_PER_TASK as u64),
+                ))
+            });
+            total = winners.into_iter().flatten().fold(total, |total, winner| total.add(winner, 1));
+        }
+        total
+    }
+
+    fn map_tasks<T: Sync, U: Send>(
+        &self,
+        tasks: &[T],
+        work: impl Fn(&mut EngineRunner, &T) -> U + Sync,
+    ) -> Vec<U> {
+        self.threads.map(tasks, |task| {
+            let idle = lock(&self.idle_runners).pop();
+            let mut runner =
+                idle.unwrap_or_else(|| EngineRunner::new(self.engine, SimdLevel::default()));
+            let result = work(&mut runner, task);
+            lock(&self.idle_runners).push(runner);
+            result
+        })
     }
 
     fn judge_task(runner: &mut EngineRunner, games: &[Game]) -> Vec<Result<bool, IllegalGame>> {
@@ -143,7 +233,7 @@ impl Judge {
                 report.output.into_iter().for_each(|verdict| on_verdict(verdict == Verdict::Yes));
                 for diagnostic in report.diagnostics {
                     if diagnostic.is_error() {
-                        fault = Some(SuiteError(Box::new(diagnostic)));
+                        fault = Some(SuiteError::new(diagnostic));
                     } else {
                         summary.warnings.push(diagnostic.brief());
                     }

@@ -1,8 +1,10 @@
 //! Judges Twixt games in bulk: given a list of moves, did the last one win?
 //!
-//! - [`Board`] plays one game, and reports its links, its winner and the winning path.
-//! - [`Judge`] judges a slice of [`Game`]s or a suite's text, on every core.
+//! - [`Board`] plays one game. It has legal moves, undo and a hash, for programs that search.
+//! - [`Judge`] judges a slice of [`Game`]s or a suite's text, finds the outcomes of many move lists
+//!   and runs random playouts, all on every core.
 //! - [`Generator`] makes legal games from a seed.
+//! - [`Game::from_bytes`], [`Game::shrink`] and [`Game::picture`] are a kit for fuzzing an engine.
 //!
 //! ```
 //! use twixt_judge::{Generator, Judge};
@@ -16,6 +18,7 @@
 //! ```
 //!
 //! The default `cli` feature builds the `twixt` command. A library user can turn it off.
+//! The `arbitrary` feature implements that crate's trait for [`Game`].
 
 #![cfg_attr(not(feature = "internals"), deny(missing_docs))]
 // The default build reports dead code. One without the command leaves helpers of the command idle.
@@ -31,6 +34,7 @@ mod pipeline;
 mod problems;
 mod rng;
 mod simd;
+mod suite_error;
 mod verdict;
 
 #[cfg(feature = "cli")]
@@ -52,9 +56,10 @@ pub use game::{
     BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
     NotAContestGame, Outcome, OwnLinks, Player,
 };
-pub use judge::{Judge, SuiteError, Summary};
+pub use judge::{Judge, Summary, Tally};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};
 pub use problems::connect::text::ParseGameError;
+pub use suite_error::{SuiteError, SuiteErrorKind};
 
 /// For this package's own tests, benchmarks and fuzz targets. It may change at any time.
 #[cfg(feature = "internals")]

@@ -66,10 +66,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 }
 
 fn picture(args: &Args, source: &Source) -> Result<Picture, Box<Diagnostic>> {
-    let mut stream = IgnorePauses(source.text().map_err(|error| Diagnostic::unreadable(&error))?);
+    let mut stream = IgnorePauses(source.text().map_err(Diagnostic::unreadable)?);
     let mut sample = vec![0; SAMPLE_BYTES];
     let (length, outcome) = fill(&mut stream, &mut sample);
-    outcome.map_err(|error| Diagnostic::unreadable(&error))?;
+    outcome.map_err(Diagnostic::unreadable)?;
     sample.truncate(length);
     let is_record = looks_like_records(&sample);
     let rest = stream.take(if length < SAMPLE_BYTES { 0 } else { u64::MAX });

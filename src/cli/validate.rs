@@ -55,7 +55,7 @@ fn validate_all<P: Problem>(args: &Args, judge: &JudgeArguments) -> Result<Exit,
         let (exit, word, mut complaints) = match read.map(|()| validate::<P>(&text)) {
             Ok(complaints) if complaints.is_empty() => (Exit::SUCCESS, "valid", complaints),
             Ok(complaints) => (Exit::FINDING, "invalid", complaints),
-            Err(error) => (Exit::FAULT, "unreadable", vec![Diagnostic::unreadable(&error)]),
+            Err(error) => (Exit::FAULT, "unreadable", vec![Diagnostic::unreadable(error)]),
         };
         if let (Exit::FINDING, Some(first)) = (exit, complaints.first_mut()) {
             first.help = hint::other_problem::<P>(&text);

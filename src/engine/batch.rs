@@ -3,7 +3,7 @@ use crate::game::{Game, Hole};
 /// Vector loads may run this far past a game's last coordinate.
 pub const OVERREAD: usize = 32;
 
-/// Where a game lies in a buffer of coordinates. Its size is within [`SIZES`](crate::game::SIZES),
+/// Where a game lies in a buffer of coordinates. Its size is from 2 to 63,
 /// and it has no more moves than a board has holes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
@@ -31,7 +31,8 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// The storage behind a [`Batch`] made from [`Game`]s.
+/// The storage behind a [`Batch`].
+#[derive(Default)]
 pub struct PackedGames {
     coordinates: Vec<u8>,
     games: Vec<Span>,
@@ -40,15 +41,22 @@ pub struct PackedGames {
 impl PackedGames {
     /// The games must be within the limits of a [`Span`].
     pub fn new<'a>(games: impl IntoIterator<Item = &'a Game>) -> Self {
-        let mut coordinates = Vec::new();
-        let pack = |game: &Game| {
-            let start = coordinates.len() as u32;
-            coordinates.extend(game.moves.iter().flat_map(|hole| [hole.x, hole.y]));
-            Span { start, moves: game.moves.len() as u16, size: game.size }
-        };
-        let games = games.into_iter().map(pack).collect();
-        coordinates.extend([0; OVERREAD]);
-        Self { coordinates, games }
+        let mut packed = Self::default();
+        games.into_iter().for_each(|game| packed.push(game.size, &[], &game.moves));
+        packed
+    }
+
+    /// Adds a game whose moves are `opening` and then `rest`.
+    pub fn push(&mut self, size: u8, opening: &[Hole], rest: &[Hole]) {
+        let (start, moves) =
+            (self.coordinates.len().saturating_sub(OVERREAD), opening.len() + rest.len());
+        self.coordinates.resize(start + 2 * moves + OVERREAD, 0);
+        let (first, second) =
+            self.coordinates[start..].as_chunks_mut().0.split_at_mut(opening.len());
+        for (pairs, holes) in [(first, opening), (second, rest)] {
+            pairs.iter_mut().zip(holes).for_each(|(pair, hole)| *pair = [hole.x, hole.y]);
+        }
+        self.games.push(Span { start: start as u32, moves: moves as u16, size });
     }
 
     pub fn batch(&self) -> Batch<'_> {

@@ -1,6 +1,6 @@
 use super::lanes::{self, IndexedGame, Kernel};
 use super::reference::Reference;
-use super::{Batch, Engine, Span};
+use super::{Batch, Engine, Question, Span, Win};
 use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
@@ -18,11 +18,19 @@ pub struct EngineRunner {
     kernel: Option<Box<dyn Kernel>>,
     /// The games in hand, like games together.
     order: Vec<IndexedGame>,
+    moves_seen: usize,
 }
 
 impl EngineRunner {
     pub fn new(engine: Engine, simd: SimdLevel) -> Self {
-        Self { engine, simd, board: Board::smallest(), kernel: None, order: Vec::new() }
+        Self {
+            engine,
+            simd,
+            board: Board::smallest(),
+            kernel: None,
+            order: Vec::new(),
+            moves_seen: 0,
+        }
     }
 
     /// Judges one game move by move, which also tells what is wrong with an illegal one.
@@ -47,26 +55,67 @@ impl EngineRunner {
     /// Replaces `verdicts` with one for each game.
     pub fn judge(&mut self, batch: Batch<'_>, verdicts: &mut Vec<Verdict>) {
         verdicts.clear();
-        if !self.wants_lanes(batch) {
-            verdicts.extend(batch.games.iter().map(|&game| self.verdict(batch, game)));
-            return;
-        }
         verdicts.resize(batch.games.len(), Verdict::Invalid);
-        let mut kernel = self.kernel.take().unwrap_or_else(|| lanes::kernel(self.simd));
+        self.share_out(batch, |runner, kernel, picks| match kernel {
+            Some(kernel) => {
+                kernel.judge(batch.coordinates, picks, verdicts);
+                runner.confirm_invalid(batch, picks, verdicts);
+            }
+            None => picks
+                .iter()
+                .for_each(|pick| verdicts[pick.index as usize] = runner.verdict(batch, pick.game)),
+        });
+    }
+
+    /// The first win of each game. The moves must be legal, except that they may run on past a win.
+    pub fn find_wins(&mut self, batch: Batch<'_>, question: Question) -> Vec<Option<Win>> {
+        let mut wins = vec![None; batch.games.len()];
+        self.share_out(batch, |runner, kernel, picks| match kernel {
+            Some(kernel) => kernel.find_wins(batch.coordinates, picks, question, &mut wins),
+            None => picks.iter().for_each(|pick| {
+                wins[pick.index as usize] = runner.find_win(batch, pick.game, question)
+            }),
+        });
+        wins
+    }
+
+    fn find_win(&mut self, batch: Batch<'_>, game: Span, question: Question) -> Option<Win> {
+        let [width, height] = question.shortfall.map(|shortfall| game.size + 1 - shortfall as u8);
+        let mut moves = batch.moves(game).zip(1..);
+        let (winner, at) = if self.engine == Engine::Reference {
+            let mut reference = Reference::new(width, height, question.own_links);
+            moves.find_map(|(hole, at)| {
+                Some((reference.play(hole).ok().and(reference.winner())?, at))
+            })?
+        } else {
+            self.board.restart(width, height, question.own_links).ok()?;
+            moves.find_map(|(hole, at)| {
+                Some((self.board.play(hole).ok().and(self.board.winner())?, at))
+            })?
+        };
+        Some(Win { winner, at: question.wants_times.then_some(at) })
+    }
+
+    /// Splits the games into runs, and gives each to `run` with the kernel if that would pay.
+    fn share_out(
+        &mut self,
+        batch: Batch<'_>,
+        mut run: impl FnMut(&mut Self, Option<&mut dyn Kernel>, &[IndexedGame]),
+    ) {
         let mut order = std::mem::take(&mut self.order);
         sort_by_shape(batch.games, &mut order);
-        // From the large end, so that the run with lanes to spare is the one on the smallest board.
-        for picks in order.rchunks(kernel.lanes()) {
-            if self.engine == Engine::Lanes || repays_lanes(picks) {
-                kernel.judge(batch.coordinates, picks, verdicts);
-                self.confirm_invalid(batch, picks, verdicts);
-            } else {
-                for pick in picks {
-                    verdicts[pick.index as usize] = self.verdict(batch, pick.game);
-                }
+        if self.wants_lanes(batch) {
+            let mut kernel = self.kernel.take().unwrap_or_else(|| lanes::kernel(self.simd));
+            // From the large end, so that the run with lanes to spare is the one on the smallest board.
+            for picks in order.rchunks(kernel.lanes()) {
+                let pays = self.engine == Engine::Lanes || repays_lanes(picks);
+                run(self, pays.then_some(&mut *kernel), picks);
             }
+            self.kernel = Some(kernel);
+        } else {
+            run(self, None, &order);
         }
-        (self.kernel, self.order) = (Some(kernel), order);
+        self.order = order;
     }
 
     /// Callers ask a `Board` what is wrong with an invalid game. If it found nothing, they would
@@ -81,12 +130,21 @@ impl EngineRunner {
         }
     }
 
-    fn wants_lanes(&self, batch: Batch<'_>) -> bool {
+    fn wants_lanes(&mut self, batch: Batch<'_>) -> bool {
         match self.engine {
             Engine::Reference | Engine::Bitboard => false,
             Engine::Lanes => true,
+            // Many small batches repay starting the kernel as one large batch does.
             Engine::Auto => {
-                self.kernel.is_some() || has_moves(batch.games.iter(), MOVES_PER_KERNEL_START)
+                let moves = batch
+                    .games
+                    .iter()
+                    .take(MOVES_PER_KERNEL_START)
+                    .map(|game| usize::from(game.moves));
+                if self.moves_seen < MOVES_PER_KERNEL_START {
+                    self.moves_seen += moves.sum::<usize>();
+                }
+                self.moves_seen >= MOVES_PER_KERNEL_START
             }
         }
     }
@@ -164,6 +222,8 @@ mod tests {
         }
 
         fn judge(&mut self, _: &[u8], _: &[IndexedGame], _: &mut [Verdict]) {}
+
+        fn find_wins(&mut self, _: &[u8], _: &[IndexedGame], _: Question, _: &mut [Option<Win>]) {}
 
         fn links(&self, _: usize) -> Vec<crate::game::Link> {
             Vec::new()

@@ -84,7 +84,8 @@ struct Failed(io::Error);
 
 impl Read for Failed {
     fn read(&mut self, _buffer: &mut [u8]) -> io::Result<usize> {
-        Err(io::Error::new(self.0.kind(), self.0.to_string()))
+        let again = self.0.kind().into();
+        Err(std::mem::replace(&mut self.0, again))
     }
 }
 
@@ -148,6 +149,7 @@ impl<R: Read> Read for Compressed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.inner.read(buffer).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::Interrupted => error,
+            _ if error.raw_os_error().is_some() => error,
             kind @ ErrorKind::UnexpectedEof => {
                 io::Error::new(kind, format!("the {} archive is cut off", self.kind))
             }

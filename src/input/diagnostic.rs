@@ -1,10 +1,13 @@
 //! Errors and warnings about an input, laid out like a compiler's.
 
-use std::fmt;
+use std::sync::Arc;
+use std::{fmt, io};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::characters::printable;
 use super::place::Excerpt;
+use crate::game::IllegalGame;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -47,11 +50,22 @@ pub fn listed(items: &[impl fmt::Display], most: usize) -> String {
     if items.len() > most { format!("{named} and {} more", items.len() - most) } else { named }
 }
 
+/// What an error is about, for programs.
+#[derive(Clone, Debug)]
+pub enum Cause {
+    Io(Arc<io::Error>),
+    Header,
+    Move(IllegalGame),
+    CutShort,
+    Other,
+}
+
 /// Every string in it is safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
+    pub cause: Cause,
     /// The name of the input.
     pub source: String,
     pub excerpt: Option<Excerpt>,
@@ -64,6 +78,7 @@ impl Diagnostic {
         Self {
             severity: Severity::Error,
             message: message.into(),
+            cause: Cause::Other,
             source: String::new(),
             excerpt: None,
             label: None,
@@ -75,8 +90,14 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
-    pub fn unreadable(error: &std::io::Error) -> Self {
-        Self::error(format!("cannot read the input: {error}"))
+    pub fn unreadable(error: impl Into<Arc<io::Error>>) -> Self {
+        let error = error.into();
+        Self::error(format!("cannot read the input: {}", printable(error.to_string())))
+            .because(Cause::Io(error))
+    }
+
+    pub fn because(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
     pub fn within(self, source: impl fmt::Display) -> Self {

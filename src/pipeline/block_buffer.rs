@@ -193,7 +193,7 @@ fn conclude<F>(
         (_, _, Some(error)) => {
             let excerpt = progress.last_number.clone();
             let label = excerpt.is_some().then_some(Label::Note("the last number read"));
-            Some(Diagnostic::unreadable(error).at(excerpt).labelled(label))
+            Some(Diagnostic::unreadable(error.clone()).at(excerpt).labelled(label))
         }
         (ParseState::Closed, ..) if is_terminal => None,
         (state, ..) => match block.ending {

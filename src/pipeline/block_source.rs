@@ -12,12 +12,12 @@ pub struct Block {
     pub length: usize,
     pub ending: Ending,
     /// What stopped reading for good.
-    pub failure: Option<io::Error>,
+    pub failure: Option<std::sync::Arc<io::Error>>,
 }
 
 impl Block {
     pub fn failed(length: usize, error: io::Error) -> Self {
-        Self { length, ending: Ending::Paused, failure: Some(error) }
+        Self { length, ending: Ending::Paused, failure: Some(error.into()) }
     }
 
     pub fn read(stream: &mut Stream<'_>, buffer: &mut [u8]) -> Self {
@@ -61,7 +61,7 @@ impl BlockSource for io::Result<Stream<'_>> {
     fn claim(&mut self, _number: u64, buffer: &mut [u8]) -> (Block, Next) {
         let block = match self {
             Ok(stream) => Block::read(stream, buffer),
-            Err(error) => Block::failed(0, io::Error::new(error.kind(), error.to_string())),
+            Err(error) => Block::failed(0, std::mem::replace(error, error.kind().into())),
         };
         let next = block.next();
         (block, next)

@@ -2,7 +2,7 @@
 
 use super::reader::ParseState;
 use crate::input::characters::first_char;
-use crate::input::diagnostic::{Diagnostic, Label};
+use crate::input::diagnostic::{Cause, Diagnostic, Label};
 use crate::input::place::Excerpt;
 use crate::input::tokens::{Kind, MAX_DIGITS};
 
@@ -49,7 +49,7 @@ pub fn at_end(state: ParseState, last: Option<Excerpt>, has_title: bool) -> Opti
             let message = format!("there is no final `{closing}`, so the file may be cut short");
             Some(Diagnostic::warning(message).at(last).labelled(Label::Note("the last number")))
         }
-        ParseState::Inside { cut_short, .. } => Some(cut_short.at(last)),
+        ParseState::Inside { cut_short, .. } => Some(cut_short.because(Cause::CutShort).at(last)),
     }
 }
 

@@ -142,7 +142,7 @@ impl<'a> Splitter<'a> {
             {
                 // What is left may be only part of a game.
                 self.offset = self.buffer.len();
-                return Some(Err(Box::new(Diagnostic::unreadable(&error))));
+                return Some(Err(Box::new(Diagnostic::unreadable(error))));
             } else {
                 break (gap, end - gap);
             }

@@ -42,8 +42,7 @@ impl TestFile {
     ) -> Fallible<Self> {
         let [input, answers, body] =
             ["in", "answers", "body"].map(|kind| workspace.path(&format!("{number}.{kind}")));
-        let start =
-            read_start(Box::new(&mut bytes)).map_err(|error| Diagnostic::unreadable(&error))?;
+        let start = read_start(Box::new(&mut bytes)).map_err(Diagnostic::unreadable)?;
         let mut test =
             Self { name, input, answers, totals: Totals::default(), is_within_contest: true };
         let create = |path| File::create(path).map(BufWriter::new).map_err(no_room);

@@ -1,5 +1,7 @@
 use twixt_judge::internals::engine::ENGINES;
-use twixt_judge::{Game, Generator, Hole, IllegalGame, Judge, Shape};
+use twixt_judge::{
+    Board, Engine, Game, Generator, Hole, IllegalGame, Judge, Outcome, OwnLinks, Player, Shape,
+};
 
 use crate::checks::games::assert_kernels_match;
 
@@ -58,4 +60,48 @@ fn engines_agree_on_a_large_batch_with_illegal_games_in_it() {
     );
     assert!(matches!(results[0][5003], Err(IllegalGame::Move { number: 2, .. })));
     assert!((500..2000).contains(&results[0].iter().filter(|result| result.is_err()).count()));
+}
+
+#[test]
+fn playouts_are_uniform_and_the_same_on_any_engine_and_threads() {
+    /// The exact chance of each winner, by going through every game.
+    fn chances(board: &mut Board) -> [f64; 2] {
+        let (moves, mut sum) = (
+            board.legal_moves(),
+            [Player::Black, Player::White].map(|player| f64::from(board.winner() == Some(player))),
+        );
+        for hole in moves.clone() {
+            board.play(hole).unwrap();
+            let below = chances(board);
+            sum = [0, 1].map(|player| sum[player] + below[player] / moves.len() as f64);
+            board.undo();
+        }
+        sum
+    }
+    let mut board = Board::new(5, 5, OwnLinks::Cross).unwrap();
+    for hole in
+        [(0, 1), (1, 0), (4, 2), (2, 4), (4, 1), (3, 4), (0, 2), (3, 0), (1, 1), (3, 3), (3, 1)]
+    {
+        board.play(hole.into()).unwrap();
+    }
+    let tally = Judge::new().threads(3).playouts(&board, 100_000, 5);
+    assert_eq!(
+        Judge::new().engine(Engine::Bitboard).threads(1).playouts(&board, 100_000, 5),
+        tally
+    );
+    assert_ne!(Judge::new().playouts(&board, 100_000, 6), tally);
+    for (games, chance) in [tally.black, tally.white].into_iter().zip(chances(&mut board)) {
+        assert!(chance > 0.05 && (games as f64 / 1e5 - chance).abs() < 0.006, "{tally:?} {chance}");
+    }
+}
+
+#[test]
+fn outcomes_are_right_in_every_lane_and_for_long_games() {
+    let (start, judge) =
+        (Board::new(24, 24, OwnLinks::Block).unwrap(), Judge::new().engine(Engine::Lanes));
+    let lists =
+        Vec::from_iter(games(Shape::Mixed, 23..=23, 1100).into_iter().map(|game| game.moves));
+    let outcomes = judge.outcomes(&start, &lists);
+    assert_eq!(outcomes, Judge::new().engine(Engine::Bitboard).outcomes(&start, &lists));
+    assert!(outcomes.iter().any(|outcome| matches!(outcome, Ok(Outcome::Won { at: 300.., .. }))));
 }

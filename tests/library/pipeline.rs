@@ -196,3 +196,25 @@ fn a_panic_in_the_callback_reaches_the_caller() {
         .threads(3)
         .suite(GOOD.repeat(500_000).as_bytes(), |_| panic!("the caller's own"));
 }
+
+#[test]
+fn an_error_tells_its_kind_and_its_cause() {
+    use twixt_judge::{IllegalGame, SuiteErrorKind::*};
+    let error = |text: &[u8]| Judge::new().suite(text, drop).unwrap_err();
+    let faults: [&[u8]; 5] = [b"\x1F\x8B\x08", b"4 1 x", b"99 1", b"4 2 1 1 1 1", b"4 2 1"];
+    assert_eq!(faults.map(|text| error(text).kind()), [Io, Syntax, Header, IllegalMove, CutShort]);
+    let occupied = error(faults[3]).illegal_move();
+    assert!(matches!(
+        occupied,
+        Some(IllegalGame::Move {
+            number: 2,
+            cause: twixt_judge::IllegalMove::Occupied { taken_at: 1 },
+            ..
+        })
+    ));
+    assert_eq!(
+        error(faults[0]).io_error().map(io::Error::kind),
+        Some(io::ErrorKind::UnexpectedEof)
+    );
+    assert!(error(faults[1]).io_error().is_none() && error(faults[1]).illegal_move().is_none());
+}

@@ -22,6 +22,21 @@ proptest! {
     }
 
     #[test]
+    fn undoing_is_the_same_as_replaying(data in vec(any::<u8>(), 0..300)) {
+        checks::search::any_search(&data);
+    }
+
+    #[test]
+    fn outcomes_in_bulk_are_those_of_replaying(data in vec(any::<u8>(), 0..50)) {
+        checks::search::any_lists(&data);
+    }
+
+    #[test]
+    fn every_kernel_finds_the_first_win(data in vec(vec(any::<u8>(), 0..400), 0..6)) {
+        checks::search::kit_games(&Vec::from_iter(data.iter().map(|bytes| Game::from_bytes(bytes))));
+    }
+
+#[test]
     fn the_simd_lexer_agrees_with_a_plain_one(data in vec(any::<u8>(), 0..1000)) {
         checks::lexer::any_bytes(&data);
     }

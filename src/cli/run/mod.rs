@@ -178,8 +178,7 @@ fn prepare_tests<P: Problem>(
             .collect();
     }
     let prepare = |(number, source): (_, &Source)| {
-        let bytes =
-            source.bytes().map_err(|error| Diagnostic::unreadable(&error).within(source))?;
+        let bytes = source.bytes().map_err(|error| Diagnostic::unreadable(error).within(source))?;
         let warn = |warning: Diagnostic| console::report(&warning.within(source));
         TestFile::prepare::<P>(source.name(), bytes, (workspace, number), pipeline, warn)
             .map_err(|error| error.within(source).into())

@@ -30,7 +30,20 @@ impl<V: Copy> Flood<V> {
         Self { reached: Grid::new(zero) }
     }
 
-    /// Starts anew, and spreads only over the holes in `allowed`.
+    #[inline(never)]
+    pub fn reset<S: Simd>(&mut self, simd: S, side: usize)
+    where
+        V: Bits<S>,
+    {
+        // No link leads to the margin, so what it holds is of no account.
+        self.reached.resize(side);
+        simd.vectorize(
+            #[inline(always)]
+            || (0..side).for_each(|x| self.reached.row_mut(x).fill(V::splat(simd, 0))),
+        );
+    }
+
+    /// Spreads only over the holes in `allowed`.
     #[inline(never)]
     pub fn spread_within<S: Simd>(
         &mut self,
@@ -43,14 +56,7 @@ impl<V: Copy> Flood<V> {
     {
         simd.vectorize(
             #[inline(always)]
-            || {
-                // No link leads to the margin, so what it holds is of no account.
-                self.reached.resize(survey.side());
-                for x in 0..survey.side() {
-                    self.reached.row_mut(x).fill(V::splat(simd, 0));
-                }
-                self.spread::<S, true>(simd, survey, links, allowed);
-            },
+            || self.spread::<S, true>(simd, survey, links, allowed),
         );
     }
 

@@ -13,6 +13,7 @@
 //!
 //! The last move wins if a far endzone is reached with its peg, and not without.
 
+mod bisect;
 mod flood;
 mod grid;
 mod planes;
@@ -28,11 +29,14 @@ use self::grid::Grid;
 pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
 use self::survey::Survey;
-use super::Span;
+use super::{Question, Span, Win};
 #[cfg(feature = "internals")]
 use crate::game::{Direction, Hole, Link};
+use crate::game::{OwnLinks, Player};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
+
+const MAX_LANES: usize = 512;
 
 /// A game, and where its verdict goes.
 #[derive(Clone, Copy, Default)]
@@ -48,6 +52,16 @@ pub trait Kernel: Send {
 
     /// Sets the verdicts of at most `lanes()` games.
     fn judge(&mut self, coordinates: &[u8], picks: &[IndexedGame], verdicts: &mut [Verdict]);
+
+    /// Sets the first wins of at most `lanes()` games. Their moves must be legal, except that they
+    /// may run on past a win.
+    fn find_wins(
+        &mut self,
+        coordinates: &[u8],
+        picks: &[IndexedGame],
+        question: Question,
+        wins: &mut [Option<Win>],
+    );
 
     /// The links of the game that was `picks[lane]` in the latest run.
     #[cfg(feature = "internals")]
@@ -77,7 +91,6 @@ trait Bits<S: Simd>: SimdInt<S, Element = u8> {
     }
 
     #[inline(always)]
-    #[cfg(feature = "internals")]
     fn lane(&self, lane: usize) -> bool {
         self.as_slice()[lane % Self::LEN] >> (lane / Self::LEN) & 1 == 1
     }
@@ -118,6 +131,7 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         times.scatter(simd, coordinates, picks);
         let misplaced = survey.run(simd, times, true);
         settle::settle::<S, V, false>(simd, survey, links);
+        flood.reset(simd, survey.side());
         flood.spread_within(simd, survey, links, &survey.not_last);
         let won_early = flood.connected(simd, survey, [0, 0]);
         flood.spread_further(simd, survey, links);
@@ -131,6 +145,39 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
                     [Verdict::No, Verdict::Yes, Verdict::Invalid, Verdict::Invalid];
                 verdicts[pick.index as usize] = VERDICTS[usize::from(code) % 4];
             }
+        }
+    }
+
+    fn find_wins(
+        &mut self,
+        coordinates: &[u8],
+        picks: &[IndexedGame],
+        question: Question,
+        wins: &mut [Option<Win>],
+    ) {
+        let Self { simd, times, survey, links, flood } = self;
+        let (simd, Question { own_links, shortfall, wants_times }) = (*simd, question);
+        times.scatter(simd, coordinates, picks);
+        survey.run(simd, times, !wants_times);
+        match own_links {
+            OwnLinks::Block => settle::settle::<S, V, false>(simd, survey, links),
+            OwnLinks::Cross => settle::settle::<S, V, true>(simd, survey, links),
+        }
+        flood.reset(simd, survey.side());
+        flood.spread_further(simd, survey, links);
+        let [black, white] = flood.connected(simd, survey, shortfall);
+
+        let mut last_open = [0; MAX_LANES];
+        if wants_times {
+            if (black | white).is_any_set() {
+                last_open = bisect::last_open_times(simd, times, survey, (links, flood), shortfall);
+            }
+            times.clear_holes();
+        }
+        for (lane, pick) in picks.iter().enumerate() {
+            let winner = if black.lane(lane) { Player::Black } else { Player::White };
+            let at = wants_times.then_some(last_open[lane] + 1);
+            wins[pick.index as usize] = (black | white).lane(lane).then_some(Win { winner, at });
         }
     }
 

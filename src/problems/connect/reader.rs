@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault};
 use crate::engine::{Batch, Engine, EngineRunner, Span};
 use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
-use crate::input::diagnostic::{Diagnostic, Label};
+use crate::input::diagnostic::{Cause, Diagnostic, Label};
 use crate::input::lexer::{self, Numbers};
 use crate::input::place::Locator;
 use crate::input::tokens::Lexed;
@@ -90,7 +90,13 @@ impl Reader for GameReader {
         let help = header_among_moves(&game.moves[..number], first, locator)
             .or_else(|| moves_as_header(&self.games, block, index, first - 2, locator));
         let label = Label::Move(DATASET, block.dataset(index), number);
-        Some(Diagnostic::error(message).at(marked).labelled(label).with_help(help))
+        Some(
+            Diagnostic::error(message)
+                .because(Cause::Move(fault))
+                .at(marked)
+                .labelled(label)
+                .with_help(help),
+        )
     }
 
     fn explain_refusal(&self, block: &FramedBlock, locator: &Locator<'_>) -> Option<Diagnostic> {
@@ -126,7 +132,7 @@ fn explain_header(BadHeader { at, fault }: BadHeader, locator: &Locator<'_>) -> 
             (at + 1, message)
         }
     };
-    Diagnostic::error(message).at(locator.numbers(at, at))
+    Diagnostic::error(message).because(Cause::Header).at(locator.numbers(at, at))
 }
 
 /// The sign of an M that is too large: a line that looks like a header, among lines that do not.

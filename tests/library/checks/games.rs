@@ -16,7 +16,7 @@ use super::Choices;
 
 thread_local! {
     /// Kept from case to case, so that whatever one run leaves behind meets the next.
-    static KERNELS: RefCell<Vec<Box<dyn Kernel>>> = RefCell::new({
+    pub static KERNELS: RefCell<Vec<Box<dyn Kernel>>> = RefCell::new({
         let native = SimdLevel::available().into_iter().map(lanes::kernel);
         #[cfg(target_arch = "x86_64")]
         let native = native.chain([lanes::widest_kernel()]);
@@ -25,7 +25,7 @@ thread_local! {
 }
 
 /// Mostly small, where links crowd.
-fn side(choices: &mut Choices<'_>) -> u8 {
+pub fn side(choices: &mut Choices<'_>) -> u8 {
     match choices.byte() {
         small @ ..=231 => 4 + small % 8,
         large => [3, 16, 21, 24, 33, 62, 63, 64][usize::from(large % 8)],
@@ -159,7 +159,7 @@ pub fn assert_kernels_match(games: &[Game], first_lane: usize) {
 }
 
 /// A fuzzer starts from a few bytes, which would make no crossing. Noise seeded by them does.
-fn lengthened(data: &[u8]) -> Vec<u8> {
+pub fn lengthened(data: &[u8]) -> Vec<u8> {
     let mut rng = StableRng::new(
         data.iter().fold(0, |hash: u64, &byte| hash.wrapping_mul(257) ^ u64::from(byte)),
         0,
@@ -180,7 +180,11 @@ pub fn legal_games(data: &[u8]) {
     while !choices.0.is_empty() && games.len() < 8 {
         let (kind, width) = (choices.byte(), side(choices));
         match kind {
-            ..=159 => {
+            ..=39 => {
+                let length = choices.0.len().min(2 * usize::from(choices.byte()));
+                games.push(Game::from_bytes(choices.0.split_off(..length).unwrap_or_default()))
+            }
+            40..=159 => {
                 games.push(Game::new(width - 1, play_both(choices, width, width, OwnLinks::Block)))
             }
             160..=253 => {

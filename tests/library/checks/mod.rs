@@ -4,6 +4,7 @@ pub mod games;
 pub mod impartial;
 pub mod lexer;
 pub mod records;
+pub mod search;
 pub mod suites;
 
 use std::io::{self, Read};
