@@ -133,7 +133,8 @@ impl Judge {
         if start.outcome() != Outcome::Open {
             return vec![Ok(start.outcome()); lists.len()];
         }
-        let (start, tasks) = (Start::new(start), Vec::from_iter(lists.chunks(LISTS_PER_TASK)));
+        let (start, tasks) =
+            (Start::new(start.clone()), Vec::from_iter(lists.chunks(LISTS_PER_TASK)));
         self.map_tasks(&tasks, |runner, lists| start.outcomes(runner, lists)).concat()
     }
 
@@ -153,7 +154,7 @@ impl Judge {
         if start.outcome() != Outcome::Open {
             return Tally::default().add(start.winner(), count);
         }
-        let (start, mut total) = (Start::new(start), Tally::default());
+        let (start, mut total) = (Start::new(start.clone()), Tally::default());
         for round in (0..count).step_by(PLAYOUTS_PER_ROUND as usize) {
             let end = count.min(round.saturating_add(PLAYOUTS_PER_ROUND));
             let tasks = Vec::from_iter((round..end).step_by(LISTS_PER_TASK));

@@ -1,26 +1,13 @@
 use std::io::Write;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::console::{Exit, Failure, Output};
-use super::options::{
-    CatalogueOption, ProblemOption, SeedOption, ThreadsOption, name_of, one_of, with_problem,
-};
-use crate::game::CONTEST_SIZES;
+use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, with_problem};
+use super::shape_options::ShapeOptions;
 use crate::output::{AtomicFile, Destinations};
-use crate::problems::connect::generate::{Generator, Shape};
 use crate::problems::connect::strong::strong_suite;
 use crate::testing::problem::{Problem, numbered_test_set};
-use crate::testing::write::{Generate, TestFolder, write_suite};
-
-const SHAPES: [(&str, Shape); 6] = [
-    ("mixed", Shape::Mixed),
-    ("random", Shape::Random),
-    ("near-miss", Shape::NearMiss),
-    ("longest", Shape::Longest),
-    ("winding", Shape::Winding),
-    ("tangle", Shape::Tangle),
-];
+use crate::testing::write::{CASES_PER_JOB, Generate, TestFolder, write_suite};
 
 const HELP: &str = "\
 Shapes:
@@ -30,6 +17,7 @@ Shapes:
   longest    As many moves as the limits and the board allow
   winding    The path doubles back
   tangle     Each link blocks the next, in a chain of 100 or more from N = 20 up
+  playout    Uniformly random legal moves to the end: either player may win, or nobody
 
 Examples:
   twixt gen --seed 1 --test-set --out tests/
@@ -48,12 +36,8 @@ pub struct Args {
     /// Leave out the first K datasets, to share a suite among machines
     #[arg(long, value_name = "K", default_value_t = 0)]
     skip: u64,
-    /// N, or an inclusive range A..B [default: 4..20, or 20 for longest and tangle]
-    #[arg(long, value_parser = parse_sizes)]
-    size: Option<RangeInclusive<u8>>,
-    /// The kind of game [default: mixed]
-    #[arg(long, value_name = "NAME", value_parser = one_of(&SHAPES))]
-    shape: Option<Shape>,
+    #[command(flatten)]
+    games: ShapeOptions,
     /// All the tests that a contest needs, as at most 25 files
     #[arg(long, requires = "out", conflicts_with_all = ["count", "skip", "size", "shape", "strong"])]
     test_set: bool,
@@ -77,23 +61,12 @@ pub struct Args {
     threads: ThreadsOption,
 }
 
-fn parse_sizes(text: &str) -> Result<RangeInclusive<u8>, String> {
-    let (least, most) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
-    let size = |size: &str| {
-        size.parse::<u32>()
-            .map(|size| size.min(255) as u8)
-            .map_err(|_| "expected N or A..B, such as 4..20")
-    };
-    let sizes = size(least)?..=size(most)?;
-    Generator::new(0).sizes(sizes.clone()).map(|_| sizes).map_err(|error| error.to_string())
-}
-
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     if let (true, Some(folder)) = (args.test_set, &args.out) {
         with_problem!(args.problem, write_test_set(args, folder))?;
     } else if args.problem.is_twixt() {
         write_games(args)?;
-    } else if args.strong || args.size.is_some() || args.shape.is_some() {
+    } else if args.strong || args.games.are_given() {
         return Err(Failure::new("--strong, --size and --shape are for Twixt only"));
     } else {
         with_problem!(args.problem, write_cases(args))?;
@@ -111,35 +84,34 @@ fn write_test_set<P: Problem>(args: &Args, folder: &std::path::Path) -> Result<(
 
 fn write_cases<P: Problem>(args: &Args) -> Result<(), Failure> {
     let seed = args.seed.get();
-    write(args, &format!("{}-{seed}", args.problem.name), &|indices| P::generate(seed, indices))
+    write(args, &format!("{}-{seed}", args.problem.name), CASES_PER_JOB, &|indices| {
+        P::generate(seed, indices)
+    })
 }
 
 /// Twixt's generator has options of its own.
 fn write_games(args: &Args) -> Result<(), Failure> {
-    let is_contest_size = |sizes: &RangeInclusive<u8>| {
-        CONTEST_SIZES.contains(sizes.start()) && CONTEST_SIZES.contains(sizes.end())
-    };
-    if args.out.is_some() && !args.size.as_ref().is_none_or(is_contest_size) {
-        return Err(Failure::new(
-            "--out writes contest-legal files, so --size must be within 4..20",
-        ));
+    if args.out.is_some() && !args.games.keep_to_contest() {
+        let message = "--out writes contest-legal files, so --size must be within 4..20, and --shape not playout";
+        return Err(Failure::new(message));
     }
     let seed = args.seed.get();
     if args.strong {
         let suite = strong_suite(seed, &args.threads.get());
-        return write(args, &format!("strong-{seed}"), &|_| suite.clone());
+        return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| suite.clone());
     }
-    let shape = args.shape.unwrap_or_default();
-    let (mut generator, mut kind) =
-        (Generator::new(seed).shape(shape), name_of(&SHAPES, shape).to_owned());
-    if let Some(sizes) = &args.size {
-        generator = generator.sizes(sizes.clone()).expect("checked when parsed");
-        kind += &format!("-n{}-{}", sizes.start(), sizes.end());
-    }
-    write(args, &format!("{kind}-{seed}"), &|indices| generator.games(indices))
+    let (generator, name) = (args.games.generator(seed), format!("{}-{seed}", args.games.name()));
+    write(args, &name, generator.batch_size().unwrap_or(CASES_PER_JOB), &|indices| {
+        generator.games(indices)
+    })
 }
 
-fn write<P: Problem>(args: &Args, name: &str, generate: Generate<'_, P>) -> Result<(), Failure> {
+fn write<P: Problem>(
+    args: &Args,
+    name: &str,
+    cases_per_job: u64,
+    generate: Generate<'_, P>,
+) -> Result<(), Failure> {
     let end = args.skip.checked_add(args.count.unwrap_or(P::MAX_CASES as u64));
     let indices =
         args.skip..end.ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?;
@@ -157,11 +129,16 @@ fn write<P: Problem>(args: &Args, name: &str, generate: Generate<'_, P>) -> Resu
     }
     let answer_file = args.answers.as_deref().map(|path| Destinations::new([]).create(path));
     let (mut output, mut answer_file) = (Output::new()?, answer_file.transpose()?);
-    let written =
-        write_suite(generate, indices, &threads, |cases, answers| -> Result<(), Failure> {
+    let written = write_suite(
+        generate,
+        indices,
+        cases_per_job,
+        &threads,
+        |cases, answers| -> Result<(), Failure> {
             output.write_all(cases)?;
             Ok(answer_file.as_mut().map_or(Ok(()), |file| file.append(answers))?)
-        });
+        },
+    );
     match (written.and_then(|()| Ok(output.flush()?)), &args.answers) {
         (Err(Failure::ClosedPipe), Some(path)) => Err(Failure::new(format!(
             "the suite's reader closed the pipe, so {} was not written",

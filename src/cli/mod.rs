@@ -12,6 +12,7 @@ mod protocol;
 mod replay;
 #[cfg(unix)]
 mod run;
+mod shape_options;
 mod show;
 #[cfg(unix)]
 mod solver_options;

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::console::{self, Exit, Failure, note, print_styled};
 use super::options::{FolderOption, ProblemOption, SeedOption, pipeline, with_problem};
+use super::shape_options::ShapeOptions;
 use super::solver_options::{SolverOptions, first_lines, in_workspace, last_lines, parse_seconds};
+use crate::game::Game;
 use crate::input::diagnostic::{Fallible, Label, counted};
 use crate::input::folder::SUITES;
 use crate::input::source::{Source, shown};
@@ -38,11 +40,13 @@ pub struct Args {
     command: Vec<OsString>,
     #[command(flatten)]
     seed: SeedOption,
-    /// How many generated files to try after the test set
+    /// How many generated files to try. The test set comes first, unless --shape or --size is given
     #[arg(long, value_name = "K", default_value_t = 200, value_parser = clap::value_parser!(u64).range(..=u64::MAX >> 8))]
     rounds: u64,
+    #[command(flatten)]
+    games: ShapeOptions,
     /// Try these tests, and nothing generated
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds", "shape", "size"])]
     tests: Vec<PathBuf>,
     #[command(flatten)]
     folders: FolderOption,
@@ -59,10 +63,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    in_workspace(|workspace| with_problem!(args.problem, start(args, workspace)))
+    if !args.games.are_given() {
+        return in_workspace(|workspace| with_problem!(args.problem, start(args, workspace, None)));
+    } else if !args.problem.is_twixt() {
+        return Err(Failure::new("--size and --shape are for Twixt only"));
+    }
+    let cases = Game::MAX_CASES as u64;
+    let file =
+        |seed, round: u64| args.games.generator(seed).games(round * cases..(round + 1) * cases);
+    in_workspace(|workspace| start(args, workspace, Some(&file)))
 }
 
-fn start<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failure> {
+/// Makes the file for a seed and a round.
+type OwnFiles<'a, P> = &'a dyn Fn(u64, u64) -> Answers<P>;
+
+fn start<P: Problem>(
+    args: &Args,
+    workspace: &Workspace,
+    own_files: Option<OwnFiles<'_, P>>,
+) -> Result<Exit, Failure> {
     let tests = if args.tests.is_empty() {
         Vec::new()
     } else {
@@ -88,9 +107,10 @@ fn start<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failure
         });
     }
     let seed = args.seed.get();
-    let rounds =
-        (0..args.rounds).map(|round| (format!("round {}", round + 1), P::stress_file(seed, round)));
-    let files = numbered_test_set(seed, &threads).chain(rounds);
+    let file = own_files.unwrap_or(&P::stress_file);
+    let rounds = (0..args.rounds).map(|round| (format!("round {}", round + 1), file(seed, round)));
+    let test_set = own_files.is_none().then(|| numbered_test_set(seed, &threads));
+    let files = test_set.into_iter().flatten().chain(rounds);
     try_files(stress, files.map(Ok), &format!(", seed {seed}"), save, args)
 }
 
@@ -119,7 +139,7 @@ fn try_files<P: Problem>(
         slowest = std::cmp::max(slowest, (trial.duration, name));
     }
     if count == 0 {
-        return Err(Failure::new("the tests are empty"));
+        return Err(Failure::new("there was nothing to try"));
     }
     print_styled(&format!(
         "passed: {} in {}{seed}\ntime: {:.1} ms a file on average, and {:.1} ms on the slowest, {}\n\

@@ -14,19 +14,19 @@ use crate::game::{Board, Hole, IllegalGame, Outcome, Player};
 use crate::rng::StableRng;
 
 /// A position in which the game is still open.
-pub struct Start<'a> {
-    board: &'a Board,
+pub struct Start {
+    board: Board,
     /// The moves so far, as the engines see them.
     opening: Vec<Hole>,
     size: u8,
-    question: Question,
+    pub question: Question,
     /// For each hole in sorted order, a bit for each player who may take it.
     takers: Vec<u8>,
     free: FreeHoles,
 }
 
-impl<'a> Start<'a> {
-    pub fn new(board: &'a Board) -> Self {
+impl Start {
+    pub fn new(board: Board) -> Self {
         let mirror = |hole: Hole| if board.is_swapped() { hole.transposed() } else { hole };
         let far = mirror(Hole::new(board.width() - 1, board.height() - 1));
         let size = far.x.max(far.y);
@@ -53,14 +53,8 @@ impl<'a> Start<'a> {
         };
 
         let question = Question { own_links: board.own_links(), shortfall, wants_times: true };
-        Self {
-            board,
-            opening: board.moves().iter().copied().map(mirror).collect(),
-            size,
-            question,
-            takers,
-            free,
-        }
+        let opening = board.moves().iter().copied().map(mirror).collect();
+        Self { board, opening, size, question, takers, free }
     }
 
     /// Adds a game of the opening and then `moves`, which must be legal but for running past a win.
@@ -128,7 +122,8 @@ impl<'a> Start<'a> {
         list.iter().find_map(play).expect("internal error: a legal list was refused")
     }
 
-    /// Replaces `moves` with uniformly random ones, up to a player having no hole.
+    /// Replaces `moves` with uniformly random ones, up to a player having no hole. Seeded suites
+    /// depend on every step of it.
     pub fn fill_at_random(
         &self,
         rng: &mut StableRng,
@@ -140,6 +135,7 @@ impl<'a> Start<'a> {
             (&mut scratch[..], 0..self.free.holes.len(), self.free.shared.clone());
         let scaled = |draw: u32, bound: usize| ((u64::from(draw) * bound as u64) >> 32) as usize;
         moves.clear();
+        moves.reserve(holes.len());
         while open.start < shared.end {
             let draws = rng.word();
             // The hole at the edge of the range fills the gap, through the edge of the shared part.

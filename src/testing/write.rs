@@ -10,7 +10,7 @@ use crate::output::{AtomicFile, Destinations, cannot_write};
 use crate::pipeline::{Threads, ordered};
 use crate::verdict::Verdict;
 
-const CASES_PER_JOB: u64 = 128;
+pub const CASES_PER_JOB: u64 = 128;
 
 /// Makes the cases with some indices.
 pub type Generate<'a, P> = &'a (dyn Fn(Range<u64>) -> Answers<P> + Sync);
@@ -19,6 +19,7 @@ pub type Generate<'a, P> = &'a (dyn Fn(Range<u64>) -> Answers<P> + Sync);
 pub fn write_suite<P: Problem, E: Send>(
     generate: Generate<'_, P>,
     indices: Range<u64>,
+    cases_per_job: u64,
     threads: &Threads,
     mut write: impl FnMut(&[u8], &[u8]) -> Result<(), E> + Send,
 ) -> Result<(), E> {
@@ -29,7 +30,7 @@ pub fn write_suite<P: Problem, E: Send>(
         (text, answer_text(&cases))
     };
     write(opening.as_bytes(), b"")?;
-    let parts = parts(indices, CASES_PER_JOB);
+    let parts = parts(indices, cases_per_job);
     ordered::try_map(threads, || (), parts, make, |(text, answers)| write(&text, &answers))?;
     write(closing.as_bytes(), b"")
 }

@@ -20,6 +20,7 @@ fn what_a_seed_generates_never_changes() {
         "--strong",
         "--problem three-battles --count 200",
         "--problem shooting-range --count 200",
+        "--shape playout --size 3..30 --count 3000",
     ];
     let lines = options.chain(others.map(String::from)).map(|options| {
         format!(
@@ -133,6 +134,9 @@ fn bad_options_are_refused() {
         "--size x",
         "--size 21 --out t",
         "--skip 3 --out t",
+        "--shape playout --out t",
+        "--test-set",
+        "--test-set --out t --catalogue 3",
         "--strong --count 5",
         "--problem three-battles --strong",
         "--skip 18446744073709551615",

@@ -186,3 +186,15 @@ fn the_impartial_games_are_stressed_too() {
             .prints("YES\n");
     }
 }
+
+#[test]
+fn a_solver_in_which_white_cannot_win_fails_on_playouts() {
+    let folder = Folder::new();
+    stress(&folder, "--seed 1 --shape winding --size 6 --rounds 3", &[&SOLVER])
+        .exits(0)
+        .says("in 3 files");
+    stress(&folder, "--seed 1 --shape playout --size 5..9", &[&SOLVER])
+        .exits(1)
+        .says("between White's endzones");
+    assert!(folder.read("twixt-failure.in").split_whitespace().count() < 30);
+}

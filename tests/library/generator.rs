@@ -82,3 +82,15 @@ fn sizes_are_checked() {
     let is_valid = |(least, most)| Generator::new(0).sizes(least..=most).is_ok();
     assert_eq!([(3, 63), (2, 5), (5, 64), (9, 8)].map(is_valid), [true, false, false, false]);
 }
+
+#[test]
+fn playouts_end_in_wins_for_both_players_and_in_draws() {
+    let generator = Generator::new(3).shape(Shape::Playout).sizes(4..=12).unwrap();
+    let mut endings = std::collections::HashSet::new();
+    for (game, won) in generate(&generator, 0..600) {
+        let board = twixt_judge::Board::try_from(&game).unwrap();
+        assert_eq!((board.legal_moves().len(), board.winner().is_some()), (0, won));
+        endings.insert(board.winner());
+    }
+    assert_eq!(endings.len(), 3);
+}

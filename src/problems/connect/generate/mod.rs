@@ -2,6 +2,7 @@
 //! a new kind of game is a new [`Shape`].
 
 mod planned;
+mod playout;
 mod route;
 pub mod tangle;
 
@@ -31,6 +32,9 @@ pub enum Shape {
     Winding,
     /// Each link blocks the next, in a chain of at least 100 from N = 20 up.
     Tangle,
+    /// Uniformly random legal moves, until either player wins or the game is drawn. M may be even,
+    /// and past the contest's limit.
+    Playout,
 }
 
 /// A range of sizes that is empty, or not within 3 to 63.
@@ -39,7 +43,8 @@ pub enum Shape {
 #[non_exhaustive]
 pub struct SizeRangeError;
 
-/// An endless, seeded sequence of legal games. Up to N = 20 they keep to the contest's limits on M.
+/// An endless, seeded sequence of legal games. Up to N = 20, every shape but `Playout` keeps to the
+/// contest's limits on M.
 ///
 /// A game depends only on the seed, the options and its index, on any machine and in any release.
 ///
@@ -71,7 +76,7 @@ impl Generator {
     }
 
     /// Draws N from this range. The default is 4 to 20, or just 20 for `Longest` and `Tangle`.
-    /// With N = 3 nobody can win, so every shape is then `Random`.
+    /// With N = 3 nobody can win, so every other shape than `Playout` is then `Random`.
     ///
     /// # Errors
     ///
@@ -90,17 +95,40 @@ impl Generator {
     /// The games with these indices, and their answers.
     #[cfg(feature = "cli")]
     pub(crate) fn games(&self, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
+        if self.shape == Shape::Playout {
+            return playout::games(indices.map(|index| self.start_game(index)));
+        }
         let mut scratch = GeneratorScratch::default();
         indices.map(|index| self.game_on(&mut scratch, index)).collect()
     }
 
-    pub(crate) fn game_on(&self, scratch: &mut GeneratorScratch, index: u64) -> (Game, bool) {
-        let rng = &mut StableRng::new(self.seed, index);
-        let sizes = self.sizes.clone().unwrap_or(match self.shape {
+    /// How many games are best made in one call. Playouts need enough to fill the lane engine.
+    #[cfg(feature = "cli")]
+    pub(crate) fn batch_size(&self) -> Option<u64> {
+        let holes = playable_holes(*self.size_range().end()) as u64;
+        (self.shape == Shape::Playout)
+            .then(|| ((1 << 21) / holes).min(1 << 13).next_multiple_of(512))
+    }
+
+    fn size_range(&self) -> RangeInclusive<u8> {
+        self.sizes.clone().unwrap_or(match self.shape {
             Shape::Longest | Shape::Tangle => *CONTEST_SIZES.end()..=*CONTEST_SIZES.end(),
             _ => CONTEST_SIZES,
-        });
-        let size = sizes.start() + rng.below(sizes.len()) as u8;
+        })
+    }
+
+    /// A game's N, and the random numbers for the rest of it.
+    fn start_game(&self, index: u64) -> (u8, StableRng) {
+        let (mut rng, sizes) = (StableRng::new(self.seed, index), self.size_range());
+        (sizes.start() + rng.below(sizes.len()) as u8, rng)
+    }
+
+    pub(crate) fn game_on(&self, scratch: &mut GeneratorScratch, index: u64) -> (Game, bool) {
+        let (size, mut rng) = self.start_game(index);
+        if self.shape == Shape::Playout {
+            return playout::games([(size, rng)].into_iter()).remove(0);
+        }
+        let rng = &mut rng;
         let shape = if size == 3 { Shape::Random } else { self.shape };
         let goal = match (shape, rng.below(100)) {
             (Shape::Random, _) => Goal::None,
