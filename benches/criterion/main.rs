@@ -3,6 +3,7 @@
 mod crossing;
 mod engines;
 mod impartial;
+mod library;
 mod pipeline;
 mod reading;
 mod suites;
@@ -18,6 +19,6 @@ criterion_group! {
         .sample_size(10)
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_secs(1));
-    targets = crossing::bench, engines::bench, reading::bench, pipeline::bench, impartial::bench, tools::bench
+    targets = crossing::bench, engines::bench, library::bench, reading::bench, pipeline::bench, impartial::bench, tools::bench
 }
 criterion_main!(benches);

@@ -1,0 +1,96 @@
+//! What engine authors call, on one thread.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput};
+use twixt_judge::internals::engine::lists::Start;
+use twixt_judge::internals::rng::StableRng;
+use twixt_judge::{Board, Engine, Hole, Judge, OwnLinks};
+
+use crate::suites::{FULL, MIXED};
+
+const PLAYOUTS: u64 = 2048;
+
+/// A good loop: the same cheap way to draw moves, one reused board, and a stop at the win.
+fn playouts_on_a_board(board: &mut Board, start: &Start) -> u64 {
+    let (mut scratch, mut moves) = (Vec::new(), Vec::new());
+    let is_won = |&index: &u64| {
+        start.fill_at_random(&mut StableRng::new(1, index), &mut scratch, &mut moves);
+        board.reset();
+        moves.iter().any(|&hole| board.play(hole).is_ok() && board.winner().is_some())
+    };
+    (0..PLAYOUTS).filter(is_won).count() as u64
+}
+
+pub fn bench(criterion: &mut Criterion) {
+    let [judge, by_moves] =
+        [Engine::Auto, Engine::Bitboard].map(|engine| Judge::new().engine(engine).threads(1));
+    for (name, rule) in [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)] {
+        let mut board = Board::new(24, 24, rule).unwrap();
+        let (start, tally) = (Start::new(board.clone()), judge.playouts(&board, PLAYOUTS, 1));
+        let mut lists = vec![Vec::<Hole>::new(); PLAYOUTS as usize];
+        lists.iter_mut().zip(0..).for_each(|(list, index)| {
+            start.fill_at_random(&mut StableRng::new(1, index), &mut Vec::new(), list)
+        });
+        let outcomes = by_moves.outcomes(&board, &lists);
+
+        let mut group = criterion.benchmark_group(format!("random-games-{name}"));
+        group.throughput(Throughput::Elements(PLAYOUTS));
+        group.bench_function("playouts", |bencher| {
+            bencher.iter(|| assert_eq!(judge.playouts(&board, PLAYOUTS, 1), tally))
+        });
+        for (name, judge) in [("outcomes-lanes", &judge), ("outcomes-bitboard", &by_moves)] {
+            group.bench_function(name, |bencher| {
+                bencher.iter(|| assert!(judge.outcomes(&board, &lists) == outcomes))
+            });
+        }
+        group.bench_function("board-loop", |bencher| {
+            bencher.iter(|| {
+                assert_eq!(playouts_on_a_board(&mut board, &start), tally.black + tally.white)
+            })
+        });
+    }
+
+    for (name, suite) in [("full", &FULL), ("mixed", &MIXED)] {
+        let mut group = criterion.benchmark_group(format!("batches-{name}"));
+        group.throughput(suite.moves(2));
+        let games = [&suite.games[..], &suite.games].concat();
+        for batch in [256, 4096] {
+            group.bench_function(batch.to_string(), |bencher| {
+                bencher.iter(|| {
+                    assert!(games.chunks(batch).all(|games| judge.games(games)[0].is_ok()))
+                })
+            });
+        }
+    }
+    search(criterion);
+}
+
+fn search(criterion: &mut Criterion) {
+    let (mut group, mut board) =
+        (criterion.benchmark_group("board"), Board::new(21, 21, OwnLinks::Block).unwrap());
+    let mut measure = |name: &str, play: &dyn Fn(&mut Board, &[Hole])| {
+        group.throughput(FULL.moves(1)).bench_function(name, |bencher| {
+            bencher.iter(|| {
+                for game in &FULL.games {
+                    board.reset();
+                    play(&mut board, &game.moves);
+                }
+            })
+        });
+    };
+    let play_all = |board: &mut Board, moves: &[Hole]| {
+        moves.iter().for_each(|&hole| board.play(hole).unwrap())
+    };
+    measure("play", &play_all);
+    measure("play-and-undo", &|board, moves| {
+        play_all(board, moves);
+        while board.undo().is_some() {}
+    });
+    measure("would-win-and-play", &|board, moves| {
+        for &hole in moves {
+            black_box(board.would_win(hole));
+            board.play(hole).unwrap();
+        }
+    });
+}
