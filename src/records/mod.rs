@@ -4,9 +4,9 @@ pub mod batch;
 mod move_list;
 pub mod notation;
 pub mod replay;
+mod sgf;
 pub mod split;
 mod t1j;
-mod tsgf;
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Plays a record out on a [`Board`].
 
 use super::notation::{Square, quoted};
-use super::{Action, Fault, Format, ParsedGame, Record, move_list, t1j, tsgf};
+use super::{Action, Fault, Format, ParsedGame, Record, move_list, sgf, t1j};
 use crate::draw::{Scene, rules_of};
 use crate::engine::{Engine, EngineRunner};
 use crate::game::{Board, Game, Hole, IllegalMove, OwnLinks, Player};
@@ -132,7 +132,7 @@ impl Replayer {
         parsed_game.actions.clear();
         (parsed_game.size, parsed_game.first_joins_sides) = Default::default();
         let mut parsed = match record.format {
-            Format::LittleGolem => tsgf::parse(record.text, parsed_game),
+            Format::LittleGolem => sgf::parse(record.text, parsed_game),
             Format::T1j => t1j::parse(record.text, parsed_game),
             Format::MoveList => move_list::parse(record.text, 0, parsed_game),
         };

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Format, Record, move_list, t1j, tsgf};
+use super::{Format, Record, move_list, sgf, t1j};
 use crate::input::characters::{first_char, is_blank, lines};
 use crate::input::decode::{IgnorePauses, Stream, fill};
 use crate::input::diagnostic::Diagnostic;
@@ -46,7 +46,7 @@ impl Layout {
     /// The length of the game that `text` starts with, or `None` if it runs to the end.
     fn record_length(self, text: &[u8]) -> Option<usize> {
         match self {
-            Self::LittleGolem => tsgf::record_length(text),
+            Self::LittleGolem => sgf::record_length(text),
             Self::T1j => {
                 let mut starts = lines(text).map(|(line, _)| line.start).skip(t1j::HEADER_LINES);
                 starts.find(|&start| text[start] == b'#' && t1j::starts_with_header(&text[start..]))
