@@ -168,6 +168,21 @@ fn most_moves(size: u8) -> usize {
     if size <= *CONTEST_SIZES.end() { most.min(*CONTEST_MOVES.end()) } else { most }
 }
 
+/// A long game on the largest contest board, whose route keeps to one of White's endzones.
+pub fn along_an_edge(scratch: &mut GeneratorScratch, rng: &mut StableRng, is_won: bool) -> Game {
+    let (size, goal) = (*CONTEST_SIZES.end(), if is_won { Goal::Win } else { Goal::NearMiss });
+    planned::play(scratch, rng, Recipe { size, goal, course: Course::AlongEdge, is_longest: true });
+    let is_mirrored = rng.percent(50);
+    Game::new(
+        size,
+        scratch
+            .board
+            .moves()
+            .iter()
+            .map(|hole| (hole.x, if is_mirrored { size - hole.y } else { hole.y })),
+    )
+}
+
 /// A long near miss: with the board crowded and every winning move avoided, many links are critical.
 pub fn crowded(
     scratch: &mut GeneratorScratch,

@@ -4,13 +4,13 @@ use super::analysis::{Analysis, Attempt};
 use super::facts::{find_facts, wrapped};
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, Offset, Player};
-use crate::problems::connect::generate::{Generator, GeneratorScratch};
+use crate::problems::connect::generate::{Generator, GeneratorScratch, along_an_edge};
 use crate::rng::StableRng;
 use crate::testing::coverage::{Coverage, Facts, Kind};
 
 /// How many moves a climb may play, over all the games that it tries. Counting moves, and not time,
 /// keeps the result the same on every machine.
-const MOVES_PER_CLIMB: usize = 120_000;
+const MOVES_PER_CLIMB: usize = 200_000;
 /// One part in this many goes on looking for a good game to start from.
 const STARTING_SHARE: usize = 12;
 
@@ -43,11 +43,14 @@ impl<'a> Climber<'a> {
         Self { goal, is_won, analysis: Analysis::new(), facts: Facts::default() }
     }
 
-    /// Starts from the best of some generated games.
-    pub fn climb(mut self, generator: &Generator, rng: &mut StableRng) -> (Game, Facts) {
+    /// Starts from the best of some generated games. With no generator, they keep to an edge.
+    pub fn climb(mut self, generator: Option<&Generator>, rng: &mut StableRng) -> (Game, Facts) {
         let (mut scratch, mut best, mut moves) = (GeneratorScratch::default(), None::<Scored>, 0);
         for index in 0.. {
-            let (game, _) = generator.game_on(&mut scratch, index);
+            let game = match generator {
+                Some(generator) => generator.game_on(&mut scratch, index).0,
+                None => along_an_edge(&mut scratch, rng, self.is_won),
+            };
             moves += game.moves.len();
             best = self.score(game, best.as_ref().map_or(0, |best| best.score)).or(best);
             if let Some(start) = best.take_if(|_| moves > MOVES_PER_CLIMB / STARTING_SHARE) {

@@ -12,7 +12,7 @@
 
 use super::analysis::{Analysis, Attempt, PerHole};
 use crate::game::crossing::CROSSERS;
-use crate::game::{Directions, Hole, Offset};
+use crate::game::{CONTEST_SIZES, Directions, Hole, Offset};
 use crate::testing::coverage::{Facts, Kind};
 
 /// One crosser alone refuses a link, for each pair of colours.
@@ -42,9 +42,11 @@ pub const HOLE: Kind = Kind(11, 4);
 /// Other pegs in an endzone lead nowhere, before the right one or after it.
 pub const DECOY: Kind = Kind(12, 30);
 
-/// A link at an edge has a crosser that would run off the board, and pegs where a flat array would
-/// put its ends. A bounds check that is off by one then sees that crosser.
-pub const WRAP: Kind = Kind(13, 30);
+/// On the largest board, a link at an edge has a crosser that would run from a peg off the board. A
+/// bounds check that is off by one looks for its other peg in some other memory.
+pub const OFF_BOARD: Kind = Kind(13, 30);
+/// The same, with a peg of that colour where a flat array would put the other end.
+pub const WRAP: Kind = Kind(14, 100);
 
 /// Lists the facts of the game in `analysis`, and returns the links that decide it.
 pub fn find_facts(analysis: &Analysis, is_won: bool, facts: &mut Facts) -> Vec<Attempt> {
@@ -249,18 +251,21 @@ impl Finder<'_> {
             if let Some(off) = ends.iter().position(|end| end.x.max(end.y) > analysis.size) {
                 let [image, inner] = [wrapped(ends[off], analysis.size), ends[1 - off]]
                     .map(|end| analysis.pegs[end]);
-                let is_linked = (1..inner.time).contains(&image.time)
-                    && inner.time < peg.time
-                    && image.is_black() == inner.is_black();
-                if is_linked {
-                    let edge = [
-                        ends[off].x == u8::MAX,
-                        ends[off].y == u8::MAX,
-                        ends[off].x > analysis.size,
-                        analysis.size == 20,
-                    ]
-                    .map(flag);
-                    self.facts.add(WRAP, [edge[0], edge[1], edge[2], edge[3], (index, 9), heading]);
+                let has_image =
+                    (1..inner.time).contains(&image.time) && image.is_black() == inner.is_black();
+                let sides = [
+                    ends[off].x == u8::MAX,
+                    ends[off].x == analysis.size + 1,
+                    ends[off].y == u8::MAX,
+                    true,
+                ];
+                let edge = (sides.iter().position(|&is_side| is_side).unwrap_or(0), 4);
+                if (1..peg.time).contains(&inner.time) && analysis.size == *CONTEST_SIZES.end() {
+                    self.facts
+                        .add(OFF_BOARD, [edge, (index, 9), heading, (usize::from(hole.y / 4), 6)]);
+                    if has_image {
+                        self.facts.add(WRAP, [edge, (index, 9), heading]);
+                    }
                 }
             }
             if analysis.pegs[start].time == 0

@@ -25,6 +25,8 @@ enum Recipe {
     Sample,
     /// The facts to favour, the shape to start from, the sizes in turn, and how many are won.
     Covering(&'static [Kind], Shape, &'static [u8], usize),
+    /// As `Covering`, from long games on the largest board whose chains keep to an edge.
+    AlongEdges(&'static [Kind], usize),
     Built(fn(&mut StableRng) -> Vec<Game>),
 }
 
@@ -45,8 +47,8 @@ const FILES: [(&str, usize, Recipe); 14] = {
         ("pegs-with-many-links", 1, Covering(&[FAN, SIBLING], Mixed, &[8, 10, 12], 16)),
         ("every-size", 2, Covering(&[SIZE, GAP], Winding, &EVERY_SIZE, 10)),
         ("large-then-small", 1, Covering(&[HOLE], Longest, &[20, 4, 19, 6, 20, 9], 10)),
-        ("largest-board", 1, Covering(&[WRAP, SIZE], Mixed, &[20], 8)),
-        ("every-limit", 1, Covering(&[HOLE, WRAP], Longest, &[20], 10)),
+        ("largest-board-edges", 1, AlongEdges(&[WRAP], 4)),
+        ("every-limit", 1, Covering(&[HOLE, OFF_BOARD], Longest, &[20], 14)),
         ("most-links", 1, Built(extremes::most_links)),
         ("longest-paths", 1, Built(extremes::longest_paths)),
         ("most-paths", 1, Built(extremes::lattices)),
@@ -61,12 +63,14 @@ pub fn files(seed: u64, threads: &Threads) -> TestSet<'_, Game> {
         let games = match recipe {
             Recipe::Sample => sample(),
             Recipe::Built(build) => build(rng),
+            Recipe::AlongEdges(focus, wins) => {
+                let plans = answers(wins, rng).into_iter().map(|is_won| (None, is_won, rng.word()));
+                cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
+            }
             Recipe::Covering(focus, shape, sizes, wins) => {
-                let mut answers = Vec::from_iter((0..CONTEST_DATASETS).map(|index| index < wins));
-                rng.shuffle(&mut answers);
-                let plans = sizes.iter().cycle().zip(answers).map(|(&size, is_won)| {
+                let plans = sizes.iter().cycle().zip(answers(wins, rng)).map(|(&size, is_won)| {
                     let generator = Generator::new(rng.word()).shape(shape).sizes(size..=size);
-                    (generator.expect("the sizes are valid"), is_won, rng.word())
+                    (Some(generator.expect("the sizes are valid")), is_won, rng.word())
                 });
                 cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
             }
@@ -77,18 +81,24 @@ pub fn files(seed: u64, threads: &Threads) -> TestSet<'_, Game> {
     }))
 }
 
+fn answers(wins: usize, rng: &mut StableRng) -> Vec<bool> {
+    let mut answers = Vec::from_iter((0..CONTEST_DATASETS).map(|index| index < wins));
+    rng.shuffle(&mut answers);
+    answers
+}
+
 /// A game for each plan: where to start from, the answer wanted, and a seed.
 fn cover(
     coverage: &mut Coverage,
     focus: &[Kind],
-    plans: &[(Generator, bool, u64)],
+    plans: &[(Option<Generator>, bool, u64)],
     threads: &Threads,
 ) -> Vec<Game> {
     let mut games = Vec::new();
     for batch in plans.chunks(GAMES_PER_BATCH) {
         let climbed = threads.map(batch, |(generator, is_won, seed)| {
             Climber::new(Goal::Facts(coverage, focus), *is_won)
-                .climb(generator, &mut StableRng::new(*seed, 0))
+                .climb(generator.as_ref(), &mut StableRng::new(*seed, 0))
         });
         for (game, facts) in climbed {
             coverage.add(&facts);
