@@ -2,7 +2,8 @@
 
 use criterion::Criterion;
 use twixt_judge::internals::records::notation::Square;
-use twixt_judge::internals::records::replay::{Outcome, Replayer, Rules};
+use twixt_judge::internals::records::replay::{Replayer, Rules};
+use twixt_judge::internals::records::result::Outcome;
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::testing::problem::{Problem, file_text};
 use twixt_judge::internals::verdict::Verdict;
@@ -27,8 +28,10 @@ pub fn bench(criterion: &mut Criterion) {
     let text: String = suite.games.iter().map(line).collect();
     group.throughput(suite.moves(1)).bench_function("replay", |bencher| {
         bencher.iter(|| {
-            let (mut splitter, mut replayer) =
-                (Splitter::new(Ok(Box::new(text.as_bytes()))), Replayer::new(Rules::default()));
+            let (mut splitter, mut replayer) = (
+                Splitter::new(Ok(Box::new(text.as_bytes())), None),
+                Replayer::new(Rules::default()),
+            );
             for &verdict in &suite.verdicts {
                 let game = replayer.replay(splitter.next_record().unwrap().unwrap(), None);
                 assert_eq!(

@@ -19,6 +19,7 @@ use crate::pipeline::threads::memory_limit;
 use crate::pipeline::{Pipeline, Threads};
 use crate::problems::each_problem;
 use crate::records::replay::Rules;
+use crate::records::{self, Capitals};
 use crate::testing::mistake::NEWEST_CATALOGUE;
 use crate::testing::problem::Problem;
 
@@ -143,9 +144,33 @@ pub fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'stati
 pub const OWN_LINKS: [(&str, OwnLinks); 2] =
     [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)];
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum InputFormat {
+    /// Moves such as `f6 swap m16`, with a game on each line or a move on each line
+    #[value(alias = "moves", alias = "move-list")]
+    List,
+    /// T1j's `.T1`
+    #[value(alias = "t1")]
+    T1j,
+    /// Twixt Commentator's `.T1` or lists: capitals are columns 27 to 52, and own links cross
+    Commentator,
+    /// Little Golem's `.tsgf`, or standard SGF
+    #[value(alias = "tsgf")]
+    Sgf,
+    /// Little Golem's JSON
+    Json,
+    /// OpenSpiel's action numbers, with a game on each line
+    Openspiel,
+    /// The contest's datasets, for `show` only
+    Suite,
+}
+
 #[derive(clap::Args)]
 pub struct RulesOptions {
-    /// In a record, whether a player's own links block [default: cross for Little Golem, else block]
+    /// The input's format [default: recognised by its content]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    pub from: Option<InputFormat>,
+    /// In a record, whether a player's own links block [default: as its format has it]
     #[arg(long, value_name = "RULE", value_parser = one_of(&OWN_LINKS))]
     own_links: Option<OwnLinks>,
     /// Holes a side, for a record that does not say: N, or WxH [default: 24]
@@ -155,7 +180,24 @@ pub struct RulesOptions {
 
 impl RulesOptions {
     pub fn get(&self) -> Rules {
-        Rules { own_links: self.own_links, size: self.size }
+        let capitals = match self.from {
+            None => Capitals::Unknown,
+            Some(InputFormat::Commentator) => Capitals::Columns27To52,
+            Some(_) => Capitals::SameAsSmall,
+        };
+        Rules { own_links: self.own_links, size: self.size, capitals }
+    }
+
+    /// `None` if it is left to be recognised.
+    pub fn record_format(&self) -> Option<records::Format> {
+        match self.from? {
+            InputFormat::List => Some(records::Format::MoveList),
+            InputFormat::T1j => Some(records::Format::T1j),
+            InputFormat::Sgf => Some(records::Format::Sgf),
+            InputFormat::Json => Some(records::Format::Json),
+            InputFormat::Openspiel => Some(records::Format::OpenSpiel),
+            InputFormat::Commentator | InputFormat::Suite => None,
+        }
     }
 }
 

@@ -5,14 +5,17 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::console::{Exit, Failure, Output, json_line, note};
-use super::options::{FolderOption, Format, OWN_LINKS, RulesOptions, ThreadsOption, name_of};
-use crate::game::Game;
+use super::options::{
+    FolderOption, Format, InputFormat, OWN_LINKS, RulesOptions, ThreadsOption, name_of,
+};
+use crate::game::{Board, Game, Player, Square};
 use crate::input::diagnostic::{Diagnostic, Label, counted};
 use crate::input::source::Source;
 use crate::pipeline::ordered;
 use crate::records::RECORDS;
 use crate::records::batch::{GameId, RecordBatch, batches};
-use crate::records::replay::{Outcome, Replayed, Replayer};
+use crate::records::replay::Replayer;
+use crate::records::result::{Outcome, Replayed, can_connect};
 use crate::testing::problem::Problem;
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
@@ -22,7 +25,8 @@ Examples:
   twixt replay archive/
   twixt replay --own-links block --format jsonl games.tsgf.gz
   echo 'f4 swap e5 resign' | twixt replay
-  twixt replay --to contest games.txt | twixt judge";
+  twixt replay --from openspiel --size 8 --format jsonl --position actions.txt
+twixt replay --to contest games.txt | twixt judge";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Target {
@@ -34,7 +38,7 @@ enum Target {
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct Args {
-    /// Little Golem, T1j or move-list files, or folders of them [default: standard input]
+    /// Game records, or folders or archives of them [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -44,6 +48,9 @@ pub struct Args {
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Add the pegs and the links to each JSON object
+    #[arg(long)]
+    position: bool,
     /// Print the games themselves, converted, in place of their results
     #[arg(long, value_enum, value_name = "FORMAT", conflicts_with = "format")]
     to: Option<Target>,
@@ -68,6 +75,11 @@ struct Rendered {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
+    if args.rules.from == Some(InputFormat::Suite) {
+        return Err(Failure::new("a suite is not a game record; `twixt judge` reads suites"));
+    } else if args.position && args.format != Format::Jsonl {
+        return Err(Failure::new("--position needs --format jsonl"));
+    }
     let sources = args.folders.sources(&args.paths, RECORDS)?;
     let (mut output, mut tally) = (Output::new()?, Tally::default());
     if args.format == Format::Text && args.to.is_none() {
@@ -83,9 +95,15 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let replayer = || Replayer::new(args.rules.get());
     let render = |replayer: &mut _, batch| replay(replayer, &batch, &sources, args);
     let closing = args.to.map(|_| Game::opening_and_closing(0)[1].clone()).unwrap_or_default();
-    let printed = ordered::try_map(&args.threads.get(), replayer, batches(&sources), render, print)
-        .and_then(|()| output.write_all(closing.as_bytes()))
-        .and_then(|()| output.flush());
+    let printed = ordered::try_map(
+        &args.threads.get(),
+        replayer,
+        batches(&sources, args.rules.record_format()),
+        render,
+        print,
+    )
+    .and_then(|()| output.write_all(closing.as_bytes()))
+    .and_then(|()| output.flush());
     let exit = if tally.games[Outcome::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS };
     if printed.is_err() {
         return Ok(exit.max(Exit::of(printed)));
@@ -133,9 +151,17 @@ fn replay(
                 (source, if args.format == Format::Jsonl { file.name() } else { file.to_string() });
         }
         match (args.to, args.format) {
-            (None, Format::Text) => write_row(&mut rendered.text, &game, &name.1, number),
+            (None, Format::Text) => {
+                write_row(&mut rendered.text, &game, replayer.board(), &name.1, number)
+            }
             (None, Format::Jsonl) => {
-                write_json(&mut rendered.text, &game, &name.1, [number, line], error.as_ref())
+                let position =
+                    args.position.then(|| Position::of(replayer.board(), game.first_joins_sides));
+                let row = Row::of(&game, replayer.board(), &name.1, [number, line]);
+                json_line(
+                    &mut rendered.text,
+                    &Row { error: error.as_ref().map(Diagnostic::brief), position, ..row },
+                );
             }
             (Some(Target::Contest), _) => match replayer.to_contest(&game) {
                 Ok(dataset) => dataset.write(&mut rendered.text),
@@ -148,7 +174,7 @@ fn replay(
                 }
             },
         }
-        rendered.diagnostics.extend(error);
+        rendered.diagnostics.extend(game.warning.as_deref().map(place).or(error));
     }
     rendered
 }
@@ -158,7 +184,7 @@ fn links(game: &Replayed) -> Option<usize> {
 }
 
 /// `write!` with padding would cost as much as replaying the game.
-fn write_row(text: &mut Vec<u8>, game: &Replayed, file: &str, number: u64) {
+fn write_row(text: &mut Vec<u8>, game: &Replayed, board: &Board, file: &str, number: u64) {
     let start = text.len();
     text.resize(start + HEADING.len() - "game\n".len(), b' ');
     let mut put = |column: usize, field: &str| {
@@ -175,7 +201,8 @@ fn write_row(text: &mut Vec<u8>, game: &Replayed, file: &str, number: u64) {
     put(36, "x");
     put(37, digits.format(game.size[1]));
     put(41, name_of(&OWN_LINKS, game.own_links));
-    [file, " #", digits.format(number), "\n"]
+    let [colon, prospects] = game.prospects(board).map_or([""; 2], |prospects| [": ", prospects]);
+    [file, " #", digits.format(number), colon, prospects, "\n"]
         .iter()
         .for_each(|part| text.extend_from_slice(part.as_bytes()));
 }
@@ -195,21 +222,63 @@ struct Row<'a> {
     line: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    can_connect: &'static [&'static str],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<Position>,
 }
 
-fn write_json(
-    text: &mut Vec<u8>,
-    game: &Replayed,
-    file: &str,
-    [number, line]: [u64; 2],
-    error: Option<&Diagnostic>,
-) {
-    let Replayed { outcome, moves, size: [width, height], .. } = *game;
-    let (result, winner, links) = (outcome.name(), outcome.winner(), links(game));
-    let (line, error) = ((line > 0).then_some(line), error.map(Diagnostic::brief));
-    let (own_links, game) = (name_of(&OWN_LINKS, game.own_links), number);
-    json_line(
-        text,
-        &Row { file, game, result, winner, moves, links, width, height, own_links, line, error },
-    );
+impl<'a> Row<'a> {
+    fn of(game: &Replayed, board: &Board, file: &'a str, [number, line]: [u64; 2]) -> Self {
+        let Replayed { outcome, moves, size: [width, height], .. } = *game;
+        let can_connect: &[_] = match can_connect(board) {
+            _ if outcome == Outcome::Invalid => &[],
+            [true, true] => &["first", "second"],
+            [true, false] => &["first"],
+            [false, true] => &["second"],
+            [false, false] => &[],
+        };
+        Self {
+            file,
+            game: number,
+            result: outcome.name(),
+            winner: outcome.winner(),
+            moves,
+            links: links(game),
+            width,
+            height,
+            own_links: name_of(&OWN_LINKS, game.own_links),
+            line: (line > 0).then_some(line),
+            error: None,
+            can_connect,
+            position: None,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Position {
+    first_joins: &'static str,
+    first: Pieces,
+    second: Pieces,
+}
+
+#[derive(Serialize)]
+struct Pieces {
+    pegs: Vec<String>,
+    links: Vec<[String; 2]>,
+}
+
+impl Position {
+    fn of(board: &Board, first_joins_sides: bool) -> Self {
+        let name = |hole| Square::of(hole, first_joins_sides).to_string();
+        let [first, second] = [Player::Black, Player::White].map(|player| {
+            let pegs = board.moves().iter().filter(|&&hole| board.peg(hole) == Some(player));
+            let links = board.links().filter(|link| board.peg(link.ends()[0]) == Some(player));
+            Pieces {
+                pegs: pegs.copied().map(name).collect(),
+                links: links.map(|link| link.ends().map(name)).collect(),
+            }
+        });
+        Self { first_joins: if first_joins_sides { "columns" } else { "rows" }, first, second }
+    }
 }

@@ -4,20 +4,18 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::console::{self, Exit, Failure, print_styled};
-use super::options::{RulesOptions, pipeline};
+use super::options::{InputFormat, RulesOptions, pipeline};
 use crate::draw::Scene;
-use crate::input::decode::{IgnorePauses, Stream, fill};
+use crate::input::decode::{IgnorePauses, Stream};
 use crate::input::diagnostic::{Diagnostic, Label, counted};
 use crate::input::source::Source;
 use crate::output::Destinations;
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
 use crate::problems::connect::reader::GameReader;
+use crate::records::layout::looks_like_records;
 use crate::records::replay::Replayer;
-use crate::records::split::{Splitter, looks_like_records};
+use crate::records::split::{Splitter, read_start};
 use crate::verdict::Verdict;
-
-/// How much of a file decides whether it is a suite or a record.
-const SAMPLE_BYTES: usize = 1 << 14;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,12 +65,12 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
 fn picture(args: &Args, source: &Source) -> Result<Picture, Box<Diagnostic>> {
     let mut stream = IgnorePauses(source.text().map_err(Diagnostic::unreadable)?);
-    let mut sample = vec![0; SAMPLE_BYTES];
-    let (length, outcome) = fill(&mut stream, &mut sample);
-    outcome.map_err(Diagnostic::unreadable)?;
-    sample.truncate(length);
-    let is_record = looks_like_records(&sample);
-    let rest = stream.take(if length < SAMPLE_BYTES { 0 } else { u64::MAX });
+    let (sample, goes_on) = read_start(&mut stream);
+    let is_record = args
+        .rules
+        .from
+        .map_or_else(|| looks_like_records(&sample), |format| format != InputFormat::Suite);
+    let rest = stream.take(if goes_on.map_err(Diagnostic::unreadable)? { u64::MAX } else { 0 });
     let text = Box::new(Cursor::new(sample).chain(rest));
     if is_record { record(args, source, text) } else { dataset(args, source, text) }
 }
@@ -134,7 +132,8 @@ fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Bo
 }
 
 fn record(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box<Diagnostic>> {
-    let (wanted, mut splitter) = (args.game.get(), Splitter::new(Ok(text)));
+    let (wanted, mut splitter) =
+        (args.game.get(), Splitter::new(Ok(text), args.rules.record_format()));
     let missing = |games| too_few("--game", wanted, "file", games, "game");
     for games in 0..wanted - 1 {
         splitter.next_record().ok_or_else(|| missing(games))??;
@@ -149,6 +148,7 @@ fn record(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box
         }
         _ => {}
     }
+    game.warning.iter().for_each(|warning| console::report(&warning.clone().within(source)));
     let is_invalid = game.error.is_some();
     Ok((game.scene(replayer.board().clone(), &format!("{source}, game {wanted}")), is_invalid))
 }

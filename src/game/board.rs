@@ -53,10 +53,12 @@ pub struct BoardSizeError;
 pub struct Board {
     far_corner: Hole,
     own_links: OwnLinks,
-    to_move: Player,
-    winner: Option<Player>,
-    moves: Vec<Hole>,
-    cells: Cells,
+    pub(super) to_move: Player,
+    pub(super) winner: Option<Player>,
+    pub(super) moves: Vec<Hole>,
+    pub(super) cells: Cells,
+    /// Whether links were removed or added by hand, so that the moves no longer explain them.
+    pub(crate) is_edited: bool,
     /// Each peg that became linked to an endzone after it was played, with the number of pegs then.
     /// A peg gains an endzone only once, so spreading the news costs little over a whole game.
     trail: Vec<(Hole, u16)>,
@@ -106,6 +108,7 @@ impl Board {
             winner: None,
             moves: Vec::new(),
             cells: Cells::default(),
+            is_edited: false,
             trail: Vec::new(),
             swapped_from: None,
         }
@@ -132,6 +135,7 @@ impl Board {
         self.cells.clear_all(&self.moves);
         self.moves.clear();
         self.trail.clear();
+        self.is_edited = false;
         (self.to_move, self.winner, self.swapped_from) = (Player::Black, None, None);
     }
 
@@ -190,7 +194,7 @@ impl Board {
 
     /// Passes a peg's endzones on to all that are linked to it and have none. The trail is the queue.
     #[inline(always)]
-    fn spread(&mut self, mut hole: Hole) {
+    pub(super) fn spread(&mut self, mut hole: Hole) {
         let (endzones, pegs) = (self.cells.endzones(hole), self.moves.len() as u16);
         for next in self.trail.len().. {
             let [near, far] = self.surroundings(hole, Player::Black).connected;

@@ -5,6 +5,8 @@ mod cells;
 pub mod crossing;
 mod dataset;
 mod direction;
+#[cfg(feature = "cli")]
+pub mod edit;
 mod from_bytes;
 mod hole;
 mod illegal;

@@ -29,6 +29,7 @@ const BEST_FIRST: [[usize; 8]; 2] = [[1, 2, 0, 3, 4, 7, 5, 6], [0, 7, 1, 6, 2, 5
 
 impl Board {
     /// Whether the game is open, won or drawn.
+    #[inline]
     pub fn outcome(&self) -> Outcome {
         let at = self.moves().len();
         // Until the middle of the board is full, both players have a hole.

@@ -39,11 +39,13 @@ impl RecordBatch {
     }
 }
 
-pub fn batches(sources: &[Source]) -> impl Iterator<Item = RecordBatch> + Send {
-    let mut splitters = sources
-        .iter()
-        .enumerate()
-        .map(|(source, input)| (GameId { source, number: 0 }, Splitter::new(input.text())));
+pub fn batches(
+    sources: &[Source],
+    format: Option<Format>,
+) -> impl Iterator<Item = RecordBatch> + Send {
+    let mut splitters = sources.iter().enumerate().map(move |(source, input)| {
+        (GameId { source, number: 0 }, Splitter::new(input.text(), format))
+    });
     let mut current = None;
     std::iter::from_fn(move || {
         let mut batch = RecordBatch::default();

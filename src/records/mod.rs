@@ -1,29 +1,40 @@
-//! Records of real games: splitting files into games, parsing them, and replaying them on a board.
+//! Records of real games. A file is split into records, a parser for each format turns a record
+//! into a [`ParsedGame`], and one replayer plays that out.
 
 pub mod batch;
+mod fault;
+mod json;
+pub mod layout;
+mod link_edits;
 mod move_list;
 pub mod notation;
+mod openspiel;
 pub mod replay;
+pub mod result;
 mod sgf;
 pub mod split;
 mod t1j;
 
 use std::ops::Range;
 
+use self::result::Outcome;
+use crate::game::{OwnLinks, Square};
 use crate::input::folder::FolderRule;
 use crate::input::place::Position;
 
 pub const RECORDS: FolderRule = FolderRule {
-    extensions: &["tsgf", "sgf", "t1", "txt"],
-    other_names: |name| name.ends_with(".json"),
+    extensions: &["tsgf", "sgf", "t1", "txt", "json"],
+    other_names: |_| false,
     description: "`NAME.tsgf`, `NAME.sgf`, `NAME.T1`, `NAME.txt` or `NAME.json`",
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    LittleGolem,
-    T1j,
     MoveList,
+    T1j,
+    Sgf,
+    Json,
+    OpenSpiel,
 }
 
 /// The text of one game.
@@ -38,21 +49,45 @@ pub struct Record<'a> {
 /// What a player does in a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Action {
-    Peg(notation::Square),
+    Peg(Square),
+    /// Its edits are those that lie within its text.
+    EditedPeg(Square),
     Swap,
+    /// OpenSpiel's swap, which turns the first peg a quarter round the board.
+    RotatingSwap,
     Resign,
     Forfeit,
     Draw,
 }
 
-/// A game as parsed, up to the first thing that makes no sense.
-#[derive(Default)]
-struct ParsedGame {
-    /// Columns and rows, where the record gives them.
-    size: [Option<u8>; 2],
-    first_joins_sides: bool,
-    actions: Vec<(Action, Range<usize>)>,
+/// A link to remove or add.
+#[derive(Clone)]
+struct Edit {
+    /// A removal that names a centre means whichever of its two links exists.
+    candidates: [[Square; 2]; 2],
+    is_removal: bool,
+    written: Range<usize>,
 }
 
-/// The text to blame within a record, and the cause.
-type Fault = (Range<usize>, String);
+/// What a capital letter stands for on a board of more than 26 columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Capitals {
+    #[default]
+    Unknown,
+    SameAsSmall,
+    Columns27To52,
+}
+
+/// A game as parsed, up to the first thing that makes no sense. It starts with the defaults.
+#[derive(Default)]
+struct ParsedGame {
+    /// Columns and rows.
+    size: [u8; 2],
+    own_links: OwnLinks,
+    capitals: Capitals,
+    first_joins_sides: bool,
+    actions: Vec<(Action, Range<usize>)>,
+    edits: Vec<Edit>,
+    /// The result that the header gives. `Connected` stands for a win with no reason given.
+    claim: Option<(Outcome, Range<usize>)>,
+}

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::notation::{self, leading_square};
-use super::{Action, Fault, ParsedGame};
+use super::fault::Fault;
+use super::notation::{is_move, leading_square};
+use super::{Action, ParsedGame, link_edits};
 use crate::input::characters::{Class, classify, first_line_end};
 
 /// Where the next word starts, past separators and comments.
@@ -34,10 +35,23 @@ fn next_word(text: &[u8], mut offset: usize) -> Option<Range<usize>> {
             length => offset += length,
         }
     };
-    while let Some((Class::Digit | Class::Other, length)) = classify(&text[offset..]) {
-        offset += length;
+    loop {
+        while let Some((Class::Digit | Class::Other, length)) = classify(&text[offset..]) {
+            offset += length;
+        }
+        if !starts_another_chain(&text[start..offset], &text[offset..]) {
+            return Some(start..offset);
+        }
+        offset += 1;
     }
-    Some(start..offset)
+}
+
+/// A comma separates moves, but also the chains of one edit. A chain has at least two holes.
+fn starts_another_chain(word: &[u8], rest: &[u8]) -> bool {
+    let [b',', rest @ ..] = rest else { return false };
+    let after_hole = leading_square(rest, 0).and_then(|(_, length)| rest.get(length));
+    after_hole.is_some_and(|&next| next == b'/' || next.is_ascii_alphabetic())
+        && link_edits::has_edits(word)
 }
 
 pub fn words(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
@@ -49,7 +63,7 @@ pub fn is_blank(line: &[u8]) -> bool {
 }
 
 pub fn count_moves(line: &[u8]) -> usize {
-    words(line).filter(|word| notation::action(line, word.clone()).is_ok()).count()
+    words(line).filter(|word| is_move(&line[word.clone()])).count()
 }
 
 /// The move number that a line starts with.
@@ -59,17 +73,19 @@ pub fn leading_number(line: &[u8]) -> Option<&[u8]> {
 }
 
 /// Parses the moves from `offset` on.
-pub fn parse(text: &[u8], mut offset: usize, record: &mut ParsedGame) -> Result<(), Fault> {
+pub fn parse(text: &[u8], mut offset: usize, game: &mut ParsedGame) -> Result<(), Fault> {
+    let capital_shift = game.capital_shift();
     loop {
-        // Nearly every move is a square and then a space.
-        while let Some((square, length)) = leading_square(&text[offset..])
+        // Nearly every move is a square on the board, and then a space.
+        while let Some((square, length)) = leading_square(&text[offset..], capital_shift)
+            && square.column < 64
             && text.get(offset + length) == Some(&b' ')
         {
-            record.actions.push((Action::Peg(square), offset..offset + length));
+            game.actions.push((Action::Peg(square), offset..offset + length));
             offset += length + 1;
         }
-        let Some(word) = next_word(text, offset) else { return Ok(()) };
+        let Some(word) = next_word(text, offset) else { return game.check_letter_case(text) };
         offset = word.end + usize::from(text.get(word.end) == Some(&b' '));
-        record.actions.push(notation::action(text, word)?);
+        game.add_move(text, word)?;
     }
 }

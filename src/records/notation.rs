@@ -1,16 +1,17 @@
-//! Holes as people write them: column letters, then a row number.
+//! A move as people write it, in any format that has column letters and a row number.
 
 use std::ops::Range;
 
-use super::{Action, Fault};
+use super::fault::{Cause, Fault, quoted};
+use super::{Action, Capitals, ParsedGame, link_edits, openspiel};
 use crate::game::MAX_SIDE;
 pub use crate::game::Square;
-use crate::input::characters::printable;
 
 pub(super) fn keyword(word: &[u8]) -> Option<Action> {
     [
         ("resign", Action::Resign),
         ("swap", Action::Swap),
+        ("swap-pieces", Action::Swap),
         ("forfeit", Action::Forfeit),
         ("draw", Action::Draw),
     ]
@@ -18,57 +19,99 @@ pub(super) fn keyword(word: &[u8]) -> Option<Action> {
     .find_map(|(name, action)| word.eq_ignore_ascii_case(name.as_bytes()).then_some(action))
 }
 
-/// The square that `word` starts with, and its length. Values saturate, and so stay off the board.
+/// The column that `word` starts with, from 1, and its length. A lone capital gets `capital_shift`
+/// added. Values saturate, and so stay off the board.
 #[inline]
-pub(super) fn leading_square(word: &[u8]) -> Option<(Square, usize)> {
-    let (mut column, mut row, mut length) = (0u8, 0u8, 0);
-    while length < 2
-        && let Some(letter) = word.get(length).filter(|byte| byte.is_ascii_alphabetic())
-    {
-        (column, length) = (column.saturating_mul(26).saturating_add(letter & 31), length + 1);
+pub(super) fn leading_column(word: &[u8], capital_shift: u8) -> Option<(u8, usize)> {
+    match *word {
+        [first, second, ..] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() => {
+            Some(((first & 31).saturating_mul(26).saturating_add(second & 31), 2))
+        }
+        [letter @ b'a'..=b'z', ..] => Some((letter & 31, 1)),
+        [letter @ b'A'..=b'Z', ..] => Some(((letter & 31) + capital_shift, 1)),
+        _ => None,
     }
-    let letters = length;
+}
+
+/// The row that `word` starts with, from 1, and its length.
+#[inline]
+pub(super) fn leading_row(word: &[u8]) -> Option<(u8, usize)> {
+    let (mut row, mut length) = (0u8, 0);
     while let Some(digit) = word.get(length).filter(|byte| byte.is_ascii_digit()) {
         (row, length) = (row.saturating_mul(10).saturating_add(digit - b'0'), length + 1);
     }
-    (letters > 0 && length > letters)
-        .then(|| (Square { column: column - 1, row: row.wrapping_sub(1) }, length))
+    (length > 0).then_some((row, length))
 }
 
-/// The word at `range` as a move.
+/// The square that `word` starts with, and its length.
 #[inline]
-pub(super) fn action(text: &[u8], range: Range<usize>) -> Result<(Action, Range<usize>), Fault> {
-    let word = &text[range.clone()];
-    let cause = match (leading_square(word), keyword(word)) {
-        (Some((square, length)), _) if length == word.len() => {
-            return Ok((Action::Peg(square), range));
+pub(super) fn leading_square(word: &[u8], capital_shift: u8) -> Option<(Square, usize)> {
+    let (column, letters) = leading_column(word, capital_shift)?;
+    let (row, digits) = leading_row(&word[letters..])?;
+    Some((Square { column: column - 1, row: row.wrapping_sub(1) }, letters + digits))
+}
+
+impl ParsedGame {
+    pub(super) fn capital_shift(&self) -> u8 {
+        if self.capitals == Capitals::Columns27To52 && self.size[0] > 26 { 26 } else { 0 }
+    }
+
+    /// Adds the word at `range` as the next move.
+    pub(super) fn add_move(&mut self, text: &[u8], range: Range<usize>) -> Result<(), Fault> {
+        let word = &text[range.clone()];
+        let action = match (leading_square(word, self.capital_shift()), keyword(word)) {
+            _ if openspiel::is_move(word) => {
+                openspiel::action(word, self).map_err(|cause| cause.at(range.clone()))?
+            }
+            (Some((square, length)), _) if length == word.len() => Action::Peg(square),
+            (_, Some(action)) => action,
+            _ if link_edits::has_edits(word) => {
+                Action::EditedPeg(link_edits::parse(text, range.clone(), self)?)
+            }
+            _ => return Err(Cause::NotAMove(quoted(word)).at(range)),
+        };
+        self.actions.push((action, range));
+        Ok(())
+    }
+
+    /// Refuses moves that can be read in two ways. Twixt Commentator goes on after `z` with `A`,
+    /// and other programs with `AA`. A column of two letters, or a capital that would be off the
+    /// board, shows that case means nothing.
+    pub(super) fn check_letter_case(&mut self, text: &[u8]) -> Result<(), Fault> {
+        if self.size[0] <= 26 || self.capitals != Capitals::Unknown {
+            return Ok(());
         }
-        (_, Some(action)) => return Ok((action, range)),
-        (Some((_, length)), _) if matches!(word[length], b'+' | b'-') => {
-            "has link edits, which are not supported yet"
+        let columns = || {
+            let pegs = self
+                .actions
+                .iter()
+                .filter(|(action, _)| matches!(action, Action::Peg(_) | Action::EditedPeg(_)));
+            pegs.filter_map(|(_, range)| Some((leading_column(&text[range.clone()], 26)?, range)))
+        };
+        let is_telling =
+            columns().any(|((column, letters), _)| letters == 2 || column > self.size[0]);
+        let capital =
+            columns().find(|&((column, _), _)| column > 26).map(|(_, range)| range.clone());
+        match capital.filter(|_| !is_telling && columns().any(|((column, _), _)| column <= 26)) {
+            Some(capital) => {
+                // Either reading of the moves would be a guess, so none is played.
+                self.actions.clear();
+                Err(Cause::MixedCase.at(capital))
+            }
+            None => Ok(()),
         }
-        _ => "is not a move",
-    };
-    Err((range, format!("`{}` {cause}", quoted(word))))
+    }
+}
+
+pub(super) fn is_move(word: &[u8]) -> bool {
+    let is_square = leading_square(word, 0).is_some_and(|(_, length)| length == word.len());
+    is_square || keyword(word).is_some() || link_edits::has_edits(word)
 }
 
 /// A side of the board, as a header gives it.
 pub(super) fn side(text: &[u8], range: Range<usize>) -> Result<u8, Fault> {
     let written = text[range.clone()].trim_ascii();
     let side = str::from_utf8(written).ok().and_then(|digits| digits.parse().ok());
-    let refuse = || {
-        (
-            range,
-            format!(
-                "the size is `{}`, but a board has 3 to {MAX_SIDE} holes a side",
-                quoted(written)
-            ),
-        )
-    };
-    side.filter(|side| (3..=MAX_SIDE).contains(side)).ok_or_else(refuse)
-}
-
-pub(super) fn quoted(word: &[u8]) -> String {
-    const MOST: usize = 24;
-    printable(&word[..word.len().min(MOST)]) + if word.len() > MOST { "..." } else { "" }
+    side.filter(|side| (3..=MAX_SIDE).contains(side))
+        .ok_or_else(|| Cause::Size(quoted(written)).at(range))
 }

@@ -1,124 +1,37 @@
 //! Plays a record out on a [`Board`].
 
-use super::notation::{Square, quoted};
-use super::{Action, Fault, Format, ParsedGame, Record, move_list, sgf, t1j};
-use crate::draw::{Scene, rules_of};
-use crate::engine::{Engine, EngineRunner};
-use crate::game::{Board, Game, Hole, IllegalMove, OwnLinks, Player};
+use std::ops::Range;
+
+use super::fault::{Cause, Fault, quoted};
+use super::result::{Outcome, Replayed};
+use super::{Action, Capitals, Format, ParsedGame, Record, json, move_list, openspiel, sgf, t1j};
+use crate::game::edit::{EditedMoveError, LinkEdit};
+use crate::game::{self, Board, Game, Hole, IllegalMove, OwnLinks, Square};
 use crate::input::diagnostic::Diagnostic;
 use crate::input::place::Excerpt;
-use crate::simd::SimdLevel;
 
 const USUAL_SIDE: u8 = 24;
 
-/// For whatever a record does not say itself.
+/// What the user says about the records.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
-    /// By default `Cross` for Little Golem and `Block` elsewhere.
+    /// It overrides what a record or its format says.
     pub own_links: Option<OwnLinks>,
-    /// Columns and rows.
+    /// Columns and rows, for a record that gives none.
     pub size: Option<[u8; 2]>,
-}
-
-/// The first player is [`Player::Black`] throughout, swap or no swap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Connected { winner: Player },
-    Resigned { winner: Player },
-    Forfeited { winner: Player },
-    Drawn,
-    Unfinished,
-    Invalid,
-}
-
-impl Outcome {
-    pub const NAMES: [&str; 6] =
-        ["connected", "resigned", "forfeited", "drawn", "unfinished", "invalid"];
-
-    /// An index into [`Self::NAMES`].
-    pub const fn kind(self) -> usize {
-        match self {
-            Self::Connected { .. } => 0,
-            Self::Resigned { .. } => 1,
-            Self::Forfeited { .. } => 2,
-            Self::Drawn => 3,
-            Self::Unfinished => 4,
-            Self::Invalid => 5,
-        }
-    }
-
-    pub const fn name(self) -> &'static str {
-        Self::NAMES[self.kind()]
-    }
-
-    pub fn winner(self) -> Option<&'static str> {
-        match self {
-            Self::Connected { winner } | Self::Resigned { winner } | Self::Forfeited { winner } => {
-                Some(ordinal(winner))
-            }
-            _ => None,
-        }
-    }
-}
-
-pub const fn ordinal(player: Player) -> &'static str {
-    match player {
-        Player::Black => "first",
-        Player::White => "second",
-    }
-}
-
-/// A game as far as it was valid.
-#[derive(Clone, Debug)]
-pub struct Replayed {
-    pub outcome: Outcome,
-    /// Pegs placed, and the swap.
-    pub moves: usize,
-    pub links: usize,
-    /// Columns and rows.
-    pub size: [u8; 2],
-    pub own_links: OwnLinks,
-    pub is_swapped: bool,
-    /// Whether the first player joins left to right, which makes a column the board's x.
-    pub first_joins_sides: bool,
-    pub error: Option<Box<Diagnostic>>,
-}
-
-impl Replayed {
-    fn hole(&self, square: Square) -> Hole {
-        square.hole(self.first_joins_sides)
-    }
-
-    /// The picture of the board that this game's replay left. `name` must be safe to print.
-    pub fn scene(&self, board: Board, name: &str) -> Scene {
-        let title = format!(
-            "{name}: {}x{}, {}, after move {}",
-            self.size[0],
-            self.size[1],
-            rules_of(&board),
-            self.moves
-        );
-        let cause =
-            self.error.as_ref().map_or_else(|| describe_end(self), |error| error.message.clone());
-        Scene::new(
-            board,
-            Some(self.first_joins_sides),
-            title,
-            format!("{}: {cause}.", self.outcome.name()),
-        )
-    }
+    pub capitals: Capitals,
 }
 
 /// Working memory, reused from game to game.
 pub struct Replayer {
     rules: Rules,
     board: Board,
-    parsed_game: ParsedGame,
+    parsed: ParsedGame,
 }
 
 impl Replayer {
     pub fn new(rules: Rules) -> Self {
-        Self { rules, board: Board::smallest(), parsed_game: ParsedGame::default() }
+        Self { rules, board: Board::smallest(), parsed: ParsedGame::default() }
     }
 
     /// The position that the latest replay reached.
@@ -128,40 +41,73 @@ impl Replayer {
 
     /// Replays a record, or only its first `most_moves`.
     pub fn replay(&mut self, record: Record<'_>, most_moves: Option<usize>) -> Replayed {
-        let parsed_game = &mut self.parsed_game;
-        parsed_game.actions.clear();
-        (parsed_game.size, parsed_game.first_joins_sides) = Default::default();
-        let mut parsed = match record.format {
-            Format::LittleGolem => sgf::parse(record.text, parsed_game),
-            Format::T1j => t1j::parse(record.text, parsed_game),
-            Format::MoveList => move_list::parse(record.text, 0, parsed_game),
-        };
-        if let Some(most) = most_moves.filter(|&most| most <= parsed_game.actions.len()) {
-            parsed_game.actions.truncate(most);
-            parsed = Ok(());
+        let mut parse_result = self.parse(record);
+        let parsed = &mut self.parsed;
+        if let Some(most) = most_moves.filter(|&most| most <= parsed.actions.len()) {
+            parsed.claim.take_if(|_| most < parsed.actions.len());
+            parsed.actions.truncate(most);
+            parse_result = Ok(());
         }
-
-        let usual_rule =
-            if record.format == Format::LittleGolem { OwnLinks::Cross } else { OwnLinks::Block };
-        let fallback = self.rules.size.unwrap_or([USUAL_SIDE; 2]);
         let mut game = Replayed {
             outcome: Outcome::Unfinished,
             moves: 0,
             links: 0,
-            size: [0, 1].map(|axis| parsed_game.size[axis].unwrap_or(fallback[axis])),
-            own_links: self.rules.own_links.unwrap_or(usual_rule),
-            is_swapped: false,
-            first_joins_sides: parsed_game.first_joins_sides,
+            size: parsed.size,
+            own_links: self.rules.own_links.unwrap_or(parsed.own_links),
+            first_joins_sides: parsed.first_joins_sides,
             error: None,
+            warning: None,
         };
+        let place = |marked| Excerpt::find(record.text, marked).counted_from(record.origin);
         // An illegal move comes before whatever stopped the parser.
-        if let Err((marked, cause)) = self.play(record.text, &mut game).and(parsed) {
-            let excerpt = Excerpt::find(record.text, marked).counted_from(record.origin);
-            game.error = Some(Box::new(Diagnostic::error(cause).at(excerpt)));
-            game.outcome = Outcome::Invalid;
+        if let Err(Fault { marked, cause }) = self.play(record.text, &mut game).and(parse_result) {
+            (game.outcome, game.error) = (
+                Outcome::Invalid,
+                Some(Diagnostic::error(cause.to_string()).at(place(marked)).into()),
+            );
+        } else if let Some((claim, marked)) = self.parsed.claim.clone() {
+            match (game.outcome, claim) {
+                (
+                    Outcome::Unfinished,
+                    Outcome::Resigned { .. } | Outcome::Forfeited { .. } | Outcome::Drawn,
+                ) => game.outcome = claim,
+                (found, _)
+                    if found == claim
+                        || found.winner().is_some() && found.winner() == claim.winner() => {}
+                _ => {
+                    let message = format!(
+                        "the result in the header was not used, since the moves do not bear it out: {}",
+                        game.describe_end()
+                    );
+                    game.warning = Some(Diagnostic::warning(message).at(place(marked)).into());
+                }
+            }
         }
         game.links = self.board.link_count();
         game
+    }
+
+    fn parse(&mut self, Record { format, text, .. }: Record<'_>) -> Result<(), Fault> {
+        let Self { rules: Rules { size, capitals, .. }, parsed, .. } = self;
+        let mut actions = std::mem::take(&mut parsed.actions);
+        actions.clear();
+        // Twixt Commentator holds Little Golem's games, with its rule.
+        let own_links =
+            if *capitals == Capitals::Columns27To52 { OwnLinks::Cross } else { OwnLinks::Block };
+        *parsed = ParsedGame {
+            size: size.unwrap_or([USUAL_SIDE; 2]),
+            own_links,
+            capitals: *capitals,
+            actions,
+            ..ParsedGame::default()
+        };
+        match format {
+            Format::MoveList => move_list::parse(text, 0, parsed),
+            Format::T1j => t1j::parse(text, parsed),
+            Format::Sgf => sgf::parse(text, parsed),
+            Format::Json => json::parse(text, parsed),
+            Format::OpenSpiel => openspiel::parse_numbers(text, parsed),
+        }
     }
 
     /// The result for a game whose text could not be had.
@@ -175,20 +121,14 @@ impl Replayer {
     }
 
     fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), Fault> {
-        let Self { board, parsed_game, .. } = self;
-        let [columns, rows] = game.size;
-        let Hole { x: width, y: height } = game.hole(Square { column: columns, row: rows });
-        board.restart(width, height, game.own_links).map_err(|error| (0..0, error.to_string()))?;
+        let (Self { board, parsed, .. }, [columns, rows], joins_sides) =
+            (self, game.size, game.first_joins_sides);
+        let Hole { x: width, y: height } = Square { column: columns, row: rows }.hole(joins_sides);
+        board.restart(width, height, game.own_links).expect("the size was checked");
 
         let mut is_signed_off = false;
-        for (action, marked) in &parsed_game.actions {
+        for (action, marked) in &parsed.actions {
             let number = game.moves + 1;
-            let refuse = |cause: String| {
-                (
-                    marked.clone(),
-                    format!("move {number}, `{}`, {cause}", quoted(&text[marked.clone()])),
-                )
-            };
             let is_last_word = matches!(action, Action::Resign | Action::Forfeit | Action::Draw);
             let was_signed_off = std::mem::replace(&mut is_signed_off, is_last_word);
             if game.outcome != Outcome::Unfinished {
@@ -197,18 +137,24 @@ impl Replayer {
                 if is_last_word && agrees && !was_signed_off {
                     continue;
                 }
-                return Err(refuse(format!(
-                    "comes after the end of the game: {}",
-                    describe_end(game)
-                )));
+                return Err(Cause::AfterTheEnd(
+                    number,
+                    quoted(&text[marked.clone()]),
+                    game.describe_end(),
+                )
+                .at(marked.clone()));
             }
             let winner = board.to_move().opponent();
-            let hole = match *action {
-                Action::Peg(square) => game.hole(square),
-                Action::Swap => {
-                    board.swap().map_err(|cause| refuse(format!("is illegal: {cause}")))?;
-                    (game.is_swapped, game.moves) = (true, number);
-                    continue;
+            let played = match *action {
+                Action::Peg(square) => board.play(square.hole(joins_sides)),
+                Action::EditedPeg(square) => play_edited(board, parsed, square, marked, number)?,
+                Action::Swap => board.swap(),
+                Action::RotatingSwap => {
+                    let first = Square::of(board.moves()[0], joins_sides);
+                    board.swap_to(
+                        Square { column: rows - 1 - first.row, row: first.column }
+                            .hole(joins_sides),
+                    )
                 }
                 Action::Resign | Action::Forfeit | Action::Draw => {
                     game.outcome = match action {
@@ -219,14 +165,17 @@ impl Replayer {
                     continue;
                 }
             };
-            board.play(hole).map_err(|cause| {
-                refuse(format!("is illegal: {}", counting_the_swap(cause, game)))
-            })?;
+            if let Err(cause) = played {
+                let cause = counting_the_swap(cause, board);
+                return Err(
+                    Cause::Illegal(number, quoted(&text[marked.clone()]), cause).at(marked.clone())
+                );
+            }
             game.moves = number;
-            if let Some(winner) = board.winner() {
-                game.outcome = Outcome::Connected { winner };
-            } else if board.outcome() != crate::Outcome::Open {
-                game.outcome = Outcome::Drawn;
+            match board.outcome() {
+                game::Outcome::Open => {}
+                game::Outcome::Won { winner, .. } => game.outcome = Outcome::Connected { winner },
+                game::Outcome::Drawn { .. } => game.outcome = Outcome::Drawn,
             }
         }
         Ok(())
@@ -234,17 +183,14 @@ impl Replayer {
 
     /// The game just replayed as a contest dataset with the same result, or why there is none.
     pub fn to_contest(&self, game: &Replayed) -> Result<Game, &'static str> {
-        let size = self.board.width() - 1;
         // After a swap the second player has the first peg, and so takes Black's part.
-        let moves = self
-            .board
+        let board = &self.board;
+        let moves = board
             .moves()
             .iter()
-            .map(|&hole| if game.is_swapped { hole.transposed() } else { hole });
-        let is_same_if_blocked = || {
-            let mut runner = EngineRunner::new(Engine::Bitboard, SimdLevel::default());
-            runner.judge_one(size, moves.clone()) == Ok(self.board.winner().is_some())
-        };
+            .map(|&hole| if board.is_swapped() { hole.transposed() } else { hole });
+        let dataset = Game::new(board.width() - 1, moves);
+        let differs = || dataset.answer() != Some(board.winner().is_some());
         match game {
             Replayed { outcome: Outcome::Invalid, .. } => Err("it is invalid"),
             Replayed { size: [columns, rows], .. } if columns != rows => {
@@ -252,39 +198,50 @@ impl Replayer {
             }
             Replayed { size: [3, _], .. } => Err("its board is too small"),
             Replayed { moves: 0, .. } => Err("it has no moves"),
-            Replayed { own_links: OwnLinks::Cross, .. } if !is_same_if_blocked() => {
+            _ if board.is_edited && differs() => {
+                Err("its result depends on link edits, which the contest does not allow")
+            }
+            Replayed { own_links: OwnLinks::Cross, .. } if differs() => {
                 Err("its result depends on own links crossing, which the contest does not allow")
             }
-            _ => Ok(Game::new(size, moves)),
+            _ => Ok(dataset),
         }
     }
 }
 
-/// How a valid game stands, as a clause.
-pub fn describe_end(game: &Replayed) -> String {
-    match game.outcome {
-        Outcome::Connected { winner } => {
-            format!("the {} player connected at move {}", ordinal(winner), game.moves)
-        }
-        Outcome::Resigned { winner } | Outcome::Forfeited { winner } => {
-            format!(
-                "the {} player {}, so the {} won",
-                ordinal(winner.opponent()),
-                game.outcome.name(),
-                ordinal(winner)
-            )
-        }
-        Outcome::Drawn => format!("it was drawn after move {}", game.moves),
-        Outcome::Unfinished | Outcome::Invalid => {
-            format!("nobody has won after move {}", game.moves)
+/// The outer error is for an edit, and the inner one for the peg.
+#[cold]
+fn play_edited(
+    board: &mut Board,
+    parsed: &ParsedGame,
+    square: Square,
+    marked: &Range<usize>,
+    number: usize,
+) -> Result<Result<(), IllegalMove>, Fault> {
+    let [first, end] = [marked.start, marked.end]
+        .map(|at| parsed.edits.partition_point(|edit| edit.written.start < at));
+    let (written, joins_sides) = (&parsed.edits[first..end], parsed.first_joins_sides);
+    let edits = Vec::from_iter(written.iter().map(|edit| {
+        let [one, other] = edit.candidates.map(|link| link.map(|end| end.hole(joins_sides)));
+        let is_other = board.link_between(one).is_none() && board.link_between(other).is_some();
+        LinkEdit { ends: if is_other { other } else { one }, is_removal: edit.is_removal }
+    }));
+    match board.play_edited(square.hole(joins_sides), &edits) {
+        Ok(()) => Ok(Ok(())),
+        Err(EditedMoveError::Peg(cause)) => Ok(Err(cause)),
+        Err(EditedMoveError::Edit(index, cause)) => {
+            let LinkEdit { ends, is_removal } = edits[index];
+            let link = ends.map(|end| Square::of(end, joins_sides).to_string()).join("-");
+            Err(Cause::IllegalEdit { number, is_removal, link, cause }
+                .at(written[index].written.clone()))
         }
     }
 }
 
 /// The board counts pegs, and a record counts the swap too.
-fn counting_the_swap(cause: IllegalMove, game: &Replayed) -> IllegalMove {
+fn counting_the_swap(cause: IllegalMove, board: &Board) -> IllegalMove {
     match cause {
-        IllegalMove::Occupied { taken_at } if game.is_swapped => {
+        IllegalMove::Occupied { taken_at } if board.is_swapped() => {
             IllegalMove::Occupied { taken_at: taken_at + 1 }
         }
         _ => cause,

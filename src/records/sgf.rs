@@ -1,9 +1,17 @@
-//! Little Golem's `.tsgf`: `(;FF[4]SZ[24];b[ei];r[swap];b[lm];r[resign])`.
+//! SGF, in Little Golem's dialect and in the standard one:
+//!
+//! ```text
+//! (;FF[4]SZ[24];b[ei];r[swap];b[lm];r[resign])
+//! (;FF[4]GM[21]SZ[24];W[e9];B[swap-pieces];W[l13];B[resign])
+//! ```
 
 use std::ops::Range;
 
-use super::notation::{Square, keyword, quoted, side};
-use super::{Action, Fault, ParsedGame};
+use super::fault::{Cause, Fault, quoted};
+use super::notation::{Square, keyword, side};
+use super::result::Outcome;
+use super::{Action, ParsedGame};
+use crate::game::{OwnLinks, Player};
 
 /// The index of the `]` that closes a value starting at `offset`.
 #[inline]
@@ -29,7 +37,7 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
         if let Some(open) = memchr::memrchr(b'[', &text[offset..at])
             && let end = value_end(text, offset + open + 1)?
             && end > at
-            && !starts_game(&text[at..])
+            && !is_cut_off(text, offset + open, at, end)
         {
             offset = end + 1;
             continue;
@@ -46,21 +54,47 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
     }
 }
 
-pub fn starts_game(text: &[u8]) -> bool {
+fn starts_game(text: &[u8]) -> bool {
     text.starts_with(b"(;FF[")
 }
 
-pub fn parse(text: &[u8], record: &mut ParsedGame) -> Result<(), Fault> {
-    if text.first() != Some(&b'(') {
-        return Err((
-            0..text.len(),
-            "this text is outside any game; a game starts with `(;`".into(),
-        ));
+/// Whether the value that opens at `open` was cut off by a new game at `at`, and only seems to end
+/// at `end`. A comment may quote the start of a game too, but then escapes its bracket.
+fn is_cut_off(text: &[u8], open: usize, at: usize, end: usize) -> bool {
+    let is_likely = matches!(text[open - 1], b'b' | b'r' | b'B' | b'W' | b'Z')
+        || matches!(text[at - 1], b'\n' | b'\r');
+    starts_game(&text[at..]) && end == at + "(;FF[4".len() && is_likely
+}
+
+/// What the header has said so far.
+#[derive(Default)]
+struct Header {
+    is_twixt: bool,
+    /// Whether the moves are `W` and `B`, with letters and numbers.
+    is_standard: bool,
+    has_golem_moves: bool,
+    rule: Option<OwnLinks>,
+    result: Option<Range<usize>>,
+}
+
+pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
+    let mut header = Header::default();
+    let parsed = parse_properties(text, &mut header, game);
+    let is_standard = header.is_twixt && !header.has_golem_moves;
+    game.own_links =
+        header.rule.unwrap_or(if is_standard { OwnLinks::Block } else { OwnLinks::Cross });
+    parsed?;
+    if let Some(result) = header.result {
+        game.claim = claim(&text[result.clone()], is_standard).map(|claim| (claim, result));
     }
-    let cut_short = || {
-        let end = text.trim_ascii_end().len();
-        (end..end, String::from("the record ends before its closing `)`"))
-    };
+    if header.is_standard { game.check_letter_case(text) } else { Ok(()) }
+}
+
+fn parse_properties(text: &[u8], header: &mut Header, game: &mut ParsedGame) -> Result<(), Fault> {
+    if text.first() != Some(&b'(') {
+        return Err(Cause::OutsideGame.at(0..text.len()));
+    }
+    let cut_short = || Cause::Unclosed.at(text.trim_ascii_end().len()..text.trim_ascii_end().len());
     let (mut offset, mut name) = (1, 0..0);
     loop {
         match *text.get(offset).ok_or_else(cut_short)? {
@@ -68,67 +102,107 @@ pub fn parse(text: &[u8], record: &mut ParsedGame) -> Result<(), Fault> {
             b'[' => {
                 let value = offset + 1..value_end(text, offset + 1).ok_or_else(cut_short)?;
                 offset = value.end;
-                property(text, name.clone(), value, record)?;
+                match text[name.clone()] {
+                    [colour @ (b'b' | b'r')] => {
+                        golem_move(text, colour, name.start, value, header, game)?
+                    }
+                    _ => property(text, name.clone(), value, header, game)?,
+                }
             }
             letter if letter.is_ascii_alphabetic() => {
                 name = if name.end == offset { name.start } else { offset }..offset + 1;
             }
             b';' => name = 0..0,
-            b'(' => return Err((offset..offset + 1, "variations are not supported".into())),
+            b'(' => return Err(Cause::Unsupported("variations").at(offset..offset + 1)),
             blank if blank.is_ascii_whitespace() => {}
-            other => {
-                return Err((
-                    offset..offset + 1,
-                    format!("`{}` is out of place", quoted(&[other])),
-                ));
-            }
+            other => return Err(Cause::OutOfPlace(quoted(&[other])).at(offset..offset + 1)),
         }
         offset += 1;
     }
 }
 
 #[inline]
+fn golem_move(
+    text: &[u8],
+    colour: u8,
+    start: usize,
+    value: Range<usize>,
+    header: &mut Header,
+    game: &mut ParsedGame,
+) -> Result<(), Fault> {
+    let (whole, written, due) =
+        (start..value.end + 1, &text[value], [b'b', b'r'][game.actions.len() % 2]);
+    let action =
+        action(written).ok_or_else(|| Cause::NotAMove(quoted(written)).at(whole.clone()))?;
+    if colour != due && action != Action::Draw {
+        return Err(Cause::OutOfTurn(colour.into(), due.into()).at(whole));
+    }
+    header.has_golem_moves = true;
+    game.actions.push((action, whole));
+    Ok(())
+}
+
 fn property(
     text: &[u8],
     name: Range<usize>,
     value: Range<usize>,
-    record: &mut ParsedGame,
+    header: &mut Header,
+    game: &mut ParsedGame,
 ) -> Result<(), Fault> {
-    let whole = name.start..value.end + 1;
-    match &text[name] {
-        &[colour @ (b'b' | b'r')] => {
-            let written = &text[value];
-            let action = action(written)
-                .ok_or_else(|| (whole.clone(), format!("`{}` is not a move", quoted(written))))?;
-            let due = [b'b', b'r'][record.actions.len() % 2];
-            if colour != due && action != Action::Draw {
-                return Err((
-                    whole,
-                    format!(
-                        "`{}` moves, but it is `{}`'s turn",
-                        char::from(colour),
-                        char::from(due)
-                    ),
-                ));
+    let (whole, written) = (name.start..value.end + 1, text[value.clone()].trim_ascii());
+    let refuse = |cause: Cause| Err(cause.at(whole));
+    match (&text[name], written) {
+        (&[colour @ (b'W' | b'B')], _) if header.is_twixt => {
+            let due = [b'W', b'B'][game.actions.len() % 2];
+            if colour != due && keyword(written) != Some(Action::Draw) {
+                return refuse(Cause::OutOfTurn(colour.into(), due.into()));
             }
-            record.actions.push((action, whole));
+            header.is_standard = true;
+            game.add_move(text, value)?;
         }
-        b"SZ" => {
+        (b"SZ", _) => {
             let colon = value.clone().find(|&at| text[at] == b':');
             let columns = side(text, value.start..colon.unwrap_or(value.end))?;
-            let rows = colon.map_or(Ok(columns), |colon| side(text, colon + 1..value.end))?;
-            record.size = [Some(columns), Some(rows)];
+            game.size =
+                [columns, colon.map_or(Ok(columns), |colon| side(text, colon + 1..value.end))?];
         }
-        [] => return Err((value, "this value has no property name".into())),
-        b"B" | b"W" | b"R" | b"w" => {
-            return Err((
-                whole,
-                "Little Golem's Twixt moves are `b[..]` and `r[..]`; is this another game?".into(),
+        (b"GM", b"21") => header.is_twixt = true,
+        (b"RU", b"PP" | b"pp") => header.rule = Some(OwnLinks::Cross),
+        (b"RU", b"STD" | b"std") => header.rule = Some(OwnLinks::Block),
+        (b"RU", [_, ..]) => return refuse(Cause::RuleSet(quoted(written))),
+        (b"RE", _) => header.result = Some(value),
+        (b"HA", b"" | b"0") => {}
+        (b"HA", _) => return refuse(Cause::Unsupported("handicaps")),
+        (b"AB" | b"AW" | b"AE" | b"ab" | b"ar", _) => {
+            return refuse(Cause::Unsupported("setup pegs"));
+        }
+        (b"PL", _) => return refuse(Cause::Unsupported("changes to whose turn it is")),
+        (b"GM" | b"B" | b"W" | b"R" | b"w", _) => {
+            return refuse(Cause::OtherGame(
+                "has the moves `b[..]` and `r[..]`, or else `GM[21]` with `W[..]` and `B[..]`",
             ));
         }
+        ([], _) => return Err(Cause::OutOfPlace(quoted(written)).at(value)),
         _ => {}
     }
     Ok(())
+}
+
+/// What `RE` says. A result that is not understood is `Invalid`, which no moves agree with.
+fn claim(result: &[u8], is_standard: bool) -> Option<Outcome> {
+    let result = result.trim_ascii().to_ascii_uppercase();
+    let (colour, reason) = match &result[..] {
+        b"" | b"?" | b"VOID" => return None,
+        b"0" | b"DRAW" => return Some(Outcome::Drawn),
+        [colour @ (b'B' | b'W' | b'R'), b'+', reason @ ..] => (colour, reason),
+        _ => return Some(Outcome::Invalid),
+    };
+    let winner = if (*colour == b'B') == is_standard { Player::White } else { Player::Black };
+    Some(match reason {
+        [b'R', ..] => Outcome::Resigned { winner },
+        [b'T' | b'F', ..] => Outcome::Forfeited { winner },
+        _ => Outcome::Connected { winner },
+    })
 }
 
 #[inline]

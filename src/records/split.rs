@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::{Format, Record, move_list, sgf, t1j};
-use crate::input::characters::{first_char, is_blank, lines};
+use super::layout::{Layout, leading_comments};
+use super::{Format, Record};
 use crate::input::decode::{IgnorePauses, Stream, fill};
 use crate::input::diagnostic::Diagnostic;
 use crate::input::place::{Excerpt, Position};
@@ -14,81 +14,26 @@ pub const MAX_RECORD_BYTES: usize = 1 << 20;
 const LOOKAHEAD: usize = 1 << 14;
 const READ_BYTES: usize = 1 << 16;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
-    LittleGolem,
-    T1j,
-    GamePerLine,
-    MovePerLine,
-}
-
-impl Layout {
-    fn of(text: &[u8]) -> Self {
-        let is_sgf = |(line, _): (std::ops::Range<usize>, _)| {
-            let rest = text[line.start..].trim_ascii_start();
-            rest.strip_prefix(b"(").is_some_and(|rest| rest.trim_ascii_start().starts_with(b";"))
-        };
-        if t1j::starts_with_header(text) && !text.trim_ascii_start().starts_with(b"(") {
-            Self::T1j
-        } else if lines(text)
-            .filter(|(line, _)| !text[line.clone()].trim_ascii().is_empty())
-            .take(100)
-            .any(is_sgf)
-        {
-            Self::LittleGolem
-        } else if lines(text).any(|(line, _)| move_list::count_moves(&text[line]) > 1) {
-            Self::GamePerLine
-        } else {
-            Self::MovePerLine
-        }
-    }
-
-    /// The length of the game that `text` starts with, or `None` if it runs to the end.
-    fn record_length(self, text: &[u8]) -> Option<usize> {
-        match self {
-            Self::LittleGolem => sgf::record_length(text),
-            Self::T1j => {
-                let mut starts = lines(text).map(|(line, _)| line.start).skip(t1j::HEADER_LINES);
-                starts.find(|&start| text[start] == b'#' && t1j::starts_with_header(&text[start..]))
-            }
-            Self::GamePerLine => line_of_moves(text),
-            Self::MovePerLine => None,
-        }
-    }
-
-    /// How much of `text` lies between games.
-    fn gap_length(self, text: &[u8]) -> usize {
-        match self {
-            Self::T1j => 0,
-            Self::LittleGolem => {
-                let mut length = 0;
-                while let Some(blank) =
-                    first_char(&text[length..]).filter(|&character| is_blank(character))
-                {
-                    length += blank.len_utf8();
-                }
-                length
-            }
-            _ if text.first().is_some_and(u8::is_ascii_alphanumeric) => 0,
-            _ => lines(text)
-                .find(|(line, _)| !move_list::is_blank(&text[line.clone()]))
-                .map_or(text.len(), |(line, _)| line.start),
+/// Reads enough of a stream to tell its format, however long a comment it starts with. Returns
+/// the text, and whether the stream goes on or what stopped it.
+pub fn read_start(stream: &mut impl io::Read) -> (Vec<u8>, io::Result<bool>) {
+    let mut text = Vec::new();
+    loop {
+        let outcome = read_more(stream, &mut text);
+        let is_enough =
+            text.len() >= MAX_RECORD_BYTES || leading_comments(&text) + LOOKAHEAD <= text.len();
+        if is_enough || !matches!(outcome, Ok(true)) {
+            return (text, outcome);
         }
     }
 }
 
-/// The length of the first line, with any that carry on its move numbers.
-fn line_of_moves(text: &[u8]) -> Option<usize> {
-    let mut lines = lines(text).map(|(line, next)| (&text[line], next));
-    let (first, mut end) = lines.next()?;
-    if move_list::leading_number(first).is_some() {
-        let carries_on = |(line, _): &(&[u8], _)| {
-            move_list::leading_number(line).is_some_and(|number| number != b"1")
-        };
-        let more = lines.filter(|(line, _)| !move_list::is_blank(line)).take_while(carries_on);
-        end = more.last().map_or(end, |(_, next)| next);
-    }
-    Some(end)
+fn read_more(stream: &mut impl io::Read, text: &mut Vec<u8>) -> io::Result<bool> {
+    let kept = text.len();
+    text.resize(kept + READ_BYTES, 0);
+    let (length, outcome) = fill(stream, &mut text[kept..]);
+    text.truncate(kept + length);
+    outcome.map(|()| length == READ_BYTES)
 }
 
 pub struct Splitter<'a> {
@@ -98,35 +43,48 @@ pub struct Splitter<'a> {
     buffer: Vec<u8>,
     offset: usize,
     position: Position,
+    /// `None` if the stream holds no records.
     layout: Option<Layout>,
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(stream: io::Result<Stream<'a>>) -> Self {
-        let (stream, failure) = stream
-            .map_or_else(|error| (None, Some(error)), |stream| (Some(IgnorePauses(stream)), None));
+    pub fn new(stream: io::Result<Stream<'a>>, format: Option<Format>) -> Self {
+        let (stream, (buffer, outcome)) = match stream.map(IgnorePauses) {
+            Ok(mut stream) => {
+                let start = read_start(&mut stream);
+                (Some(stream), start)
+            }
+            Err(error) => (None, (Vec::new(), Err(error))),
+        };
+        let (stream, layout) =
+            (stream.filter(|_| matches!(outcome, Ok(true))), Layout::of(&buffer, format));
         Self {
             stream,
-            failure,
-            buffer: Vec::new(),
+            failure: outcome.err(),
+            buffer,
             offset: 0,
             position: Position::default(),
-            layout: None,
+            layout,
         }
     }
 
     /// An error is the last thing that a stream gives.
     pub fn next_record(&mut self) -> Option<Result<Record<'_>, Box<Diagnostic>>> {
-        if self.layout.is_none() {
-            self.read_more();
-        }
-        let layout = *self.layout.get_or_insert_with(|| Layout::of(&self.buffer));
+        let Some(layout) = self.layout else {
+            let text = Some(std::mem::take(&mut self.buffer)).filter(|text| !text.is_empty())?;
+            let help = "`--from` names the format, and is needed for OpenSpiel's action numbers; a suite is for `twixt judge`";
+            let start = leading_comments(&text).min(text.len() - 1);
+            let error = Diagnostic::error("this is not a game record in any known format")
+                .with_help(Some(help));
+            return Some(Err(error.at(Excerpt::find(&text, start..start + 1)).into()));
+        };
         let (gap, length) = loop {
             let text = &self.buffer[self.offset..];
             let gap = layout.gap_length(text);
             let found = layout.record_length(&text[gap..]);
             let end = found.map_or(text.len(), |length| gap + length);
-            let is_whole = found.is_some() && matches!(text[gap..end], [.., b'\n' | b'\r' | b')']);
+            let is_whole =
+                found.is_some() && matches!(text[gap..end], [.., b'\n' | b'\r' | b')' | b'}']);
             if end > MAX_RECORD_BYTES {
                 let excerpt = Excerpt::new(text, 0..1, self.position);
                 (self.stream, self.failure, self.offset) = (None, None, self.buffer.len());
@@ -150,11 +108,7 @@ impl<'a> Splitter<'a> {
         self.pass(gap);
         let (start, origin) = (self.offset, self.position);
         self.pass(length);
-        let format = match layout {
-            Layout::LittleGolem => Format::LittleGolem,
-            Layout::T1j => Format::T1j,
-            Layout::GamePerLine | Layout::MovePerLine => Format::MoveList,
-        };
+        let format = layout.format;
         (length > 0).then(|| Ok(Record { format, text: &self.buffer[start..self.offset], origin }))
     }
 
@@ -167,24 +121,8 @@ impl<'a> Splitter<'a> {
     fn read_more(&mut self) {
         let Some(stream) = &mut self.stream else { return };
         self.buffer.drain(..std::mem::take(&mut self.offset));
-        let kept = self.buffer.len();
-        self.buffer.resize(kept + READ_BYTES, 0);
-        let (length, outcome) = fill(stream, &mut self.buffer[kept..]);
-        self.buffer.truncate(kept + length);
+        let outcome = read_more(stream, &mut self.buffer);
+        self.stream.take_if(|_| !matches!(outcome, Ok(true)));
         self.failure = outcome.err();
-        self.stream.take_if(|_| length < READ_BYTES);
-    }
-}
-
-/// Whether a file that starts with `text` holds records, as opposed to a contest suite.
-pub fn looks_like_records(text: &[u8]) -> bool {
-    let is_pair = |line: &[u8]| {
-        let words: Vec<_> = move_list::words(line).take(2).collect();
-        words.len() == 2 && words.into_iter().all(|word| line[word].iter().all(u8::is_ascii_digit))
-    };
-    let contents = || lines(text).map(|(line, _)| &text[line]);
-    match Layout::of(text) {
-        Layout::LittleGolem | Layout::T1j => true,
-        _ => !contents().any(is_pair) && contents().any(|line| move_list::count_moves(line) > 0),
     }
 }

@@ -1,66 +1,148 @@
-//! T1j's `.T1` files: thirteen header lines, then a move a line.
+//! T1j's `.T1` files: a header, and then a move a line.
+//!
+//! The header has a version, two names, the height, the width, two flags `H` or `C`, the starting
+//! player and three more settings. T1j skips comments and blank lines between them. Other programs
+//! count on there being exactly thirteen lines, and leave blank the ones that they have no use for.
 
 use std::ops::Range;
 
-use super::notation::{quoted, side};
-use super::{Fault, ParsedGame, move_list};
+use super::fault::{Cause, Fault, quoted};
+use super::notation::side;
+use super::{Capitals, ParsedGame, move_list};
+use crate::game::OwnLinks;
 use crate::input::characters::lines;
 
-pub const HEADER_LINES: usize = 13;
-const VERSION: usize = 2;
-const NAMES: [usize; 2] = [3, 4];
-const HEIGHT: usize = 5;
-const WIDTH: usize = 6;
-const STARTING_PLAYER: usize = 9;
+const FIXED_LINES: usize = 13;
+const COMMENTATOR: &[u8] = b"File created by Twixt Commentator";
 
-/// Each line without its comment and padding, and where the next starts.
-fn values(text: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
+#[derive(Default)]
+struct Header {
+    /// The height, the width and the starting player. One that is not given is empty.
+    settings: [Range<usize>; 3],
+    end: usize,
+}
+
+#[derive(Clone)]
+struct Line<'a> {
+    /// Without its comment and padding.
+    value: &'a [u8],
+    place: Range<usize>,
+    has_comment: bool,
+    next: usize,
+}
+
+impl Line<'_> {
+    fn is_number(&self) -> bool {
+        !self.value.is_empty() && self.value.iter().all(u8::is_ascii_digit)
+    }
+
+    fn is_player_flag(&self) -> bool {
+        matches!(self.value, [b'H' | b'C' | b'h' | b'c'])
+    }
+
+    /// A name or a first move, as opposed to a line of a list of games or of a suite.
+    fn is_single(&self) -> bool {
+        move_list::count_moves(self.value) <= 1
+            && !self.value.iter().all(|byte| byte.is_ascii_digit() || *byte == b' ')
+            || !self.value.contains(&b' ')
+    }
+}
+
+fn header_lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
     lines(text).map(|(line, next)| {
         let content = text[line.clone()].split(|&byte| byte == b'#').next().unwrap_or_default();
-        let start = line.start + content.len() - content.trim_ascii_start().len();
-        (start..start + content.trim_ascii().len(), next)
+        let (value, start) =
+            (content.trim_ascii(), line.start + content.len() - content.trim_ascii_start().len());
+        Line {
+            value,
+            place: start..start + value.len(),
+            has_comment: content.len() < line.len(),
+            next,
+        }
     })
 }
 
-/// A header starts with two comments. Then either it has a version, or all but the names is blank
-/// or a short setting, which a commented list of games is not.
-pub fn starts_with_header(text: &[u8]) -> bool {
-    let mut values = values(text).map(|(value, _)| &text[value]);
-    if !values.by_ref().take(VERSION).all(<[u8]>::is_empty) {
-        return false;
+impl Header {
+    fn of(text: &[u8]) -> Option<Self> {
+        Self::by_values(text).or_else(|| Self::by_lines(text))
     }
-    let rest: Vec<&[u8]> = values.take(HEADER_LINES + 1 - VERSION).collect();
-    let is_number = |value: &[u8]| !value.is_empty() && value.iter().all(u8::is_ascii_digit);
-    let is_setting = |(line, value): (usize, &&[u8])| match line {
-        HEADER_LINES => move_list::count_moves(value) <= 1,
-        _ => NAMES.contains(&line) || value.len() <= 1 || is_number(value),
-    };
-    rest.first().is_some_and(|version| is_number(version))
-        || rest.len() >= HEADER_LINES - VERSION && (VERSION..).zip(&rest).all(is_setting)
+
+    /// The evidence is a version, and after at most two names, two numbers and two flags.
+    fn by_values(text: &[u8]) -> Option<Self> {
+        let mut values = header_lines(text).filter(|line| !line.value.is_empty());
+        values.next().filter(Line::is_number)?;
+        let values = Vec::from_iter(values.take(10));
+        let is_size_and_flags = |lines: &[Line<'_>]| {
+            lines[..2].iter().all(Line::is_number) && lines[2..].iter().all(Line::is_player_flag)
+        };
+        let height = values.windows(4).take(3).position(is_size_and_flags)?;
+        let settings = values[height + 4..]
+            .iter()
+            .take(4)
+            .take_while(|line| line.value.len() == 1 || line.is_number());
+        let starter = settings.clone().next().map(|line| line.place.clone()).unwrap_or_default();
+        let end = settings.last().unwrap_or(&values[height + 3]).next;
+        Some(Self {
+            settings: [values[height].place.clone(), values[height + 1].place.clone(), starter],
+            end,
+        })
+    }
+
+    /// The evidence is two comments, and then lines that each fit their place and are not all blank.
+    fn by_lines(text: &[u8]) -> Option<Self> {
+        let mut lines = header_lines(text);
+        lines.by_ref().take(2).all(|line| line.value.is_empty()).then_some(())?;
+        let lines = Vec::from_iter(lines.take(FIXED_LINES - 1));
+        let [version, first, second, height, width, settings @ ..] =
+            lines.get(..FIXED_LINES - 2)?
+        else {
+            return None;
+        };
+        let fits = [version, height, width]
+            .iter()
+            .all(|line| line.value.is_empty() || line.is_number())
+            && [first, second].into_iter().chain(lines.get(FIXED_LINES - 2)).all(Line::is_single)
+            && settings[..2].iter().all(|line| line.value.is_empty() || line.is_player_flag())
+            && settings.iter().all(|line| line.value.len() <= 1);
+        // Blank lines alone, after two moves of a list, must not turn those into names.
+        let is_shown = [version, height, width].iter().any(|line| line.is_number())
+            || height.has_comment && !(first.value.is_empty() && second.value.is_empty());
+        let places = [height, width, &settings[2]].map(|line| line.place.clone());
+        (fits && is_shown)
+            .then(|| Self { settings: places, end: settings[settings.len() - 1].next })
+    }
 }
 
-pub fn parse(text: &[u8], record: &mut ParsedGame) -> Result<(), Fault> {
-    let header: Vec<_> = values(text).take(HEADER_LINES).collect();
-    let Some(&(_, moves_start)) = header.get(HEADER_LINES - 1) else {
-        return Err((
-            text.len()..text.len(),
-            format!("the header ends after {} of its {HEADER_LINES} lines", header.len()),
-        ));
+pub fn starts_with_header(text: &[u8]) -> bool {
+    Header::of(text).is_some()
+}
+
+/// The length of the game that `text` starts with, or `None` if it runs to the end.
+pub fn record_length(text: &[u8]) -> Option<usize> {
+    let moves = Header::of(text).map_or(1, |header| header.end);
+    // Only the start of a header is looked at, so that a long comment is not read again from each line.
+    let starts_header = |&start: &usize| {
+        matches!(text[start], b'#' | b'0'..=b'9')
+            && starts_with_header(&text[start..text.len().min(start + 2048)])
     };
-    let given = |line: usize| Some(header[line].0.clone()).filter(|value| !value.is_empty());
-    for (size, line) in record.size.iter_mut().zip([WIDTH, HEIGHT]) {
-        *size = given(line).map(|value| side(text, value)).transpose()?;
+    lines(text).map(|(line, _)| line.start).filter(|&start| start >= moves).find(starts_header)
+}
+
+pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
+    let Header { settings: [height, width, starter], end } =
+        Header::of(text).ok_or(Cause::NoHeader.at(0..0))?;
+    if memchr::memmem::find(&text[..end], COMMENTATOR).is_some() {
+        (game.own_links, game.capitals) = (OwnLinks::Cross, Capitals::Columns27To52);
     }
-    let starter = header[STARTING_PLAYER].0.clone();
-    record.first_joins_sides = match &text[starter.clone()] {
+    for (size, value) in
+        game.size.iter_mut().zip([width, height]).filter(|(_, value)| !value.is_empty())
+    {
+        *size = side(text, value)?;
+    }
+    game.first_joins_sides = match &text[starter.clone()] {
         b"" | b"1" => false,
         b"2" => true,
-        other => {
-            return Err((
-                starter,
-                format!("the starting player is `{}`, but must be 1 or 2", quoted(other)),
-            ));
-        }
+        other => return Err(Cause::StartingPlayer(quoted(other)).at(starter)),
     };
-    move_list::parse(text, moves_start, record)
+    move_list::parse(text, end, game)
 }

@@ -57,3 +57,16 @@ fn real_games_get_the_referees_results_under_both_rules() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs TWIXT_DATA"]
+fn real_games_with_link_edits_have_the_links_of_their_diagrams() {
+    let games = pipe("replay --format jsonl", fs::read(folder("records/link-edits.txt")).unwrap())
+        .exits(0)
+        .json();
+    let found = games.iter().map(|game| {
+        format!("{}\t{}\t{}", game["game"], game["winner"].as_str().unwrap(), game["links"])
+    });
+    let table = fs::read_to_string(folder("records/link-edits.tsv")).unwrap();
+    assert_eq!(Vec::from_iter(found), Vec::from_iter(table.lines().skip(1)));
+}

@@ -127,7 +127,6 @@ fn a_file_may_hold_many_games_in_any_layout() {
 
 #[test]
 fn faults_in_the_text_are_located() {
-    assert_invalid("", "c3 d4 O11-P12O10", "1:7", "link edits, which are not supported yet");
     assert_invalid("", "c3 d4 swap", "1:7", "legal only as move 2");
     assert_invalid("", "c3 d4 c259", "1:7", "the hole is off the board");
     assert_invalid("--size 20x6", "r2 swap", "1:4", "the hole is off the board");
@@ -189,4 +188,153 @@ fn conversion_keeps_the_result_or_says_why_it_cannot() {
     pipe("replay --to contest --own-links cross", crossing)
         .prints("0 0\n")
         .says("depends on own links crossing");
+}
+
+#[test]
+fn awkward_records_get_their_right_results() {
+    let read = |name: &str| std::fs::read(data("awkward").join(name)).unwrap();
+    for (name, options, expected) in [
+        ("long-comment.txt", "", "unfinished null 0, unfinished null 0, resigned second 0"),
+        ("three-comments.T1", "", "unfinished null 0"),
+        ("capital-columns.T1", "", "connected first 15"),
+        ("commentator-export.T1", "", "connected first 6"),
+        ("little-golem.json", "", "resigned first 0"),
+        ("standard.sgf", "", "connected first 2"),
+        ("comment-with-header.tsgf", "", "resigned second 0"),
+        ("result-in-header.tsgf", "", "resigned first 0"),
+        ("link-edit.txt", "--size 6", "resigned first 1"),
+        ("link-edit-by-centre.txt", "", "unfinished null 1"),
+        ("openspiel.txt", "--size 5", "connected first 2"),
+    ] {
+        assert_eq!(results(options, read(name)).join(", "), expected, "{name}");
+    }
+    pipe("replay", read("three-comments.T1")).says("2      0  24x12");
+    pipe("replay", read("setup-pegs.tsgf")).exits(2).says("setup pegs are not supported");
+    pipe("show", read("long-comment.in")).exits(0).says("dataset 1");
+}
+
+#[test]
+fn a_comment_of_any_length_changes_nothing() {
+    for lines in (0..20).chain([9000]) {
+        let comment = "# a licence\n".repeat(lines);
+        assert_eq!(results("", format!("{comment}c3 m9\nc3 resign\n")).len(), 2, "{lines}");
+        assert_eq!(
+            results("", format!("{comment}c3\nm9\ne4\n{}", "\n".repeat(12))),
+            ["unfinished null 1"]
+        );
+        let header = t1j(5, 5, 1, "c1 a2 d3 a3 c5")
+            .replace("# A game\n#\n", &comment)
+            .replace("H\n", "H\n\n#\n");
+        assert_eq!(results("", header.repeat(2)), ["connected first 2"; 2], "{lines}");
+        pipe("show", comment + SAMPLE).exits(0).says("dataset 1");
+    }
+}
+
+#[test]
+fn mixed_cases_on_a_wide_board_are_not_guessed_at() {
+    assert_invalid("--size 30", "z5 m9 B6", "1:7", "--from commentator");
+    assert_eq!(results("--size 30 --from commentator", "z5 m9 B6"), ["unfinished null 1"]);
+    for (options, text) in [("--from list", "z5 m9 B6"), ("", "z5 M9 B6"), ("", "Z5 M9 B6")] {
+        assert_eq!(results(&format!("--size 30 {options}"), text), ["unfinished null 0"]);
+    }
+}
+
+#[test]
+fn connection_is_decided_on_the_edited_links() {
+    // B4-D5 blocks the first player's own B3-C5, until it is removed.
+    let start = "b4 a2 d5 a3 b3 a4 c5 e2";
+    for (last, expected) in [
+        ("c1", "unfinished null 2"),
+        ("c1-B4/D5+B3/C5", "connected first 2"),
+        ("c1-b4d5+c5b3c1,b3/c5", "connected first 2"),
+        (r"-c4'\b'4c1", "connected first 2"),
+    ] {
+        assert_eq!(results("--size 5", format!("{start} {last}")), [expected], "{last}");
+    }
+    for (last, place, cause) in [
+        ("c1+b3/c5", "1:28", "cannot add the link B3-C5: another link is in the way"),
+        ("c1-b4/d5,b3/c5", "1:34", "cannot remove the link B3-C5: there is no such link"),
+        ("c1+a2/b4", "1:28", "not both the mover's pegs"),
+        ("c1+b3/b4", "1:28", "not a knight's move apart"),
+        ("c1-b4", "1:25", "is not a link edit"),
+        ("b4-b4/d5", "1:25", "the hole was taken by move 1"),
+    ] {
+        assert_invalid("--size 5", &format!("{start} {last}"), place, cause);
+    }
+    // Without its link, C1 no longer joins D3 to the top.
+    assert_eq!(results("--size 5", "c1 a2 d3 a3 b1-c1/d3 a4 c5"), ["unfinished null 1"]);
+    pipe("show --size 5", format!("{start} c1-B4/D5+B3/C5")).says("winning path: C1 B3 C5");
+}
+
+#[test]
+fn openspiels_swap_rotates_the_peg() {
+    let [numbers, names] =
+        ["[13, 13, 18, 2, 9, 16, 12, 22, 5]", "xc2 oc2 xd2 oa3 xb1 od4 xc3 oe3 xb5"];
+    assert_eq!(results("--size 5 --from openspiel", numbers), ["connected first 3"]);
+    assert_eq!(results("--size 5", names), ["connected first 3"]);
+    assert_invalid("", "xc2 xd4", "1:5", "it is `o`'s turn");
+}
+
+#[test]
+fn what_could_change_the_result_of_an_sgf_is_applied_or_reported() {
+    let standard = |header: &str| {
+        format!("(;FF[4]GM[21]{header};W[c3];B[m13];W[E4];B[m14];W[c4];B[m15];W[e3])")
+    };
+    for (header, expected) in [
+        ("", "unfinished null 1"),
+        ("RU[PP]", "unfinished null 2"),
+        ("RE[B+T]", "forfeited second 1"),
+        ("RE[0]", "drawn null 1"),
+    ] {
+        assert_eq!(results("", standard(header)), [expected]);
+    }
+    pipe("replay", standard("RE[W+]")).exits(0).says("the result in the header was not used");
+    pipe("replay", "(;FF[4]RE[B+R];b[resign])").exits(0).says("was not used").says("second");
+    for header in ["HA[2]", "PL[B]", "RU[3D]", "AE[c3]", "GM[1]"] {
+        assert_eq!(results("", standard(header)), ["invalid null null"]);
+    }
+}
+
+#[test]
+fn json_games_may_come_in_an_array_and_end_on_time() {
+    let game = |rest: &str| {
+        format!(
+            r#"{{"gtid":"twixt","name":"}}\"","variant":"SIZE30",{rest},"moves":[{{"dmove":"z5"}},{{"dmove":"m9"}},{{"dmove":"B6"}}]}}"#
+        )
+    };
+    let games = [r#""status":0"#, r#""status":1,"results":[0,2]"#, r#""status":1,"results":[1,1]"#]
+        .map(game);
+    assert_eq!(
+        results("", format!("[{}]", games.join(",\n"))),
+        ["unfinished null 1", "forfeited second 1", "drawn null 1"]
+    );
+    assert_invalid("", &games[0].replace("twixt", "hex"), "1:10", "not a record of Twixt");
+    assert_invalid("", "{\"gtid\":\n 7}", "2:2", "expected a borrowed string");
+}
+
+#[test]
+fn a_file_that_is_no_record_gets_one_error() {
+    for text in
+        ["From a friend\nSubject: b2 or not b2\n\nWell played!\n".repeat(500), SAMPLE.into()]
+    {
+        let run = pipe("replay", text).exits(2).says("not a game record").says("1 game, ");
+        assert_eq!(run.err.matches("error:").count(), 1);
+    }
+}
+
+#[test]
+fn a_player_who_is_shut_out_is_named_and_the_position_can_be_had() {
+    let game = "b1 b3 c1 c3 d1 d3";
+    pipe("replay --size 5", game).says("#1: the first player can no longer connect\n");
+    pipe("show --size 5", game).says("after move 6, and the first player can no longer connect.");
+    let rows =
+        pipe("replay --size 5 --format jsonl --position", format!("{game}\nc1 swap b2 c4")).json();
+    assert_eq!(
+        (&rows[0]["result"], &rows[0]["can_connect"]),
+        (&"unfinished".into(), &serde_json::json!(["second"]))
+    );
+    assert_eq!(
+        rows[1]["position"]["second"],
+        serde_json::json!({"pegs": ["A3", "C4"], "links": [["A3", "C4"]]})
+    );
 }

@@ -2,15 +2,17 @@
 
 use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::input::decode::decode;
-use twixt_judge::internals::records::replay::{Outcome, Replayed, Replayer, Rules};
+use twixt_judge::internals::records::replay::{Replayer, Rules};
+use twixt_judge::internals::records::result::{Outcome, Replayed, can_connect};
 use twixt_judge::internals::records::split::Splitter;
+use twixt_judge::internals::records::{Capitals, Format};
 use twixt_judge::{Hole, Judge, OwnLinks};
 
 use super::{Choices, Trickle};
 
-fn replay_all(text: &[u8], rules: Rules) -> Vec<Replayed> {
+fn replay_all(text: &[u8], format: Option<Format>, rules: Rules) -> Vec<Replayed> {
     let (mut splitter, mut replayer) =
-        (Splitter::new(decode(Trickle::new(text, 37))), Replayer::new(rules));
+        (Splitter::new(decode(Trickle::new(text, 37)), format), Replayer::new(rules));
     let mut games = Vec::new();
     while let Some(Ok(record)) = splitter.next_record().filter(|_| games.len() < 50) {
         let game = replayer.replay(record, None);
@@ -21,6 +23,9 @@ fn replay_all(text: &[u8], rules: Rules) -> Vec<Replayed> {
                 .chars()
                 .any(|c| c.is_control() && c != '\n'))
         );
+        let (board, prospects) = (replayer.board(), can_connect(replayer.board()));
+        assert!(board.winner().is_none_or(|winner| prospects[winner as usize]));
+        assert_eq!(board.winning_path().is_some(), board.winner().is_some());
         if let Ok(dataset) = replayer.to_contest(&game) {
             assert_eq!(
                 Judge::new().games(&[dataset]),
@@ -45,10 +50,33 @@ pub fn any_record(data: &[u8]) {
     let side = |byte: u8| if byte < 200 { 3 + byte % 7 } else { 9 + (byte - 200) };
     let (columns, rows) = (side(columns), side(rows));
     let rule = [OwnLinks::Block, OwnLinks::Cross][usize::from(style % 2)];
-    let rules = Rules { own_links: Some(rule), size: Some([columns, rows]) };
-    let start: &[u8] =
-        [&b""[..], b"(;FF[4]SZ[8];b[", b"#\n#\n1\n", b"1.b2 2."][usize::from(style / 2 % 4)];
-    replay_all(&[start, choices.0].concat(), rules);
+    let rules = Rules {
+        own_links: Some(rule),
+        size: Some([columns, rows]),
+        capitals: Capitals::SameAsSmall,
+    };
+    let starts = [
+        "",
+        "(;FF[4]SZ[8];b[",
+        "#\n#\n1\n",
+        "1.b2 2.",
+        "# File created by Twixt Commentator\n1\n30\n30\nH\nH\n1\n",
+        "(;GM[21]RE[W+R];W[b2];B[",
+        r#"{"gtid":"twixt","status":1,"moves":[{"dmove":""#,
+        "b2 a3 c4 a4 ",
+        "xb2 ob2 ",
+        "9 9 ",
+    ];
+    let start = starts[usize::from(style / 2) % starts.len()];
+    let format = (start == "9 9 ").then_some(Format::OpenSpiel);
+    let unknown = Rules { capitals: Capitals::Unknown, ..rules };
+    replay_all(&[start.as_bytes(), choices.0].concat(), format, unknown);
+    // Few bytes at random make an edit, so they also choose among the pieces of one.
+    let pieces = [
+        "b2", "c4", "d3", "b1", "c3", "d1", "B5", "-", "+", "/", ",", " ", " ", "\\", "b'3", "c2'",
+    ];
+    let edits = String::from_iter(choices.0.iter().map(|&byte| pieces[usize::from(byte % 16)]));
+    replay_all(format!("b2 a2 c4 a3 d3 a4 {edits}").as_bytes(), Some(Format::MoveList), unknown);
 
     let mut reference = Reference::new(rows, columns, rule);
     let holes = choices
@@ -75,6 +103,16 @@ pub fn any_record(data: &[u8]) {
     let texts = [
         names.join(" "),
         names.join("\r\n"),
+        format!(
+            "(;GM[21]SZ[{columns}:{rows}]{})",
+            String::from_iter(
+                names
+                    .iter()
+                    .zip(["W", "B"].iter().cycle())
+                    .map(|(name, colour)| format!(";{colour}[{name}]"))
+            )
+        ),
+        format!(r#"{{"gtid":"twixt","moves":[{{"dmove":"{}"}}]}}"#, names.join(r#""},{"dmove":""#)),
         format!("#\n#\n1\nA\nB\n{rows}\n{columns}\nH\nH\n1\nV\nN\nN\n{}", names.join("\n")),
         format!(
             "(;FF[4]PB[a (b]SZ[{columns}:{rows}]{})",
@@ -82,7 +120,7 @@ pub fn any_record(data: &[u8]) {
         ),
     ];
     for text in texts {
-        let [game] = &replay_all(text.as_bytes(), rules)[..] else {
+        let [game] = &replay_all(text.as_bytes(), None, rules)[..] else {
             panic!("not one game: {text}")
         };
         let winner =

@@ -1,0 +1,138 @@
+//! How a replayed game ended, in words and as a picture.
+
+use crate::draw::{Scene, rules_of};
+use crate::game::{Board, OwnLinks, Player};
+use crate::input::diagnostic::Diagnostic;
+
+/// The first player is [`Player::Black`] throughout, swap or no swap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Connected { winner: Player },
+    Resigned { winner: Player },
+    Forfeited { winner: Player },
+    Drawn,
+    Unfinished,
+    Invalid,
+}
+
+impl Outcome {
+    pub const NAMES: [&str; 6] =
+        ["connected", "resigned", "forfeited", "drawn", "unfinished", "invalid"];
+
+    /// An index into [`Self::NAMES`].
+    pub const fn kind(self) -> usize {
+        match self {
+            Self::Connected { .. } => 0,
+            Self::Resigned { .. } => 1,
+            Self::Forfeited { .. } => 2,
+            Self::Drawn => 3,
+            Self::Unfinished => 4,
+            Self::Invalid => 5,
+        }
+    }
+
+    pub const fn name(self) -> &'static str {
+        Self::NAMES[self.kind()]
+    }
+
+    pub const fn winner(self) -> Option<&'static str> {
+        match self {
+            Self::Connected { winner } | Self::Resigned { winner } | Self::Forfeited { winner } => {
+                Some(ordinal(winner))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub const fn ordinal(player: Player) -> &'static str {
+    match player {
+        Player::Black => "first",
+        Player::White => "second",
+    }
+}
+
+/// A game as far as it was valid.
+#[derive(Clone, Debug)]
+pub struct Replayed {
+    pub outcome: Outcome,
+    /// Pegs placed, and the swap.
+    pub moves: usize,
+    pub links: usize,
+    /// Columns and rows.
+    pub size: [u8; 2],
+    pub own_links: OwnLinks,
+    /// Whether the first player joins left to right, which makes a column the board's x.
+    pub first_joins_sides: bool,
+    pub error: Option<Box<Diagnostic>>,
+    pub warning: Option<Box<Diagnostic>>,
+}
+
+/// For each player, whether they have connected or still could. Once a game has had a link edit,
+/// more are allowed for.
+pub fn can_connect(board: &Board) -> [bool; 2] {
+    let can = |player| {
+        if board.is_edited {
+            board.can_connect_by_editing(player)
+        } else {
+            board.can_connect(player)
+        }
+    };
+    [Player::Black, Player::White].map(can)
+}
+
+impl Replayed {
+    /// How a valid game stands, as a clause.
+    pub fn describe_end(&self) -> String {
+        match self.outcome {
+            Outcome::Connected { winner } => {
+                format!("the {} player connected at move {}", ordinal(winner), self.moves)
+            }
+            Outcome::Resigned { winner } | Outcome::Forfeited { winner } => {
+                format!(
+                    "the {} player {}, so the {} won",
+                    ordinal(winner.opponent()),
+                    self.outcome.name(),
+                    ordinal(winner)
+                )
+            }
+            Outcome::Drawn => format!("it was drawn after move {}", self.moves),
+            Outcome::Unfinished | Outcome::Invalid => {
+                format!("nobody has won after move {}", self.moves)
+            }
+        }
+    }
+
+    /// Who is shut out, if the game is unfinished and anyone is. `board` is the one that it left.
+    pub fn prospects(&self, board: &Board) -> Option<&'static str> {
+        match (self.outcome == Outcome::Unfinished).then(|| can_connect(board))? {
+            [true, true] => None,
+            [false, true] => Some("the first player can no longer connect"),
+            [true, false] => Some("the second player can no longer connect"),
+            [false, false] => Some("neither player can connect any more"),
+        }
+    }
+
+    /// The picture of the board that this game left. `name` must be safe to print.
+    pub fn scene(&self, board: Board, name: &str) -> Scene {
+        let title = format!(
+            "{name}: {}x{}, {}, after move {}",
+            self.size[0],
+            self.size[1],
+            rules_of(&board),
+            self.moves
+        );
+        let cause =
+            self.error.as_ref().map_or_else(|| self.describe_end(), |error| error.message.clone());
+        let prospects = self
+            .prospects(&board)
+            .map(|prospects| format!(", and {prospects}"))
+            .unwrap_or_default();
+        Scene::new(
+            board,
+            Some(self.first_joins_sides),
+            title,
+            format!("{}: {cause}{prospects}.", self.outcome.name()),
+        )
+    }
+}
