@@ -73,4 +73,5 @@ pub mod internals {
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct ReadmeExamples;
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;

@@ -28,7 +28,8 @@ fn a_shown_output_must_be_all_of_the_real_one() {
     assert!(!matches(&["a"], &["a", "b"]) && !matches(&["a"], &["ab"]) && !matches(&["a"], &[]));
 }
 
-/// Runs each `$ ` line of a page's `console` blocks. The lines under it must be its output, from
+/// Runs each `$ ` line of a page's `console` blocks, with any `> ` lines that carry it on. The
+/// lines under it must be its output, from
 /// both streams, and it must exit 0 unless its comment says `exit N`.
 fn follow(page: &str) -> usize {
     let (folder, root) = (Folder::new(), Path::new(ROOT));
@@ -39,8 +40,9 @@ fn follow(page: &str) -> usize {
     let blocks = text.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
     let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     for step in &steps {
+        let step = step.replace("\n> ", "\0");
         let mut lines = step.lines();
-        let command = lines.next().unwrap();
+        let command = &lines.next().unwrap().replace('\0', "\n");
         let status = command.split_once("# exit ").map_or(0, |(_, status)| status.parse().unwrap());
         let output = folder.shell(&format!("exec 2>&1\n{command}")).exits(status).out;
         let real: Vec<_> = output.lines().map(str::trim_end).collect();
@@ -52,6 +54,11 @@ fn follow(page: &str) -> usize {
 #[test]
 fn the_setters_page_works() {
     assert!(follow("docs/setters.md") >= 8);
+}
+
+#[test]
+fn the_page_on_marking_works() {
+    assert!(follow("docs/run.md") >= 3);
 }
 
 #[test]
