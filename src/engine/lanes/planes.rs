@@ -7,6 +7,7 @@ use fearless_simd::{Simd, prelude::*};
 
 use super::Bits;
 use super::scatter::Groups;
+use super::tables::unroll;
 
 /// The plane of a test that is made on each group.
 ///
@@ -22,13 +23,14 @@ use super::scatter::Groups;
 pub fn plane<S: Simd, V: Bits<S>>(simd: S, test: impl Fn(usize) -> V::Mask) -> V {
     let (ones, zeros) = (V::splat(simd, 0xFF), V::splat(simd, 0));
     let mut bits = test(0).select(V::splat(simd, 0x80), zeros);
-    for group in 1..8 {
-        let new = test(group).select(ones, zeros);
+    // With link-time optimisation, the compiler would leave a loop over the groups rolled up.
+    unroll!(GROUP in 1..8 => {
+        let new = test(GROUP).select(ones, zeros);
         // The compiler knows this loop as the vector instruction.
         for (bits, &new) in bits.as_mut_slice().iter_mut().zip(new.as_slice()) {
             *bits = ((u16::from(*bits) + u16::from(new) + 1) >> 1) as u8;
         }
-    }
+    });
     bits
 }
 

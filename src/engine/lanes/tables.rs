@@ -6,6 +6,7 @@ use crate::game::{Direction, Offset};
 /// Repeats a block with a constant index, so that table entries become instruction operands.
 macro_rules! unroll {
     ($index:ident in 0..4 => $body:block) => { unroll!(@ $index $body 0 1 2 3) };
+    ($index:ident in 1..8 => $body:block) => { unroll!(@ $index $body 1 2 3 4 5 6 7) };
     ($index:ident in 0..9 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7 8) };
     ($index:ident in 0..14 => $body:block) => {
         unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
