@@ -16,14 +16,15 @@ use fearless_simd::Simd;
 
 use super::flood::Flood;
 use super::grid::Grid;
-use super::planes::{Numbers, biased};
-use super::scatter::{FIRST_HOLE_CELL, Times};
+use super::planes::Numbers;
+use super::scatter::{BIAS, Times};
 use super::survey::Survey;
 use super::{Bits, MAX_LANES};
+use crate::game::Offset;
 
 pub fn last_open_times<S: Simd, V: Bits<S>>(
     simd: S,
-    times: &mut Times,
+    times: &Times,
     survey: &mut Survey<V>,
     (links, flood): (&Grid<[V; 4]>, &mut Flood<V>),
     shortfall: [usize; 2],
@@ -51,7 +52,7 @@ pub fn last_open_times<S: Simd, V: Bits<S>>(
 #[inline(never)]
 fn mark_played<S: Simd, V: Bits<S>, const WIDE: bool>(
     simd: S,
-    times: &mut Times,
+    times: &Times,
     limits: &[u16; MAX_LANES],
     played: &mut Grid<V>,
 ) {
@@ -63,15 +64,14 @@ fn mark_played<S: Simd, V: Bits<S>, const WIDE: bool>(
                 [
                     low[lane / V::LEN].as_mut_slice()[lane % V::LEN],
                     high[lane / V::LEN].as_mut_slice()[lane % V::LEN],
-                ] = limit.to_le_bytes();
+                ] = limit.to_le_bytes().map(|byte| byte ^ BIAS);
             }
-            let (limit, side) =
-                (Numbers::<V, WIDE> { low: &biased(low), high: &high }, played.side());
-            for x in 0..side {
+            let limit = Numbers::<V, WIDE> { low: &low, high: &high };
+            for x in 0..played.side() {
+                let (lows, highs) = (times.rows_from(0, x), times.rows_from(1, x));
                 for (y, played) in played.row_mut(x).iter_mut().enumerate() {
-                    let cell = FIRST_HOLE_CELL + x * side + y;
-                    let low = biased(times.read(simd, 0, cell, false));
-                    let high = if WIDE { times.read(simd, 1, cell, false) } else { low };
+                    let (low, high) =
+                        (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
                     *played = !limit.less(simd, Numbers { low: &low, high: &high });
                 }
             }

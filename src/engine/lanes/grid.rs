@@ -40,8 +40,12 @@ impl<T: Copy> Grid<T> {
         }
     }
 
-    /// Afterwards the margin is blank, and the rest arbitrary.
+    /// Afterwards the margin is blank, and the rest arbitrary. No stage writes to a margin, so it
+    /// stays blank until the side changes.
     pub fn resize_with_blank_margin(&mut self, side: usize) {
+        if side == self.side {
+            return;
+        }
         self.resize(side);
         for (x, row) in self.rows[MARGIN..side + 2 * MARGIN].iter_mut().enumerate() {
             let kept = if x < side { side } else { 0 };

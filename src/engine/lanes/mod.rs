@@ -129,7 +129,7 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         let Self { simd, times, survey, links, flood } = self;
         let simd = *simd;
         times.scatter(simd, coordinates, picks);
-        let misplaced = survey.run(simd, times, true);
+        let misplaced = survey.run(simd, times);
         settle::settle::<S, V, false>(simd, survey, links);
         flood.reset(simd, survey.side());
         flood.spread_within(simd, survey, links, &survey.not_last);
@@ -158,7 +158,7 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         let Self { simd, times, survey, links, flood } = self;
         let (simd, Question { own_links, shortfall, wants_times }) = (*simd, question);
         times.scatter(simd, coordinates, picks);
-        survey.run(simd, times, !wants_times);
+        survey.run(simd, times);
         match own_links {
             OwnLinks::Block => settle::settle::<S, V, false>(simd, survey, links),
             OwnLinks::Cross => settle::settle::<S, V, true>(simd, survey, links),
@@ -168,11 +168,8 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         let [black, white] = flood.connected(simd, survey, shortfall);
 
         let mut last_open = [0; MAX_LANES];
-        if wants_times {
-            if (black | white).is_any_set() {
-                last_open = bisect::last_open_times(simd, times, survey, (links, flood), shortfall);
-            }
-            times.clear_holes();
+        if wants_times && (black | white).is_any_set() {
+            last_open = bisect::last_open_times(simd, times, survey, (links, flood), shortfall);
         }
         for (lane, pick) in picks.iter().enumerate() {
             let winner = if black.lane(lane) { Player::Black } else { Player::White };

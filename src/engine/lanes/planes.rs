@@ -6,7 +6,7 @@
 use fearless_simd::{Simd, prelude::*};
 
 use super::Bits;
-use super::scatter::Groups;
+use super::scatter::{BIAS, Groups};
 use super::tables::unroll;
 
 /// The plane of a test that is made on each group.
@@ -34,17 +34,17 @@ pub fn plane<S: Simd, V: Bits<S>>(simd: S, test: impl Fn(usize) -> V::Mask) -> V
     bits
 }
 
-/// The plane of one bit of each game's byte.
+/// The plane of one bit of each game's byte, as it was before the bias.
 #[inline(always)]
 pub fn bit_plane<S: Simd, V: Bits<S>>(simd: S, bytes: &Groups<V>, bit: usize) -> V {
     plane(
         simd,
         #[inline(always)]
-        |group| (bytes[group] & (1 << bit)).simd_eq(1 << bit),
+        |group| (bytes[group] & (1 << bit)).simd_eq(!BIAS & 1 << bit),
     )
 }
 
-/// A number for each game. The high bytes count only if `WIDE`.
+/// A number for each game, as [`BIAS`] says. The high bytes count only if `WIDE`.
 #[derive(Clone, Copy)]
 pub struct Numbers<'a, V, const WIDE: bool> {
     pub low: &'a Groups<V>,
@@ -67,7 +67,6 @@ impl<V, const WIDE: bool> Numbers<'_, V, WIDE> {
         )
     }
 
-    /// The low bytes of both must be [`biased`].
     #[inline(always)]
     pub fn less<S: Simd>(self, simd: S, other: Self) -> V
     where
@@ -77,22 +76,11 @@ impl<V, const WIDE: bool> Numbers<'_, V, WIDE> {
             simd,
             #[inline(always)]
             |group| {
-                let low = (self.low[group] ^ 0x80).simd_lt(other.low[group] ^ 0x80);
+                let low = (self.low[group] ^ BIAS).simd_lt(other.low[group] ^ BIAS);
                 // Where the low byte is less, the high one may be equal.
-                let high = low.select(self.high[group] - 1, self.high[group]);
-                // The high bytes are under 16, so flipping the top bit makes -1 the least.
-                if WIDE { (high ^ 0x80).simd_lt(other.high[group] ^ 0x80) } else { low }
+                let high = low.select(other.high[group] + 1, other.high[group]);
+                if WIDE { (self.high[group] ^ BIAS).simd_lt(high ^ BIAS) } else { low }
             },
         )
     }
-}
-
-/// Low bytes with the top bit flipped. x86 compares only signed bytes, and would otherwise flip it
-/// again for every comparison.
-#[inline(always)]
-pub fn biased<S: Simd, V: Bits<S>>(mut bytes: Groups<V>) -> Groups<V> {
-    for group in &mut bytes {
-        *group ^= 0x80;
-    }
-    bytes
 }

@@ -12,20 +12,24 @@
 //! ```
 //!
 //! Nothing is checked here. A move off the board goes to the spare cell, and one onto another peg
-//! overwrites it. Either way the survey finds a peg too few.
+//! overwrites it. Either way the survey finds a peg too few. The picture leaves out [`BIAS`].
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
+use fearless_simd::{Simd, prelude::*, u8x32, u16x16, u32x8};
 
+use super::tables::unroll;
 use super::{Bits, IndexedGame};
+use crate::engine::Span;
+use crate::game::Offset;
 
 pub const MOVES_PER_STEP: usize = 16;
-/// The moves before the step that holds move 256, the first whose number has a high byte.
-const FIRST_HIGH_STEP: u16 = 256 - MOVES_PER_STEP as u16;
+/// After this many steps, the low byte of the time starts again.
+const STEPS_PER_LAP: usize = 256 / MOVES_PER_STEP;
 const WIDEST_VECTOR: usize = 64;
-/// The same for every board, so that the groups of a cell are constant displacements apart.
-const GROUP_BYTES: usize = (FIRST_HOLE_CELL + 64 * 64) * WIDEST_VECTOR;
+/// The same for every board, so that the groups of a cell are constant displacements apart. The
+/// extra eighth of a page spreads the groups evenly over the first-level cache.
+const GROUP_BYTES: usize = 65 * 64 * WIDEST_VECTOR + 512;
 
 /// Addresses count in units that x86 can scale for free. Any `u16` of them stays within `REACH`
 /// bytes from any `u8` lane, so the store for a move needs no bounds check.
@@ -37,37 +41,27 @@ pub const SIZE_CELL: usize = 1;
 pub const MOVE_COUNT_CELL: usize = 2;
 pub const FIRST_HOLE_CELL: usize = 3;
 
+/// Every byte is stored with this bit flipped. x86 compares only signed bytes, and would otherwise
+/// flip it again for every comparison.
+pub const BIAS: u8 = 0x80;
+
 /// The bytes of one cell, as a vector for each group.
 pub type Groups<V> = [V; 8];
+
+/// The addresses of consecutive moves of one game, two to a word. Loads compete with the stores of
+/// single bytes, so halving them makes the stage a fifth faster.
+type Step = [u32; MOVES_PER_STEP / 2];
 
 /// A byte for each cell and game. Lanes come in eight groups, each a vector wide and contiguous,
 /// so that the stores for one game stay in the first-level cache.
 pub struct Times {
-    /// The low bytes and the high bytes. Each cell must be cleared before the next run.
+    /// The low bytes and the high bytes.
     layers: [Layer; 2],
-    vector_bytes: usize,
+    vector_bytes: u8,
+    /// For the game in hand.
     steps: Vec<Step>,
     pub sizes: RangeInclusive<usize>,
     pub most_moves: u16,
-}
-
-/// Consecutive moves of one game.
-#[derive(Clone, Copy, Default)]
-struct Step {
-    addresses: [u16; MOVES_PER_STEP],
-    earlier_moves: u16,
-    /// Within its group.
-    lane: u8,
-}
-
-impl Step {
-    #[inline(always)]
-    fn store(&self, cells: &mut [u8; REACH], byte_of: impl Fn(u16) -> u8) {
-        let (cells, earlier) = (&mut cells[self.lane.into()..], self.earlier_moves);
-        for (index, &address) in self.addresses.iter().enumerate() {
-            cells[usize::from(address) * UNIT] = byte_of(earlier + index as u16 + 1);
-        }
-    }
 }
 
 struct Layer {
@@ -83,8 +77,9 @@ impl Layer {
     }
 
     #[inline(always)]
-    fn reach<const BYTES: usize>(&mut self, start: usize) -> &mut [u8; BYTES] {
-        self.storage[self.aligned_start + start..].first_chunk_mut().expect("allocated with slack")
+    fn group(&mut self, group: usize) -> &mut [u8; REACH] {
+        let start = self.aligned_start + group * GROUP_BYTES;
+        self.storage[start..].first_chunk_mut().expect("allocated with slack")
     }
 }
 
@@ -92,7 +87,7 @@ impl Times {
     pub fn new(vector_bytes: usize) -> Self {
         Self {
             layers: [Layer::new(), Layer::new()],
-            vector_bytes,
+            vector_bytes: vector_bytes as u8,
             steps: Vec::new(),
             sizes: 0..=0,
             most_moves: 0,
@@ -117,107 +112,160 @@ impl Times {
         }
         (self.sizes, self.most_moves) = (smallest.into()..=largest.into(), most_moves);
 
-        let most_steps = self.vector_bytes * usize::from(most_moves).div_ceil(MOVES_PER_STEP);
-        self.steps.resize(most_steps.max(self.steps.len()), Step::default());
+        self.steps.resize(step_count(most_moves).max(self.steps.len()), Step::default());
         simd.vectorize(
             #[inline(always)]
             || {
-                // Games lie all over the batch. With the stores in a loop of their own, the cache
-                // misses for many games overlap.
-                for (group, picks) in picks.chunks(self.vector_bytes).enumerate() {
-                    let steps = self.plan_steps(simd, coordinates, picks);
-                    self.store_times(group, steps, picks);
+                let mut groups = picks.chunks(self.vector_bytes.into());
+                for group in 0..8 {
+                    self.scatter_group(simd, coordinates, group, groups.next().unwrap_or_default());
                 }
             },
         );
     }
 
-    /// Works out where each move of a group goes, and returns the number of steps.
     #[inline(always)]
-    fn plan_steps<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[IndexedGame]) -> usize {
-        let cell_units = (self.vector_bytes / UNIT) as u16;
-        let row_units = self.side() as u16 * cell_units;
-        let (steps, mut planned) = (self.steps.as_mut_slice(), 0);
-        for (lane, IndexedGame { game, .. }) in (0..).zip(picks) {
-            let count = usize::from(game.moves).div_ceil(MOVES_PER_STEP);
-            let pairs =
-                coordinates[game.start as usize..][..count * 2 * MOVES_PER_STEP].as_chunks().0;
-            let mut indices = u16x16::from_fn(simd, |index| index as u16);
-            let mut earlier_moves = 0;
-            for (step, pairs) in steps[planned..][..count].iter_mut().zip(pairs) {
-                let pairs: u16x16<S> = u8x32::load_array_ref(simd, pairs).bitcast();
-                let (x, y) = (pairs & 0xFF, pairs >> 8);
-                let (x, y) = if cfg!(target_endian = "little") { (x, y) } else { (y, x) };
-                let wanted = x.max(y).simd_le(u16::from(game.size)) & indices.simd_lt(game.moves);
-                let addresses = x * row_units + (y + FIRST_HOLE_CELL as u16) * cell_units;
-                let addresses = wanted.select(addresses, u16x16::splat(simd, 0)).to_array();
-                *step = Step { addresses, earlier_moves, lane };
-                indices += MOVES_PER_STEP as u16;
-                earlier_moves += MOVES_PER_STEP as u16;
-            }
-            planned += count;
-        }
-        planned
-    }
-
-    #[inline(always)]
-    fn store_times(&mut self, group: usize, steps: usize, picks: &[IndexedGame]) {
-        let layers = 1 + usize::from(self.is_wide());
-        for (layer, shift) in self.layers[..layers].iter_mut().zip([0, 8]) {
-            let cells = layer.reach::<REACH>(group * GROUP_BYTES);
-            for (lane, IndexedGame { game, .. }) in picks.iter().enumerate() {
-                cells[MOVE_COUNT_CELL * self.vector_bytes + lane] = (game.moves >> shift) as u8;
-            }
-        }
-        let [low, high] = &mut self.layers;
-        let cells = low.reach(group * GROUP_BYTES);
-        for (lane, IndexedGame { game, .. }) in picks.iter().enumerate() {
-            cells[SIZE_CELL * self.vector_bytes + lane] = game.size;
-        }
-        for step in &self.steps[..steps] {
-            step.store(cells, |time| time as u8);
-        }
-        if layers == 2 {
-            let cells = high.reach(group * GROUP_BYTES);
-            for step in
-                self.steps[..steps].iter().filter(|step| step.earlier_moves >= FIRST_HIGH_STEP)
-            {
-                step.store(cells, |time| (time >> 8) as u8);
-            }
-        }
-    }
-
-    /// The low bytes of a cell, or with `layer` 1 the high ones.
-    #[inline(always)]
-    pub fn read<S: Simd, V: Bits<S>>(
+    fn scatter_group<S: Simd>(
         &mut self,
         simd: S,
-        layer: usize,
-        cell: usize,
-        clears: bool,
-    ) -> Groups<V> {
-        let cells = self.layers[layer].reach::<{ 7 * GROUP_BYTES + WIDEST_VECTOR }>(cell * V::LEN);
-        let mut vectors = [V::splat(simd, 0); 8];
-        for (group, vector) in vectors.iter_mut().enumerate() {
-            let bytes = &mut cells[group * GROUP_BYTES..][..V::LEN];
-            let (zero, found) = (*vector, V::from_slice(simd, bytes));
-            if clears {
-                zero.store_slice(bytes);
-            }
-            *vector = found;
+        coordinates: &[u8],
+        group: usize,
+        picks: &[IndexedGame],
+    ) {
+        let (cell_bytes, side, is_wide) = (self.vector_bytes, self.side(), self.is_wide());
+        let [low, high] = &mut self.layers;
+        let (low, high) = (low.group(group), high.group(group));
+        prefetch(coordinates, picks);
+        let used = (FIRST_HOLE_CELL + side * side) * usize::from(cell_bytes);
+        low[..used].fill(BIAS);
+        if is_wide {
+            high[..used].fill(BIAS);
         }
-        vectors
+        let [size_at, count_at] =
+            [SIZE_CELL, MOVE_COUNT_CELL].map(|cell| cell * usize::from(cell_bytes));
+        for (lane, IndexedGame { game, .. }) in (0..=u8::MAX).zip(picks) {
+            let steps = &mut self.steps[..step_count(game.moves)];
+            plan_steps(simd, coordinates, *game, (cell_bytes, side), steps);
+            let low = &mut low[lane.into()..];
+            (low[size_at], low[count_at]) = (game.size ^ BIAS, game.moves as u8 ^ BIAS);
+            store_low_bytes(steps, low);
+            if is_wide {
+                let high = &mut high[lane.into()..];
+                high[count_at] = (game.moves >> 8) as u8 ^ BIAS;
+                store_high_bytes(steps, high);
+            }
+        }
     }
 
-    /// For a run in which the holes were read without clearing them.
-    pub fn clear_holes(&mut self) {
-        let (layers, side) = (1 + usize::from(self.is_wide()), self.side());
-        let holes = FIRST_HOLE_CELL * self.vector_bytes
-            ..(FIRST_HOLE_CELL + side * side) * self.vector_bytes;
-        for layer in &mut self.layers[..layers] {
-            (0..8).for_each(|group| {
-                layer.reach::<GROUP_BYTES>(group * GROUP_BYTES)[holes.clone()].fill(0)
+    /// The cells from `first` on: their low bytes, or with `layer` 1 their high ones.
+    #[inline(always)]
+    pub fn cells(&self, layer: usize, first: usize) -> Cells<'_> {
+        let Layer { storage, aligned_start } = &self.layers[layer];
+        let bytes = storage[aligned_start + first * usize::from(self.vector_bytes)..].first_chunk();
+        Cells(bytes.expect("allocated with slack"))
+    }
+
+    /// Row `x` and the three after it. Holes off the board have arbitrary times.
+    #[inline(always)]
+    pub fn rows_from(&self, layer: usize, x: usize) -> Rows<'_> {
+        let row = |x: usize| self.cells(layer, x * self.side());
+        Rows([row(x), row(x + 1), row(x + 2), row(x + 3)])
+    }
+}
+
+/// Reads both ends of each game. Games lie all over the batch, and in a loop this tight their cache
+/// misses overlap.
+#[inline(always)]
+fn prefetch(coordinates: &[u8], picks: &[IndexedGame]) {
+    let ends = picks.iter().map(|IndexedGame { game, .. }| {
+        let start = game.start as usize;
+        coordinates[start] ^ coordinates[start + 2 * usize::from(game.moves)]
+    });
+    std::hint::black_box(ends.fold(0, |mixed, byte| mixed ^ byte));
+}
+
+/// Works out where each move of a game goes.
+#[inline(always)]
+fn plan_steps<S: Simd>(
+    simd: S,
+    coordinates: &[u8],
+    game: Span,
+    (cell_bytes, side): (u8, usize),
+    steps: &mut [Step],
+) {
+    let cell_units = u16::from(cell_bytes) / UNIT as u16;
+    let row_units = side as u16 * cell_units;
+    let pairs = &coordinates[game.start as usize..][..steps.len() * 2 * MOVES_PER_STEP];
+    let mut indices = u16x16::from_fn(simd, |index| index as u16);
+    for (step, pairs) in steps.iter_mut().zip(pairs.as_chunks().0) {
+        let pairs: u16x16<S> = u8x32::load_array_ref(simd, pairs).bitcast();
+        let (x, y) = (pairs & 0xFF, pairs >> 8);
+        let (x, y) = if cfg!(target_endian = "little") { (x, y) } else { (y, x) };
+        let wanted = x.max(y).simd_le(u16::from(game.size)) & indices.simd_lt(game.moves);
+        let addresses = x * row_units + (y + FIRST_HOLE_CELL as u16) * cell_units;
+        *step = wanted.select(addresses, u16x16::splat(simd, 0)).bitcast::<u32x8<S>>().to_array();
+        indices += MOVES_PER_STEP as u16;
+    }
+}
+
+/// A whole lap is unrolled, so that each time is a constant in its instruction.
+#[inline(always)]
+fn store_low_bytes(steps: &[Step], cells: &mut [u8]) {
+    for lap in steps.chunks(STEPS_PER_LAP) {
+        unroll!(STEP in 0..16 => {
+            let Some(step) = lap.get(STEP) else { return };
+            unroll!(PAIR in 0..8 => {
+                let time = STEP * MOVES_PER_STEP + 2 * PAIR + 1;
+                let [first, second] = unpair(step[PAIR]);
+                cells[first] = time as u8 ^ BIAS;
+                cells[second] = (time + 1) as u8 ^ BIAS;
             });
-        }
+        });
+    }
+}
+
+#[inline(always)]
+fn store_high_bytes(steps: &[Step], cells: &mut [u8]) {
+    // Move 256, the second of its pair, is the first whose time has a high byte.
+    for (index, &pair) in steps.as_flattened().iter().enumerate().skip(256 / 2 - 1) {
+        let [first, second] = unpair(pair);
+        cells[first] = ((2 * index + 1) >> 8) as u8 ^ BIAS;
+        cells[second] = ((2 * index + 2) >> 8) as u8 ^ BIAS;
+    }
+}
+
+#[inline(always)]
+fn unpair(pair: u32) -> [usize; 2] {
+    let [low, high] = [pair & 0xFFFF, pair >> 16].map(|units| units as usize * UNIT);
+    if cfg!(target_endian = "little") { [low, high] } else { [high, low] }
+}
+
+fn step_count(moves: u16) -> usize {
+    usize::from(moves).div_ceil(MOVES_PER_STEP)
+}
+
+/// Enough consecutive cells for a row and its margins, so that reading them needs no bounds check.
+#[derive(Clone, Copy)]
+pub struct Cells<'a>(&'a [u8; 7 * GROUP_BYTES + 72 * WIDEST_VECTOR]);
+
+impl Cells<'_> {
+    #[inline(always)]
+    pub fn read<S: Simd, V: Bits<S>>(self, simd: S, cell: usize) -> Groups<V> {
+        let mut vectors = [V::splat(simd, 0); 8];
+        unroll!(GROUP in 0..8 => {
+            vectors[GROUP] = V::from_slice(simd, &self.0[GROUP * GROUP_BYTES + cell * V::LEN..][..V::LEN]);
+        });
+        vectors
+    }
+}
+
+pub struct Rows<'a>([Cells<'a>; 4]);
+
+impl Rows<'_> {
+    /// The cell at `offset` from hole `y` of the first row.
+    #[inline(always)]
+    pub fn near<S: Simd, V: Bits<S>>(&self, simd: S, y: usize, offset: Offset) -> Groups<V> {
+        let cell = y % 64 + FIRST_HOLE_CELL.wrapping_add_signed(offset.y.into());
+        self.0[offset.x as usize].read(simd, cell)
     }
 }

@@ -21,8 +21,8 @@ use fearless_simd::Simd;
 
 use super::Bits;
 use super::grid::{Grid, Ring, near};
-use super::planes::{Numbers, biased, bit_plane, plane};
-use super::scatter::{FIRST_HOLE_CELL, Groups, MOVE_COUNT_CELL, SIZE_CELL, Times};
+use super::planes::{Numbers, bit_plane, plane};
+use super::scatter::{BIAS, Groups, MOVE_COUNT_CELL, SIZE_CELL, Times};
 use super::tables::{
     CROSSINGS, CROSSINGS_PER_HOLE, GAPS, GAPS_PER_HOLE, Lookup, peg_order, unroll,
 };
@@ -49,9 +49,8 @@ pub struct Survey<V> {
     /// For each N in `sizes`, the games of that size.
     pub of_size: [V; 64],
     pub sizes: RangeInclusive<usize>,
-    /// The low bytes, biased, and the high bytes.
-    times: [Ring<Groups<V>>; 2],
-    /// For each of [`GAPS`], whether this hole's peg came before that one's.
+    /// For each of [`GAPS`], whether this hole's peg came after that one's. That way round, x86 can
+    /// compare straight from memory.
     peg_order: Ring<[V; GAPS_PER_HOLE]>,
 }
 
@@ -64,7 +63,6 @@ impl<V: Copy> Survey<V> {
             link_order: Grid::new([zero; CROSSINGS_PER_HOLE]),
             of_size: [zero; 64],
             sizes: 0..=0,
-            times: [(); 2].map(|()| Ring::new([zero; 8])),
             peg_order: Ring::new([zero; GAPS_PER_HOLE]),
         }
     }
@@ -74,7 +72,7 @@ impl<V: Copy> Survey<V> {
     }
 
     /// Returns the games with a peg off the board, on another peg or in the opponent's endzone.
-    pub fn run<S: Simd>(&mut self, simd: S, times: &mut Times, clears_times: bool) -> V
+    pub fn run<S: Simd>(&mut self, simd: S, times: &Times) -> V
     where
         V: Bits<S>,
     {
@@ -85,8 +83,8 @@ impl<V: Copy> Survey<V> {
         self.attempted.resize_with_blank_margin(side);
         self.link_order.resize(side);
         match times.is_wide() {
-            false => self.run_with::<S, false, 8>(simd, times, clears_times),
-            true => self.run_with::<S, true, MAX_BITS>(simd, times, clears_times),
+            false => self.run_with::<S, false, 8>(simd, times),
+            true => self.run_with::<S, true, MAX_BITS>(simd, times),
         }
     }
 
@@ -94,8 +92,7 @@ impl<V: Copy> Survey<V> {
     fn run_with<S: Simd, const WIDE: bool, const BITS: usize>(
         &mut self,
         simd: S,
-        times: &mut Times,
-        clears_times: bool,
+        times: &Times,
     ) -> V
     where
         V: Bits<S>,
@@ -103,29 +100,23 @@ impl<V: Copy> Survey<V> {
         simd.vectorize(
             #[inline(always)]
             || {
-                let sizes: Groups<V> = times.read(simd, 0, SIZE_CELL, true);
+                let sizes: Groups<V> = times.cells(0, 0).read(simd, SIZE_CELL);
                 for size in self.sizes.clone() {
                     self.of_size[size] = plane(
                         simd,
                         #[inline(always)]
-                        |group| sizes[group].simd_eq(size as u8),
+                        |group| sizes[group].simd_eq(size as u8 ^ BIAS),
                     );
                 }
                 let moves = [
-                    times.read(simd, 0, MOVE_COUNT_CELL, true),
-                    times.read(simd, 1, MOVE_COUNT_CELL, WIDE),
+                    times.cells(0, 0).read(simd, MOVE_COUNT_CELL),
+                    times.cells(1, 0).read(simd, MOVE_COUNT_CELL),
                 ];
                 let mut peg_count = [V::splat(simd, 0); BITS];
                 // Downwards, since each step looks only at its own row and higher ones.
                 for x in (0..self.side()).rev() {
-                    self.read_row::<S, WIDE, BITS>(
-                        simd,
-                        (times, clears_times),
-                        x,
-                        &moves,
-                        &mut peg_count,
-                    );
-                    self.order_pegs::<S, WIDE>(simd, x);
+                    self.read_row::<S, WIDE, BITS>(simd, times, x, &moves, &mut peg_count);
+                    self.order_pegs::<S, WIDE>(simd, times, x);
                     self.order_links(x);
                 }
                 // A peg that was off the board or overwritten is missing from the count.
@@ -142,25 +133,19 @@ impl<V: Copy> Survey<V> {
     fn read_row<S: Simd, const WIDE: bool, const BITS: usize>(
         &mut self,
         simd: S,
-        (times, clears): (&mut Times, bool),
+        times: &Times,
         x: usize,
         moves: &[Groups<V>; 2],
         peg_count: &mut [V; BITS],
     ) where
         V: Bits<S>,
     {
-        let (side, zeros) = (self.side(), [V::splat(simd, 0); 8]);
+        let (side, zeros) = (self.side(), [V::splat(simd, BIAS); 8]);
         let (pegs, not_last) = (self.pegs.row_mut(x), self.not_last.row_mut(x));
-        let [lows, highs] = &mut self.times;
-        let (lows, highs) = (lows.row_mut(x, side), highs.row_mut(x, side));
+        let (lows, highs) = (times.rows_from(0, x), times.rows_from(1, x));
         for y in 0..side {
-            let cell = FIRST_HOLE_CELL + x * side + y;
-            let low = times.read(simd, 0, cell, clears);
-            lows[y] = biased(low);
-            if WIDE {
-                highs[y] = times.read(simd, 1, cell, clears);
-            }
-            let time = Numbers::<V, WIDE> { low: &low, high: &highs[y] };
+            let (low, high) = (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
+            let time = Numbers::<V, WIDE> { low: &low, high: &high };
             let taken = !time.equal(simd, Numbers { low: &zeros, high: &zeros });
             not_last[y] = !time.equal(simd, Numbers { low: &moves[0], high: &moves[1] });
             // Times count from 1, so Black's are odd.
@@ -174,17 +159,17 @@ impl<V: Copy> Survey<V> {
     }
 
     #[inline(always)]
-    fn order_pegs<S: Simd, const WIDE: bool>(&mut self, simd: S, x: usize)
+    fn order_pegs<S: Simd, const WIDE: bool>(&mut self, simd: S, times: &Times, x: usize)
     where
         V: Bits<S>,
     {
-        let (side, lows, highs) =
-            (self.side(), self.times[0].rows_from(x), self.times[1].rows_from(x));
+        let (side, lows, highs) = (self.side(), times.rows_from(0, x), times.rows_from(1, x));
         for (y, order) in self.peg_order.row_mut(x, side).iter_mut().enumerate() {
-            let low = *lows.near(y, Offset::ZERO);
-            let own = Numbers::<V, WIDE> { low: &low, high: highs.near(y, Offset::ZERO) };
+            let (low, high) = (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
+            let own = Numbers::<V, WIDE> { low: &low, high: &high };
             unroll!(GAP in 0..14 => {
-                order[GAP] = own.less(simd, Numbers { low: lows.near(y, GAPS[GAP]), high: highs.near(y, GAPS[GAP]) });
+                let (low, high) = (lows.near(simd, y, GAPS[GAP]), highs.near(simd, y, GAPS[GAP]));
+                order[GAP] = Numbers { low: &low, high: &high }.less(simd, own);
             });
         }
     }

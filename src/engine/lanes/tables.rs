@@ -6,10 +6,14 @@ use crate::game::{Direction, Offset};
 /// Repeats a block with a constant index, so that table entries become instruction operands.
 macro_rules! unroll {
     ($index:ident in 0..4 => $body:block) => { unroll!(@ $index $body 0 1 2 3) };
+    ($index:ident in 0..8 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7) };
     ($index:ident in 1..8 => $body:block) => { unroll!(@ $index $body 1 2 3 4 5 6 7) };
     ($index:ident in 0..9 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7 8) };
     ($index:ident in 0..14 => $body:block) => {
         unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
+    };
+    ($index:ident in 0..16 => $body:block) => {
+        unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
     ($index:ident in 0..18 => $body:block) => {
         unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17)
@@ -95,9 +99,9 @@ pub struct Lookup {
 /// Whether the peg at `a` came before the one at `b`: a slot of [`GAPS`].
 pub const fn peg_order((a, b): (Offset, Offset)) -> Lookup {
     if b.minus(a).is_forward() {
-        Lookup { hole: a, slot: position(&GAPS, b.minus(a)), inverted: false }
+        Lookup { hole: a, slot: position(&GAPS, b.minus(a)), inverted: true }
     } else {
-        Lookup { hole: b, slot: position(&GAPS, a.minus(b)), inverted: true }
+        Lookup { hole: b, slot: position(&GAPS, a.minus(b)), inverted: false }
     }
 }
 
