@@ -6,8 +6,8 @@ use bitvec::prelude::*;
 use criterion::{Criterion, Throughput};
 use twixt_judge::internals::engine::reference::segments_cross;
 use twixt_judge::internals::game::crossing::{CROSSERS, MASKS};
-use twixt_judge::internals::game::{Direction, Directions, LinkSet, Offset};
-use twixt_judge::{Board, Game, Hole, OwnLinks, Player};
+use twixt_judge::internals::game::{Direction, Directions, Offset};
+use twixt_judge::{Board, Game, Hole, OwnLinks};
 
 use crate::suites::FULL;
 
@@ -16,7 +16,6 @@ type Point = (i32, i32);
 /// One position in each form, and every link that was attempted in it.
 struct Position {
     segments: Vec<[Point; 2]>,
-    words: LinkSet,
     /// Eight direction bits a hole, with a margin.
     bits: BitVec<u8>,
     queries: Vec<(Hole, Direction)>,
@@ -44,16 +43,11 @@ impl Position {
         attempted.sort();
         let queries = attempted.iter().map(|link| query(link.ends())).collect();
 
-        let mut position = Self {
-            segments: Vec::new(),
-            words: LinkSet::default(),
-            bits: bitvec![u8, Lsb0; 0; 8 * 32 * 32],
-            queries,
-        };
+        let mut position =
+            Self { segments: Vec::new(), bits: bitvec![u8, Lsb0; 0; 8 * 32 * 32], queries };
         for (hole, direction) in board.links().map(|link| query(link.ends())) {
             let ends = [Offset::ZERO, direction.offset()].map(|offset| point(hole, offset));
             position.segments.push(ends);
-            position.words.insert(hole, direction, Player::Black);
             position.bits.set(first_bit(ends[0]) + direction.index(), true);
             position.bits.set(first_bit(ends[1]) + direction.reversed().index(), true);
         }
@@ -81,7 +75,11 @@ fn bitvec_operators(position: &Position, hole: Hole, direction: Direction) -> bo
 }
 
 fn raw_words(position: &Position, hole: Hole, direction: Direction) -> bool {
-    position.words.blocks(hole, direction, Player::Black, OwnLinks::Block)
+    let words = position.bits.as_raw_slice();
+    let crossing = MASKS[direction.index()].iter().fold(0, |found, mask| {
+        found | words[first_bit(point(hole, mask.hole)) / 8] & mask.directions
+    });
+    crossing != 0
 }
 
 fn count_blocked(

@@ -44,11 +44,20 @@ fn the_table_and_the_masks_agree_with_geometry_for_every_pair_of_links() {
                     .filter(|entry| (entry.start, entry.direction) == (start, other));
                 assert_eq!(entries.count(), usize::from(crosses));
 
-                let mut set = LinkSet::default();
-                set.insert(Hole::new((10 + x) as u8, (10 + y) as u8), other, Player::White);
-                assert_eq!(set.blocks(hole, direction, Player::White, OwnLinks::Block), crosses);
-                assert_eq!(set.blocks(hole, direction, Player::Black, OwnLinks::Cross), crosses);
-                assert!(!set.blocks(hole, direction, Player::White, OwnLinks::Cross));
+                let start = hole.shifted(start);
+                let mut planned = PlannedLinks::default();
+                planned.insert(start, other);
+                assert_eq!(planned.crossed_by(hole, Directions::ALL).contains(direction), crosses);
+
+                let blocks = |rule, mover| {
+                    let mut cells = cells::Cells::default();
+                    cells.resize(24, 24, rule);
+                    cells.toggle_links(start, Directions(other.bit()), Player::White);
+                    Directions(cells.surroundings(hole, mover).blocked).contains(direction)
+                };
+                assert_eq!(blocks(OwnLinks::Block, Player::White), crosses);
+                assert_eq!(blocks(OwnLinks::Cross, Player::Black), crosses);
+                assert!(!blocks(OwnLinks::Cross, Player::White));
             }
         }
     }

@@ -4,7 +4,7 @@
 use super::route::{Course, Route};
 use super::{GeneratorScratch, StableRng, most_moves};
 use crate::game::crossing::CROSSERS;
-use crate::game::{Board, CONTEST_MOVES, Direction, Directions, Hole, Placement, Player};
+use crate::game::{Board, CONTEST_MOVES, Direction, Directions, Hole, PegSet, Placement, Player};
 
 const FILLER_TRIES: usize = 24;
 
@@ -32,6 +32,8 @@ pub struct Plan {
     route: Route,
     /// For each move, the hole if it is planned.
     schedule: Vec<Option<Hole>>,
+    /// The holes that filler cannot have: reserved or played.
+    taken: PegSet,
 }
 
 /// Leaves a finished game on the scratch's board.
@@ -44,7 +46,7 @@ pub fn play(scratch: &mut GeneratorScratch, rng: &mut StableRng, recipe: Recipe)
     loop {
         board.restart_contest(recipe.size);
         match recipe.goal {
-            Goal::None => plan.route.clear(),
+            Goal::None => plan.route.clear(recipe.size),
             _ => plan.route.lay(rng, recipe.size, recipe.course),
         }
         let wall_room = if recipe.goal == Goal::NearMiss { 2 } else { 0 };
@@ -154,15 +156,21 @@ impl Plan {
             self.book(rng, hole, owner, deadline)?;
             self.route.reserve(hole);
         }
-        self.route.links.insert(from.shifted(crosser.start), crosser.direction, owner);
+        self.route.links.insert(from.shifted(crosser.start), crosser.direction);
         Some(())
     }
 
-    fn follow(&self, rng: &mut StableRng, board: &mut Board, goal: Goal) -> Result<(), PlanError> {
+    fn follow(
+        &mut self,
+        rng: &mut StableRng,
+        board: &mut Board,
+        goal: Goal,
+    ) -> Result<(), PlanError> {
         // For each player, the percentage of filler that is a knight's move from an own peg.
         let chaining =
             if goal == Goal::None { [0, 0] } else { [10 + rng.below(60), 10 + rng.below(60)] };
         let mut withheld = None;
+        self.taken.clone_from(&self.route.reserved);
         for (time, &planned) in self.schedule.iter().enumerate() {
             let is_last = time + 1 == self.schedule.len();
             let planned = if is_last { withheld.or(planned) } else { planned };
@@ -176,6 +184,7 @@ impl Plan {
                 Some(_) if goal == Goal::NearMiss => return Err(PlanError::Spoilt),
                 _ => self.filler(rng, board, chaining[time % 2], is_last && goal == Goal::None)?,
             };
+            self.taken.insert(placement.hole);
             board.commit(placement);
         }
         if goal == Goal::Win && board.winner().is_none() { Err(PlanError::Spoilt) } else { Ok(()) }
@@ -217,7 +226,7 @@ impl Plan {
 
     #[inline(always)]
     fn harmless(&self, board: &Board, hole: Hole, may_win: bool) -> Option<Placement> {
-        if !board.is_legal(hole) | self.route.reserved.contains(hole) {
+        if !board.is_playable(hole, board.to_move()) | self.taken.contains(hole) {
             return None;
         }
         if self.route.is_exclusive
@@ -227,9 +236,6 @@ impl Plan {
             return None;
         }
         let placement = board.preview(hole).ok()?;
-        let cuts_route = placement
-            .linked
-            .fold(false, |cuts, direction| cuts | self.route.is_crossed_by(hole, direction));
-        (!cuts_route && (may_win || !placement.wins())).then_some(placement)
+        (!self.route.is_cut_by(placement) & (may_win | !placement.wins())).then_some(placement)
     }
 }

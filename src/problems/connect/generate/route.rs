@@ -1,7 +1,7 @@
 //! A chain of holes for Black from one endzone to the other, in which no two links cross.
 
 use super::StableRng;
-use crate::game::{Direction, Directions, Hole, LinkSet, OwnLinks, PegSet, Player};
+use crate::game::{Direction, Directions, Hole, PegSet, Placement, PlannedLinks};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Course {
@@ -17,7 +17,7 @@ pub enum Course {
 pub struct Route {
     pub holes: Vec<Hole>,
     pub reserved: PegSet,
-    pub links: LinkSet,
+    pub links: PlannedLinks,
     /// Whether no other peg of Black's may link to it, so that it is the only way across.
     pub is_exclusive: bool,
 }
@@ -29,12 +29,13 @@ impl Route {
     }
 
     #[inline]
-    pub fn is_crossed_by(&self, hole: Hole, direction: Direction) -> bool {
-        self.links.blocks(hole, direction, Player::Black, OwnLinks::Block)
+    pub fn is_cut_by(&self, placement: Placement) -> bool {
+        self.links.crossed_by(placement.hole, placement.linked).0 != 0
     }
 
-    pub fn clear(&mut self) {
-        self.holes.drain(..).for_each(|hole| self.links.clear_hole(hole));
+    pub fn clear(&mut self, size: u8) {
+        self.holes.clear();
+        self.links.clear(size);
         (self.reserved, self.is_exclusive) = Default::default();
     }
 
@@ -51,7 +52,7 @@ impl Route {
     }
 
     fn walk(&mut self, rng: &mut StableRng, size: u8, course: Course) -> Option<()> {
-        self.clear();
+        self.clear(size);
         let highest = if course == Course::AlongEdge { 3 } else { size - 1 };
         let mut here = Hole::new(0, 1 + rng.below(highest.into()) as u8);
         // The turning points of a winding course, last first.
@@ -77,7 +78,7 @@ impl Route {
                 (1..=size - u8::from(!turns.is_empty())).contains(&next.x)
                     && (1..=highest).contains(&next.y)
                     && !self.reserved.contains(next)
-                    && !self.is_crossed_by(here, *direction)
+                    && !self.links.crossed_by(here, Directions::ALL).contains(*direction)
                     && !(self.is_exclusive && self.reserved.around(next).count() > 1)
             };
             let detour = |direction: &Direction| {
@@ -91,7 +92,7 @@ impl Route {
             };
             let direction = Directions::ALL.filter(is_open).min_by_key(detour)?;
             has_doubled_back |= direction.offset().x < 0;
-            self.links.insert(here, direction, Player::Black);
+            self.links.insert(here, direction);
             here = here.step(direction);
             self.reserve(here);
         }

@@ -159,13 +159,10 @@ impl<'a> Chain<'a> {
                 && !route.reserved.contains(hole)
         };
         let allowed = |hole: Hole| {
-            let placement = self
-                .board
-                .preview(hole)
-                .ok()
-                .filter(|placement| is_free(hole) && !placement.wins())?;
-            (!{ placement.linked }.any(|direction| route.is_crossed_by(hole, direction)))
-                .then_some(placement)
+            // Asking first spares the board from working out why a move is illegal.
+            (self.board.is_legal(hole) & !route.reserved.contains(hole)).then_some(())?;
+            let placement = self.board.preview(hole).ok()?;
+            (!placement.wins() && !route.is_cut_by(placement)).then_some(placement)
         };
         // A crowded neighbourhood is used up first, so that the chain leaves no pockets behind.
         let crowding = |hole: Hole| {

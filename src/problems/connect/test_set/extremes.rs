@@ -1,9 +1,7 @@
 //! Games on the largest board that have as much of something as the limits allow.
 
 use super::climb::{Climber, Goal};
-use crate::game::{
-    CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, LinkSet, OwnLinks, PegSet, Player,
-};
+use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, PegSet, PlannedLinks};
 use crate::rng::StableRng;
 
 const N: u8 = *CONTEST_SIZES.end();
@@ -99,14 +97,14 @@ pub fn longest_paths(rng: &mut StableRng) -> Vec<Game> {
 /// Carries a chain on to x = N, keeping to a low x for some steps and then hurrying.
 fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
     let (mut pegs, mut links, mut path) =
-        (PegSet::default(), LinkSet::default(), Vec::<Hole>::new());
+        (PegSet::default(), PlannedLinks::default(), Vec::<Hole>::new());
     let mut next = start
         .first()
         .copied()
         .unwrap_or_else(|| Hole::new(0, rng.between(1, u64::from(N) - 1) as u8));
     let hurries_from = start.len() + rng.below(60);
     while path.len() < MAX_BLACK_PEGS {
-        pegs.around(next).for_each(|back| links.insert(next, back, Player::Black));
+        pegs.around(next).for_each(|back| links.insert(next, back));
         pegs.insert(next);
         path.push(next);
         if next.x == N {
@@ -118,7 +116,7 @@ fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
                 && (1..N).contains(&hole.y)
                 && !pegs.contains(hole)
                 && pegs.around(hole).count() == 1
-                && !links.blocks(next, direction, Player::Black, OwnLinks::Block)
+                && !links.crossed_by(next, Directions::ALL).contains(direction)
         };
         let open = Directions::ALL.filter(is_open).map(|direction| next.step(direction));
         let cost = |hole: &Hole| {
