@@ -21,8 +21,9 @@
 //! The `arbitrary` feature implements that crate's trait for [`Game`].
 
 #![cfg_attr(not(feature = "internals"), deny(missing_docs))]
-// The default build reports dead code. One without the command leaves helpers of the command idle.
-#![cfg_attr(not(feature = "cli"), expect(dead_code))]
+// The default build reports dead code. Without the command, or without `run` and `stress`, which
+// need Unix, some of their helpers are idle.
+#![cfg_attr(not(all(feature = "cli", unix)), expect(dead_code))]
 
 mod descent;
 mod draw;

@@ -36,7 +36,7 @@ proptest! {
         checks::search::kit_games(&Vec::from_iter(data.iter().map(|bytes| Game::from_bytes(bytes))));
     }
 
-#[test]
+    #[test]
     fn the_simd_lexer_agrees_with_a_plain_one(data in vec(any::<u8>(), 0..1000)) {
         checks::lexer::any_bytes(&data);
     }
