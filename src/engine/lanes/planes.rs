@@ -22,6 +22,12 @@ use super::tables::unroll;
 #[inline(always)]
 pub fn plane<S: Simd, V: Bits<S>>(simd: S, test: impl Fn(usize) -> V::Mask) -> V {
     let (ones, zeros) = (V::splat(simd, 0xFF), V::splat(simd, 0));
+    if V::LEN == 64 {
+        // AVX-512's comparisons give a mask instead, under which a bit can be set directly.
+        let mut bits = zeros;
+        unroll!(GROUP in 0..8 => { bits = test(GROUP).select(bits + (1 << GROUP), bits); });
+        return bits;
+    }
     let mut bits = test(0).select(V::splat(simd, 0x80), zeros);
     // With link-time optimisation, the compiler would leave a loop over the groups rolled up.
     unroll!(GROUP in 1..8 => {
