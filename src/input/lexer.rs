@@ -17,7 +17,7 @@
 //! other byte it changes to steps that also know comments and every ASCII separator. Whatever those
 //! do not know goes to [`Tokens`], a character at a time.
 
-use fearless_simd::{Simd, dispatch, prelude::*, u8x16, u8x64, u64x2};
+use fearless_simd::{Simd, dispatch, mask8x64, prelude::*, u8x16, u8x64, u64x2};
 
 use super::tokens::{Kind, Lexed, MAX_DIGITS, Token, Tokens};
 use crate::simd::SimdLevel;
@@ -264,7 +264,9 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
     let tens = u8x64::block_splat(u8x16::load_array(simd, TENS));
     let Numbers { bytes: output, len, wide } = numbers;
     let (output, mut count) = (output.as_mut_slice(), *len);
-    let (mut stop, mut previous_digits) = (Stop { offset, ..Stop::default() }, 0u64);
+    let mut stop = Stop { offset, ..Stop::default() };
+    // The last step's digits, and those of them that follow another digit.
+    let (mut previous_digits, mut previous_pairs) = (0u64, 0u64);
     // A plain step would count the line feed of a CR LF again.
     let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
 
@@ -275,8 +277,8 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
             false => classify_any(simd, bytes, window[LOOKBACK - 1] == b'\r', stop.is_in_comment),
         };
         let Some(Classes { digits, line_ends, ends_in_comment }) = classes else { break };
-        let digits_back = |distance: u32| digits << distance | previous_digits >> (64 - distance);
-        let ends = digits_back(1) & !digits;
+        let after_digit = digits << 1 | previous_digits >> 63;
+        let (ends, pairs) = (after_digit & !digits, after_digit & digits);
 
         let units = u8x64::from_slice(simd, &window[1..][..STEP]) - b'0';
         let second = u8x64::from_slice(simd, &window[..STEP]) - b'0';
@@ -289,7 +291,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
         );
 
         // Longer numbers are about one a game, and are put right afterwards.
-        let mut long = ends & digits_back(2) & digits_back(3);
+        let mut long = ends & (pairs << 2 | previous_pairs >> 62);
         while long != 0 {
             let index = count + (ends & (long - 1) & !long).count_ones() as usize;
             let Some(value) = number_ending(&text[..stop.offset + long.trailing_zeros() as usize])
@@ -303,7 +305,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
         if !PLAIN && ends != 0 {
             stop.last_end = stop.offset + ends.ilog2() as usize;
         }
-        (count, previous_digits) = (count + packed, digits);
+        (count, previous_digits, previous_pairs) = (count + packed, digits, pairs);
         (stop.offset, stop.is_in_comment) = (stop.offset + STEP, ends_in_comment);
         stop.line_ends += u64::from(line_ends.count_ones());
     }
@@ -314,6 +316,12 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
 /// Returns how many values it packed.
 #[inline(always)]
 fn pack<S: Simd>(simd: S, values: u8x64<S>, ends: u64, output: &mut [u8; STEP]) -> usize {
+    // Only AVX-512 has an instruction for this.
+    if S::u8s::LEN == STEP {
+        let (packed, _) = values.compress(mask8x64::from_bitmask(simd, ends)).split();
+        packed.store_slice(&mut output[..STEP / 2]);
+        return ends.count_ones() as usize;
+    }
     let (low, high) = values.split();
     let ((first, second), (third, fourth)) = (low.split(), high.split());
     let mut count = 0;
