@@ -143,7 +143,8 @@ impl Times {
         }
         let [size_at, count_at] =
             [SIZE_CELL, MOVE_COUNT_CELL].map(|cell| cell * usize::from(cell_bytes));
-        for (lane, IndexedGame { game, .. }) in (0..=u8::MAX).zip(picks) {
+        for (lane, IndexedGame { game, .. }) in picks.iter().enumerate() {
+            let lane = lane as u8;
             let steps = &mut self.steps[..step_count(game.moves)];
             plan_steps(simd, coordinates, *game, (cell_bytes, side), steps);
             let low = &mut low[lane.into()..];

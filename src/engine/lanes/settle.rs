@@ -40,7 +40,7 @@ pub fn settle<S: Simd, V: Bits<S>, const OWN_CROSS: bool>(
             let side = survey.side();
             links.resize_with_blank_margin(side);
             // Nearly every link changes in some game at first, so the first sweep keeps no list.
-            // It goes the way that the survey ended, through rows that are still in cache.
+            // It starts where the survey ended, in rows that are still in cache.
             links.row_mut(side - 1).fill([V::splat(simd, 0); 4]);
             for x in 0..side - 1 {
                 let (row, links) = (Row::<V, OWN_CROSS>::of(survey, x), links.band_mut(x));
