@@ -43,11 +43,9 @@ pub fn plane<S: Simd, V: Bits<S>>(simd: S, test: impl Fn(usize) -> V::Mask) -> V
 /// The plane of one bit of each game's byte, as it was before the bias.
 #[inline(always)]
 pub fn bit_plane<S: Simd, V: Bits<S>>(simd: S, bytes: &Groups<V>, bit: usize) -> V {
-    plane(
-        simd,
-        #[inline(always)]
-        |group| (bytes[group] & (1 << bit)).simd_eq(!BIAS & 1 << bit),
-    )
+    let mut bits = V::splat(simd, 0);
+    unroll!(GROUP in 0..8 => { bits |= ((bytes[GROUP] ^ BIAS) >> bit as u32 & 1) << GROUP as u32; });
+    bits
 }
 
 /// A number for each game, as [`BIAS`] says. The high bytes count only if `WIDE`.
