@@ -124,7 +124,7 @@ impl EngineRunner {
         for pick in picks.iter().filter(|pick| verdicts[pick.index as usize] == Verdict::Invalid) {
             assert!(
                 self.verdict(batch, pick.game) == Verdict::Invalid,
-                "internal error: the lane engine refused a legal game: {:?}",
+                "internal error: the lane engine refused a legal game:\n{}",
                 batch.to_game(pick.game)
             );
         }
