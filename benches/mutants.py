@@ -22,7 +22,7 @@ HERE = Path(__file__).resolve().parent
 TWIXT = sys.argv[1] if len(sys.argv) > 1 else str(HERE.parent / "target/release/twixt")
 SEEDS = (1, 2, 3, 4, 5)
 SOLVERS = {
-    "connect": ("solvers/connect.cpp", "baselines/textbook.cpp"),
+    "connect": ("solvers/connect.cpp", "baselines/textbook.cpp", "baselines/tuned.cpp"),
     "three-battles": ("solvers/three-battles.cpp",),
     "shooting-range": ("solvers/shooting-range.cpp",),
 }
@@ -96,7 +96,9 @@ def refutations(sets: list[list[Test]], corpus: list[Test], source: str) -> list
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "solver")
         build = ["g++", "-O1", "-w", "-x", "c++", "-", "-o", str(program)]
-        if subprocess.run(build, input=source.encode(), capture_output=True, check=False).returncode:
+        if subprocess.run(
+            build, input=source.encode(), capture_output=True, check=False
+        ).returncode:
             return None
         # Every set starts with the sample, so a solver that hangs there need hang only once.
         if fails(program, sets[0][0], 1):
