@@ -230,6 +230,31 @@ mod tests {
         }
     }
 
+    /// Every engine gives the same verdicts, so only the choice itself shows a slow one.
+    #[test]
+    fn auto_gives_the_kernel_only_what_repays_it() {
+        let mut runner = EngineRunner::new(Engine::Auto, SimdLevel::default());
+        let mut uses_kernel = |size, games, moves| {
+            let packed = PackedGames::new(&vec![Game::new(size, vec![(1, 1); moves]); games]);
+            let mut is_used = false;
+            runner.share_out(packed.batch(), |_, kernel, _| is_used |= kernel.is_some());
+            is_used
+        };
+        assert!(!uses_kernel(20, 40, 200), "too few moves to start it");
+        assert!(uses_kernel(20, 40, 200), "enough with those before");
+        assert!(!uses_kernel(20, 4, 200), "too few games for so large a board");
+        assert!(uses_kernel(4, 20, 19));
+    }
+
+    #[test]
+    fn the_reference_engine_does_not_use_the_board() {
+        for (engine, played) in [(Engine::Reference, 0), (Engine::Bitboard, 1)] {
+            let mut runner = EngineRunner::new(engine, SimdLevel::default());
+            assert_eq!(runner.judge_one(4, [Hole::new(1, 1)]), Ok(false));
+            assert_eq!(runner.board.moves().len(), played);
+        }
+    }
+
     #[test]
     #[should_panic = "internal error: the lane engine refused a legal game"]
     fn a_kernel_that_refuses_a_legal_game_is_not_covered_up() {

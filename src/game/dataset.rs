@@ -86,3 +86,26 @@ impl TryFrom<&Board> for Game {
         fits.then(|| Self::new(size, board.moves().iter().copied())).ok_or(NotAContestGame)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_square_board_whose_links_block_is_a_game() {
+        let is_game = |(width, height, rule)| {
+            Game::try_from(&Board::new(width, height, rule).unwrap()).is_ok()
+        };
+        let (block, cross) = (OwnLinks::Block, OwnLinks::Cross);
+        assert!([(4, 4, block), (64, 64, block)].into_iter().all(is_game));
+        assert!(![(3, 3, block), (4, 5, block), (4, 4, cross)].into_iter().any(is_game));
+    }
+
+    #[test]
+    fn the_contest_limits_each_of_n_and_m() {
+        let is_within = |(size, moves)| Game::new(size, vec![(1, 1); moves]).is_within_contest();
+        assert!([(4, 5), (20, 249)].into_iter().all(is_within));
+        assert!(![(3, 5), (21, 5), (4, 3), (4, 6), (20, 251)].into_iter().any(is_within));
+        assert_eq!([3, 4, 63].map(playable_holes), [12, 21, 4092]);
+    }
+}

@@ -66,6 +66,17 @@ mod tests {
         assert!(sizes.is_sorted() && (sizes[0], sizes[255]) == (3, 63));
     }
 
+    /// Fuzzers keep their bytes, so this may never change.
+    #[test]
+    fn the_same_bytes_give_the_same_game() {
+        // Black's x is 201 % 11 and y is 1 + 100 % 9. White's x is 1 + 251 % 9 and y is 74 % 11.
+        // The last two moves want the same holes, and so take the next ones.
+        let game = Game::from_bytes(&[100, 201, 100, 251, 74, 201, 100, 251, 74]);
+        assert_eq!(game, Game::new(10, [(3, 2), (9, 8), (3, 3), (9, 9)]));
+        let sizes = [0, 1, 16, 17, 232, 233, 234].map(|first| Game::from_bytes(&[first]).size);
+        assert_eq!(sizes, [3, 4, 4, 5, 18, 19, 21]);
+    }
+
     #[test]
     fn changing_a_byte_changes_one_move() {
         let mut bytes = Vec::from_iter([200].into_iter().chain((0..20).map(|index| 5 * index)));

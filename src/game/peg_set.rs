@@ -58,3 +58,23 @@ impl PegSet {
         Directions(lower[pattern(x - 1, x - 2)] | higher[pattern(x + 1, x + 2)])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_member_is_around_only_the_holes_a_knights_move_away() {
+        let lines = [0, 1, 2, 3, 30, 60, 61, 62, 63];
+        let holes = || lines.into_iter().flat_map(|x| lines.map(|y| Hole::new(x, y)));
+        for member in holes() {
+            let mut set = PegSet::default();
+            set.insert(member);
+            for hole in holes() {
+                let towards = Directions::ALL.filter(|&direction| hole.step(direction) == member);
+                assert!(set.around(hole).eq(towards), "{member} from {hole}");
+                assert_eq!(set.contains(hole), hole == member);
+            }
+        }
+    }
+}

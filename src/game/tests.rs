@@ -1,5 +1,7 @@
 //! The rules, on positions that are drawn as pictures.
 
+use std::hash::{BuildHasher, RandomState};
+
 use super::crossing::CROSSERS;
 use super::*;
 use crate::engine::reference::{Reference, segments_cross};
@@ -156,6 +158,9 @@ fn the_same_pegs_in_another_order_are_another_position() {
     let [first, same, other] = orders.map(|rows| with(OwnLinks::Block, rows));
     assert!(first == same && first.position_hash() == same.position_hash());
     assert!(first != other && first.position_hash() != other.position_hash());
+    let hasher = RandomState::new();
+    let hashes = [&first, &same, &other].map(|board| hasher.hash_one(board));
+    assert!(hashes[0] == hashes[1] && hashes[0] != hashes[2]);
     assert_eq!(with(OwnLinks::Cross, orders[0]), with(OwnLinks::Cross, orders[2]));
 
     let empties = [
@@ -223,7 +228,19 @@ fn a_player_can_be_shut_out_before_the_game_ends() {
     assert_eq!(Vec::from_iter(narrow.legal_moves()), [(1, 0), (1, 2)].map(Hole::from));
 }
 
-/// The number of games of each length, up to `depth`, and how many of them are won.
+#[test]
+fn legal_moves_can_be_skipped_and_counted() {
+    let board = position(OwnLinks::Block, ". 2 . .\n. 1 . .\n. 4 3 .\n. . . .");
+    let all = [(0, 1), (0, 2), (2, 2), (3, 1), (3, 2)].map(Hole::from);
+    for skipped in 0..=all.len() + 1 {
+        let mut moves = board.legal_moves();
+        assert_eq!(moves.nth(skipped).as_ref(), all.get(skipped));
+        let rest = all.get(skipped + 1..).unwrap_or_default();
+        assert_eq!((moves.len(), Vec::from_iter(moves).as_slice()), (rest.len(), rest));
+    }
+}
+
+/// The number of games of length `depth`, and how many of them are won.
 fn perft(board: &mut Board, depth: usize) -> [u64; 2] {
     if depth == 0 {
         return [1, board.winner().is_some().into()];
