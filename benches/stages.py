@@ -1,0 +1,53 @@
+"""Where the time goes on one thread, beside the instructions that each stage runs."""
+
+import os
+import re
+import shlex
+import subprocess
+from collections import Counter
+
+from measure import ROOT, independent, judge, race, row, save, shell
+
+# The first pattern that a function's name matches gives its stage.
+STAGES = {
+    "lexer": "input::lexer",
+    "scatter": "scatter::Times>::scatter|memset",
+    "survey": "survey::Survey<.*>>::run",
+    "settle": "settle::settle",
+    "flood": "flood::Flood",
+    "frame and sort": "framer|engine::runner|lanes::Lanes<",
+    "the system": r"\[k\]",
+    "the rest": "",
+}
+
+
+def by_stage(report: bytes, pattern: str) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for count, name in re.findall(pattern, report.decode(), re.MULTILINE):
+        stage = next(stage for stage, sign in STAGES.items() if re.search(sign, name))
+        totals[stage] += int(count.replace(",", ""))
+    return totals
+
+
+def stages() -> None:
+    # Vector code runs inside a generic function, which only these symbols tell apart.
+    flags = {"RUSTFLAGS": "-C symbol-mangling-version=v0"}
+    build = ["cargo", "build", "--release", "--quiet", "--target-dir", "target/stages"]
+    subprocess.run(build, cwd=ROOT, env=os.environ | flags, check=True)
+    # Valgrind counts the instructions, and it has no AVX-512.
+    options = "--simd avx2"
+    command = f"{shlex.quote(str(ROOT))}/target/stages/release/{judge(1, options)} big.in"
+    for name in ("full", "tiny"):
+        (timing,) = race(save("big.in", independent(name), 20), [judge(1, options)])
+        shell(
+            f"perf record --quiet -F 10000 -- sh -c 'for i in 1 2 3 4 5; do $0 $@; done' {command}"
+        )
+        report = shell("perf report --stdio --fields sample,symbol")
+        samples = by_stage(report, r"^ +(\d+) +(.*)")
+        shell(f"valgrind --quiet --tool=callgrind --callgrind-out-file=counts {command}")
+        report = shell("callgrind_annotate --threshold=100 --auto=no counts")
+        instructions = by_stage(report, r"^ *([\d,]+) \(.*?\) +(.*:.*)")
+        for stage in STAGES:
+            taken = timing.ns_a_move * samples[stage] / samples.total()
+            counted = instructions[stage] / timing.moves
+            row(name, stage, f"{taken:.2f} ns a move", f"{counted:.1f} instructions a move")
