@@ -40,9 +40,9 @@ def stages() -> None:
     for name in ("full", "tiny"):
         (timing,) = race(save("big.in", independent(name), 20), [judge(1, options)])
         shell(
-            f"perf record --quiet -F 10000 -- sh -c 'for i in 1 2 3 4 5; do $0 $@; done' {command}"
+            f"perf record -q -o perf.data -F 10000 -- sh -c 'for i in 1 2 3 4 5; do $0 $@; done' {command}"
         )
-        report = shell("perf report --stdio --fields sample,symbol")
+        report = shell("perf report -i perf.data --stdio --fields sample,symbol")
         samples = by_stage(report, r"^ +(\d+) +(.*)")
         shell(f"valgrind --quiet --tool=callgrind --callgrind-out-file=counts {command}")
         report = shell("callgrind_annotate --threshold=100 --auto=no counts")
