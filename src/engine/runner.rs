@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use super::lanes::{self, IndexedGame, Kernel};
 use super::reference::Reference;
 use super::{Batch, Engine, Question, Span, Win};
@@ -15,7 +17,8 @@ pub struct EngineRunner {
     engine: Engine,
     simd: SimdLevel,
     board: Board,
-    kernel: Option<Box<dyn Kernel>>,
+    /// One for each instruction set that has been used, by its name.
+    kernels: HashMap<&'static str, Box<dyn Kernel>>,
     /// The games in hand, like games together.
     order: Vec<IndexedGame>,
     moves_seen: usize,
@@ -27,7 +30,7 @@ impl EngineRunner {
             engine,
             simd,
             board: Board::smallest(),
-            kernel: None,
+            kernels: HashMap::new(),
             order: Vec::new(),
             moves_seen: 0,
         }
@@ -105,13 +108,17 @@ impl EngineRunner {
         let mut order = std::mem::take(&mut self.order);
         sort_by_shape(batch.games, &mut order);
         if self.wants_lanes(batch) {
-            let mut kernel = self.kernel.take().unwrap_or_else(|| lanes::kernel(self.simd));
+            // A run costs by the width of its vectors, however many lanes are empty.
+            let is_small = self.engine == Engine::Auto && batch.games.len() <= 256;
+            let simd = if is_small { self.simd.at_most_256_bits() } else { self.simd };
+            let mut kernel =
+                self.kernels.remove(simd.name()).unwrap_or_else(|| lanes::kernel(simd));
             // From the large end, so that the run with lanes to spare is the one on the smallest board.
             for picks in order.rchunks(kernel.lanes()) {
                 let pays = self.engine == Engine::Lanes || repays_lanes(picks);
                 run(self, pays.then_some(&mut *kernel), picks);
             }
-            self.kernel = Some(kernel);
+            self.kernels.insert(simd.name(), kernel);
         } else {
             run(self, None, &order);
         }
@@ -244,6 +251,7 @@ mod tests {
         assert!(uses_kernel(20, 40, 200), "enough with those before");
         assert!(!uses_kernel(20, 4, 200), "too few games for so large a board");
         assert!(uses_kernel(4, 20, 19));
+        assert!(runner.kernels.values().all(|kernel| kernel.lanes() <= 256));
     }
 
     #[test]
@@ -259,7 +267,7 @@ mod tests {
     #[should_panic = "internal error: the lane engine refused a legal game"]
     fn a_kernel_that_refuses_a_legal_game_is_not_covered_up() {
         let mut runner = EngineRunner::new(Engine::Lanes, SimdLevel::default());
-        runner.kernel = Some(Box::new(RefusesAll));
+        runner.kernels.insert(runner.simd.name(), Box::new(RefusesAll));
         runner.judge(PackedGames::new(&[Game::new(4, [(1, 1)])]).batch(), &mut Vec::new());
     }
 }
