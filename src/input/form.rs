@@ -18,7 +18,9 @@ pub enum Form {
 
 impl Form {
     pub fn of(start: &[u8]) -> Self {
-        Self::shown_by(start).unwrap_or(Self::Plain)
+        // With no more to come, this mark cannot be the start of UTF-32's.
+        let is_marked = start.starts_with(b"\xFF\xFE");
+        Self::shown_by(start).unwrap_or(if is_marked { Self::Utf16(UTF_16LE) } else { Self::Plain })
     }
 
     /// `None` if more bytes could change the answer.
@@ -57,6 +59,12 @@ impl Form {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mark_alone_is_an_empty_file_in_its_encoding() {
+        let forms = [Form::Utf16(UTF_16LE), Form::Utf16(UTF_16BE), Form::Utf8WithMark];
+        assert_eq!([&b"\xFF\xFE"[..], b"\xFE\xFF", b"\xEF\xBB\xBF"].map(Form::of), forms);
+    }
 
     #[test]
     fn utf16_without_a_mark_is_recognised_under_a_title_in_any_script() {
