@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use crate::engine::lists::Start;
 use crate::engine::{Engine, EngineRunner, PackedGames};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
-use crate::pipeline::ordered::lock;
+use crate::lock::lock;
 use crate::pipeline::{Judged, Pipeline, Threads};
 use crate::problems::connect::reader::GameReader;
 use crate::simd::SimdLevel;

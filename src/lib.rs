@@ -25,27 +25,31 @@
 // need Unix, some of their helpers are idle.
 #![cfg_attr(not(all(feature = "cli", unix)), expect(dead_code))]
 
+mod characters;
 mod descent;
+mod diagnostic;
 mod draw;
 mod engine;
 mod game;
 mod input;
 mod judge;
+mod lock;
 mod pipeline;
 mod problems;
 mod rng;
 mod simd;
 mod suite_error;
+mod sys;
 mod verdict;
 
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod output;
+mod contest;
+#[cfg(feature = "cli")]
+mod files;
 #[cfg(feature = "cli")]
 mod records;
-#[cfg(feature = "cli")]
-mod testing;
 
 /// The `twixt` command. It is public only so that `main.rs` can call it, and is not supported.
 #[cfg(feature = "cli")]
@@ -69,7 +73,8 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    open!(draw, engine, game, input, pipeline, problems, records, rng, simd, testing, verdict);
+    open!(contest, diagnostic, draw, engine, files, game, input, pipeline, problems, records);
+    open!(rng, simd, verdict);
 }
 
 #[cfg(doctest)]

@@ -5,10 +5,10 @@ use std::num::NonZero;
 
 use criterion::{Criterion, Throughput};
 use twixt_judge::internals::pipeline::{Pipeline, Threads};
+use twixt_judge::internals::problems::kit::problem::{Problem, file_text};
 use twixt_judge::internals::problems::rows::{Puzzle, RowReader};
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
-use twixt_judge::internals::testing::problem::{Problem, file_text};
 
 use crate::pipeline::{judge, saved};
 

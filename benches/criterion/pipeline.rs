@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use criterion::Criterion;
-use twixt_judge::internals::input::source::Source;
+use twixt_judge::internals::files::source::Source;
 use twixt_judge::internals::pipeline::{Judged, Pipeline, Reader, Threads};
 use twixt_judge::internals::problems::connect::reader::GameReader;
 

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use criterion::Throughput;
-use twixt_judge::internals::testing::problem::file_text;
+use twixt_judge::internals::problems::kit::problem::file_text;
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Generator, Shape};
 

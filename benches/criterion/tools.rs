@@ -1,11 +1,11 @@
 //! Generating and replaying, on one thread.
 
 use criterion::Criterion;
+use twixt_judge::internals::problems::kit::problem::{Problem, file_text};
 use twixt_judge::internals::records::notation::Square;
 use twixt_judge::internals::records::replay::{Replayer, Rules};
 use twixt_judge::internals::records::result::Outcome;
 use twixt_judge::internals::records::split::Splitter;
-use twixt_judge::internals::testing::problem::{Problem, file_text};
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Shape};
 

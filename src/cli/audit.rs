@@ -6,12 +6,12 @@ use super::console::{self, Exit, Failure, json_line};
 use super::options::{
     CatalogueOption, FolderOption, Format, ProblemOption, ThreadsOption, pipeline, with_problem,
 };
-use crate::input::diagnostic::{counted, listed};
-use crate::input::folder::SUITES;
-use crate::input::source::Source;
-use crate::testing::audit::{Audit, Finding};
-use crate::testing::mistake::{Mistake, MistakeKind};
-use crate::testing::problem::Problem;
+use crate::contest::making::audit::{Audit, Finding};
+use crate::diagnostic::{counted, listed};
+use crate::files::folder::SUITES;
+use crate::files::source::Source;
+use crate::problems::kit::mistake::{Mistake, MistakeKind};
+use crate::problems::kit::problem::Problem;
 
 const EXAMPLES: &str = "\
 Exit status: 0 every mistake is exposed, 1 some slip through.

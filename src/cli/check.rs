@@ -3,12 +3,12 @@ use std::path::{Path, PathBuf};
 use super::console::{self, Exit, Failure, note};
 use super::options::{ProblemOption, ThreadsOption, pipeline, with_problem};
 use super::protocol::{JudgeArguments, Protocol};
-use crate::input::diagnostic::Fallible;
-use crate::input::source::Source;
-use crate::output::Destinations;
-use crate::testing::answers::{AnswerChecker, Strictness};
-use crate::testing::check::{Mark, check};
-use crate::testing::problem::Problem;
+use crate::contest::checking::answers::{AnswerChecker, Strictness};
+use crate::contest::checking::check::{Mark, check};
+use crate::diagnostic::Fallible;
+use crate::files::Destinations;
+use crate::files::source::Source;
+use crate::problems::kit::problem::Problem;
 
 const USAGE: &str = "twixt check [OPTIONS] INPUT OUTPUT [ANSWER]
        twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use crate::input::diagnostic::Diagnostic;
-use crate::input::source::duplicate;
+use crate::diagnostic::Diagnostic;
+use crate::sys::streams::duplicate;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exit(pub u8);

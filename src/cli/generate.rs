@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use super::console::{Exit, Failure, Output};
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, with_problem};
 use super::shape_options::ShapeOptions;
-use crate::output::{AtomicFile, Destinations};
-use crate::problems::connect::strong::strong_suite;
-use crate::testing::problem::{Problem, numbered_test_set};
-use crate::testing::write::{CASES_PER_JOB, Generate, TestFolder, write_suite};
+use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, write_suite};
+use crate::files::{AtomicFile, Destinations};
+use crate::problems::connect::tools::strong::strong_suite;
+use crate::problems::kit::problem::{Problem, numbered_test_set};
 
 const HELP: &str = "\
 Shapes:
@@ -142,7 +142,7 @@ fn write<P: Problem>(
     match (written.and_then(|()| Ok(output.flush()?)), &args.answers) {
         (Err(Failure::ClosedPipe), Some(path)) => Err(Failure::new(format!(
             "the suite's reader closed the pipe, so {} was not written",
-            crate::input::source::shown(path)
+            crate::files::source::shown(path)
         ))),
         (written, _) => written.and_then(|()| Ok(answer_file.map_or(Ok(()), AtomicFile::commit)?)),
     }

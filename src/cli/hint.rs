@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::console::Failure;
-use crate::input::characters::{lines, printable};
-use crate::input::diagnostic::Diagnostic;
+use crate::characters::{lines, printable};
+use crate::diagnostic::Diagnostic;
 use crate::input::tokens::Tokens;
 use crate::problems::each_problem;
-use crate::testing::problem::{Problem, file_text};
+use crate::problems::kit::problem::{Problem, file_text};
 
 /// With no command the first argument is a path, so a mistyped command would be a missing file.
 pub fn mistyped_command(

@@ -10,15 +10,15 @@ use super::options::{
     FolderOption, Format, ProblemOption, ThreadsOption, name_of, one_of, pipeline, with_problem,
 };
 use super::progress::Progress;
+use crate::diagnostic::counted;
 use crate::engine::{ENGINES, Engine};
-use crate::input::diagnostic::counted;
-use crate::input::folder::{SUITES, has_extension, unpacked_name};
-use crate::input::source::Source;
-use crate::output::{AtomicFile, Destinations};
+use crate::files::folder::{SUITES, has_extension, unpacked_name};
+use crate::files::source::Source;
+use crate::files::{AtomicFile, Destinations};
 use crate::pipeline::ordered::until_error;
 use crate::pipeline::{Judged, Pipeline, Report, Status, Totals};
+use crate::problems::kit::problem::{Fault, Problem};
 use crate::simd::SimdLevel;
-use crate::testing::problem::{Fault, Problem};
 use crate::verdict::Verdict;
 
 /// Among more inputs than this, a write for each would cost as much as judging it.

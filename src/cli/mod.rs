@@ -27,8 +27,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Exit, Failure};
 use self::protocol::{JudgeArguments, Protocol};
-use crate::input::characters::printable;
-use crate::output::signals;
+use crate::characters::printable;
+use crate::sys::signals;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -124,8 +124,8 @@ fn run(cli: Cli, judge: &JudgeArguments) -> Result<Exit, Failure> {
 pub fn main() -> ExitCode {
     let mut arguments: Vec<_> = std::env::args_os().collect();
     #[cfg(unix)]
-    if arguments.get(1).is_some_and(|first| first == crate::testing::supervisor::MODE) {
-        return u8::from(crate::testing::supervisor::main(&arguments[2..]).is_err()).into();
+    if arguments.get(1).is_some_and(|first| first == crate::sys::supervisor::MODE) {
+        return u8::from(crate::sys::supervisor::main(&arguments[2..]).is_err()).into();
     }
     signals::survive_file_size_limit();
     let judge = JudgeArguments::extract(&mut arguments);

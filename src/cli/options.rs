@@ -11,17 +11,17 @@ use clap::{ValueEnum, value_parser};
 use super::console::{self, note};
 use super::hint;
 use crate::OwnLinks;
-use crate::input::diagnostic::{Diagnostic, Fallible};
-use crate::input::folder::{self, FolderRule};
-use crate::input::source::Source;
-use crate::output::Destinations;
-use crate::pipeline::threads::memory_limit;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::files::Destinations;
+use crate::files::folder::{self, FolderRule};
+use crate::files::source::Source;
 use crate::pipeline::{Pipeline, Threads};
 use crate::problems::each_problem;
+use crate::problems::kit::mistake::NEWEST_CATALOGUE;
+use crate::problems::kit::problem::Problem;
 use crate::records::replay::Rules;
 use crate::records::{self, Capitals};
-use crate::testing::mistake::NEWEST_CATALOGUE;
-use crate::testing::problem::Problem;
+use crate::sys::memory::memory_limit;
 
 /// One thread needs about this much.
 const LEAST_MEMORY_BYTES: u64 = 64 << 20;

@@ -8,15 +8,15 @@ use super::console::{Exit, Failure, Output, json_line, note};
 use super::options::{
     FolderOption, Format, InputFormat, OWN_LINKS, RulesOptions, ThreadsOption, name_of,
 };
+use crate::diagnostic::{Diagnostic, Label, counted};
+use crate::files::folder::RECORDS;
+use crate::files::record_batch::{GameId, RecordBatch, batches};
+use crate::files::source::Source;
 use crate::game::{Board, Game, Player, Square};
-use crate::input::diagnostic::{Diagnostic, Label, counted};
-use crate::input::source::Source;
 use crate::pipeline::ordered;
-use crate::records::RECORDS;
-use crate::records::batch::{GameId, RecordBatch, batches};
+use crate::problems::kit::problem::Problem;
 use crate::records::replay::Replayer;
 use crate::records::result::{Outcome, Replayed, can_connect};
-use crate::testing::problem::Problem;
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
 

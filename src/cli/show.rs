@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::console::{self, Exit, Failure, print_styled};
 use super::options::{InputFormat, RulesOptions, pipeline};
+use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
+use crate::files::Destinations;
+use crate::files::source::Source;
 use crate::input::decode::{IgnorePauses, Stream};
-use crate::input::diagnostic::{Diagnostic, Label, counted};
-use crate::input::source::Source;
-use crate::output::Destinations;
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
 use crate::problems::connect::reader::GameReader;
 use crate::records::layout::looks_like_records;

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::console::{Exit, Failure};
-use crate::input::characters::printable;
-use crate::testing::answers::Strictness;
-use crate::testing::build::Languages;
-use crate::testing::process::{RunError, Workspace};
-use crate::testing::trial::Conditions;
+use crate::characters::printable;
+use crate::contest::checking::answers::Strictness;
+use crate::contest::running::build::Languages;
+use crate::contest::running::process::{RunError, Workspace};
+use crate::contest::running::trial::Conditions;
 
 #[derive(clap::Args)]
 pub struct SolverOptions {

@@ -5,11 +5,11 @@ use super::console::{self, Exit, Failure, Output};
 use super::hint;
 use super::options::{FolderOption, ProblemOption, with_problem};
 use super::protocol::{JudgeArguments, Protocol};
-use crate::input::diagnostic::Diagnostic;
-use crate::input::folder::SUITES;
-use crate::output::Destinations;
-use crate::testing::problem::Problem;
-use crate::testing::validate::{read_start, validate};
+use crate::diagnostic::Diagnostic;
+use crate::files::Destinations;
+use crate::files::folder::SUITES;
+use crate::problems::kit::problem::Problem;
+use crate::problems::kit::validate::{read_start, validate};
 
 /// What testlib's marked-up copy of a test starts with.
 const MARKUP_HEADER: &[u8] = b"MU\xF3\x01";

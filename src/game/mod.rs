@@ -3,11 +3,12 @@
 mod board;
 mod cells;
 pub mod crossing;
-mod dataset;
 mod direction;
 #[cfg(feature = "cli")]
 pub mod edit;
 mod from_bytes;
+#[expect(clippy::module_inception, reason = "a file is named after its type")]
+mod game;
 mod hole;
 mod illegal;
 mod link;
@@ -23,10 +24,10 @@ mod trace;
 
 pub(crate) use board::Placement;
 pub use board::{Board, BoardSizeError, MAX_SIDE, OwnLinks};
-#[cfg(feature = "cli")]
-pub use dataset::CONTEST_DATASETS;
-pub use dataset::{CONTEST_MOVES, CONTEST_SIZES, Game, NotAContestGame, SIZES, playable_holes};
 pub use direction::{Direction, Directions, Offset};
+#[cfg(feature = "cli")]
+pub use game::CONTEST_DATASETS;
+pub use game::{CONTEST_MOVES, CONTEST_SIZES, Game, NotAContestGame, SIZES, playable_holes};
 pub use hole::Hole;
 pub use illegal::{IllegalGame, IllegalMove};
 pub use link::{BlockedLink, Link};

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::characters::{
+use super::tokens::{Kind, Tokens};
+use crate::characters::{
     Class, classify, ends_with_separator, has_comment, last_line_start, lines,
 };
-use super::place::Excerpt;
-use super::tokens::{Kind, Tokens};
+use crate::diagnostic::place::Excerpt;
 
 /// The most that is held back for the next block, which makes it the longest title line too.
 const MAX_HELD: usize = 4096;

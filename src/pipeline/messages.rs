@@ -1,9 +1,9 @@
 //! The wording of the faults that every problem shares.
 
 use super::reader::ParseState;
-use crate::input::characters::first_char;
-use crate::input::diagnostic::{Cause, Diagnostic, Label};
-use crate::input::place::Excerpt;
+use crate::characters::first_char;
+use crate::diagnostic::place::Excerpt;
+use crate::diagnostic::{Cause, Diagnostic, Label};
 use crate::input::tokens::{Kind, MAX_DIGITS};
 
 /// For a token that the lexer stopped at. `word` is its text as written.

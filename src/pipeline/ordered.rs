@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Barrier, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::Threads;
+use crate::lock::lock;
 
 /// A job that has made about this many bytes of results waits for its turn to deliver them.
 const MAX_HELD_BYTES: usize = 2 << 20;
@@ -133,10 +134,6 @@ impl<F: Fn()> Drop for OnPanic<F> {
             self.0();
         }
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// `claim` gets each job's number in turn, on one thread at a time, and `work` runs on all threads.

@@ -1,6 +1,6 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::ordered::lock;
+use crate::lock::lock;
 
 /// State that numbered blocks get to use one at a time, in order.
 #[derive(Default)]

@@ -3,9 +3,9 @@
 use std::ops::{AddAssign, Range};
 
 use super::Threads;
+use crate::diagnostic::{Diagnostic, Label};
 use crate::engine::Engine;
-use crate::input::diagnostic::{Diagnostic, Label};
-use crate::input::place::Locator;
+use crate::input::locator::Locator;
 use crate::input::tokens::Lexed;
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;

@@ -46,7 +46,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// `name` gives each input's name for its diagnostics.
-    pub(super) fn start<'r, R: Reader, T>(
+    pub(crate) fn start<'r, R: Reader, T>(
         &'r self,
         render: &'r (dyn Fn(Judged<'_, R>) -> T + Sync),
         mut sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send + 'r,
@@ -65,7 +65,7 @@ impl<'a> Pipeline<'a> {
 }
 
 /// A run in progress. Its buffers are reused from input to input.
-pub(super) struct Run<'a, R: Reader, T> {
+pub(crate) struct Run<'a, R: Reader, T> {
     pub pipeline: &'a Pipeline<'a>,
     pub buffers: ScratchPool<'a, BlockBuffer<R>>,
     pub render: &'a (dyn Fn(Judged<'_, R>) -> T + Sync),

@@ -4,20 +4,11 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::sys::memory::memory_limit;
+
 /// Under a cap on address space, each thread needs this much of it. Most is not memory, but the
 /// 64 MiB that the C library reserves for a thread's heap.
 const BYTES_PER_THREAD: u64 = 100 << 20;
-
-/// The cap on this process's memory, as `ulimit -v` or `ulimit -d` sets it.
-pub fn memory_limit() -> Option<u64> {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, getrlimit};
-        [Resource::As, Resource::Data].into_iter().filter_map(|kind| getrlimit(kind).current).min()
-    }
-    #[cfg(not(unix))]
-    None
-}
 
 /// A rayon pool that starts only when it is needed, so that a small input pays for no threads.
 #[derive(Debug)]

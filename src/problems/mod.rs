@@ -2,6 +2,8 @@
 
 pub mod connect;
 #[cfg(feature = "cli")]
+pub mod kit;
+#[cfg(feature = "cli")]
 pub mod rows;
 #[cfg(feature = "cli")]
 pub mod search;

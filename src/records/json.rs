@@ -6,8 +6,8 @@ use super::fault::{Cause, Fault};
 use super::notation::side;
 use super::result::Outcome;
 use super::{Capitals, ParsedGame};
+use crate::characters::printable;
 use crate::game::{OwnLinks, Player};
-use crate::input::characters::printable;
 
 /// Its strings are borrowed from the text, which is how their places are known.
 #[derive(Deserialize)]

@@ -1,7 +1,7 @@
 //! Tells a file's format by what only that format has, and finds where its games start and end.
 
 use super::{Format, json, move_list, notation, sgf, t1j};
-use crate::input::characters::{first_char, is_blank, lines};
+use crate::characters::{first_char, is_blank, lines};
 
 /// A list of moves must have at least half of its first so many words be moves.
 const WORDS_SAMPLED: usize = 200;

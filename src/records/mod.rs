@@ -1,7 +1,6 @@
 //! Records of real games. A file is split into records, a parser for each format turns a record
 //! into a [`ParsedGame`], and one replayer plays that out.
 
-pub mod batch;
 mod fault;
 mod json;
 pub mod layout;
@@ -19,14 +18,8 @@ use std::ops::Range;
 
 use self::result::Outcome;
 use crate::game::{OwnLinks, Square};
-use crate::input::folder::FolderRule;
-use crate::input::place::Position;
 
-pub const RECORDS: FolderRule = FolderRule {
-    extensions: &["tsgf", "sgf", "t1", "txt", "json"],
-    other_names: |_| false,
-    description: "`NAME.tsgf`, `NAME.sgf`, `NAME.T1`, `NAME.txt` or `NAME.json`",
-};
+use crate::diagnostic::place::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fault::Fault;
 use super::notation::{is_move, leading_square};
 use super::{Action, ParsedGame, link_edits};
-use crate::input::characters::{Class, classify, first_line_end};
+use crate::characters::{Class, classify, first_line_end};
 
 /// Where the next word starts, past separators and comments.
 #[inline]

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::fault::{Cause, Fault, quoted};
 use super::result::{Outcome, Replayed};
 use super::{Action, Capitals, Format, ParsedGame, Record, json, move_list, openspiel, sgf, t1j};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::place::Excerpt;
 use crate::game::edit::{EditedMoveError, LinkEdit};
 use crate::game::{self, Board, Game, Hole, IllegalMove, OwnLinks, Square};
-use crate::input::diagnostic::Diagnostic;
-use crate::input::place::Excerpt;
 
 const USUAL_SIDE: u8 = 24;
 

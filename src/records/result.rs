@@ -1,8 +1,8 @@
 //! How a replayed game ended, in words and as a picture.
 
+use crate::diagnostic::Diagnostic;
 use crate::draw::{Scene, rules_of};
 use crate::game::{Board, OwnLinks, Player};
-use crate::input::diagnostic::Diagnostic;
 
 /// The first player is [`Player::Black`] throughout, swap or no swap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use std::io;
 
 use super::layout::{Layout, leading_comments};
 use super::{Format, Record};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::place::{Excerpt, Position};
 use crate::input::decode::{IgnorePauses, Stream, fill};
-use crate::input::diagnostic::Diagnostic;
-use crate::input::place::{Excerpt, Position};
 
 /// A full board of 64 by 64 takes about 30 KB.
 pub const MAX_RECORD_BYTES: usize = 1 << 20;

@@ -9,8 +9,8 @@ use std::ops::Range;
 use super::fault::{Cause, Fault, quoted};
 use super::notation::side;
 use super::{Capitals, ParsedGame, move_list};
+use crate::characters::lines;
 use crate::game::OwnLinks;
-use crate::input::characters::lines;
 
 const FIXED_LINES: usize = 13;
 const COMMENTATOR: &[u8] = b"File created by Twixt Commentator";

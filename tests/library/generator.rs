@@ -1,6 +1,6 @@
 use twixt_judge::internals::problems::connect::generate::tangle;
-use twixt_judge::internals::problems::connect::mistakes;
-use twixt_judge::internals::testing::problem::Problem;
+use twixt_judge::internals::problems::connect::tools::mistakes;
+use twixt_judge::internals::problems::kit::problem::Problem;
 use twixt_judge::{Engine, Game, Generator, Judge, Shape};
 
 const SHAPES: [Shape; 6] =

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
 use twixt_judge::Game;
-use twixt_judge::internals::problems::connect::mistaken_solver::{Method, MistakenSolver};
-use twixt_judge::internals::problems::connect::mistakes::catalogue;
-use twixt_judge::internals::testing::problem::Problem;
+use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
+use twixt_judge::internals::problems::connect::tools::mistakes::catalogue;
+use twixt_judge::internals::problems::kit::problem::Problem;
 
 /// The names of the mistakes that get some file wrong.
 fn exposed(files: &[&[(Game, bool)]]) -> Vec<String> {

@@ -3,13 +3,14 @@ use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::sync::mpsc;
 
-use twixt_judge::internals::input::{diagnostic::Diagnostic, place::Locator, tokens::Lexed};
+use twixt_judge::internals::diagnostic::Diagnostic;
+use twixt_judge::internals::input::{locator::Locator, tokens::Lexed};
 use twixt_judge::internals::pipeline::{
     Demand, Judged, ParseState, Pipeline, Reader, Threads, Words,
 };
 use twixt_judge::internals::problems::connect::reader::GameReader;
+use twixt_judge::internals::problems::kit::problem::file_text;
 use twixt_judge::internals::simd::SimdLevel;
-use twixt_judge::internals::testing::problem::file_text;
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Engine, Game, Generator, Judge};
 

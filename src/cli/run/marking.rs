@@ -3,14 +3,14 @@
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use crate::characters::printable;
 use crate::cli::console::json_line;
 use crate::cli::solver_options::{first_lines, last_lines};
-use crate::input::characters::printable;
-use crate::input::diagnostic::{counted, listed};
+use crate::contest::running::contest::{Entry, Mark, Timing};
+use crate::contest::running::failure::FailureKind;
+use crate::contest::running::test_file::TestFile;
+use crate::diagnostic::{counted, listed};
 use crate::pipeline::Words;
-use crate::testing::contest::{Entry, Mark, Timing};
-use crate::testing::failure::FailureKind;
-use crate::testing::test_file::TestFile;
 
 const NAME_WIDTH: usize = 28;
 /// With the names, one grid fits 80 columns.

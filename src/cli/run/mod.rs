@@ -10,18 +10,18 @@ use indicatif::{ProgressBar, ProgressFinish};
 use super::console::{self, Exit, Failure, note};
 use super::options::{FolderOption, Format, ProblemOption, pipeline, with_problem};
 use super::solver_options::{SolverOptions, in_workspace};
-use crate::input::characters::printable;
-use crate::input::diagnostic::{Diagnostic, Fallible};
-use crate::input::folder::SUITES;
-use crate::input::source::Source;
-use crate::output::Destinations;
+use crate::characters::printable;
+use crate::contest::running::contest::{Contest, Entry};
+use crate::contest::running::process::{RunError, Workspace};
+use crate::contest::running::solver::Solver;
+use crate::contest::running::test_file::TestFile;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::files::Destinations;
+use crate::files::folder::SUITES;
+use crate::files::source::Source;
 use crate::pipeline::{Pipeline, Threads};
-use crate::testing::contest::{Contest, Entry};
-use crate::testing::problem::{Problem, file_text, numbered_test_set};
-use crate::testing::process::{RunError, Workspace};
-use crate::testing::shrink::lighten;
-use crate::testing::solver::Solver;
-use crate::testing::test_file::TestFile;
+use crate::problems::kit::problem::{Problem, file_text, numbered_test_set};
+use crate::problems::kit::shrink::lighten;
 
 const EXAMPLES: &str = "\
 This is not a sandbox: solvers run with all your rights.

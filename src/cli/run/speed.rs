@@ -1,11 +1,11 @@
 //! How the accepted solvers compare in speed, as a table and as a chart.
 
 use super::marking::name_column;
+use crate::characters::printable;
+use crate::contest::running::contest::{Entry, Mark, Timing};
+use crate::contest::running::test_file::TestFile;
 use crate::draw::svg::escaped;
-use crate::input::characters::printable;
 use crate::pipeline::Words;
-use crate::testing::contest::{Entry, Mark, Timing};
-use crate::testing::test_file::TestFile;
 
 /// The accepted entries by index, fastest first, each with its time over all the tests.
 fn ranking(entries: &[Entry]) -> Vec<(usize, Timing)> {

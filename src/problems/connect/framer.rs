@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::{Diagnostic, Label};
 use crate::engine::Span;
 use crate::game::{SIZES, playable_holes};
-use crate::input::diagnostic::{Diagnostic, Label};
 use crate::input::lexer::Numbers;
 use crate::pipeline::ParseState;
 

@@ -6,16 +6,4 @@ pub mod reader;
 pub mod text;
 
 #[cfg(feature = "cli")]
-pub mod mistaken_solver;
-#[cfg(feature = "cli")]
-pub mod mistakes;
-#[cfg(feature = "cli")]
-mod problem;
-#[cfg(feature = "cli")]
-pub mod strong;
-#[cfg(feature = "cli")]
-mod test_set;
-#[cfg(feature = "cli")]
-mod validate;
-#[cfg(feature = "cli")]
-mod witnesses;
+pub mod tools;

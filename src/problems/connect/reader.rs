@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault};
+use crate::diagnostic::{Cause, Diagnostic, Label};
 use crate::engine::{Batch, Engine, EngineRunner, Span};
 use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
-use crate::input::diagnostic::{Cause, Diagnostic, Label};
 use crate::input::lexer::{self, Numbers};
-use crate::input::place::Locator;
+use crate::input::locator::Locator;
 use crate::input::tokens::Lexed;
 use crate::pipeline::{Demand, ParseState, Reader, Words};
 use crate::simd::SimdLevel;

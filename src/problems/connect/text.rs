@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+use crate::characters::printable;
+use crate::diagnostic::place::Position;
 use crate::game::Game;
-use crate::input::characters::printable;
-use crate::input::place::Position;
 use crate::input::tokens::{Kind, Tokens};
 
 const PAIRS_PER_LINE: usize = 10;

@@ -2,15 +2,14 @@
 //! [`Puzzle`], and gets its reader, its validator and its shrinking from here.
 
 mod fields;
-pub mod generate;
-mod problem;
 mod reader;
+pub mod tools;
 
 pub use fields::{BadField, Field, FieldFault};
 pub use reader::RowReader;
 
+use crate::problems::kit::mistake::Mistake;
 use crate::simd::SimdLevel;
-use crate::testing::mistake::Mistake;
 
 /// How many cases can be judged side by side.
 pub const TOGETHER: usize = 4;
@@ -39,7 +38,7 @@ pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
     /// Why the case has its answer, on one line.
     fn explain(&self) -> String;
 
-    /// As [`Problem::test_set`](crate::testing::problem::Problem::test_set), without the answers.
+    /// As [`Problem::test_set`](crate::problems::kit::problem::Problem::test_set), without the answers.
     fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)> {
         let cases = Self::CONTEST_CASES as u64;
         (0..25).map(move |file| {
@@ -47,7 +46,7 @@ pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
         })
     }
 
-    /// As [`Problem::mistakes`](crate::testing::problem::Problem::mistakes).
+    /// As [`Problem::mistakes`](crate::problems::kit::problem::Problem::mistakes).
     fn mistakes(_catalogue: u8) -> Vec<Mistake<Self>> {
         Vec::new()
     }

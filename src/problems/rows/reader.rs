@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::{BadField, FieldFault, Puzzle, TOGETHER};
+use crate::diagnostic::{Diagnostic, Label};
 use crate::engine::Engine;
-use crate::input::diagnostic::{Diagnostic, Label};
-use crate::input::place::Locator;
+use crate::input::locator::Locator;
 use crate::input::tokens::{Kind, Lexed, Token, Tokens};
 use crate::pipeline::{Demand, ParseState, Reader, Words};
 use crate::simd::SimdLevel;

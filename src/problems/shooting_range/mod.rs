@@ -1,17 +1,16 @@
 //! Shooting range.
 
-mod generate;
-mod mistakes;
 pub mod reference;
 mod scan;
-mod test_set;
+mod tools;
 
 use self::scan::{Scan, row_value};
+use self::tools::{generate, mistakes, test_set};
 use super::rows::{BadField, Field, FieldFault, Puzzle, TOGETHER};
 use super::search::MAX_POSITIONS;
 use super::subtraction::Subtraction;
+use crate::problems::kit::mistake::Mistake;
 use crate::simd::SimdLevel;
-use crate::testing::mistake::Mistake;
 
 const MAX_CELLS: u64 = 1_000_000_000;
 const CONTEST_CELLS: u64 = 1_000_000;

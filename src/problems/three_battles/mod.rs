@@ -1,13 +1,12 @@
 //! Three battles.
 
-mod generate;
-mod mistakes;
-mod test_set;
+mod tools;
 
+use self::tools::{generate, mistakes, test_set};
 use super::rows::{Field, Puzzle};
 use super::search;
 use super::subtraction::Subtraction;
-use crate::testing::mistake::Mistake;
+use crate::problems::kit::mistake::Mistake;
 
 /// Three separate races of a token along a row of cells. The first player must win them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

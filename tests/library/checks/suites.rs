@@ -5,13 +5,13 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
+use twixt_judge::internals::contest::checking::answers::{AnswerChecker, Flaw, Strictness};
+use twixt_judge::internals::files::source::Source;
 use twixt_judge::internals::input::form::Form;
-use twixt_judge::internals::input::source::Source;
 use twixt_judge::internals::pipeline::{Judged, Pipeline, Report, Threads};
+use twixt_judge::internals::problems::kit::problem::{Answers, Problem, file_text};
+use twixt_judge::internals::problems::kit::validate::validate;
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
-use twixt_judge::internals::testing::answers::{AnswerChecker, Flaw, Strictness};
-use twixt_judge::internals::testing::problem::{Answers, Problem, file_text};
-use twixt_judge::internals::testing::validate::validate;
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Engine, Game, Generator, Judge};
 

@@ -1,0 +1,61 @@
+//! Marks a contestant's output, and the jury's answer too, against an input.
+
+use std::ops::ControlFlow;
+
+use super::answers::{AnswerChecker, Flaw};
+use crate::diagnostic::counted;
+use crate::files::source::Source;
+use crate::pipeline::{Judged, Pipeline};
+use crate::problems::kit::problem::Problem;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Right,
+    Wrong,
+    Malformed,
+    JuryFault,
+}
+
+/// The mark, and the reason for it.
+pub fn check<P: Problem>(
+    input: &Source,
+    mut output: AnswerChecker<'_>,
+    answer: Option<&Source>,
+    pipeline: &Pipeline<'_>,
+) -> (Mark, String) {
+    let mut jury = answer.map(|source| AnswerChecker::new(P::WORDS, source.text()));
+    let (mut cases, mut diagnostics) = (0, Vec::new());
+    pipeline.run(
+        std::slice::from_ref(input),
+        |judged: Judged<'_, P::Reader>| judged.verdicts.to_vec(),
+        |report| {
+            cases += report.totals.cases;
+            jury.iter_mut()
+                .chain([&mut output])
+                .for_each(|checker| checker.mark(report.output.iter().copied()));
+            diagnostics.extend(report.diagnostics);
+            ControlFlow::Continue(())
+        },
+    );
+
+    let describe = |flaws: &[Flaw]| {
+        flaws.iter().map(|flaw| flaw.describe(P::WORDS, cases)).collect::<Vec<_>>().join("; ")
+    };
+    if let Some(fault) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        return (Mark::JuryFault, format!("the input is at fault\n{fault}"));
+    } else if cases == 0 {
+        return (Mark::JuryFault, format!("the input {input} is empty"));
+    } else if let (Some(source), Some(flaws @ [_, ..])) =
+        (answer, jury.map(AnswerChecker::finish).as_deref())
+    {
+        let details = format!("the jury's answer {source} is at fault: {}", describe(flaws));
+        return (Mark::JuryFault, details);
+    }
+    let flaws = output.finish();
+    let (mark, details) = match flaws.first() {
+        None => (Mark::Right, counted(cases, P::WORDS.case)),
+        Some(Flaw::Wrong { .. }) => (Mark::Wrong, describe(&flaws)),
+        Some(_) => (Mark::Malformed, describe(&flaws)),
+    };
+    (mark, diagnostics.iter().fold(details, |details, warning| format!("{details}\n{warning}")))
+}

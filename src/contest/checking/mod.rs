@@ -1,0 +1,4 @@
+//! Checking answers.
+
+pub mod answers;
+pub mod check;

@@ -1,0 +1,5 @@
+//! Making tests, and finding out what they miss.
+
+pub mod audit;
+pub mod cases;
+pub mod write;

@@ -1,0 +1,106 @@
+//! The ways in which a solver can fail on one file.
+
+use std::fmt;
+
+use super::process::Run;
+use crate::contest::checking::answers::{AnswerChecker, Flaw, Strictness};
+use crate::pipeline::Words;
+use crate::problems::kit::mistake::{Mistake, MistakeKind};
+use crate::sys::supervisor::Ending;
+use crate::verdict::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    WrongAnswer,
+    MalformedOutput,
+    NoOutput,
+    Crash,
+    Timeout,
+    MemoryLimit,
+    OutputFlood,
+}
+
+impl FailureKind {
+    /// Whether a mistake that fits a solver's answers accounts for this failure on `file`.
+    pub fn is_explained_by<P: 'static>(self, mistake: &mut Mistake<P>, file: &[(P, bool)]) -> bool {
+        match (self, mistake.kind) {
+            (Self::Timeout, MistakeKind::Slow) => mistake.is_exposed_by(file),
+            (Self::WrongAnswer, kind) => kind != MistakeKind::Slow,
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for FailureKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::WrongAnswer => "wrong answer",
+            Self::MalformedOutput => "malformed output",
+            Self::NoOutput => "no output",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+            Self::MemoryLimit => "memory limit",
+            Self::OutputFlood => "output flood",
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct SolverFailure {
+    pub kind: FailureKind,
+    pub details: String,
+    /// The first case that has no right answer, from 1.
+    pub case: Option<u64>,
+    /// The end of the solver's standard error.
+    pub errors: Vec<u8>,
+}
+
+impl SolverFailure {
+    /// How a run failed, if it did, on a file of `cases` cases with these verdicts.
+    pub fn of(
+        run: &Run,
+        words: Words,
+        strictness: Strictness,
+        verdicts: impl IntoIterator<Item = Verdict>,
+        cases: u64,
+    ) -> Option<Self> {
+        use FailureKind::*;
+        let Run { report, limits, output } = run;
+        let mut checker = AnswerChecker::of_output(words, strictness, output);
+        checker.mark(verdicts);
+        let flaw = checker.finish().into_iter().next();
+        let case = flaw.as_ref().and_then(Flaw::case);
+        let (kind, details) = match (report.ending, flaw) {
+            (Ending::TimedOut | Ending::Interrupted, _) => {
+                (Timeout, format!("it was still running after {:?}", limits.time))
+            }
+            (Ending::Flooded, _) => {
+                (OutputFlood, format!("it printed more than {} bytes", limits.output_bytes))
+            }
+            (Ending::OutOfMemory, _) => (
+                MemoryLimit,
+                format!("it used more than {} MiB", limits.memory_bytes.unwrap_or(0) >> 20),
+            ),
+            (Ending::Killed { signal }, _) => {
+                let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
+                (Crash, format!("it was killed by signal {signal} ({name})"))
+            }
+            (Ending::Exited(status), _) if status != 0 => {
+                (Crash, format!("it exited with status {status}"))
+            }
+            (_, None) => return None,
+            (_, Some(Flaw::TooFew { given: 0 })) if !report.has_read => {
+                (NoOutput, "it exited without reading its input, and printed nothing".into())
+            }
+            (_, Some(Flaw::TooFew { given: 0 })) => (NoOutput, "it printed nothing".into()),
+            (_, Some(flaw)) => {
+                let kind =
+                    if let Flaw::Wrong { .. } = flaw { WrongAnswer } else { MalformedOutput };
+                let unread = "; it seems to have exited without reading its input";
+                let details = flaw.describe(words, cases);
+                (kind, if report.has_read { details } else { details + unread })
+            }
+        };
+        Some(Self { kind, details, case, errors: report.errors.end.clone() })
+    }
+}

@@ -1,0 +1,84 @@
+//! Runs a solver on files until it fails, and shrinks the failure.
+
+use std::ffi::OsString;
+use std::time::{Duration, Instant};
+
+use super::failure::{FailureKind, SolverFailure};
+use super::process::{RunError, Workspace};
+use super::trial::{Conditions, Trial};
+use crate::problems::kit::mistake::{Mistake, MistakeKind};
+use crate::problems::kit::problem::{Answers, Problem, file_text};
+use crate::problems::kit::shrink::shrink;
+
+/// How many of the mistakes that fit are tried as stand-ins for the solver.
+const STAND_INS: usize = 3;
+
+pub struct Stress<'a, P> {
+    pub workspace: &'a Workspace,
+    pub command: &'a [OsString],
+    pub conditions: Conditions,
+    /// The known mistakes that fit every answer so far.
+    pub suspects: Vec<Mistake<P>>,
+}
+
+/// The smallest file found on which a solver fails in some way.
+pub struct Shrunk<P> {
+    pub file: Answers<P>,
+    pub failure: SolverFailure,
+    /// Whether shrinking ran out of time, or was interrupted, with attempts still to make.
+    pub is_cut_short: bool,
+}
+
+impl<P: Problem> Stress<'_, P> {
+    pub fn try_file(&mut self, file: &[(P, bool)]) -> Result<Trial, RunError> {
+        let input = self.workspace.path("input");
+        std::fs::write(&input, file_text(file)).map_err(RunError::TemporaryFolder)?;
+        let (test, verdicts) =
+            ((&*input, file.len() as u64), file.iter().map(|&(_, answer)| answer.into()));
+        let trial =
+            self.conditions.try_solver(self.workspace, self.command, P::WORDS, test, verdicts)?;
+        self.suspects.retain_mut(|mistake| mistake.fits(file, &trial.answers));
+        Ok(trial)
+    }
+
+    /// It starts no new attempt after `time`.
+    pub fn shrink(
+        &mut self,
+        mut file: Answers<P>,
+        failure: SolverFailure,
+        time: Duration,
+    ) -> Shrunk<P> {
+        let (start, kind) = (Instant::now(), failure.kind);
+        let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
+        let is_in_time = || (start.elapsed() < time).then_some(());
+
+        // A known mistake that fits answers in microseconds, where a solver may take a second to
+        // start. A file that is shrunk against it often fails on the real solver too.
+        let stand_ins =
+            self.suspects.iter_mut().filter(|mistake| mistake.kind != MistakeKind::Slow);
+        let guesses: Vec<_> = stand_ins
+            .take(if kind == FailureKind::WrongAnswer { STAND_INS } else { 0 })
+            .map(|mistake| {
+                shrink(file.clone(), suspect, |file| {
+                    is_in_time().map(|()| mistake.is_exposed_by(file))
+                })
+            })
+            .collect();
+
+        let (mut failed, mut is_cut_short) = (vec![(file.clone(), failure)], false);
+        let mut fails = |file: &[(P, bool)]| {
+            let trial = is_in_time().and_then(|()| self.try_file(file).ok());
+            is_cut_short |= trial.is_none();
+            let same = trial?.failure.filter(|failure| failure.kind == kind);
+            Some(same.map(|failure| failed.push((file.to_vec(), failure))).is_some())
+        };
+        if let Some(guess) = guesses.into_iter().find(|guess| fails(guess) == Some(true)) {
+            (suspect, file) = (guess.len() - 1, guess);
+        }
+        let smallest = shrink(file, suspect, fails);
+        let (file, failure) =
+            failed.into_iter().rfind(|(file, _)| *file == smallest).expect("it failed");
+        self.suspects.retain_mut(|mistake| kind.is_explained_by(mistake, &file));
+        Shrunk { file, failure, is_cut_short }
+    }
+}

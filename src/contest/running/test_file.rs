@@ -1,0 +1,133 @@
+//! A test as a solver gets it: plain text in a file, whatever form it came in. Its answers are
+//! in a file too, so that memory does not grow with it.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Cursor, Read, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::process::{RunError, Workspace};
+use super::trial::ANSWERS_KEPT;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::input::decode::Stream;
+use crate::pipeline::ordered::until_error;
+use crate::pipeline::{Judged, Pipeline, Totals};
+use crate::problems::kit::problem::{Answers, Problem};
+use crate::problems::kit::validate::{read_start, validate};
+use crate::verdict::Verdict;
+
+pub struct TestFile {
+    /// It is not safe to print.
+    pub name: String,
+    pub input: PathBuf,
+    /// A byte for each case: 1 for yes.
+    answers: PathBuf,
+    pub totals: Totals,
+    pub is_within_contest: bool,
+}
+
+fn no_room(error: io::Error) -> Box<Diagnostic> {
+    Diagnostic::error(RunError::TemporaryFolder(error).to_string()).into()
+}
+
+impl TestFile {
+    /// Judges a suite, and saves it in the workspace under a number. A valid file is kept as it is.
+    /// Any other is written anew in the contest's layout.
+    pub fn prepare<P: Problem>(
+        name: String,
+        mut bytes: Stream<'_>,
+        (workspace, number): (&Workspace, usize),
+        pipeline: &Pipeline<'_>,
+        warn: impl Fn(Diagnostic) + Sync,
+    ) -> Fallible<Self> {
+        let [input, answers, body] =
+            ["in", "answers", "body"].map(|kind| workspace.path(&format!("{number}.{kind}")));
+        let start = read_start(Box::new(&mut bytes)).map_err(Diagnostic::unreadable)?;
+        let mut test =
+            Self { name, input, answers, totals: Totals::default(), is_within_contest: true };
+        let create = |path| File::create(path).map(BufWriter::new).map_err(no_room);
+        let (mut text, mut answers, mut outcome) = (create(&body)?, create(&test.answers)?, Ok(()));
+
+        let render = |judged: Judged<'_, P::Reader>| {
+            let (mut text, cases) = (Vec::new(), judged.answers());
+            cases.iter().for_each(|(case, _)| case.write(&mut text));
+            let is_within_contest = cases.iter().all(|(case, _)| case.is_within_contest());
+            (
+                text,
+                Vec::from_iter(cases.iter().map(|&(_, answer)| u8::from(answer))),
+                is_within_contest,
+            )
+        };
+        let keep = until_error(
+            &mut outcome,
+            |report: crate::pipeline::Report<(Vec<u8>, Vec<u8>, bool)>| {
+                for diagnostic in report.diagnostics {
+                    if diagnostic.is_error() {
+                        return Err(Box::new(diagnostic));
+                    }
+                    warn(diagnostic);
+                }
+                if workspace.is_interrupted() {
+                    return Err(Diagnostic::error(RunError::Interrupted.to_string()).into());
+                }
+                test.totals += report.totals;
+                test.is_within_contest &=
+                    report.output.2 && test.totals.cases <= P::MAX_CASES as u64;
+                text.write_all(&report.output.0)
+                    .and_then(|()| answers.write_all(&report.output.1))
+                    .map_err(no_room)
+            },
+        );
+        pipeline.run_reader(Cursor::new(&start).chain(bytes), render, keep);
+        outcome?;
+        if test.totals.cases == 0 {
+            return Err(Diagnostic::error(format!("the test has no {}s", P::WORDS.case)).into());
+        }
+
+        let [opening, closing] = P::opening_and_closing(test.totals.cases);
+        let mut finish = || {
+            text.write_all(closing.as_bytes()).and(text.flush()).and(answers.flush())?;
+            if validate::<P>(&start).is_empty() {
+                fs::write(&test.input, &start)?;
+            } else if opening.is_empty() {
+                return fs::rename(&body, &test.input);
+            } else {
+                io::copy(
+                    &mut opening.as_bytes().chain(File::open(&body)?),
+                    &mut File::create(&test.input)?,
+                )?;
+            }
+            fs::remove_file(&body)
+        };
+        finish().map_err(no_room)?;
+        Ok(test)
+    }
+
+    pub fn verdicts(&self) -> io::Result<impl Iterator<Item = Verdict>> {
+        Ok(BufReader::new(File::open(&self.answers)?)
+            .bytes()
+            .map_while(Result::ok)
+            .map(|byte| (byte == 1).into()))
+    }
+
+    /// As many of its cases as a trial keeps answers for.
+    pub fn first_cases<P: Problem>(&self, pipeline: &Pipeline<'_>) -> Answers<P> {
+        let mut cases = Vec::new();
+        if let Ok(file) = File::open(&self.input) {
+            pipeline.run_reader(
+                file,
+                |judged: Judged<'_, P::Reader>| judged.answers(),
+                |report| {
+                    cases.extend(report.output);
+                    if cases.len() < ANSWERS_KEPT {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
+                },
+            );
+        }
+        cases.truncate(ANSWERS_KEPT);
+        cases
+    }
+}

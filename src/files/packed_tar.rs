@@ -1,0 +1,91 @@
+//! Reads the members of a compressed tar file in the order of their names.
+//!
+//! Such a file can only be unpacked from its start, and its members lie in any order. Starting
+//! again for each would take quadratic time. So one pass collects as many of the next members as
+//! fit in memory, and a pass carries on from the last one where it can.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::input::decode::{Stream, unpack};
+
+/// One pass collects this much. Twice as much may be held, since threads read at different places.
+const READ_AHEAD_BYTES: u64 = 12 << 20;
+
+pub struct PackedTar {
+    path: Arc<Path>,
+    /// Where each member lies in the unpacked file, in the order that they will be asked for.
+    members: Vec<Range<u64>>,
+    read_ahead: Mutex<HashMap<usize, Vec<u8>>>,
+    /// The latest pass, and its offset.
+    idle: Mutex<Option<(Stream<'static>, u64)>>,
+}
+
+impl PackedTar {
+    pub fn new(path: Arc<Path>, members: Vec<Range<u64>>) -> Self {
+        Self { path, members, read_ahead: Mutex::default(), idle: Mutex::default() }
+    }
+
+    pub fn open(self: &Arc<Self>, index: usize) -> io::Result<Stream<'static>> {
+        let size = |index: usize| self.members[index].end - self.members[index].start;
+        if size(index) > READ_AHEAD_BYTES {
+            return Ok(Box::new(self.pass_over(index)?));
+        }
+        let mut held = self.read_ahead.lock().unwrap_or_else(PoisonError::into_inner);
+        if !held.contains_key(&index) {
+            if held.values().map(|bytes| bytes.len() as u64).sum::<u64>() > READ_AHEAD_BYTES {
+                held.clear();
+            }
+            let mut total = 0;
+            let fits = |&next: &usize| {
+                total += size(next);
+                total <= READ_AHEAD_BYTES && !held.contains_key(&next)
+            };
+            let mut wanted: Vec<_> = (index..self.members.len()).take_while(fits).collect();
+            wanted.sort_by_key(|&next| self.members[next].start);
+            for next in wanted {
+                let mut bytes = Vec::with_capacity(size(next) as usize);
+                // A member that is cut off stays short, and is refused when it is read.
+                let _ = self.pass_over(next)?.read_to_end(&mut bytes);
+                held.insert(next, bytes);
+            }
+        }
+        Ok(Box::new(Cursor::new(held.remove(&index).unwrap_or_default())))
+    }
+
+    fn pass_over(self: &Arc<Self>, index: usize) -> io::Result<Pass> {
+        let Range { start, end } = self.members[index];
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let (mut stream, offset) = match idle.filter(|&(_, offset)| offset <= start) {
+            Some(idle) => idle,
+            None => (unpack(Box::new(File::open(&self.path)?))?.1, 0),
+        };
+        io::copy(&mut (&mut stream).take(start - offset), &mut io::sink())?;
+        Ok(Pass { tar: self.clone(), stream: stream.take(end - start), end })
+    }
+}
+
+/// Reads one member, and then leaves its stream for the next.
+struct Pass {
+    tar: Arc<PackedTar>,
+    stream: io::Take<Stream<'static>>,
+    end: u64,
+}
+
+impl Read for Pass {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.stream.read(buffer)
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        let offset = self.end - self.stream.limit();
+        let stream = std::mem::replace(self.stream.get_mut(), Box::new(io::empty()));
+        *self.tar.idle.lock().unwrap_or_else(PoisonError::into_inner) = Some((stream, offset));
+    }
+}

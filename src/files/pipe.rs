@@ -1,0 +1,48 @@
+//! Reading from a pipe or a terminal without sitting on results while it is silent.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::time::{Duration, Instant};
+
+use crate::input::pause::pause;
+use crate::sys::streams::{enlarge_pipe, is_ready};
+
+/// Silence for this long counts as a pause.
+const PAUSE_AFTER: Duration = Duration::from_millis(10);
+/// So does a trickle that has gone on for this long.
+const LONGEST_STRETCH: Duration = Duration::from_millis(250);
+
+/// Reports a [`pause`] before any read that might wait for long.
+pub struct ReportPauses {
+    file: File,
+    /// When reading resumed, or `None` just after a pause.
+    stretch: Option<Instant>,
+}
+
+impl ReportPauses {
+    pub fn new(file: File) -> Self {
+        enlarge_pipe(&file);
+        Self { file, stretch: None }
+    }
+}
+
+impl Read for ReportPauses {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.stretch {
+            Some(start)
+                if start.elapsed() > LONGEST_STRETCH
+                    || !is_ready(&self.file, Some(PAUSE_AFTER)) =>
+            {
+                self.stretch = None;
+                return Err(pause());
+            }
+            Some(_) => {}
+            None => {
+                // The descriptor may have been inherited in non-blocking mode.
+                is_ready(&self.file, None);
+                self.stretch = Some(Instant::now());
+            }
+        }
+        self.file.read(buffer)
+    }
+}

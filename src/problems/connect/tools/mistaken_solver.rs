@@ -1,0 +1,201 @@
+//! A contestant's solver in which every step can be made to go wrong.
+
+use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK, Crosser};
+use crate::game::{Direction, Directions, Game, Hole, MAX_SIDE, Offset, Player};
+use crate::problems::kit::mistake::WrongSolver;
+
+/// What the solver knows about one hole.
+#[derive(Clone, Copy, Default)]
+pub struct Cell {
+    pub peg: Option<Player>,
+    /// For each player, the directions of links.
+    pub links: [u8; 2],
+    pub refused: u8,
+    pub is_searched: bool,
+}
+
+impl Cell {
+    pub const fn all_links(self) -> u8 {
+        self.links[0] | self.links[1]
+    }
+}
+
+/// Picks out some holes of a board with a given N.
+pub type Region = fn(Hole, u8) -> bool;
+
+/// How the solver takes each step, in the order that it takes them.
+#[derive(Clone, Copy)]
+pub struct Method {
+    /// What it keeps of a cell from the previous dataset, if anything.
+    pub leftover: Option<fn(Cell) -> Cell>,
+    /// Changes the list of pegs before they are placed.
+    pub arrange: fn(&mut Vec<(Hole, Player)>),
+    /// The directions in which a new peg tries to link.
+    pub directions: Directions,
+    /// Whether a new peg tries to link to another.
+    pub pairs: fn(Cell, Cell) -> bool,
+    /// The older pegs that a new one overlooks.
+    pub unlinked: Region,
+    pub table: [[Option<Crosser>; CROSSERS_PER_LINK]; 8],
+    /// The directions from a cell that block a player's new link.
+    pub obstacles: fn(Cell, Player) -> u8,
+    /// A link with an end here blocks nothing.
+    pub unseen: Region,
+    /// Whether a link is blocked by the parallel ones beside it.
+    pub parallels_block: bool,
+    /// Whether it gives up on a peg's other links, given whether the latest was blocked.
+    pub stops: fn(bool) -> bool,
+    /// How many lines too far in it takes the near and the far endzone to be.
+    pub endzone_error: [u8; 2],
+    /// From how many pegs in the near endzone it searches.
+    pub max_starts: usize,
+    pub search_directions: Directions,
+    pub unsearched: Region,
+    /// Whether a win counts only if there was none before the last move. That reading of the
+    /// statement is as right as the other, but hides different faults.
+    pub needs_last_move: bool,
+    /// The answer, from what the search found and the answer to the previous dataset.
+    pub verdict: fn(&Game, bool, bool) -> bool,
+}
+
+impl Default for Method {
+    /// The method that is right.
+    fn default() -> Self {
+        Self {
+            leftover: None,
+            arrange: |_| {},
+            directions: Directions::ALL,
+            pairs: |new, old| new.peg == old.peg,
+            table: CROSSERS.map(|crossers| crossers.map(Some)),
+            obstacles: |cell, _| cell.all_links(),
+            stops: |_| false,
+            unlinked: |_, _| false,
+            unseen: |_, _| false,
+            parallels_block: false,
+            unsearched: |_, _| false,
+            needs_last_move: false,
+            endzone_error: [0, 0],
+            max_starts: usize::MAX,
+            search_directions: Directions::ALL,
+            verdict: |_, is_connected, _| is_connected,
+        }
+    }
+}
+
+pub struct MistakenSolver {
+    method: Method,
+    cells: Vec<Cell>,
+    /// The holes that the latest dataset changed, so that clearing costs by the move.
+    touched: Vec<Hole>,
+    size: u8,
+    previous_answer: bool,
+}
+
+impl MistakenSolver {
+    pub fn new(method: Method) -> Self {
+        let cells = vec![Cell::default(); usize::from(MAX_SIDE).pow(2)];
+        Self { method, cells, touched: Vec::new(), size: 0, previous_answer: false }
+    }
+
+    /// Whether it finds that Black has won a legal game.
+    pub fn finds_win(&mut self, game: &Game) -> bool {
+        self.size = game.size;
+        let mut pegs = game.pegs();
+        (self.method.arrange)(&mut pegs);
+        let found = self.connects(&pegs)
+            && !(self.method.needs_last_move && self.connects(&pegs[..pegs.len() - 1]));
+        self.previous_answer = (self.method.verdict)(game, found, self.previous_answer);
+        self.previous_answer
+    }
+
+    fn connects(&mut self, pegs: &[(Hole, Player)]) -> bool {
+        for hole in self.touched.drain(..) {
+            let cell = &mut self.cells[hole.cell()];
+            *cell = self.method.leftover.map_or(Cell::default(), |keep| keep(*cell));
+        }
+        pegs.iter().for_each(|&(hole, owner)| self.place(hole, owner));
+        self.is_connected()
+    }
+
+    fn cell(&self, hole: Hole) -> Cell {
+        if hole.x.max(hole.y) <= self.size { self.cells[hole.cell()] } else { Cell::default() }
+    }
+
+    fn change(&mut self, hole: Hole) -> &mut Cell {
+        self.touched.push(hole);
+        &mut self.cells[hole.cell()]
+    }
+
+    fn place(&mut self, hole: Hole, owner: Player) {
+        self.change(hole).peg = Some(owner);
+        for direction in self.method.directions {
+            let other = hole.step(direction);
+            if self.cell(other).peg.is_none()
+                || (self.method.unlinked)(other, self.size)
+                || !(self.method.pairs)(self.cell(hole), self.cell(other))
+            {
+                continue;
+            }
+            let is_blocked = self.is_blocked(hole, direction, owner);
+            for (end, direction) in [(hole, direction), (other, direction.reversed())] {
+                let cell = self.change(end);
+                let links =
+                    if is_blocked { &mut cell.refused } else { &mut cell.links[owner as usize] };
+                *links |= direction.bit();
+            }
+            if (self.method.stops)(is_blocked) {
+                return;
+            }
+        }
+    }
+
+    fn is_blocked(&self, hole: Hole, direction: Direction, mover: Player) -> bool {
+        let has_parallel = |y| {
+            Directions(self.cell(hole.shifted(Offset::new(0, y))).all_links()).contains(direction)
+        };
+        let blocks = |crosser: &Crosser| {
+            let ends = [crosser.start, crosser.end()].map(|end| hole.shifted(end));
+            let cell = self.cell(ends[0]);
+            cell.peg.is_some() | (cell.all_links() != 0)
+                && Directions((self.method.obstacles)(cell, mover)).contains(crosser.direction)
+                && !ends.iter().any(|&end| (self.method.unseen)(end, self.size))
+        };
+        self.method.table[direction.index()].iter().flatten().any(blocks)
+            || self.method.parallels_block && (has_parallel(1) || has_parallel(-1))
+    }
+
+    fn is_connected(&mut self) -> bool {
+        let Method { endzone_error: [near, far], max_starts, search_directions, .. } = self.method;
+        let starts = (0..=near).flat_map(|x| (0..=self.size).map(move |y| Hole::new(x, y)));
+        let is_black = |hole: &Hole| self.cell(*hole).peg == Some(Player::Black);
+        let mut stack: Vec<Hole> = starts.filter(is_black).take(max_starts).collect();
+        while let Some(hole) = stack.pop() {
+            let is_skipped =
+                hole.x.max(hole.y) > self.size || (self.method.unsearched)(hole, self.size);
+            if is_skipped || self.cell(hole).is_searched {
+                continue;
+            } else if hole.x + far >= self.size {
+                return true;
+            }
+            self.change(hole).is_searched = true;
+            let onward = Directions(self.cell(hole).all_links() & search_directions.0);
+            stack.extend(onward.map(|direction| hole.step(direction)));
+        }
+        false
+    }
+}
+
+impl WrongSolver<Game> for MistakenSolver {
+    fn start_file(&mut self) {
+        self.previous_answer = false;
+        if self.method.leftover.is_some() {
+            self.cells.fill(Cell::default());
+        }
+    }
+
+    /// It asks only about Black, as the contest does. So where the last move is White's, it counts
+    /// as right unless it finds a win for Black.
+    fn answer(&mut self, game: &Game, right: bool) -> bool {
+        self.finds_win(game) != (right && game.moves.len().is_multiple_of(2))
+    }
+}

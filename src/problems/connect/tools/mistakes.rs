@@ -1,0 +1,219 @@
+//! The catalogues of mistakes that Twixt solvers make. Each is one change to the right [`Method`].
+//!
+//! Catalogue 1 decides what `gen --strong` generates, so its two tables must never change. A new
+//! mistake is a row in the table of the catalogue that has not been released yet.
+
+use super::mistaken_solver::{Cell, Method, MistakenSolver, Region};
+use crate::game::crossing::CROSSERS;
+use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Game, Hole, Offset};
+use crate::problems::kit::mistake::{MAX_STEPS, Mistake, MistakeKind};
+
+/// A name, a description, and the change that makes the mistake.
+type Row = (&'static str, &'static str, fn(&mut Method));
+
+const WITHIN_A_GAME: [Row; 19] = [
+    ("own-links-do-not-block", "a player's own links do not block", |m| {
+        m.obstacles = |cell, mover| cell.links[mover.opponent() as usize]
+    }),
+    ("opponent-links-do-not-block", "the opponent's links do not block", |m| {
+        m.obstacles = |cell, mover| cell.links[mover as usize]
+    }),
+    ("nothing-blocks", "crossings are not checked", |m| m.obstacles = |_, _| 0),
+    ("refused-links-block", "a link that was refused still blocks others", |m| {
+        m.obstacles = |cell, _| cell.all_links() | cell.refused
+    }),
+    ("shared-peg-blocks", "links that share a peg count as crossing", |m| {
+        m.pairs = |new, old| new.peg == old.peg && new.all_links() | old.all_links() == 0
+    }),
+    ("links-between-colours", "pegs of different colours are linked", |m| m.pairs = |_, _| true),
+    ("one-link-per-move", "a new peg makes at most one link", |m| m.stops = |blocked| !blocked),
+    ("stops-at-blocked-link", "one blocked link stops a peg's other links", |m| {
+        m.stops = |blocked| blocked
+    }),
+    ("links-in-board-order", "links are made at the end, in board order", |m| {
+        m.arrange = |pegs| pegs.sort()
+    }),
+    ("black-links-first", "all of Black's links are made before White's", |m| {
+        m.arrange = |pegs| pegs.sort_by_key(|&(_, owner)| owner)
+    }),
+    ("axes-exchanged", "x and y are exchanged", |m| {
+        m.arrange = |pegs| pegs.iter_mut().for_each(|(hole, _)| *hole = hole.transposed())
+    }),
+    ("near-endzone-off-by-one", "x = 1 counts as an endzone", |m| m.endzone_error[0] = 1),
+    ("far-endzone-off-by-one", "x = N - 1 counts as an endzone", |m| m.endzone_error[1] = 1),
+    ("forward-search-only", "the path search never steps backwards", |m| {
+        m.search_directions = Directions::FORWARD
+    }),
+    ("first-start-only", "the search starts from only one peg at x = 0", |m| m.max_starts = 1),
+    ("win-only-in-endzone", "only a last peg in an endzone can win", |m| {
+        m.verdict =
+            |game, found, _| found && game.moves.last().is_some_and(|last| last.x % game.size == 0)
+    }),
+    ("last-move-ignored", "the last move is not played", |m| m.arrange = |pegs| _ = pegs.pop()),
+    ("board-too-small", "the board has room for 20 holes a side, not 21", |m| {
+        m.arrange = |pegs| pegs.retain(|(hole, _)| hole.x.max(hole.y) < *CONTEST_SIZES.end())
+    }),
+    ("move-list-too-short", "there is room for only 248 moves", |m| {
+        m.arrange = |pegs| pegs.truncate(CONTEST_MOVES.end() - 1)
+    }),
+];
+
+const ACROSS_GAMES: [Row; 4] = [
+    ("leftover-pegs", "pegs are left over from earlier datasets", |m| {
+        m.leftover = Some(|old| Cell { peg: old.peg, ..Cell::default() })
+    }),
+    ("leftover-links", "links are left over from earlier datasets", |m| {
+        m.leftover = Some(|old| Cell { links: old.links, ..Cell::default() })
+    }),
+    ("leftover-search-marks", "holes searched in earlier datasets stay marked", |m| {
+        m.leftover = Some(|old| Cell { is_searched: old.is_searched, ..Cell::default() })
+    }),
+    ("leftover-win", "a win is left over from an earlier dataset", |m| {
+        m.verdict = |_, found, previous| found || previous
+    }),
+];
+
+const CATALOGUE_2: [Row; 8] = [
+    ("parallel-links-block", "a link is blocked by a parallel one beside it", |m| {
+        m.parallels_block = true
+    }),
+    ("nothing-blocks/late", "crossings are not checked, and an earlier win gives no", |m| {
+        (m.obstacles, m.needs_last_move) = (|_, _| 0, true)
+    }),
+    ("search-skips-y=1", "the search leaves out y = 1", |m| m.unsearched = |hole, _| hole.y == 1),
+    ("search-skips-y=N-1", "the search leaves out y = N - 1", |m| {
+        m.unsearched = |hole, n| hole.y == n - 1
+    }),
+    ("search-skips-(0,1)", "the search never starts from (0, 1)", |m| {
+        m.unsearched = |hole, _| hole == Hole::new(0, 1)
+    }),
+    ("search-skips-(0,N-1)", "the search never starts from (0, N - 1)", |m| {
+        m.unsearched = |hole, n| hole == Hole::new(0, n - 1)
+    }),
+    ("search-skips-(N,1)", "the search never ends at (N, 1)", |m| {
+        m.unsearched = |hole, n| hole == Hole::new(n, 1)
+    }),
+    ("search-skips-(N,N-1)", "the search never ends at (N, N - 1)", |m| {
+        m.unsearched = |hole, n| hole == Hole::new(n, n - 1)
+    }),
+];
+
+/// The lines that a bounds check loses when it is off by one.
+const EDGES: [(&str, Region); 6] = [
+    ("x=0", |hole, _| hole.x == 0),
+    ("x=N", |hole, n| hole.x == n),
+    ("y=0", |hole, _| hole.y == 0),
+    ("y=N", |hole, n| hole.y == n),
+    ("y=1", |hole, _| hole.y == 1),
+    ("y=N-1", |hole, n| hole.y == n - 1),
+];
+
+struct Entry {
+    name: String,
+    description: String,
+    kind: MistakeKind,
+    method: Method,
+}
+
+impl Entry {
+    fn new(name: String, description: String, change: impl Fn(&mut Method)) -> Self {
+        let mut method = Method::default();
+        change(&mut method);
+        Self { name, description, kind: MistakeKind::Other, method }
+    }
+
+    fn of_row((name, description, change): Row) -> Self {
+        Self::new(name.to_owned(), description.to_owned(), change)
+    }
+}
+
+pub fn catalogue(number: u8) -> Vec<Mistake<Game>> {
+    let mistake = |Entry { name, description, kind, method }| Mistake {
+        kind,
+        ..Mistake::new(&name, &description, MistakenSolver::new(method))
+    };
+    let mut mistakes =
+        Vec::from_iter(within_a_game().chain(ACROSS_GAMES.map(Entry::of_row)).map(mistake));
+    if number >= 2 {
+        let late = Directions::ALL.flat_map(missing_table_entries).map(|entry| Entry {
+            name: entry.name + "/late",
+            description: entry.description + ", and an earlier win gives no",
+            method: Method { needs_last_move: true, ..entry.method },
+            ..entry
+        });
+        let edges = EDGES.into_iter().flat_map(edge_slips);
+        mistakes.extend(late.chain(edges).chain(CATALOGUE_2.map(Entry::of_row)).map(mistake));
+        let description = "the search unmarks its pegs, and so tries every path";
+        mistakes.push(Mistake::slow("search-unmarks", description, steps_over_every_path));
+    }
+    mistakes
+}
+
+fn edge_slips((edge, region): (&str, Region)) -> [Entry; 2] {
+    let line = edge.replace('=', " = ").replace('-', " - ");
+    [
+        Entry::new(
+            format!("no-links-to-{edge}"),
+            format!("a new peg never links to one at {line}"),
+            |m| m.unlinked = region,
+        ),
+        Entry::new(
+            format!("no-blocks-from-{edge}"),
+            format!("a link with an end at {line} does not block"),
+            |m| m.unseen = region,
+        ),
+    ]
+}
+
+/// A step is a look in one direction from one peg.
+fn steps_over_every_path(game: &Game) -> u64 {
+    fn reaches_end(board: &crate::Board, path: &mut [bool], hole: Hole, steps: &mut u64) -> bool {
+        (*steps, path[hole.cell()]) = (*steps + 8, true);
+        let is_over = hole.x == board.width() - 1
+            || *steps > MAX_STEPS
+            || board
+                .links_at(hole)
+                .map(|direction| hole.step(direction))
+                .any(|next| !path[next.cell()] && reaches_end(board, path, next, steps));
+        path[hole.cell()] = false;
+        is_over
+    }
+    let Ok(board) = crate::Board::try_from(game) else { return 0 };
+    let (mut path, mut steps) = (vec![false; Hole::new(game.size, game.size).cell() + 1], 0);
+    let mut starts = (1..game.size).map(|y| Hole::new(0, y));
+    starts.any(|start| reaches_end(&board, &mut path, start, &mut steps));
+    steps
+}
+
+/// The solvers whose answer to a game does not depend on the games before it.
+pub fn single_game_solvers() -> Vec<MistakenSolver> {
+    within_a_game().map(|entry| MistakenSolver::new(entry.method)).collect()
+}
+
+fn within_a_game() -> impl Iterator<Item = Entry> {
+    let table = Directions::ALL.flat_map(missing_table_entries);
+    table.chain(Directions::ALL.map(missing_direction)).chain(WITHIN_A_GAME.map(Entry::of_row))
+}
+
+fn missing_table_entries(direction: Direction) -> impl Iterator<Item = Entry> {
+    let link = direction.offset();
+    CROSSERS[direction.index()].into_iter().enumerate().map(move |(index, crosser)| {
+        let name = format!("table{:+}{:+}/{}", link.x, link.y, index + 1);
+        let [link, start, end] = [link, crosser.start, crosser.end()].map(pair);
+        let description =
+            format!("from a new peg at (0, 0), {start}-{end} does not block the link to {link}");
+        let entry = Entry::new(name, description, |m| m.table[direction.index()][index] = None);
+        Entry { kind: MistakeKind::Table, ..entry }
+    })
+}
+
+fn missing_direction(direction: Direction) -> Entry {
+    let link = direction.offset();
+    let name = format!("direction{:+}{:+}", link.x, link.y);
+    let description = format!("a new peg at (0, 0) never links to {}", pair(link));
+    Entry::new(name, description, |m| m.directions.0 ^= direction.bit())
+}
+
+fn pair(offset: Offset) -> String {
+    format!("({}, {})", offset.x, offset.y)
+}

@@ -1,0 +1,132 @@
+//! The tests for a contest. Changing anything here changes them, and so needs a new catalogue.
+//!
+//! Most games are made by [`climb`]: a generated game is changed a peg or two at a time, towards
+//! the [`facts`] that the set still lacks. The [`extremes`] are built directly.
+
+mod analysis;
+mod climb;
+mod extremes;
+mod facts;
+
+use self::climb::{Climber, Goal};
+use self::facts::*;
+use crate::game::{CONTEST_DATASETS, Game};
+use crate::pipeline::Threads;
+use crate::problems::connect::generate::{Generator, Shape};
+use crate::problems::kit::coverage::{Coverage, Kind};
+use crate::problems::kit::problem::{Answers, TestSet};
+use crate::rng::StableRng;
+
+/// This many games are made side by side, whatever the number of threads.
+const GAMES_PER_BATCH: usize = 2;
+
+#[derive(Clone, Copy)]
+enum Recipe {
+    Sample,
+    /// The facts to favour, the shape to start from, the sizes in turn, and how many are won.
+    Covering(&'static [Kind], Shape, &'static [u8], usize),
+    /// As `Covering`, from long games on the largest board whose chains keep to an edge.
+    AlongEdges(&'static [Kind], usize),
+    Built(fn(&mut StableRng) -> Vec<Game>),
+}
+
+const EVERY_SIZE: [u8; 20] =
+    [4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 20, 19, 4];
+
+/// Each name, its number of files, and how they are made.
+const FILES: [(&str, usize, Recipe); 14] = {
+    use Recipe::*;
+    use Shape::*;
+    [
+        ("sample", 1, Sample),
+        ("small", 1, Covering(&[], Mixed, &[4, 4, 5], 10)),
+        ("crossings", 4, Covering(&[CROSSING], Mixed, &[7, 8, 9, 10, 12], 8)),
+        ("crossings-at-edges", 5, Covering(&[CROSSING_AT_EDGE], Mixed, &[5, 6, 7, 8], 6)),
+        ("edges-and-corners", 3, Covering(&[LINK, STEP, LAST_PEG], Mixed, &[5, 6, 7, 9, 11], 13)),
+        ("touching-and-parallel", 2, Covering(&[NEIGHBOUR, UNLINKED], Mixed, &[8, 10, 12], 13)),
+        ("pegs-with-many-links", 1, Covering(&[FAN, SIBLING], Mixed, &[8, 10, 12], 16)),
+        ("every-size", 2, Covering(&[SIZE, GAP], Winding, &EVERY_SIZE, 10)),
+        ("large-then-small", 1, Covering(&[HOLE], Longest, &[20, 4, 19, 6, 20, 9], 10)),
+        ("largest-board-edges", 1, AlongEdges(&[WRAP], 4)),
+        ("every-limit", 1, Covering(&[HOLE, OFF_BOARD], Longest, &[20], 14)),
+        ("most-links", 1, Built(extremes::most_links)),
+        ("longest-paths", 1, Built(extremes::longest_paths)),
+        ("most-paths", 1, Built(extremes::lattices)),
+    ]
+};
+
+pub fn files(seed: u64, threads: &Threads) -> TestSet<'_, Game> {
+    let mut coverage = Coverage::default();
+    let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
+    Box::new(files.zip(0..).map(move |((name, _, recipe), number)| {
+        let rng = &mut StableRng::new(seed, number);
+        let games = match recipe {
+            Recipe::Sample => sample(),
+            Recipe::Built(build) => build(rng),
+            Recipe::AlongEdges(focus, wins) => {
+                let plans = answers(wins, rng).into_iter().map(|is_won| (None, is_won, rng.word()));
+                cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
+            }
+            Recipe::Covering(focus, shape, sizes, wins) => {
+                let plans = sizes.iter().cycle().zip(answers(wins, rng)).map(|(&size, is_won)| {
+                    let generator = Generator::new(rng.word()).shape(shape).sizes(size..=size);
+                    (Some(generator.expect("the sizes are valid")), is_won, rng.word())
+                });
+                cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
+            }
+        };
+        let answered =
+            |game: Game| game.answer().map(|answer| (game, answer)).expect("the games are legal");
+        (name.to_owned(), games.into_iter().map(answered).collect::<Answers<_>>())
+    }))
+}
+
+fn answers(wins: usize, rng: &mut StableRng) -> Vec<bool> {
+    let mut answers = Vec::from_iter((0..CONTEST_DATASETS).map(|index| index < wins));
+    rng.shuffle(&mut answers);
+    answers
+}
+
+/// A game for each plan: where to start from, the answer wanted, and a seed.
+fn cover(
+    coverage: &mut Coverage,
+    focus: &[Kind],
+    plans: &[(Option<Generator>, bool, u64)],
+    threads: &Threads,
+) -> Vec<Game> {
+    let mut games = Vec::new();
+    for batch in plans.chunks(GAMES_PER_BATCH) {
+        let climbed = threads.map(batch, |(generator, is_won, seed)| {
+            Climber::new(Goal::Facts(coverage, focus), *is_won)
+                .climb(generator.as_ref(), &mut StableRng::new(*seed, 0))
+        });
+        for (game, facts) in climbed {
+            coverage.add(&facts);
+            games.push(game);
+        }
+    }
+    games
+}
+
+fn sample() -> Vec<Game> {
+    vec![
+        Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2), (2, 3)]),
+        Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2), (2, 1)]),
+        Game::new(
+            7,
+            [
+                (0, 3),
+                (6, 5),
+                (3, 2),
+                (5, 7),
+                (7, 2),
+                (4, 4),
+                (5, 3),
+                (5, 2),
+                (4, 5),
+                (4, 0),
+                (2, 4),
+            ],
+        ),
+    ]
+}

@@ -1,0 +1,139 @@
+//! The mistakes that solvers of the shooting range make. Each is one change to the right [`Method`].
+
+use crate::problems::kit::mistake::Mistake;
+use crate::problems::shooting_range::ShootingRange;
+use crate::problems::shooting_range::reference::draws;
+use crate::problems::shooting_range::scan::row_value;
+
+#[derive(Clone, Copy)]
+struct Method {
+    read: fn(&mut ShootingRange),
+    restarts_each_row: bool,
+    /// A counter's term in its row's sum, from the counter, its column and the case.
+    term: fn(i128, u64, &ShootingRange) -> i128,
+    /// What the sum's type keeps of it.
+    store: fn(i128) -> i128,
+    /// The pile, from the sum and k.
+    reduce: fn(i128, i128) -> i128,
+    value: fn(u64, u64) -> u8,
+    combine: fn(u8, u8) -> u8,
+}
+
+fn signed(digit: i128, column: u64) -> i128 {
+    if column.is_multiple_of(2) { digit } else { -digit }
+}
+
+/// As [`signed`], but adding the period in place of going below zero.
+fn unsigned(counter: i128, column: u64, case: &ShootingRange) -> i128 {
+    if column.is_multiple_of(2) { i128::from(case.k) - counter } else { counter + 2 }
+}
+
+const RIGHT: Method = Method {
+    read: |_| {},
+    restarts_each_row: false,
+    term: |counter, column, case| signed(i128::from(case.k) - counter, column),
+    store: |sum| sum,
+    reduce: |sum, k| sum.rem_euclid(k + 2),
+    value: row_value,
+    combine: |total, value| total ^ value,
+};
+
+/// A name, a description, and the change that makes the mistake.
+type Row = (&'static str, &'static str, fn(&mut Method));
+
+const ROWS: [Row; 18] = [
+    ("k-in-32-bits", "k is read into 32 bits", |m| m.read = |case| case.k = (case.k as u32).into()),
+    ("seed-in-32-bits", "a, b and c are read into 32 bits", |m| {
+        m.read = |case| case.seed = case.seed.map(|word| (word as u32).into())
+    }),
+    ("rows-and-columns-exchanged", "n and m are exchanged", |m| {
+        m.read = |case| (case.rows, case.columns) = (case.columns, case.rows)
+    }),
+    ("last-row-ignored", "the last row is left out", |m| m.read = |case| case.rows -= 1),
+    ("row-too-short", "there is room for only 100,000 columns", |m| {
+        m.read = |case| case.columns = case.columns.min(100_000)
+    }),
+    ("draws-restart", "each row starts from the same state", |m| m.restarts_each_row = true),
+    ("counters-as-digits", "the digits are the counters, not k minus them", |m| {
+        m.term = |counter, column, _| signed(counter, column)
+    }),
+    ("digits-reversed", "the rightmost digit is the least significant", |m| {
+        m.term =
+            |counter, column, case| signed(i128::from(case.k) - counter, case.columns - 1 - column)
+    }),
+    ("sum-does-not-alternate", "the digits are simply added", |m| {
+        m.term = |counter, _, case| i128::from(case.k) - counter
+    }),
+    ("sum-overflows-32-bits", "the sum is kept in 32 bits", |m| {
+        m.store = |sum| (sum as i32).into()
+    }),
+    ("sum-overflows-64-bits", "the alternating sum is reduced only at the end of the row", |m| {
+        m.store = |sum| (sum as i64).into()
+    }),
+    (
+        "unsigned-sum-overflows",
+        "a sum of positive terms is reduced only at the end of the row",
+        |m| (m.term, m.store) = (unsigned, |sum| (sum as u64).into()),
+    ),
+    ("sum-in-a-double", "the sum is kept in floating point", |m| {
+        m.store = |sum| sum as f64 as i128
+    }),
+    ("negative-remainder", "a negative sum is not brought back into range", |m| {
+        m.reduce = |sum, k| (sum % (k + 2)).abs()
+    }),
+    ("period-k+1", "the period is k + 1, not k + 2", |m| m.reduce = |sum, k| sum.rem_euclid(k + 1)),
+    ("no-value-2", "a row of value 2 counts as 0", |m| m.value = |pile, _| (pile % 2) as u8),
+    ("value-2-is-1", "a row of value 2 counts as 1", |m| {
+        m.value = |pile, k| row_value(pile, k).min(1)
+    }),
+    ("any-won-row-wins", "the values are combined by OR, not XOR", |m| {
+        m.combine = |total, value| total | value
+    }),
+];
+
+impl Method {
+    fn first_player_wins(&self, mut case: ShootingRange) -> bool {
+        (self.read)(&mut case);
+        let (mut counters, mut total) = (draws(case.k, case.seed), 0);
+        for _ in 0..case.rows {
+            if self.restarts_each_row {
+                counters = draws(case.k, case.seed);
+            }
+            let terms = (0..case.columns).zip(&mut counters);
+            let sum = terms.fold(0, |sum, (column, counter)| {
+                (self.store)(sum + (self.term)(counter.into(), column, &case))
+            });
+            total = (self.combine)(
+                total,
+                (self.value)((self.reduce)(sum, case.k.into()) as u64, case.k),
+            );
+        }
+        total != 0
+    }
+}
+
+pub fn catalogue() -> Vec<Mistake<ShootingRange>> {
+    let mistake = |(name, description, change): Row| {
+        let mut method = RIGHT;
+        change(&mut method);
+        Mistake::new(name, description, move |case: &ShootingRange| method.first_player_wins(*case))
+    };
+    let slow = [
+        Mistake::slow(
+            "table-of-period",
+            "one period of values is tabulated",
+            |case: &ShootingRange| case.k,
+        ),
+        Mistake::slow(
+            "quadratic-row",
+            "each power of k + 1 is worked out anew",
+            |case: &ShootingRange| (case.rows * case.columns).saturating_mul(case.columns) / 2,
+        ),
+        Mistake::slow(
+            "clears-for-each-row",
+            "room for the widest row is cleared for each row",
+            |case: &ShootingRange| case.rows * 1_000_000,
+        ),
+    ];
+    ROWS.into_iter().map(mistake).chain(slow).collect()
+}

@@ -1,0 +1,5 @@
+//! What only the tools need.
+
+pub mod generate;
+pub mod mistakes;
+pub mod test_set;

@@ -1,0 +1,152 @@
+//! The tests for a contest. Changing anything here changes them, and so needs a new catalogue.
+
+use crate::problems::kit::coverage::{Coverage, Facts, Kind};
+use crate::problems::rows::Puzzle;
+use crate::problems::shooting_range::{CONTEST_CELLS, CONTEST_VALUE, ShootingRange, reference};
+use crate::rng::StableRng;
+
+const SAMPLE: [[u64; 6]; 2] = [[1, 1, 1, 1, 1, 1], [1, 1, 1, 2, 2, 2]];
+/// Choosing one case may fill about this many cells.
+const CELLS_PER_CHOICE: u64 = 20_000;
+
+/// A row's pile is at or beside an end of the period, and the other rows cancel out.
+const PILE: Kind = Kind(0, 8);
+/// The same, for each length of row.
+const PILE_BY_COLUMNS: Kind = Kind(1, 3);
+/// The values of the first two rows, and the XOR of the others.
+const PAIR: Kind = Kind(2, 8);
+/// How many rows have each value: none, an odd number or an even number.
+const COUNTS: Kind = Kind(3, 8);
+/// The first or the last row has this value.
+const END_ROW: Kind = Kind(4, 2);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Base {
+    Small,
+    Any,
+    Even,
+    Huge,
+    /// Only with an odd k does an overflow change the parity of a pile.
+    HugeAndOdd,
+}
+
+/// The name, the number of files, k, and the rows and columns.
+type File = (&'static str, usize, Base, fn(&mut StableRng) -> [u64; 2]);
+
+const FILES: [File; 13] = [
+    ("small", 2, Base::Small, |rng| [rng.between(1, 3), rng.between(1, 4)]),
+    ("group-m-up-to-5", 2, Base::Any, |rng| [rng.between(1, 6), rng.between(1, 5)]),
+    ("group-n-1", 4, Base::Any, |rng| [1, rng.between(1, 9)]),
+    ("group-n-2", 3, Base::Any, |rng| [2, rng.between(1, 9)]),
+    ("group-even-k", 2, Base::Even, |rng| [rng.between(1, 6), rng.between(1, 12)]),
+    ("grundy-values", 2, Base::Any, |rng| [rng.between(3, 9), rng.between(1, 12)]),
+    ("huge-k", 2, Base::Huge, |rng| [rng.between(1, 4), rng.between(2, 40)]),
+    ("overflowing-sums", 2, Base::HugeAndOdd, |rng| [rng.between(1, 3), rng.between(2000, 6000)]),
+    ("group-n-1-widest", 1, Base::HugeAndOdd, |rng| [1, CONTEST_CELLS - rng.between(0, 1)]),
+    ("group-n-2-widest", 1, Base::Any, |rng| [2, CONTEST_CELLS / 2 - rng.between(0, 1)]),
+    ("group-m-up-to-5-tallest", 1, Base::Any, |rng| {
+        let columns = rng.pick(&[1, 1, 2, 3, 4, 5]);
+        [CONTEST_CELLS / columns, columns]
+    }),
+    ("group-even-k-largest", 1, Base::Even, largest),
+    ("largest", 1, Base::Any, largest),
+];
+
+fn largest(rng: &mut StableRng) -> [u64; 2] {
+    let rows = rng.pick(&[3, 10, 99, 1000, 1000, 10_000, 100_000]);
+    [rows, CONTEST_CELLS / rows]
+}
+
+pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ShootingRange>)> {
+    let (mut rng, mut coverage) = (StableRng::new(seed, 0), Coverage::default());
+    let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
+    let chosen = files.map(move |(name, _, base, grid)| {
+        let mut case = |_| {
+            let cells = grid(&mut rng).iter().product::<u64>();
+            if cells > CELLS_PER_CHOICE {
+                return Some(candidate(&mut rng, base, grid));
+            }
+            let (count, is_won) = ((CELLS_PER_CHOICE / cells).clamp(20, 1000), rng.percent(60));
+            let candidates = (0..count).map(|_| candidate(&mut rng, base, grid));
+            coverage.choose(candidates, |case, facts| {
+                if case.first_player_wins() == is_won {
+                    find_facts(case, facts);
+                }
+            })
+        };
+        (name, (0..ShootingRange::CONTEST_CASES).filter_map(&mut case).collect())
+    });
+    [("sample", SAMPLE.iter().map(|values| ShootingRange::from_values(values)).collect())]
+        .into_iter()
+        .chain(chosen)
+}
+
+fn candidate(
+    rng: &mut StableRng,
+    base: Base,
+    grid: fn(&mut StableRng) -> [u64; 2],
+) -> ShootingRange {
+    let [rows, columns] = grid(rng);
+    let most_seed = if base == Base::Small { 99 } else { CONTEST_VALUE };
+    let seed = [(); 3].map(|()| {
+        let any = rng.between(1, most_seed);
+        rng.pick(&[1, most_seed, any, any, any, any, any, any])
+    });
+    let mut case = ShootingRange { k: 1, rows, columns, seed };
+    let most = match base {
+        Base::Small => 6,
+        Base::Huge | Base::HugeAndOdd => CONTEST_VALUE,
+        Base::Any | Base::Even => {
+            rng.pick(&[2, 4, 9, 60, 1 << 31, 1 << 34, 1 << 54, CONTEST_VALUE])
+        }
+    };
+    let aimed = (most > 60 && rng.percent(70)).then(|| aimed_k(rng, &case, most)).flatten();
+    let least = if rng.percent(15) { most - 1 } else { most / 2 };
+    case.k = aimed.unwrap_or_else(|| rng.between(if most < 10 { 1 } else { least }, most));
+    match base {
+        Base::Even => case.k += case.k % 2,
+        Base::HugeAndOdd => case.k = (case.k - 1) | 1,
+        _ => {}
+    }
+    case
+}
+
+/// A large k for which some row's pile is likely to be near an end of the period, as a random k
+/// never would be. The raw draws do not depend on k. If k + 1 divides their alternating sum, give
+/// or take a little, then the alternating sum of the counters is nearly a multiple of k + 1.
+fn aimed_k(rng: &mut StableRng, case: &ShootingRange, most: u64) -> Option<u64> {
+    let (row, columns) = (rng.between(0, case.rows.min(9) - 1) as usize, case.columns as usize);
+    let draws = reference::raw_draws(case.seed).skip(row * columns).take(columns);
+    let sum = draws.fold(0, |sum, draw| i128::from(draw) - sum);
+    let near = (sum + i128::from(rng.between(0, 8)) - 4).unsigned_abs();
+    let least = near / u128::from(most + 1) + 1;
+    let divisor = (least..least + 200).find(|&divisor| near.is_multiple_of(divisor))?;
+    ((near / divisor) as u64).checked_sub(1).filter(|&k| k > 0)
+}
+
+fn find_facts(case: &ShootingRange, facts: &mut Facts) {
+    let (k, values) = (case.k, Vec::from_iter(case.row_values().map(usize::from)));
+    let total = values.iter().fold(0, |total, value| total ^ value);
+    let scale =
+        [1, 2, 3, 9, 60, 1 << 31, 1 << 53, CONTEST_VALUE - 2].partition_point(|&bound| bound < k);
+    let base = (2 * scale + (k % 2) as usize, 18);
+    let columns = (if case.columns < 6 { case.columns } else { 6 + case.columns % 2 } as usize, 8);
+    for (pile, _) in case.piles().zip(&values).filter(|&(_, &value)| total == value) {
+        let places = [0, 1, 2, k + 1, k, k - 1];
+        let place =
+            (places.iter().position(|&place| place == pile).unwrap_or(6 + (pile % 2) as usize), 8);
+        facts.add(PILE, [base, place]);
+        facts.add(PILE_BY_COLUMNS, [base, place, columns]);
+    }
+    if let [first, second, ..] = values[..] {
+        facts.add(PAIR, [base, (first, 3), (second, 3), (total ^ first ^ second, 4)]);
+    }
+    let count = |wanted| match values.iter().filter(|&&value| value == wanted).count() {
+        0 => (0, 3),
+        count => (2 - count % 2, 3),
+    };
+    facts.add(COUNTS, [base, count(0), count(1), count(2)]);
+    for (end, value) in [values[0], values[values.len() - 1]].into_iter().enumerate() {
+        facts.add(END_ROW, [base, (end, 2), (value, 3), (total, 4), (values.len().min(3), 4)]);
+    }
+}

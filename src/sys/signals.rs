@@ -1,0 +1,91 @@
+//! Puts off the signals that end a process, while there is something to clean up first.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, Mutex};
+
+use signal_hook::consts::*;
+use signal_hook::{flag, low_level};
+
+use crate::lock::lock;
+
+#[cfg(unix)]
+const ENDING_SIGNALS: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
+#[cfg(not(unix))]
+const ENDING_SIGNALS: [i32; 2] = [SIGINT, SIGTERM];
+
+struct State {
+    deferrals: Mutex<usize>,
+    is_fatal: Arc<AtomicBool>,
+    /// The latest signal that was put off, or 0.
+    pending: Arc<AtomicUsize>,
+}
+
+static STATE: LazyLock<State> = LazyLock::new(|| {
+    let (is_fatal, pending) = (Arc::new(AtomicBool::new(true)), Arc::default());
+    for signal in ENDING_SIGNALS.into_iter().filter(|&signal| !is_ignored(signal)) {
+        // If registering fails, the signal keeps its usual effect.
+        let _ = flag::register_conditional_default(signal, Arc::clone(&is_fatal));
+        let _ = flag::register_usize(signal, Arc::clone(&pending), signal as usize);
+    }
+    State { deferrals: Mutex::new(0), is_fatal, pending }
+});
+
+/// While one exists, a signal is only noted. It takes effect when the last one is dropped.
+pub struct Deferral(());
+
+impl Deferral {
+    pub fn start() -> Self {
+        let mut deferrals = lock(&STATE.deferrals);
+        *deferrals += 1;
+        STATE.is_fatal.store(false, SeqCst);
+        Self(())
+    }
+
+    pub fn signal(&self) -> Option<u8> {
+        Some(STATE.pending.load(SeqCst) as u8).filter(|&signal| signal != 0)
+    }
+
+    /// Ends the deferral, and leaves it to the caller to act on the signal, if one came.
+    pub fn finish(self) -> Option<u8> {
+        Some(STATE.pending.swap(0, SeqCst) as u8).filter(|&signal| signal != 0)
+    }
+}
+
+impl Drop for Deferral {
+    fn drop(&mut self) {
+        let mut deferrals = lock(&STATE.deferrals);
+        *deferrals -= 1;
+        if *deferrals == 0 {
+            STATE.is_fatal.store(true, SeqCst);
+            if let Some(signal) = self.signal() {
+                let _ = low_level::emulate_default_handler(signal.into());
+            }
+        }
+    }
+}
+
+/// Makes a write past `ulimit -f` fail with an error, where it would kill the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    if !is_ignored(SIGXFSZ) {
+        let _ = flag::register(SIGXFSZ, Arc::default());
+    }
+}
+
+/// Whether whoever started this process, such as `nohup`, chose to ignore the signal.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: i32) -> bool {
+    use nix::libc::{SIG_IGN, sigaction};
+    // SAFETY: `sigaction` is plain data, for which all zeros is a value. With no new action, the
+    // call changes nothing and only writes the current one to `current`.
+    unsafe {
+        let mut current: sigaction = std::mem::zeroed();
+        sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_signal: i32) -> bool {
+    false
+}
