@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use crate::engine::lists::Start;
+use crate::engine::lists::Opening;
 use crate::engine::{Engine, EngineRunner, PackedGames};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
 use crate::lock::lock;
@@ -134,7 +134,7 @@ impl Judge {
             return vec![Ok(start.outcome()); lists.len()];
         }
         let (start, tasks) =
-            (Start::new(start.clone()), Vec::from_iter(lists.chunks(LISTS_PER_TASK)));
+            (Opening::new(start.clone()), Vec::from_iter(lists.chunks(LISTS_PER_TASK)));
         self.map_tasks(&tasks, |runner, lists| start.outcomes(runner, lists)).concat()
     }
 
@@ -154,7 +154,7 @@ impl Judge {
         if start.outcome() != Outcome::Open {
             return Tally::default().add(start.winner(), count);
         }
-        let (start, mut total) = (Start::new(start.clone()), Tally::default());
+        let (start, mut total) = (Opening::new(start.clone()), Tally::default());
         for round in (0..count).step_by(PLAYOUTS_PER_ROUND as usize) {
             let end = count.min(round.saturating_add(PLAYOUTS_PER_ROUND));
             let tasks = Vec::from_iter((round..end).step_by(LISTS_PER_TASK));

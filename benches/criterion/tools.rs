@@ -4,7 +4,7 @@ use criterion::Criterion;
 use twixt_judge::internals::problems::kit::problem::{Problem, file_text};
 use twixt_judge::internals::records::notation::Square;
 use twixt_judge::internals::records::replay::{Replayer, Rules};
-use twixt_judge::internals::records::result::Outcome;
+use twixt_judge::internals::records::result::GameResult;
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Shape};
@@ -35,7 +35,7 @@ pub fn bench(criterion: &mut Criterion) {
             for &verdict in &suite.verdicts {
                 let game = replayer.replay(splitter.next_record().unwrap().unwrap(), None);
                 assert_eq!(
-                    Verdict::from(matches!(game.outcome, Outcome::Connected { .. })),
+                    Verdict::from(matches!(game.outcome, GameResult::Connected { .. })),
                     verdict
                 );
             }

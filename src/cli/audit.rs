@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::console::{self, Exit, Failure, json_line};
 use super::options::{
-    CatalogueOption, FolderOption, Format, ProblemOption, ThreadsOption, pipeline, with_problem,
+    CatalogueOption, FolderOption, OutputFormat, ProblemOption, ThreadsOption, pipeline,
+    with_problem,
 };
 use crate::contest::making::audit::{Audit, Finding};
 use crate::diagnostic::{counted, listed};
@@ -23,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
-pub struct Args {
+pub struct AuditArgs {
     /// Suites, or folders or archives of them, audited together [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -35,26 +36,26 @@ pub struct Args {
     catalogue: CatalogueOption,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: OutputFormat,
     #[command(flatten)]
     threads: ThreadsOption,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &AuditArgs) -> Result<Exit, Failure> {
     with_problem!(args.problem, audit(args))
 }
 
-fn audit<P: Problem>(args: &Args) -> Result<Exit, Failure> {
+fn audit<P: Problem>(args: &AuditArgs) -> Result<Exit, Failure> {
     let (sources, threads) = (args.folders.sources(&args.paths, SUITES)?, args.threads.get());
     let mistakes = P::mistakes(args.catalogue.number);
     let audit = Audit::of(mistakes, &sources, &pipeline::<P>(&threads), console::report)?;
     let text = match args.format {
-        Format::Text => {
+        OutputFormat::Text => {
             [mistakes_table(&audit, &sources), files_table(&audit, &sources), summary(&audit)]
                 .concat()
                 .into_bytes()
         }
-        Format::Jsonl => rows(&audit, &sources),
+        OutputFormat::Jsonl => rows(&audit, &sources),
     };
     let finding = if audit.is_complete() { Exit::SUCCESS } else { Exit::FINDING };
     Ok(finding.max(Exit::of(console::print(&text))))
@@ -129,7 +130,7 @@ fn summary<P: Problem>(audit: &Audit<P>) -> String {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct FindingRow<'a> {
     mistake: &'a str,
     kind: MistakeKind,
     description: &'a str,
@@ -147,7 +148,7 @@ fn rows<P>(audit: &Audit<P>, sources: &[Source]) -> Vec<u8> {
         let exposed = file.is_some();
         json_line(
             &mut text,
-            &Row { mistake: name, kind: *kind, description, exposed, file, dataset, files },
+            &FindingRow { mistake: name, kind: *kind, description, exposed, file, dataset, files },
         );
     }
     text

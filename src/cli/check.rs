@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit, Failure, note};
 use super::options::{ProblemOption, ThreadsOption, pipeline, with_problem};
-use super::protocol::{JudgeArguments, Protocol};
+use super::protocol::{Protocol, ProtocolArguments};
 use crate::contest::checking::answers::{AnswerChecker, Strictness};
-use crate::contest::checking::check::{Mark, check};
+use crate::contest::checking::check::{CheckResult, check};
 use crate::diagnostic::Fallible;
 use crate::files::Destinations;
 use crate::files::source::Source;
@@ -25,7 +25,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(override_usage = USAGE, after_help = HELP)]
 #[group(skip)]
-pub struct Args {
+pub struct CheckArgs {
     /// The files, as the usage lines give them. INPUT is always judged, and ANSWER only verified
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -41,7 +41,7 @@ pub struct Args {
     threads: ThreadsOption,
 }
 
-impl Mark {
+impl CheckResult {
     const fn heading(self) -> &'static str {
         ["ok", "wrong answer", "wrong output format", "FAIL"][self as usize]
     }
@@ -64,7 +64,7 @@ struct Files {
 }
 
 impl Files {
-    fn new(args: &Args) -> Result<Self, String> {
+    fn new(args: &CheckArgs) -> Result<Self, String> {
         let (input, output, answer, report) = match (args.protocol, &args.paths[..]) {
             (Some(Protocol::Kattis), [input, answer, feedback, ..]) => {
                 (input, Path::new("-"), Some(answer), Some(feedback.join("judgemessage.txt")))
@@ -104,7 +104,7 @@ impl Files {
 
 /// The report as testlib's `-appes` has it. Everything past ASCII is escaped, so it is true to its
 /// declared encoding.
-fn xml_report(mark: Mark, details: &str) -> String {
+fn xml_report(mark: CheckResult, details: &str) -> String {
     let outcome = ["accepted", "wrong-answer", "presentation-error", "fail"][mark as usize];
     let escape = |character: char| match character {
         '&' | '<' | '>' | '"' | '\u{7F}'.. => format!("&#{};", u32::from(character)),
@@ -116,7 +116,7 @@ fn xml_report(mark: Mark, details: &str) -> String {
     )
 }
 
-pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
+pub fn run(args: &CheckArgs, judge: &ProtocolArguments) -> Result<Exit, Failure> {
     let files = Files::new(args);
     let strictness = if args.exact { Strictness::all(true) } else { judge.strictness };
     let (mut mark, details) = match &files {
@@ -124,7 +124,7 @@ pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
             Destinations::protect_from_stdout(files.inputs())?;
             with_problem!(args.problem, mark_files(files, args, strictness))
         }
-        Err(usage) => (Mark::JuryFault, usage.clone()),
+        Err(usage) => (CheckResult::JuryFault, usage.clone()),
     };
     let mut message = format!("{} {details}", mark.heading());
     let report = match args.protocol {
@@ -133,10 +133,10 @@ pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
         _ => format!("{message}\n"),
     };
     if let Ok(Err(fault)) = files.map(|files| files.write_report(&report)) {
-        (mark, message) = (Mark::JuryFault, format!("FAIL {}", fault.brief()));
+        (mark, message) = (CheckResult::JuryFault, format!("FAIL {}", fault.brief()));
     }
     let mut exit = mark.exit(args.protocol);
-    if args.protocol.is_some() || matches!(mark, Mark::JuryFault) {
+    if args.protocol.is_some() || matches!(mark, CheckResult::JuryFault) {
         note(message);
     } else {
         exit = exit.max(Exit::of(console::print((message + "\n").as_bytes())));
@@ -144,14 +144,20 @@ pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
     Ok(exit)
 }
 
-fn mark_files<P: Problem>(files: &Files, args: &Args, strictness: Strictness) -> (Mark, String) {
+fn mark_files<P: Problem>(
+    files: &Files,
+    args: &CheckArgs,
+    strictness: Strictness,
+) -> (CheckResult, String) {
     let output = match files.output.bytes() {
         Ok(bytes) => AnswerChecker::of_output(P::WORDS, strictness, bytes),
         // Under testlib, a solution that wrote no file has produced malformed output.
         Err(error) if args.protocol == Some(Protocol::Testlib) => {
             AnswerChecker::new(P::WORDS, Err(error))
         }
-        Err(error) => return (Mark::JuryFault, format!("cannot read {}: {error}", files.output)),
+        Err(error) => {
+            return (CheckResult::JuryFault, format!("cannot read {}: {error}", files.output));
+        }
     };
     // A Kattis package must have an answer file, but may leave it empty.
     let is_left_empty =

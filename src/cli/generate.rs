@@ -27,7 +27,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 #[group(skip)]
-pub struct Args {
+pub struct GenArgs {
     #[command(flatten)]
     seed: SeedOption,
     /// How many datasets [default: as many as a contest file may have]
@@ -61,7 +61,7 @@ pub struct Args {
     threads: ThreadsOption,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
     if let (true, Some(folder)) = (args.test_set, &args.out) {
         with_problem!(args.problem, write_test_set(args, folder))?;
     } else if args.problem.is_twixt() {
@@ -75,14 +75,14 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 }
 
 /// Every catalogue so far has the same test set, since that is built from the rules.
-fn write_test_set<P: Problem>(args: &Args, folder: &std::path::Path) -> Result<(), Failure> {
+fn write_test_set<P: Problem>(args: &GenArgs, folder: &std::path::Path) -> Result<(), Failure> {
     let (mut folder, threads) =
         (TestFolder::create(folder, &args.answer_extension)?, args.threads.get());
     let mut files = numbered_test_set::<P>(args.seed.get(), &threads);
     Ok(files.try_for_each(|(name, cases)| folder.write(&name, &cases))?)
 }
 
-fn write_cases<P: Problem>(args: &Args) -> Result<(), Failure> {
+fn write_cases<P: Problem>(args: &GenArgs) -> Result<(), Failure> {
     let seed = args.seed.get();
     write(args, &format!("{}-{seed}", args.problem.name), CASES_PER_JOB, &|indices| {
         P::generate(seed, indices)
@@ -90,7 +90,7 @@ fn write_cases<P: Problem>(args: &Args) -> Result<(), Failure> {
 }
 
 /// Twixt's generator has options of its own.
-fn write_games(args: &Args) -> Result<(), Failure> {
+fn write_games(args: &GenArgs) -> Result<(), Failure> {
     if args.out.is_some() && !args.games.keep_to_contest() {
         let message = "--out writes contest-legal files, so --size must be within 4..20, and --shape not playout";
         return Err(Failure::new(message));
@@ -107,7 +107,7 @@ fn write_games(args: &Args) -> Result<(), Failure> {
 }
 
 fn write<P: Problem>(
-    args: &Args,
+    args: &GenArgs,
     name: &str,
     cases_per_job: u64,
     generate: Generate<'_, P>,

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::console::{Exit, Failure, Output, json_line, note};
 use super::options::{
-    FolderOption, Format, ProblemOption, ThreadsOption, name_of, one_of, pipeline, with_problem,
+    FolderOption, OutputFormat, ProblemOption, ThreadsOption, name_of, one_of, pipeline,
+    with_problem,
 };
 use super::progress::Progress;
 use crate::diagnostic::counted;
@@ -34,7 +35,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
-pub struct Args {
+pub struct JudgeArgs {
     /// Suites, plain or compressed, or folders or archives of them [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -55,7 +56,7 @@ pub struct Args {
     keep_going: bool,
     /// How to print the verdicts
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: OutputFormat,
     /// Give the Grundy values and a winning first move (impartial games only)
     #[arg(long)]
     explain: bool,
@@ -77,7 +78,7 @@ fn parse_simd(name: String) -> Result<SimdLevel, String> {
         .ok_or_else(|| format!("this CPU has only {}", names.join(", ")))
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
     if args.explain && args.problem.is_twixt() {
         return Err(Failure::new(
             "--explain is for the impartial games; `twixt show` explains a Twixt verdict",
@@ -86,7 +87,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     with_problem!(args.problem, judge(args))
 }
 
-fn judge<P: Problem>(args: &Args) -> Result<Exit, Failure> {
+fn judge<P: Problem>(args: &JudgeArgs) -> Result<Exit, Failure> {
     let start = Instant::now();
     let sources = args.folders.sources(&args.paths, SUITES)?;
     let answers = args.write_answers.as_deref().map(|extension| answer_files(&sources, extension));
@@ -121,7 +122,7 @@ fn judge<P: Problem>(args: &Args) -> Result<Exit, Failure> {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct VerdictRow<'a> {
     file: &'a str,
     dataset: u64,
     verdict: &'a str,
@@ -131,8 +132,12 @@ struct Row<'a> {
     fault: Option<Fault>,
 }
 
-fn render<P: Problem>(judged: &Judged<'_, P::Reader>, args: &Args, sources: &[Source]) -> Vec<u8> {
-    if args.format == Format::Text && !args.explain {
+fn render<P: Problem>(
+    judged: &Judged<'_, P::Reader>,
+    args: &JudgeArgs,
+    sources: &[Source],
+) -> Vec<u8> {
+    if args.format == OutputFormat::Text && !args.explain {
         return P::WORDS.lines(judged.verdicts);
     }
     let (file, mut text) = (&sources[judged.source].name(), Vec::new());
@@ -142,10 +147,10 @@ fn render<P: Problem>(judged: &Judged<'_, P::Reader>, args: &Args, sources: &[So
         let fault = (verdict == Verdict::Invalid).then(|| judged.case(index).fault());
         let (verdict, dataset) = (P::WORDS.of(verdict), judged.earlier + index as u64 + 1);
         match (args.format, explanation) {
-            (Format::Text, Some(why)) => text.extend(format!("{verdict}: {why}\n").bytes()),
-            (Format::Text, None) => text.extend(format!("{verdict}\n").bytes()),
-            (Format::Jsonl, explanation) => {
-                json_line(&mut text, &Row { file, dataset, verdict, explanation, fault })
+            (OutputFormat::Text, Some(why)) => text.extend(format!("{verdict}: {why}\n").bytes()),
+            (OutputFormat::Text, None) => text.extend(format!("{verdict}\n").bytes()),
+            (OutputFormat::Jsonl, explanation) => {
+                json_line(&mut text, &VerdictRow { file, dataset, verdict, explanation, fault })
             }
         }
     }
@@ -210,7 +215,7 @@ fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<Atomic
     sources.iter().map(beside).collect()
 }
 
-fn print_stats<P: Problem>(totals: Totals, seconds: f64, args: &Args, threads: usize) {
+fn print_stats<P: Problem>(totals: Totals, seconds: f64, args: &JudgeArgs, threads: usize) {
     let (words, Totals { cases, yes, invalid, units, bytes }) = (P::WORDS, totals);
     let (unit, no) = (words.unit, cases - yes - invalid);
     let (engine, simd) = (name_of(&ENGINES, args.engine), args.simd.unwrap_or_default().name());

@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Exit, Failure};
-use self::protocol::{JudgeArguments, Protocol};
+use self::protocol::{Protocol, ProtocolArguments};
 use crate::characters::printable;
 use crate::sys::signals;
 
@@ -51,31 +51,31 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    judge: judge::Args,
+    judge: judge::JudgeArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Print a verdict for each dataset, in order
-    Judge(judge::Args),
+    Judge(judge::JudgeArgs),
     /// Generate a legal suite
-    Gen(generate::Args),
+    Gen(generate::GenArgs),
     /// Hold a file to the contest's exact limits and layout
-    Validate(validate::Args),
+    Validate(validate::ValidateArgs),
     /// Mark a contestant's output
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Report which known mistakes a suite would let through
-    Audit(audit::Args),
+    Audit(audit::AuditArgs),
     /// Run a solver until it fails, then shrink the failure
     #[cfg(unix)]
-    Stress(stress::Args),
+    Stress(stress::StressArgs),
     /// Mark or benchmark many solvers on many tests
     #[cfg(unix)]
-    Run(run::Args),
+    Run(run::RunArgs),
     /// Draw a dataset or a game record
-    Show(show::Args),
+    Show(show::ShowArgs),
     /// Report the results of real game records
-    Replay(replay::Args),
+    Replay(replay::ReplayArgs),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  twixt completions bash > ~/.local/share/bash-completion/completions/twixt"
@@ -92,7 +92,7 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
 
 /// Prints the help or the usage error. Clap quotes arguments as they are, so it is given them again
 /// with everything escaped that could steer a terminal.
-fn report_usage(error: clap::Error, arguments: &[OsString], judge: &JudgeArguments) -> Exit {
+fn report_usage(error: clap::Error, arguments: &[OsString], judge: &ProtocolArguments) -> Exit {
     let escaped = arguments.iter().map(|argument| printable(argument.as_encoded_bytes()));
     let error = Cli::try_parse_from(escaped).err().unwrap_or(error);
     if error.use_stderr() && judge.protocol == Some(Protocol::Testlib) {
@@ -103,7 +103,7 @@ fn report_usage(error: clap::Error, arguments: &[OsString], judge: &JudgeArgumen
     if error.use_stderr() { Exit::FAULT } else { Exit::SUCCESS }
 }
 
-fn run(cli: Cli, judge: &JudgeArguments) -> Result<Exit, Failure> {
+fn run(cli: Cli, judge: &ProtocolArguments) -> Result<Exit, Failure> {
     match cli.command.unwrap_or(Command::Judge(cli.judge)) {
         Command::Judge(args) => judge::run(&args),
         Command::Gen(args) => generate::run(&args),
@@ -128,7 +128,7 @@ pub fn main() -> ExitCode {
         return u8::from(crate::sys::supervisor::main(&arguments[2..]).is_err()).into();
     }
     signals::survive_file_size_limit();
-    let judge = JudgeArguments::extract(&mut arguments);
+    let judge = ProtocolArguments::extract(&mut arguments);
     // Under testlib 2 would blame the contestant, and every fault of ours is 3.
     let own_fault = |exit| match (exit, judge.protocol) {
         (Exit::FAULT, Some(Protocol::Testlib)) => Exit(3),

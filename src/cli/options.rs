@@ -122,7 +122,7 @@ impl SeedOption {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     #[default]
     Text,
     /// A JSON object a line
@@ -189,13 +189,13 @@ impl RulesOptions {
     }
 
     /// `None` if it is left to be recognised.
-    pub fn record_format(&self) -> Option<records::Format> {
+    pub fn record_format(&self) -> Option<records::RecordFormat> {
         match self.from? {
-            InputFormat::List => Some(records::Format::MoveList),
-            InputFormat::T1j => Some(records::Format::T1j),
-            InputFormat::Sgf => Some(records::Format::Sgf),
-            InputFormat::Json => Some(records::Format::Json),
-            InputFormat::Openspiel => Some(records::Format::OpenSpiel),
+            InputFormat::List => Some(records::RecordFormat::MoveList),
+            InputFormat::T1j => Some(records::RecordFormat::T1j),
+            InputFormat::Sgf => Some(records::RecordFormat::Sgf),
+            InputFormat::Json => Some(records::RecordFormat::Json),
+            InputFormat::Openspiel => Some(records::RecordFormat::OpenSpiel),
             InputFormat::Commentator | InputFormat::Suite => None,
         }
     }

@@ -30,7 +30,7 @@ pub enum Protocol {
 
 /// What the judge's own arguments ask for.
 #[derive(Default)]
-pub struct JudgeArguments {
+pub struct ProtocolArguments {
     pub protocol: Option<Protocol>,
     pub strictness: Strictness,
     pub is_report_xml: bool,
@@ -38,7 +38,7 @@ pub struct JudgeArguments {
     pub markup: Option<PathBuf>,
 }
 
-impl JudgeArguments {
+impl ProtocolArguments {
     /// Removes them from a whole command line.
     pub fn extract(arguments: &mut Vec<OsString>) -> Self {
         let is_checker = arguments.get(1).is_some_and(|command| command == "check");

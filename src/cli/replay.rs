@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::console::{Exit, Failure, Output, json_line, note};
 use super::options::{
-    FolderOption, Format, InputFormat, OWN_LINKS, RulesOptions, ThreadsOption, name_of,
+    FolderOption, InputFormat, OWN_LINKS, OutputFormat, RulesOptions, ThreadsOption, name_of,
 };
 use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::files::folder::RECORDS;
@@ -16,7 +16,7 @@ use crate::game::{Board, Game, Player, Square};
 use crate::pipeline::ordered;
 use crate::problems::kit::problem::Problem;
 use crate::records::replay::Replayer;
-use crate::records::result::{Outcome, Replayed, can_connect};
+use crate::records::result::{GameResult, Replayed, can_connect};
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
 
@@ -37,7 +37,7 @@ enum Target {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
-pub struct Args {
+pub struct ReplayArgs {
     /// Game records, or folders or archives of them [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -47,7 +47,7 @@ pub struct Args {
     rules: RulesOptions,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: OutputFormat,
     /// Add the pegs and the links to each JSON object
     #[arg(long)]
     position: bool,
@@ -59,9 +59,9 @@ pub struct Args {
 }
 
 #[derive(Default)]
-struct Tally {
-    /// By [`Outcome::kind`].
-    games: [u64; Outcome::NAMES.len()],
+struct ReplayTotals {
+    /// By [`GameResult::kind`].
+    games: [u64; GameResult::NAMES.len()],
     moves: u64,
     left_out: u64,
 }
@@ -71,18 +71,18 @@ struct Tally {
 struct Rendered {
     text: Vec<u8>,
     diagnostics: Vec<Diagnostic>,
-    tally: Tally,
+    tally: ReplayTotals,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
     if args.rules.from == Some(InputFormat::Suite) {
         return Err(Failure::new("a suite is not a game record; `twixt judge` reads suites"));
-    } else if args.position && args.format != Format::Jsonl {
+    } else if args.position && args.format != OutputFormat::Jsonl {
         return Err(Failure::new("--position needs --format jsonl"));
     }
     let sources = args.folders.sources(&args.paths, RECORDS)?;
-    let (mut output, mut tally) = (Output::new()?, Tally::default());
-    if args.format == Format::Text && args.to.is_none() {
+    let (mut output, mut tally) = (Output::new()?, ReplayTotals::default());
+    if args.format == OutputFormat::Text && args.to.is_none() {
         output.write_all(HEADING.as_bytes())?;
     }
     let print = |rendered: Rendered| {
@@ -104,7 +104,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     )
     .and_then(|()| output.write_all(closing.as_bytes()))
     .and_then(|()| output.flush());
-    let exit = if tally.games[Outcome::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS };
+    let exit =
+        if tally.games[GameResult::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS };
     if printed.is_err() {
         return Ok(exit.max(Exit::of(printed)));
     }
@@ -112,7 +113,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let kinds: Vec<_> = tally
         .games
         .iter()
-        .zip(Outcome::NAMES)
+        .zip(GameResult::NAMES)
         .map(|(games, name)| format!("{games} {name}"))
         .collect();
     let left_out = args.to.map_or(String::new(), |_| format!("; {} left out", tally.left_out));
@@ -125,7 +126,7 @@ fn replay(
     replayer: &mut Replayer,
     batch: &RecordBatch,
     sources: &[Source],
-    args: &Args,
+    args: &ReplayArgs,
 ) -> Rendered {
     let mut rendered = Rendered::default();
     // The file's name as the format writes it.
@@ -147,20 +148,23 @@ fn replay(
         rendered.tally.moves += game.moves as u64;
         let error = game.error.as_deref().map(place);
         if name.0 != source {
-            name =
-                (source, if args.format == Format::Jsonl { file.name() } else { file.to_string() });
+            name = (
+                source,
+                if args.format == OutputFormat::Jsonl { file.name() } else { file.to_string() },
+            );
         }
         match (args.to, args.format) {
-            (None, Format::Text) => {
+            (None, OutputFormat::Text) => {
                 write_row(&mut rendered.text, &game, replayer.board(), &name.1, number)
             }
-            (None, Format::Jsonl) => {
-                let position =
-                    args.position.then(|| Position::of(replayer.board(), game.first_joins_sides));
-                let row = Row::of(&game, replayer.board(), &name.1, [number, line]);
+            (None, OutputFormat::Jsonl) => {
+                let position = args
+                    .position
+                    .then(|| PositionJson::of(replayer.board(), game.first_joins_sides));
+                let row = ReplayRow::of(&game, replayer.board(), &name.1, [number, line]);
                 json_line(
                     &mut rendered.text,
-                    &Row { error: error.as_ref().map(Diagnostic::brief), position, ..row },
+                    &ReplayRow { error: error.as_ref().map(Diagnostic::brief), position, ..row },
                 );
             }
             (Some(Target::Contest), _) => match replayer.to_contest(&game) {
@@ -208,7 +212,7 @@ fn write_row(text: &mut Vec<u8>, game: &Replayed, board: &Board, file: &str, num
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct ReplayRow<'a> {
     file: &'a str,
     game: u64,
     result: &'a str,
@@ -224,14 +228,14 @@ struct Row<'a> {
     error: Option<String>,
     can_connect: &'static [&'static str],
     #[serde(skip_serializing_if = "Option::is_none")]
-    position: Option<Position>,
+    position: Option<PositionJson>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> ReplayRow<'a> {
     fn of(game: &Replayed, board: &Board, file: &'a str, [number, line]: [u64; 2]) -> Self {
         let Replayed { outcome, moves, size: [width, height], .. } = *game;
         let can_connect: &[_] = match can_connect(board) {
-            _ if outcome == Outcome::Invalid => &[],
+            _ if outcome == GameResult::Invalid => &[],
             [true, true] => &["first", "second"],
             [true, false] => &["first"],
             [false, true] => &["second"],
@@ -256,7 +260,7 @@ impl<'a> Row<'a> {
 }
 
 #[derive(Serialize)]
-struct Position {
+struct PositionJson {
     first_joins: &'static str,
     first: Pieces,
     second: Pieces,
@@ -268,7 +272,7 @@ struct Pieces {
     links: Vec<[String; 2]>,
 }
 
-impl Position {
+impl PositionJson {
     fn of(board: &Board, first_joins_sides: bool) -> Self {
         let name = |hole| Square::of(hole, first_joins_sides).to_string();
         let [first, second] = [Player::Black, Player::White].map(|player| {

@@ -25,7 +25,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
-pub struct Args {
+pub struct ShowArgs {
     /// A suite, or game records
     #[arg(default_value = "-")]
     path: PathBuf,
@@ -43,9 +43,9 @@ pub struct Args {
 }
 
 /// A picture, and whether it shows a game that breaks the rules.
-type Picture = (Scene, bool);
+type Shown = (Scene, bool);
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
     let source = Source::named(&args.path);
     Destinations::protect_from_stdout([&source])?;
     let (prints_svg, svg_path) = match args.svg.as_deref() {
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Ok(if is_invalid { Exit::FAULT } else { Exit::SUCCESS }.max(Exit::of(printed)))
 }
 
-fn picture(args: &Args, source: &Source) -> Result<Picture, Box<Diagnostic>> {
+fn picture(args: &ShowArgs, source: &Source) -> Result<Shown, Box<Diagnostic>> {
     let mut stream = IgnorePauses(source.text().map_err(Diagnostic::unreadable)?);
     let (sample, goes_on) = read_start(&mut stream);
     let is_record = args
@@ -88,7 +88,7 @@ fn too_few(
     )))
 }
 
-fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box<Diagnostic>> {
+fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
     let wanted = args.game.get();
     let pick = |judged: Judged<'_, GameReader>| {
         let index = usize::try_from((wanted - 1).checked_sub(judged.earlier)?).ok()?;
@@ -131,7 +131,7 @@ fn dataset(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Bo
     Ok((Scene::of_game(&game, &format!("{source}, dataset {wanted}")), is_invalid))
 }
 
-fn record(args: &Args, source: &Source, text: Stream<'_>) -> Result<Picture, Box<Diagnostic>> {
+fn record(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
     let (wanted, mut splitter) =
         (args.game.get(), Splitter::new(Ok(text), args.rules.record_format()));
     let missing = |games| too_few("--game", wanted, "file", games, "game");

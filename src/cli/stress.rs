@@ -34,7 +34,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
-pub struct Args {
+pub struct StressArgs {
     /// The solver: a source file or a command, which reads standard input and prints its answers
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
@@ -62,7 +62,7 @@ pub struct Args {
     problem: ProblemOption,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
     if !args.games.are_given() {
         return in_workspace(|workspace| with_problem!(args.problem, start(args, workspace, None)));
     } else if !args.problem.is_twixt() {
@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 type OwnFiles<'a, P> = &'a dyn Fn(u64, u64) -> Answers<P>;
 
 fn start<P: Problem>(
-    args: &Args,
+    args: &StressArgs,
     workspace: &Workspace,
     own_files: Option<OwnFiles<'_, P>>,
 ) -> Result<Exit, Failure> {
@@ -119,7 +119,7 @@ fn try_files<P: Problem>(
     files: impl Iterator<Item = Fallible<(String, Answers<P>)>>,
     seed: &str,
     save: AtomicFile,
-    args: &Args,
+    args: &StressArgs,
 ) -> Result<Exit, Failure> {
     let (mut count, mut cases, mut total, mut slowest) = (0, 0, Duration::ZERO, Default::default());
     for file in files.filter(|file| !file.as_ref().is_ok_and(|(_, cases)| cases.is_empty())) {
@@ -153,7 +153,7 @@ fn try_files<P: Problem>(
     Ok(Exit::SUCCESS)
 }
 
-fn ending(is_cut_short: bool, args: &Args) -> String {
+fn ending(is_cut_short: bool, args: &StressArgs) -> String {
     let saved = shown(&args.save);
     let offer = format!(
         "\nShrinking ran out of time. To go on from here, run again with\n  \

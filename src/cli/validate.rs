@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use super::console::{self, Exit, Failure, Output};
 use super::hint;
 use super::options::{FolderOption, ProblemOption, with_problem};
-use super::protocol::{JudgeArguments, Protocol};
+use super::protocol::{Protocol, ProtocolArguments};
 use crate::diagnostic::Diagnostic;
 use crate::files::Destinations;
 use crate::files::folder::SUITES;
@@ -24,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
-pub struct Args {
+pub struct ValidateArgs {
     /// Files, or folders or archives of them [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -37,7 +37,7 @@ pub struct Args {
     problem: ProblemOption,
 }
 
-pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
+pub fn run(args: &ValidateArgs, judge: &ProtocolArguments) -> Result<Exit, Failure> {
     let exit = with_problem!(args.problem, validate_all(args, judge))?;
     Ok(match (args.protocol, exit) {
         (Some(Protocol::Testlib), Exit::FINDING | Exit::FAULT) => Exit(3),
@@ -47,7 +47,10 @@ pub fn run(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
     })
 }
 
-fn validate_all<P: Problem>(args: &Args, judge: &JudgeArguments) -> Result<Exit, Failure> {
+fn validate_all<P: Problem>(
+    args: &ValidateArgs,
+    judge: &ProtocolArguments,
+) -> Result<Exit, Failure> {
     let (mut output, mut worst) = (Output::new()?, Exit::SUCCESS);
     let (sources, mut text) = (args.folders.sources(&args.paths, SUITES)?, Vec::new());
     for source in &sources {

@@ -14,7 +14,7 @@ const PEGS: [char; 2] = ['●', '○'];
 const ENDZONE_HOLES: [char; 2] = ['▪', '▫'];
 
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct Glyph {
     text: Option<char>,
     /// A braille pattern, two dots wide and four high.
     dots: u8,
@@ -29,7 +29,7 @@ enum Stroke {
 }
 
 struct Canvas {
-    rows: Vec<Vec<Cell>>,
+    rows: Vec<Vec<Glyph>>,
     /// Characters from one hole to the next, across and down.
     pitch: (usize, usize),
 }
@@ -44,7 +44,7 @@ impl Canvas {
 
     fn write(&mut self, (x, y): (usize, usize), text: &str, style: &'static str) {
         for (cell, character) in self.rows[y][x..].iter_mut().zip(text.chars()) {
-            *cell = Cell { text: Some(character), dots: 0, style };
+            *cell = Glyph { text: Some(character), dots: 0, style };
         }
     }
 
@@ -60,7 +60,7 @@ impl Canvas {
             for (left, up) in nib {
                 let (x, y) = (between(from.0, to.0) - left, between(from.1, to.1) - up);
                 let cell = &mut self.rows[y / 4][x / 2];
-                *cell = Cell { text: None, dots: cell.dots | DOT_BITS[y % 4][x % 2], style };
+                *cell = Glyph { text: None, dots: cell.dots | DOT_BITS[y % 4][x % 2], style };
             }
         }
     }
@@ -130,7 +130,7 @@ impl Scene {
             10..=13 => (6, 3),
             _ => (5 + usize::from(self.board.moves().len() >= 999), 2),
         };
-        let blank_row = vec![Cell::default(); Canvas::ORIGIN.0 + columns * pitch.0];
+        let blank_row = vec![Glyph::default(); Canvas::ORIGIN.0 + columns * pitch.0];
         let mut canvas =
             Canvas { rows: vec![blank_row; Canvas::ORIGIN.1 + (rows - 1) * pitch.1 + 1], pitch };
         for column in 0..columns {

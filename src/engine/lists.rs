@@ -9,23 +9,23 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{EngineRunner, PackedGames, Question, Win};
+use super::{EngineRunner, PackedGames, Win, WinQuery};
 use crate::game::{Board, Hole, IllegalGame, Outcome, Player};
 use crate::rng::StableRng;
 
 /// A position in which the game is still open.
-pub struct Start {
+pub struct Opening {
     board: Board,
     /// The moves so far, as the engines see them.
     opening: Vec<Hole>,
     size: u8,
-    pub question: Question,
+    pub query: WinQuery,
     /// For each hole in sorted order, a bit for each player who may take it.
     takers: Vec<u8>,
     free: FreeHoles,
 }
 
-impl Start {
+impl Opening {
     pub fn new(board: Board) -> Self {
         let mirror = |hole: Hole| if board.is_swapped() { hole.transposed() } else { hole };
         let far = mirror(Hole::new(board.width() - 1, board.height() - 1));
@@ -52,9 +52,9 @@ impl Start {
             holes,
         };
 
-        let question = Question { own_links: board.own_links(), shortfall, wants_times: true };
+        let query = WinQuery { own_links: board.own_links(), shortfall, wants_times: true };
         let opening = board.moves().iter().copied().map(mirror).collect();
-        Self { board, opening, size, question, takers, free }
+        Self { board, opening, size, query, takers, free }
     }
 
     /// Adds a game of the opening and then `moves`, which must be legal but for running past a win.
@@ -84,7 +84,7 @@ impl Start {
             self.pack(&list.as_ref()[..legal], &mut packed);
             (legal, is_full)
         }));
-        let wins = runner.find_wins(packed.batch(), self.question);
+        let wins = runner.find_wins(packed.batch(), self.query);
         let outcome = |((list, (legal, is_full)), win): ((&[Hole], _), Option<Win>)| match win {
             Some(win) => {
                 Ok(Outcome::Won { winner: self.winner(win), at: win.at.unwrap_or(0).into() })
@@ -172,8 +172,7 @@ impl Start {
             self.fill_at_random(&mut StableRng::new(seed, index), &mut scratch, &mut moves);
             self.pack(&moves, &mut packed);
         }
-        let wins =
-            runner.find_wins(packed.batch(), Question { wants_times: false, ..self.question });
+        let wins = runner.find_wins(packed.batch(), WinQuery { wants_times: false, ..self.query });
         wins.into_iter().map(|win| win.map(|win| self.winner(win)))
     }
 }

@@ -13,7 +13,7 @@ use crate::game::{OwnLinks, Player};
 
 /// What is asked of games that may run on past a win, and under which rules.
 #[derive(Clone, Copy)]
-pub struct Question {
+pub struct WinQuery {
     pub own_links: OwnLinks,
     /// For a rectangle: how far short of a game's N the board ends, along x and along y.
     pub shortfall: [usize; 2],

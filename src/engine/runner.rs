@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use super::lanes::{self, IndexedGame, Kernel};
 use super::reference::Reference;
-use super::{Batch, Engine, Question, Span, Win};
+use super::{Batch, Engine, Span, Win, WinQuery};
 use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
@@ -71,32 +71,32 @@ impl EngineRunner {
     }
 
     /// The first win of each game. The moves must be legal, except that they may run on past a win.
-    pub fn find_wins(&mut self, batch: Batch<'_>, question: Question) -> Vec<Option<Win>> {
+    pub fn find_wins(&mut self, batch: Batch<'_>, query: WinQuery) -> Vec<Option<Win>> {
         let mut wins = vec![None; batch.games.len()];
         self.share_out(batch, |runner, kernel, picks| match kernel {
-            Some(kernel) => kernel.find_wins(batch.coordinates, picks, question, &mut wins),
+            Some(kernel) => kernel.find_wins(batch.coordinates, picks, query, &mut wins),
             None => picks.iter().for_each(|pick| {
-                wins[pick.index as usize] = runner.find_win(batch, pick.game, question)
+                wins[pick.index as usize] = runner.find_win(batch, pick.game, query)
             }),
         });
         wins
     }
 
-    fn find_win(&mut self, batch: Batch<'_>, game: Span, question: Question) -> Option<Win> {
-        let [width, height] = question.shortfall.map(|shortfall| game.size + 1 - shortfall as u8);
+    fn find_win(&mut self, batch: Batch<'_>, game: Span, query: WinQuery) -> Option<Win> {
+        let [width, height] = query.shortfall.map(|shortfall| game.size + 1 - shortfall as u8);
         let mut moves = batch.moves(game).zip(1..);
         let (winner, at) = if self.engine == Engine::Reference {
-            let mut reference = Reference::new(width, height, question.own_links);
+            let mut reference = Reference::new(width, height, query.own_links);
             moves.find_map(|(hole, at)| {
                 Some((reference.play(hole).ok().and(reference.winner())?, at))
             })?
         } else {
-            self.board.restart(width, height, question.own_links).ok()?;
+            self.board.restart(width, height, query.own_links).ok()?;
             moves.find_map(|(hole, at)| {
                 Some((self.board.play(hole).ok().and(self.board.winner())?, at))
             })?
         };
-        Some(Win { winner, at: question.wants_times.then_some(at) })
+        Some(Win { winner, at: query.wants_times.then_some(at) })
     }
 
     /// Splits the games into runs, and gives each to `run` with the kernel if that would pay.
@@ -230,7 +230,7 @@ mod tests {
 
         fn judge(&mut self, _: &[u8], _: &[IndexedGame], _: &mut [Verdict]) {}
 
-        fn find_wins(&mut self, _: &[u8], _: &[IndexedGame], _: Question, _: &mut [Option<Win>]) {}
+        fn find_wins(&mut self, _: &[u8], _: &[IndexedGame], _: WinQuery, _: &mut [Option<Win>]) {}
 
         fn links(&self, _: usize) -> Vec<crate::game::Link> {
             Vec::new()

@@ -30,10 +30,10 @@ enum Storage {
 }
 
 /// A member's name, and the member or why it cannot be read. An empty name is the archive itself.
-type Entry = (PathBuf, Result<Member, String>);
+type ListedMember = (PathBuf, Result<Member, String>);
 
 /// The members with wanted names, or `None` if the file is no archive.
-pub fn list(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<Entry>> {
+pub fn list(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<ListedMember>> {
     let head = |mut stream: Stream<'_>| {
         let mut bytes = [0; TAR_MAGIC.end];
         let _ = fill(&mut stream, &mut bytes);
@@ -64,7 +64,7 @@ fn relative(name: &Path) -> PathBuf {
 fn list_zip(
     archive: Arc<Path>,
     is_wanted: impl Fn(&Path) -> bool,
-    entries: &mut Vec<Entry>,
+    entries: &mut Vec<ListedMember>,
 ) -> io::Result<()> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(&archive)?))?;
     for index in 0..zip.len() {
@@ -95,7 +95,7 @@ fn list_tar(
     archive: Arc<Path>,
     is_packed: bool,
     is_wanted: impl Fn(&Path) -> bool,
-    entries: &mut Vec<Entry>,
+    entries: &mut Vec<ListedMember>,
 ) -> io::Result<()> {
     let file = File::open(&archive)?;
     let mut tar = tar::Archive::new(if is_packed {

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::Position;
 use crate::files::source::Source;
 use crate::records::split::Splitter;
-use crate::records::{Format, Record};
+use crate::records::{Record, RecordFormat};
 
 const BATCH_BYTES: usize = 1 << 17;
 const MAX_GAMES: usize = 2048;
@@ -18,12 +18,12 @@ pub struct GameId {
     pub number: u64,
 }
 
-type Entry = Result<(Format, Range<usize>, Position), Box<Diagnostic>>;
+type BatchedRecord = Result<(RecordFormat, Range<usize>, Position), Box<Diagnostic>>;
 
 #[derive(Default)]
 pub struct RecordBatch {
     text: Vec<u8>,
-    entries: Vec<(GameId, Entry)>,
+    entries: Vec<(GameId, BatchedRecord)>,
 }
 
 impl RecordBatch {
@@ -41,7 +41,7 @@ impl RecordBatch {
 
 pub fn batches(
     sources: &[Source],
-    format: Option<Format>,
+    format: Option<RecordFormat>,
 ) -> impl Iterator<Item = RecordBatch> + Send {
     let mut splitters = sources.iter().enumerate().map(move |(source, input)| {
         (GameId { source, number: 0 }, Splitter::new(input.text(), format))

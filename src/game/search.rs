@@ -67,7 +67,7 @@ impl Board {
             Player::White => free[1..width - 1].fill(whole_row),
         }
         self.moves().iter().for_each(|hole| free[usize::from(hole.x)] &= !(1 << hole.y));
-        FreeHoles {
+        LegalMoves {
             left: free[..width].iter().map(|row| row.count_ones() as usize).sum(),
             free,
             x: 0,
@@ -189,14 +189,14 @@ impl Hash for Board {
 }
 
 #[derive(Clone)]
-struct FreeHoles {
+struct LegalMoves {
     /// A word for each x, and in it a bit for each y.
     free: [u64; MAX_SIDE as usize],
     x: usize,
     left: usize,
 }
 
-impl Iterator for FreeHoles {
+impl Iterator for LegalMoves {
     type Item = Hole;
 
     #[inline]
@@ -227,7 +227,7 @@ impl Iterator for FreeHoles {
     }
 }
 
-impl ExactSizeIterator for FreeHoles {}
+impl ExactSizeIterator for LegalMoves {}
 
 #[cfg(test)]
 mod tests {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::block_source::Block;
 use super::ordered::JobOutput;
 use super::ordered_lock::OrderedLock;
-use super::{Demand, Judged, ParseState, Pipeline, Reader, Report, Status, Totals, messages};
+use super::{JudgeOptions, Judged, ParseState, Pipeline, Reader, Report, Status, Totals, messages};
 use crate::diagnostic::place::{Excerpt, Position};
 use crate::diagnostic::{Diagnostic, Label};
 use crate::input::locator::Locator;
@@ -23,12 +23,12 @@ pub struct InputState<R: Reader> {
     /// At a terminal, the proper end of a suite is the end of the input.
     is_terminal: bool,
     stitcher: OrderedLock<Stitcher>,
-    progress: OrderedLock<Progress<R::Framer>>,
+    progress: OrderedLock<InputProgress<R::Framer>>,
     is_over: AtomicBool,
 }
 
 #[derive(Default)]
-struct Progress<F> {
+struct InputProgress<F> {
     framer: F,
     position: Position,
     last_number: Option<Excerpt>,
@@ -157,7 +157,7 @@ impl<R: Reader> BlockBuffer<R> {
         let Self { text, reader, verdicts, .. } = self;
         let &Pipeline { threads, keep_going, .. } = pipeline;
         let has_stopped = output.stop_signal();
-        reader.judge(Demand { threads, keep_going, has_stopped: &has_stopped }, verdicts);
+        reader.judge(JudgeOptions { threads, keep_going, has_stopped: &has_stopped }, verdicts);
         let flow = self.loaded.drain(..).try_for_each(|loaded| match has_stopped() {
             true => ControlFlow::Break(()),
             false => report(loaded, text, reader, verdicts, pipeline, render, output),
@@ -179,7 +179,7 @@ fn last_number(text: &[u8], lexed_bytes: usize, lexed: &Lexed) -> Option<Excerpt
 /// Whether the input goes on after a block that has just been framed.
 fn conclude<F>(
     state: ParseState,
-    progress: &Progress<F>,
+    progress: &InputProgress<F>,
     text: &[u8],
     lexed: &Lexed,
     block: &Block,

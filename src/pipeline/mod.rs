@@ -9,6 +9,6 @@ mod reader;
 pub mod run;
 pub mod threads;
 
-pub use reader::{Demand, Judged, ParseState, Reader, Report, Status, Totals, Words};
+pub use reader::{JudgeOptions, Judged, ParseState, Reader, Report, Status, Totals, Words};
 pub use run::Pipeline;
 pub use threads::Threads;

@@ -37,7 +37,7 @@ pub trait Reader: Send {
     ) -> (Range<usize>, ParseState);
 
     /// Replaces `verdicts` with one for each case collected.
-    fn judge(&mut self, demand: Demand<'_>, verdicts: &mut Vec<Verdict>);
+    fn judge(&mut self, options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>);
 
     fn case(&self, index: usize) -> Self::Case;
 
@@ -63,7 +63,7 @@ pub trait Reader: Send {
 
 /// Which verdicts will be looked at. A reader whose cases are costly may leave the rest `Invalid`.
 #[derive(Clone, Copy)]
-pub struct Demand<'a> {
+pub struct JudgeOptions<'a> {
     pub threads: &'a Threads,
     /// Whether those after the first invalid case are wanted.
     pub keep_going: bool,

@@ -9,14 +9,14 @@ use crate::game::edit::IllegalEdit;
 use crate::game::{IllegalMove, MAX_SIDE};
 
 /// A cause, and the text within the record that it is about.
-pub struct Fault {
+pub struct RecordFault {
     pub marked: Range<usize>,
-    pub cause: Cause,
+    pub cause: FaultCause,
 }
 
 /// Every string in it is safe to print.
 #[derive(Debug, Error)]
-pub enum Cause {
+pub enum FaultCause {
     #[error("`{0}` is not a move")]
     NotAMove(String),
     #[error("`{0}` is not a link edit such as `C2-B3/D4+A1/B3` or `-f'5h4`")]
@@ -58,9 +58,9 @@ pub enum Cause {
     AfterTheEnd(usize, String, String),
 }
 
-impl Cause {
-    pub const fn at(self, marked: Range<usize>) -> Fault {
-        Fault { marked, cause: self }
+impl FaultCause {
+    pub const fn at(self, marked: Range<usize>) -> RecordFault {
+        RecordFault { marked, cause: self }
     }
 }
 

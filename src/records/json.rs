@@ -2,26 +2,26 @@
 
 use serde::Deserialize;
 
-use super::fault::{Cause, Fault};
+use super::fault::{FaultCause, RecordFault};
 use super::notation::side;
-use super::result::Outcome;
+use super::result::GameResult;
 use super::{Capitals, ParsedGame};
 use crate::characters::printable;
 use crate::game::{OwnLinks, Player};
 
 /// Its strings are borrowed from the text, which is how their places are known.
 #[derive(Deserialize)]
-struct Game<'a> {
+struct JsonGame<'a> {
     gtid: &'a str,
     variant: Option<&'a str>,
     /// 0 while the game is running.
     status: Option<u64>,
     results: Option<Vec<Option<u64>>>,
-    moves: Vec<Move<'a>>,
+    moves: Vec<JsonMove<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Move<'a> {
+struct JsonMove<'a> {
     dmove: &'a str,
 }
 
@@ -44,9 +44,9 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
     None
 }
 
-pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
+pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
     (game.own_links, game.capitals) = (OwnLinks::Cross, Capitals::Columns27To52);
-    let Game { gtid, variant, status, results, moves } =
+    let JsonGame { gtid, variant, status, results, moves } =
         serde_json::from_slice(text).map_err(|error| {
             let line_start: usize = text
                 .split_inclusive(|&byte| byte == b'\n')
@@ -56,14 +56,14 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
             let (at, message) =
                 (text.len().min(line_start + error.column().saturating_sub(1)), error.to_string());
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            Cause::Json(printable(&cause.as_bytes()[..cause.len().min(200)])).at(at..at)
+            FaultCause::Json(printable(&cause.as_bytes()[..cause.len().min(200)])).at(at..at)
         })?;
     let place = |part: &str| {
         let start = part.as_ptr().addr() - text.as_ptr().addr();
         start..start + part.len()
     };
     if gtid != "twixt" {
-        return Err(Cause::OtherGame("has `twixt` as its `gtid`").at(place(gtid)));
+        return Err(FaultCause::OtherGame("has `twixt` as its `gtid`").at(place(gtid)));
     }
     match variant {
         Some("DEFAULT") => game.size = [24; 2],
@@ -79,10 +79,10 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
     let to_move = [Player::Black, Player::White][game.actions.len() % 2];
     let claim = match results.as_deref() {
         _ if status.unwrap_or(0) == 0 => return Ok(()),
-        Some([Some(1), Some(1)]) => Outcome::Drawn,
-        Some([Some(2), Some(0)]) => Outcome::Forfeited { winner: Player::Black },
-        Some([Some(0), Some(2)]) => Outcome::Forfeited { winner: Player::White },
-        _ => Outcome::Forfeited { winner: to_move.opponent() },
+        Some([Some(1), Some(1)]) => GameResult::Drawn,
+        Some([Some(2), Some(0)]) => GameResult::Forfeited { winner: Player::Black },
+        Some([Some(0), Some(2)]) => GameResult::Forfeited { winner: Player::White },
+        _ => GameResult::Forfeited { winner: to_move.opponent() },
     };
     let at = memchr::memmem::find(text, b"\"results\"").unwrap_or(0);
     game.claim = Some((claim, at..at));

@@ -1,6 +1,6 @@
 //! Tells a file's format by what only that format has, and finds where its games start and end.
 
-use super::{Format, json, move_list, notation, sgf, t1j};
+use super::{RecordFormat, json, move_list, notation, sgf, t1j};
 use crate::characters::{first_char, is_blank, lines};
 
 /// A list of moves must have at least half of its first so many words be moves.
@@ -8,37 +8,41 @@ const WORDS_SAMPLED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layout {
-    pub format: Format,
+    pub format: RecordFormat,
     /// Whether a list has one game in all, and not one on each line.
     is_move_per_line: bool,
 }
 
 impl Layout {
     /// From the start of a file. `None` if nothing shows that it holds records.
-    pub fn of(text: &[u8], given: Option<Format>) -> Option<Self> {
+    pub fn of(text: &[u8], given: Option<RecordFormat>) -> Option<Self> {
         let format = given.or_else(|| recognise(text))?;
         let has_game_line = || lines(text).any(|(line, _)| move_list::count_moves(&text[line]) > 1);
-        Some(Self { format, is_move_per_line: format == Format::MoveList && !has_game_line() })
+        Some(Self {
+            format,
+            is_move_per_line: format == RecordFormat::MoveList && !has_game_line(),
+        })
     }
 
     /// The length of the game that `text` starts with, or `None` if it runs to the end.
     pub(super) fn record_length(self, text: &[u8]) -> Option<usize> {
         match self.format {
             _ if self.is_move_per_line => None,
-            Format::Sgf => sgf::record_length(text),
-            Format::Json => json::record_length(text),
-            Format::T1j => t1j::record_length(text),
-            Format::MoveList | Format::OpenSpiel => line_of_moves(text),
+            RecordFormat::Sgf => sgf::record_length(text),
+            RecordFormat::Json => json::record_length(text),
+            RecordFormat::T1j => t1j::record_length(text),
+            RecordFormat::MoveList | RecordFormat::OpenSpiel => line_of_moves(text),
         }
     }
 
     /// How much of `text` lies between games.
     pub(super) fn gap_length(self, text: &[u8]) -> usize {
         match self.format {
-            Format::T1j => 0,
-            Format::Sgf | Format::Json => {
+            RecordFormat::T1j => 0,
+            RecordFormat::Sgf | RecordFormat::Json => {
                 let is_gap = |&character: &char| {
-                    is_blank(character) || self.format == Format::Json && "[,]".contains(character)
+                    is_blank(character)
+                        || self.format == RecordFormat::Json && "[,]".contains(character)
                 };
                 let mut length = 0;
                 while let Some(blank) = first_char(&text[length..]).filter(is_gap) {
@@ -59,7 +63,7 @@ pub fn leading_comments(text: &[u8]) -> usize {
         .map_or(text.len(), |(line, _)| line.start)
 }
 
-fn recognise(text: &[u8]) -> Option<Format> {
+fn recognise(text: &[u8]) -> Option<RecordFormat> {
     let solid = |text: &[u8]| {
         Vec::from_iter(text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3))
     };
@@ -68,13 +72,13 @@ fn recognise(text: &[u8]) -> Option<Format> {
     let words = Vec::from_iter(move_list::words(text).take(WORDS_SAMPLED));
     let moves = words.iter().filter(|&word| notation::is_move(&text[word.clone()])).count();
     match solid(text)[..] {
-        [b'{', b'"', ..] | [b'[', b'{', b'"'] => Some(Format::Json),
-        [b'(', b';', ..] => Some(Format::Sgf),
-        _ if t1j::starts_with_header(text) => Some(Format::T1j),
+        [b'{', b'"', ..] | [b'[', b'{', b'"'] => Some(RecordFormat::Json),
+        [b'(', b';', ..] => Some(RecordFormat::Sgf),
+        _ if t1j::starts_with_header(text) => Some(RecordFormat::T1j),
         _ if first_lines.any(|(line, _)| solid(&text[line.start..]).starts_with(b"(;")) => {
-            Some(Format::Sgf)
+            Some(RecordFormat::Sgf)
         }
-        _ => (2 * moves >= words.len()).then_some(Format::MoveList),
+        _ => (2 * moves >= words.len()).then_some(RecordFormat::MoveList),
     }
 }
 

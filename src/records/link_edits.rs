@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use super::fault::{Cause, Fault, quoted};
+use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::{leading_column, leading_row, leading_square};
 use super::{Edit, ParsedGame};
 use crate::game::Square;
@@ -22,13 +22,17 @@ pub fn has_edits(word: &[u8]) -> bool {
 }
 
 /// Adds the edits of the word at `range` to `game`, and returns its hole.
-pub fn parse(text: &[u8], range: Range<usize>, game: &mut ParsedGame) -> Result<Square, Fault> {
+pub fn parse(
+    text: &[u8],
+    range: Range<usize>,
+    game: &mut ParsedGame,
+) -> Result<Square, RecordFault> {
     let through_word = &text[..range.end];
     let parsed = match text[range.start].is_ascii_alphabetic() {
         true => by_chains(through_word, range.start, game),
         false => by_centres(through_word, range.start, game),
     };
-    parsed.ok_or_else(|| Cause::NotAnEdit(quoted(&text[range.clone()])).at(range))
+    parsed.ok_or_else(|| FaultCause::NotAnEdit(quoted(&text[range.clone()])).at(range))
 }
 
 fn by_chains(text: &[u8], start: usize, game: &mut ParsedGame) -> Option<Square> {

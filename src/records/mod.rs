@@ -16,13 +16,13 @@ mod t1j;
 
 use std::ops::Range;
 
-use self::result::Outcome;
+use self::result::GameResult;
 use crate::game::{OwnLinks, Square};
 
 use crate::diagnostic::place::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum RecordFormat {
     MoveList,
     T1j,
     Sgf,
@@ -33,7 +33,7 @@ pub enum Format {
 /// The text of one game.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    pub format: Format,
+    pub format: RecordFormat,
     pub text: &'a [u8],
     /// Where the text starts in its file.
     pub origin: Position,
@@ -82,5 +82,5 @@ struct ParsedGame {
     actions: Vec<(Action, Range<usize>)>,
     edits: Vec<Edit>,
     /// The result that the header gives. `Connected` stands for a win with no reason given.
-    claim: Option<(Outcome, Range<usize>)>,
+    claim: Option<(GameResult, Range<usize>)>,
 }

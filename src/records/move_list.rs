@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fault::Fault;
+use super::fault::RecordFault;
 use super::notation::{is_move, leading_square};
 use super::{Action, ParsedGame, link_edits};
 use crate::characters::{Class, classify, first_line_end};
@@ -73,7 +73,7 @@ pub fn leading_number(line: &[u8]) -> Option<&[u8]> {
 }
 
 /// Parses the moves from `offset` on.
-pub fn parse(text: &[u8], mut offset: usize, game: &mut ParsedGame) -> Result<(), Fault> {
+pub fn parse(text: &[u8], mut offset: usize, game: &mut ParsedGame) -> Result<(), RecordFault> {
     let capital_shift = game.capital_shift();
     loop {
         // Nearly every move is a square on the board, and then a space.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fault::{Cause, Fault, quoted};
+use super::fault::{FaultCause, RecordFault, quoted};
 use super::{Action, Capitals, ParsedGame, link_edits, openspiel};
 use crate::game::MAX_SIDE;
 pub use crate::game::Square;
@@ -57,7 +57,7 @@ impl ParsedGame {
     }
 
     /// Adds the word at `range` as the next move.
-    pub(super) fn add_move(&mut self, text: &[u8], range: Range<usize>) -> Result<(), Fault> {
+    pub(super) fn add_move(&mut self, text: &[u8], range: Range<usize>) -> Result<(), RecordFault> {
         let word = &text[range.clone()];
         let action = match (leading_square(word, self.capital_shift()), keyword(word)) {
             _ if openspiel::is_move(word) => {
@@ -68,7 +68,7 @@ impl ParsedGame {
             _ if link_edits::has_edits(word) => {
                 Action::EditedPeg(link_edits::parse(text, range.clone(), self)?)
             }
-            _ => return Err(Cause::NotAMove(quoted(word)).at(range)),
+            _ => return Err(FaultCause::NotAMove(quoted(word)).at(range)),
         };
         self.actions.push((action, range));
         Ok(())
@@ -77,7 +77,7 @@ impl ParsedGame {
     /// Refuses moves that can be read in two ways. Twixt Commentator goes on after `z` with `A`,
     /// and other programs with `AA`. A column of two letters, or a capital that would be off the
     /// board, shows that case means nothing.
-    pub(super) fn check_letter_case(&mut self, text: &[u8]) -> Result<(), Fault> {
+    pub(super) fn check_letter_case(&mut self, text: &[u8]) -> Result<(), RecordFault> {
         if self.size[0] <= 26 || self.capitals != Capitals::Unknown {
             return Ok(());
         }
@@ -96,7 +96,7 @@ impl ParsedGame {
             Some(capital) => {
                 // Either reading of the moves would be a guess, so none is played.
                 self.actions.clear();
-                Err(Cause::MixedCase.at(capital))
+                Err(FaultCause::MixedCase.at(capital))
             }
             None => Ok(()),
         }
@@ -109,9 +109,9 @@ pub(super) fn is_move(word: &[u8]) -> bool {
 }
 
 /// A side of the board, as a header gives it.
-pub(super) fn side(text: &[u8], range: Range<usize>) -> Result<u8, Fault> {
+pub(super) fn side(text: &[u8], range: Range<usize>) -> Result<u8, RecordFault> {
     let written = text[range.clone()].trim_ascii();
     let side = str::from_utf8(written).ok().and_then(|digits| digits.parse().ok());
     side.filter(|side| (3..=MAX_SIDE).contains(side))
-        .ok_or_else(|| Cause::Size(quoted(written)).at(range))
+        .ok_or_else(|| FaultCause::Size(quoted(written)).at(range))
 }

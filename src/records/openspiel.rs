@@ -2,7 +2,7 @@
 //!
 //! In both, the second player swaps by repeating the first move.
 
-use super::fault::{Cause, Fault, quoted};
+use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::leading_square;
 use super::{Action, ParsedGame, move_list};
 use crate::game::Square;
@@ -12,13 +12,14 @@ pub fn is_move(word: &[u8]) -> bool {
     matches!(word, [b'x' | b'o', b'a'..=b'z', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
 }
 
-pub fn action(word: &[u8], game: &ParsedGame) -> Result<Action, Cause> {
+pub fn action(word: &[u8], game: &ParsedGame) -> Result<Action, FaultCause> {
     let due = [b'x', b'o'][game.actions.len() % 2];
-    let (square, _) = leading_square(&word[1..], 0).ok_or_else(|| Cause::NotAMove(quoted(word)))?;
+    let (square, _) =
+        leading_square(&word[1..], 0).ok_or_else(|| FaultCause::NotAMove(quoted(word)))?;
     if word[0] == due {
         Ok(peg_or_swap(square, game))
     } else {
-        Err(Cause::OutOfTurn(word[0].into(), due.into()))
+        Err(FaultCause::OutOfTurn(word[0].into(), due.into()))
     }
 }
 
@@ -30,12 +31,13 @@ fn peg_or_swap(square: Square, game: &ParsedGame) -> Action {
 }
 
 /// Actions count up each column from the bottom, starting at the left.
-pub fn parse_numbers(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
+pub fn parse_numbers(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
     let rows = u32::from(game.size[1]);
     for word in move_list::words(text) {
         let written = &text[word.clone()];
         let number = str::from_utf8(written).ok().and_then(|digits| digits.parse::<u32>().ok());
-        let number = number.ok_or_else(|| Cause::NotAMove(quoted(written)).at(word.clone()))?;
+        let number =
+            number.ok_or_else(|| FaultCause::NotAMove(quoted(written)).at(word.clone()))?;
         let square = Square {
             column: (number / rows).min(255) as u8,
             row: (rows - 1 - number % rows) as u8,

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::fault::{Cause, Fault, quoted};
-use super::result::{Outcome, Replayed};
-use super::{Action, Capitals, Format, ParsedGame, Record, json, move_list, openspiel, sgf, t1j};
+use super::fault::{FaultCause, RecordFault, quoted};
+use super::result::{GameResult, Replayed};
+use super::{
+    Action, Capitals, ParsedGame, Record, RecordFormat, json, move_list, openspiel, sgf, t1j,
+};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::Excerpt;
 use crate::game::edit::{EditedMoveError, LinkEdit};
-use crate::game::{self, Board, Game, Hole, IllegalMove, OwnLinks, Square};
+use crate::game::{Board, Game, Hole, IllegalMove, Outcome, OwnLinks, Square};
 
 const USUAL_SIDE: u8 = 24;
 
@@ -49,7 +51,7 @@ impl Replayer {
             parse_result = Ok(());
         }
         let mut game = Replayed {
-            outcome: Outcome::Unfinished,
+            outcome: GameResult::Unfinished,
             moves: 0,
             links: 0,
             size: parsed.size,
@@ -60,16 +62,18 @@ impl Replayer {
         };
         let place = |marked| Excerpt::find(record.text, marked).counted_from(record.origin);
         // An illegal move comes before whatever stopped the parser.
-        if let Err(Fault { marked, cause }) = self.play(record.text, &mut game).and(parse_result) {
+        if let Err(RecordFault { marked, cause }) =
+            self.play(record.text, &mut game).and(parse_result)
+        {
             (game.outcome, game.error) = (
-                Outcome::Invalid,
+                GameResult::Invalid,
                 Some(Diagnostic::error(cause.to_string()).at(place(marked)).into()),
             );
         } else if let Some((claim, marked)) = self.parsed.claim.clone() {
             match (game.outcome, claim) {
                 (
-                    Outcome::Unfinished,
-                    Outcome::Resigned { .. } | Outcome::Forfeited { .. } | Outcome::Drawn,
+                    GameResult::Unfinished,
+                    GameResult::Resigned { .. } | GameResult::Forfeited { .. } | GameResult::Drawn,
                 ) => game.outcome = claim,
                 (found, _)
                     if found == claim
@@ -87,7 +91,7 @@ impl Replayer {
         game
     }
 
-    fn parse(&mut self, Record { format, text, .. }: Record<'_>) -> Result<(), Fault> {
+    fn parse(&mut self, Record { format, text, .. }: Record<'_>) -> Result<(), RecordFault> {
         let Self { rules: Rules { size, capitals, .. }, parsed, .. } = self;
         let mut actions = std::mem::take(&mut parsed.actions);
         actions.clear();
@@ -102,25 +106,26 @@ impl Replayer {
             ..ParsedGame::default()
         };
         match format {
-            Format::MoveList => move_list::parse(text, 0, parsed),
-            Format::T1j => t1j::parse(text, parsed),
-            Format::Sgf => sgf::parse(text, parsed),
-            Format::Json => json::parse(text, parsed),
-            Format::OpenSpiel => openspiel::parse_numbers(text, parsed),
+            RecordFormat::MoveList => move_list::parse(text, 0, parsed),
+            RecordFormat::T1j => t1j::parse(text, parsed),
+            RecordFormat::Sgf => sgf::parse(text, parsed),
+            RecordFormat::Json => json::parse(text, parsed),
+            RecordFormat::OpenSpiel => openspiel::parse_numbers(text, parsed),
         }
     }
 
     /// The result for a game whose text could not be had.
     pub fn unreadable(&mut self, error: Diagnostic) -> Replayed {
-        let empty = Record { format: Format::MoveList, text: b"", origin: Default::default() };
+        let empty =
+            Record { format: RecordFormat::MoveList, text: b"", origin: Default::default() };
         Replayed {
-            outcome: Outcome::Invalid,
+            outcome: GameResult::Invalid,
             error: Some(Box::new(error)),
             ..self.replay(empty, None)
         }
     }
 
-    fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), Fault> {
+    fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), RecordFault> {
         let (Self { board, parsed, .. }, [columns, rows], joins_sides) =
             (self, game.size, game.first_joins_sides);
         let Hole { x: width, y: height } = Square { column: columns, row: rows }.hole(joins_sides);
@@ -131,13 +136,13 @@ impl Replayer {
             let number = game.moves + 1;
             let is_last_word = matches!(action, Action::Resign | Action::Forfeit | Action::Draw);
             let was_signed_off = std::mem::replace(&mut is_signed_off, is_last_word);
-            if game.outcome != Outcome::Unfinished {
+            if game.outcome != GameResult::Unfinished {
                 // A record may go on to say what the board has already decided.
-                let agrees = (*action == Action::Draw) == (game.outcome == Outcome::Drawn);
+                let agrees = (*action == Action::Draw) == (game.outcome == GameResult::Drawn);
                 if is_last_word && agrees && !was_signed_off {
                     continue;
                 }
-                return Err(Cause::AfterTheEnd(
+                return Err(FaultCause::AfterTheEnd(
                     number,
                     quoted(&text[marked.clone()]),
                     game.describe_end(),
@@ -158,24 +163,23 @@ impl Replayer {
                 }
                 Action::Resign | Action::Forfeit | Action::Draw => {
                     game.outcome = match action {
-                        Action::Resign => Outcome::Resigned { winner },
-                        Action::Forfeit => Outcome::Forfeited { winner },
-                        _ => Outcome::Drawn,
+                        Action::Resign => GameResult::Resigned { winner },
+                        Action::Forfeit => GameResult::Forfeited { winner },
+                        _ => GameResult::Drawn,
                     };
                     continue;
                 }
             };
             if let Err(cause) = played {
                 let cause = counting_the_swap(cause, board);
-                return Err(
-                    Cause::Illegal(number, quoted(&text[marked.clone()]), cause).at(marked.clone())
-                );
+                return Err(FaultCause::Illegal(number, quoted(&text[marked.clone()]), cause)
+                    .at(marked.clone()));
             }
             game.moves = number;
             match board.outcome() {
-                game::Outcome::Open => {}
-                game::Outcome::Won { winner, .. } => game.outcome = Outcome::Connected { winner },
-                game::Outcome::Drawn { .. } => game.outcome = Outcome::Drawn,
+                Outcome::Open => {}
+                Outcome::Won { winner, .. } => game.outcome = GameResult::Connected { winner },
+                Outcome::Drawn { .. } => game.outcome = GameResult::Drawn,
             }
         }
         Ok(())
@@ -192,7 +196,7 @@ impl Replayer {
         let dataset = Game::new(board.width() - 1, moves);
         let differs = || dataset.answer() != Some(board.winner().is_some());
         match game {
-            Replayed { outcome: Outcome::Invalid, .. } => Err("it is invalid"),
+            Replayed { outcome: GameResult::Invalid, .. } => Err("it is invalid"),
             Replayed { size: [columns, rows], .. } if columns != rows => {
                 Err("its board is not square")
             }
@@ -217,7 +221,7 @@ fn play_edited(
     square: Square,
     marked: &Range<usize>,
     number: usize,
-) -> Result<Result<(), IllegalMove>, Fault> {
+) -> Result<Result<(), IllegalMove>, RecordFault> {
     let [first, end] = [marked.start, marked.end]
         .map(|at| parsed.edits.partition_point(|edit| edit.written.start < at));
     let (written, joins_sides) = (&parsed.edits[first..end], parsed.first_joins_sides);
@@ -232,7 +236,7 @@ fn play_edited(
         Err(EditedMoveError::Edit(index, cause)) => {
             let LinkEdit { ends, is_removal } = edits[index];
             let link = ends.map(|end| Square::of(end, joins_sides).to_string()).join("-");
-            Err(Cause::IllegalEdit { number, is_removal, link, cause }
+            Err(FaultCause::IllegalEdit { number, is_removal, link, cause }
                 .at(written[index].written.clone()))
         }
     }

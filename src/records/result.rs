@@ -6,7 +6,7 @@ use crate::game::{Board, OwnLinks, Player};
 
 /// The first player is [`Player::Black`] throughout, swap or no swap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum GameResult {
     Connected { winner: Player },
     Resigned { winner: Player },
     Forfeited { winner: Player },
@@ -15,7 +15,7 @@ pub enum Outcome {
     Invalid,
 }
 
-impl Outcome {
+impl GameResult {
     pub const NAMES: [&str; 6] =
         ["connected", "resigned", "forfeited", "drawn", "unfinished", "invalid"];
 
@@ -55,7 +55,7 @@ pub const fn ordinal(player: Player) -> &'static str {
 /// A game as far as it was valid.
 #[derive(Clone, Debug)]
 pub struct Replayed {
-    pub outcome: Outcome,
+    pub outcome: GameResult,
     /// Pegs placed, and the swap.
     pub moves: usize,
     pub links: usize,
@@ -85,10 +85,10 @@ impl Replayed {
     /// How a valid game stands, as a clause.
     pub fn describe_end(&self) -> String {
         match self.outcome {
-            Outcome::Connected { winner } => {
+            GameResult::Connected { winner } => {
                 format!("the {} player connected at move {}", ordinal(winner), self.moves)
             }
-            Outcome::Resigned { winner } | Outcome::Forfeited { winner } => {
+            GameResult::Resigned { winner } | GameResult::Forfeited { winner } => {
                 format!(
                     "the {} player {}, so the {} won",
                     ordinal(winner.opponent()),
@@ -96,8 +96,8 @@ impl Replayed {
                     ordinal(winner)
                 )
             }
-            Outcome::Drawn => format!("it was drawn after move {}", self.moves),
-            Outcome::Unfinished | Outcome::Invalid => {
+            GameResult::Drawn => format!("it was drawn after move {}", self.moves),
+            GameResult::Unfinished | GameResult::Invalid => {
                 format!("nobody has won after move {}", self.moves)
             }
         }
@@ -105,7 +105,7 @@ impl Replayed {
 
     /// Who is shut out, if the game is unfinished and anyone is. `board` is the one that it left.
     pub fn prospects(&self, board: &Board) -> Option<&'static str> {
-        match (self.outcome == Outcome::Unfinished).then(|| can_connect(board))? {
+        match (self.outcome == GameResult::Unfinished).then(|| can_connect(board))? {
             [true, true] => None,
             [false, true] => Some("the first player can no longer connect"),
             [true, false] => Some("the second player can no longer connect"),

@@ -7,9 +7,9 @@
 
 use std::ops::Range;
 
-use super::fault::{Cause, Fault, quoted};
+use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::{Square, keyword, side};
-use super::result::Outcome;
+use super::result::GameResult;
 use super::{Action, ParsedGame};
 use crate::game::{OwnLinks, Player};
 
@@ -68,7 +68,7 @@ fn is_cut_off(text: &[u8], open: usize, at: usize, end: usize) -> bool {
 
 /// What the header has said so far.
 #[derive(Default)]
-struct Header {
+struct SgfHeader {
     is_twixt: bool,
     /// Whether the moves are `W` and `B`, with letters and numbers.
     is_standard: bool,
@@ -77,8 +77,8 @@ struct Header {
     result: Option<Range<usize>>,
 }
 
-pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
-    let mut header = Header::default();
+pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
+    let mut header = SgfHeader::default();
     let parsed = parse_properties(text, &mut header, game);
     let is_standard = header.is_twixt && !header.has_golem_moves;
     game.own_links =
@@ -90,11 +90,16 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
     if header.is_standard { game.check_letter_case(text) } else { Ok(()) }
 }
 
-fn parse_properties(text: &[u8], header: &mut Header, game: &mut ParsedGame) -> Result<(), Fault> {
+fn parse_properties(
+    text: &[u8],
+    header: &mut SgfHeader,
+    game: &mut ParsedGame,
+) -> Result<(), RecordFault> {
     if text.first() != Some(&b'(') {
-        return Err(Cause::OutsideGame.at(0..text.len()));
+        return Err(FaultCause::OutsideGame.at(0..text.len()));
     }
-    let cut_short = || Cause::Unclosed.at(text.trim_ascii_end().len()..text.trim_ascii_end().len());
+    let cut_short =
+        || FaultCause::Unclosed.at(text.trim_ascii_end().len()..text.trim_ascii_end().len());
     let (mut offset, mut name) = (1, 0..0);
     loop {
         match *text.get(offset).ok_or_else(cut_short)? {
@@ -113,9 +118,9 @@ fn parse_properties(text: &[u8], header: &mut Header, game: &mut ParsedGame) -> 
                 name = if name.end == offset { name.start } else { offset }..offset + 1;
             }
             b';' => name = 0..0,
-            b'(' => return Err(Cause::Unsupported("variations").at(offset..offset + 1)),
+            b'(' => return Err(FaultCause::Unsupported("variations").at(offset..offset + 1)),
             blank if blank.is_ascii_whitespace() => {}
-            other => return Err(Cause::OutOfPlace(quoted(&[other])).at(offset..offset + 1)),
+            other => return Err(FaultCause::OutOfPlace(quoted(&[other])).at(offset..offset + 1)),
         }
         offset += 1;
     }
@@ -127,15 +132,15 @@ fn golem_move(
     colour: u8,
     start: usize,
     value: Range<usize>,
-    header: &mut Header,
+    header: &mut SgfHeader,
     game: &mut ParsedGame,
-) -> Result<(), Fault> {
+) -> Result<(), RecordFault> {
     let (whole, written, due) =
         (start..value.end + 1, &text[value], [b'b', b'r'][game.actions.len() % 2]);
     let action =
-        action(written).ok_or_else(|| Cause::NotAMove(quoted(written)).at(whole.clone()))?;
+        action(written).ok_or_else(|| FaultCause::NotAMove(quoted(written)).at(whole.clone()))?;
     if colour != due && action != Action::Draw {
-        return Err(Cause::OutOfTurn(colour.into(), due.into()).at(whole));
+        return Err(FaultCause::OutOfTurn(colour.into(), due.into()).at(whole));
     }
     header.has_golem_moves = true;
     game.actions.push((action, whole));
@@ -146,16 +151,16 @@ fn property(
     text: &[u8],
     name: Range<usize>,
     value: Range<usize>,
-    header: &mut Header,
+    header: &mut SgfHeader,
     game: &mut ParsedGame,
-) -> Result<(), Fault> {
+) -> Result<(), RecordFault> {
     let (whole, written) = (name.start..value.end + 1, text[value.clone()].trim_ascii());
-    let refuse = |cause: Cause| Err(cause.at(whole));
+    let refuse = |cause: FaultCause| Err(cause.at(whole));
     match (&text[name], written) {
         (&[colour @ (b'W' | b'B')], _) if header.is_twixt => {
             let due = [b'W', b'B'][game.actions.len() % 2];
             if colour != due && keyword(written) != Some(Action::Draw) {
-                return refuse(Cause::OutOfTurn(colour.into(), due.into()));
+                return refuse(FaultCause::OutOfTurn(colour.into(), due.into()));
             }
             header.is_standard = true;
             game.add_move(text, value)?;
@@ -169,39 +174,39 @@ fn property(
         (b"GM", b"21") => header.is_twixt = true,
         (b"RU", b"PP" | b"pp") => header.rule = Some(OwnLinks::Cross),
         (b"RU", b"STD" | b"std") => header.rule = Some(OwnLinks::Block),
-        (b"RU", [_, ..]) => return refuse(Cause::RuleSet(quoted(written))),
+        (b"RU", [_, ..]) => return refuse(FaultCause::RuleSet(quoted(written))),
         (b"RE", _) => header.result = Some(value),
         (b"HA", b"" | b"0") => {}
-        (b"HA", _) => return refuse(Cause::Unsupported("handicaps")),
+        (b"HA", _) => return refuse(FaultCause::Unsupported("handicaps")),
         (b"AB" | b"AW" | b"AE" | b"ab" | b"ar", _) => {
-            return refuse(Cause::Unsupported("setup pegs"));
+            return refuse(FaultCause::Unsupported("setup pegs"));
         }
-        (b"PL", _) => return refuse(Cause::Unsupported("changes to whose turn it is")),
+        (b"PL", _) => return refuse(FaultCause::Unsupported("changes to whose turn it is")),
         (b"GM" | b"B" | b"W" | b"R" | b"w", _) => {
-            return refuse(Cause::OtherGame(
+            return refuse(FaultCause::OtherGame(
                 "has the moves `b[..]` and `r[..]`, or else `GM[21]` with `W[..]` and `B[..]`",
             ));
         }
-        ([], _) => return Err(Cause::OutOfPlace(quoted(written)).at(value)),
+        ([], _) => return Err(FaultCause::OutOfPlace(quoted(written)).at(value)),
         _ => {}
     }
     Ok(())
 }
 
 /// What `RE` says. A result that is not understood is `Invalid`, which no moves agree with.
-fn claim(result: &[u8], is_standard: bool) -> Option<Outcome> {
+fn claim(result: &[u8], is_standard: bool) -> Option<GameResult> {
     let result = result.trim_ascii().to_ascii_uppercase();
     let (colour, reason) = match &result[..] {
         b"" | b"?" | b"VOID" => return None,
-        b"0" | b"DRAW" => return Some(Outcome::Drawn),
+        b"0" | b"DRAW" => return Some(GameResult::Drawn),
         [colour @ (b'B' | b'W' | b'R'), b'+', reason @ ..] => (colour, reason),
-        _ => return Some(Outcome::Invalid),
+        _ => return Some(GameResult::Invalid),
     };
     let winner = if (*colour == b'B') == is_standard { Player::White } else { Player::Black };
     Some(match reason {
-        [b'R', ..] => Outcome::Resigned { winner },
-        [b'T' | b'F', ..] => Outcome::Forfeited { winner },
-        _ => Outcome::Connected { winner },
+        [b'R', ..] => GameResult::Resigned { winner },
+        [b'T' | b'F', ..] => GameResult::Forfeited { winner },
+        _ => GameResult::Connected { winner },
     })
 }
 

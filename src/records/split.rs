@@ -3,7 +3,7 @@
 use std::io;
 
 use super::layout::{Layout, leading_comments};
-use super::{Format, Record};
+use super::{Record, RecordFormat};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::{Excerpt, Position};
 use crate::input::decode::{IgnorePauses, Stream, fill};
@@ -48,7 +48,7 @@ pub struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(stream: io::Result<Stream<'a>>, format: Option<Format>) -> Self {
+    pub fn new(stream: io::Result<Stream<'a>>, format: Option<RecordFormat>) -> Self {
         let (stream, (buffer, outcome)) = match stream.map(IgnorePauses) {
             Ok(mut stream) => {
                 let start = read_start(&mut stream);

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::fault::{Cause, Fault, quoted};
+use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::side;
 use super::{Capitals, ParsedGame, move_list};
 use crate::characters::lines;
@@ -16,7 +16,7 @@ const FIXED_LINES: usize = 13;
 const COMMENTATOR: &[u8] = b"File created by Twixt Commentator";
 
 #[derive(Default)]
-struct Header {
+struct T1jHeader {
     /// The height, the width and the starting player. One that is not given is empty.
     settings: [Range<usize>; 3],
     end: usize,
@@ -62,7 +62,7 @@ fn header_lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-impl Header {
+impl T1jHeader {
     fn of(text: &[u8]) -> Option<Self> {
         Self::by_values(text).or_else(|| Self::by_lines(text))
     }
@@ -114,12 +114,12 @@ impl Header {
 }
 
 pub fn starts_with_header(text: &[u8]) -> bool {
-    Header::of(text).is_some()
+    T1jHeader::of(text).is_some()
 }
 
 /// The length of the game that `text` starts with, or `None` if it runs to the end.
 pub fn record_length(text: &[u8]) -> Option<usize> {
-    let moves = Header::of(text).map_or(1, |header| header.end);
+    let moves = T1jHeader::of(text).map_or(1, |header| header.end);
     // Only the start of a header is looked at, so that a long comment is not read again from each line.
     let starts_header = |&start: &usize| {
         matches!(text[start], b'#' | b'0'..=b'9')
@@ -128,9 +128,9 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
     lines(text).map(|(line, _)| line.start).filter(|&start| start >= moves).find(starts_header)
 }
 
-pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
-    let Header { settings: [height, width, starter], end } =
-        Header::of(text).ok_or(Cause::NoHeader.at(0..0))?;
+pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
+    let T1jHeader { settings: [height, width, starter], end } =
+        T1jHeader::of(text).ok_or(FaultCause::NoHeader.at(0..0))?;
     if memchr::memmem::find(&text[..end], COMMENTATOR).is_some() {
         (game.own_links, game.capitals) = (OwnLinks::Cross, Capitals::Columns27To52);
     }
@@ -142,7 +142,7 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), Fault> {
     game.first_joins_sides = match &text[starter.clone()] {
         b"" | b"1" => false,
         b"2" => true,
-        other => return Err(Cause::StartingPlayer(quoted(other)).at(starter)),
+        other => return Err(FaultCause::StartingPlayer(quoted(other)).at(starter)),
     };
     move_list::parse(text, end, game)
 }

@@ -5,7 +5,7 @@
 //! program, started again. All its children then belong to that run, and to no other.
 //!
 //! Its standard input is a socket. When that closes, because `twixt` was interrupted or killed, it
-//! ends the run. It sends its [`Report`] back on the same socket.
+//! ends the run. It sends its [`RunReport`] back on the same socket.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -31,14 +31,14 @@ const CHECK_EVERY: Duration = Duration::from_millis(10);
 const KEPT_ERROR_BYTES: usize = 2048;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Limits {
+pub struct RunLimits {
     pub time: Duration,
     pub memory_bytes: Option<u64>,
     pub output_bytes: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum RunEnding {
     Exited(i32),
     Killed { signal: i32 },
     TimedOut,
@@ -48,8 +48,8 @@ pub enum Ending {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Report {
-    pub ending: Ending,
+pub struct RunReport {
+    pub ending: RunEnding,
     pub duration: Duration,
     /// The largest resident size of any of its processes.
     pub peak_bytes: u64,
@@ -69,7 +69,7 @@ enum Event {
     SocketClosed,
 }
 
-/// The arguments are the [`Limits`] as JSON, the input's path, and the solver's command.
+/// The arguments are the [`RunLimits`] as JSON, the input's path, and the solver's command.
 pub fn main(arguments: &[OsString]) -> io::Result<()> {
     let [limits, input, program, arguments @ ..] = arguments else {
         return Err(io::ErrorKind::InvalidInput.into());
@@ -80,7 +80,7 @@ pub fn main(arguments: &[OsString]) -> io::Result<()> {
     io::Write::write_all(&mut duplicate(io::stdin())?, &reply)
 }
 
-fn supervise(command: &mut Command, mut input: File, limits: Limits) -> io::Result<Report> {
+fn supervise(command: &mut Command, mut input: File, limits: RunLimits) -> io::Result<RunReport> {
     let signals = Deferral::start();
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
@@ -101,11 +101,11 @@ fn supervise(command: &mut Command, mut input: File, limits: Limits) -> io::Resu
         let wait = CHECK_EVERY.min(limits.time.saturating_sub(start.elapsed()));
         let stop = match events.recv_timeout(wait) {
             Ok(Event::Exited(end)) => break (end, None),
-            Ok(Event::SocketClosed) => Ending::Interrupted,
-            _ if signals.signal().is_some() => Ending::Interrupted,
-            _ if is_flooded() => Ending::Flooded,
-            _ if is_too_large(&largest_descendant) => Ending::OutOfMemory,
-            _ if start.elapsed() >= limits.time => Ending::TimedOut,
+            Ok(Event::SocketClosed) => RunEnding::Interrupted,
+            _ if signals.signal().is_some() => RunEnding::Interrupted,
+            _ if is_flooded() => RunEnding::Flooded,
+            _ if is_too_large(&largest_descendant) => RunEnding::OutOfMemory,
+            _ if start.elapsed() >= limits.time => RunEnding::TimedOut,
             _ => continue,
         };
         break (Instant::now(), Some(stop));
@@ -124,13 +124,13 @@ fn supervise(command: &mut Command, mut input: File, limits: Limits) -> io::Resu
     let peak_bytes = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() as u64 * unit;
     let ending = match (stop, status.signal()) {
         (Some(stop), _) => stop,
-        _ if is_flooded() => Ending::Flooded,
-        _ if is_too_large(&|| peak_bytes) => Ending::OutOfMemory,
-        (_, Some(signal)) => Ending::Killed { signal },
-        _ => Ending::Exited(status.code().unwrap_or(-1)),
+        _ if is_flooded() => RunEnding::Flooded,
+        _ if is_too_large(&|| peak_bytes) => RunEnding::OutOfMemory,
+        (_, Some(signal)) => RunEnding::Killed { signal },
+        _ => RunEnding::Exited(status.code().unwrap_or(-1)),
     };
     let (has_read, errors) = (input.stream_position()? > 0, lock(&errors).clone());
-    Ok(Report { ending, duration: end - start, peak_bytes, has_read, errors })
+    Ok(RunReport { ending, duration: end - start, peak_bytes, has_read, errors })
 }
 
 fn watch(child: &Child) -> mpsc::Receiver<Event> {

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use twixt_judge::internals::diagnostic::Diagnostic;
 use twixt_judge::internals::input::{locator::Locator, tokens::Lexed};
 use twixt_judge::internals::pipeline::{
-    Demand, Judged, ParseState, Pipeline, Reader, Threads, Words,
+    JudgeOptions, Judged, ParseState, Pipeline, Reader, Threads, Words,
 };
 use twixt_judge::internals::problems::connect::reader::GameReader;
 use twixt_judge::internals::problems::kit::problem::file_text;
@@ -165,7 +165,7 @@ fn a_panic_before_a_blocks_turn_releases_the_other_threads() {
         ) -> (Range<usize>, ParseState) {
             (0..0, ParseState::Closed)
         }
-        fn judge(&mut self, _: Demand<'_>, _: &mut Vec<Verdict>) {}
+        fn judge(&mut self, _: JudgeOptions<'_>, _: &mut Vec<Verdict>) {}
         fn case(&self, index: usize) -> Game {
             self.0.case(index)
         }

@@ -162,7 +162,7 @@ fn test_list(entries: &[Entry], tests: &[TestFile], words: Words) -> String {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct MarkRow<'a> {
     solver: &'a str,
     test: &'a str,
     verdict: String,
@@ -191,7 +191,7 @@ pub fn rows(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
                 _ => continue,
             };
             let Timing { median, spread } = Timing::of(times.iter().copied());
-            let row = Row {
+            let row = MarkRow {
                 solver: &solver.name,
                 test: &test.name,
                 verdict,

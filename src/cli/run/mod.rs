@@ -8,7 +8,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::console::{self, Exit, Failure, note};
-use super::options::{FolderOption, Format, ProblemOption, pipeline, with_problem};
+use super::options::{FolderOption, OutputFormat, ProblemOption, pipeline, with_problem};
 use super::solver_options::{SolverOptions, in_workspace};
 use crate::characters::printable;
 use crate::contest::running::contest::{Contest, Entry};
@@ -35,7 +35,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
-pub struct Args {
+pub struct RunArgs {
     /// Source files, executables, quoted commands, or folders of the first two
     #[arg(required = true, value_name = "SOLVER")]
     solvers: Vec<OsString>,
@@ -59,17 +59,17 @@ pub struct Args {
     jobs: u16,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: OutputFormat,
     /// Draw the accepted solvers' times to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
     in_workspace(|workspace| with_problem!(args.problem, run_all(args, workspace)))
 }
 
-fn run_all<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failure> {
+fn run_all<P: Problem>(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
     let (languages, threads) = (args.solver.languages(), Threads::new(None));
     let mut solvers = Vec::new();
     for argument in &args.solvers {
@@ -125,8 +125,8 @@ fn run_all<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failu
         entry.find_suspects::<P>(tests, &pipeline);
     }
     let text = match args.format {
-        Format::Jsonl => marking::rows(&entries, tests),
-        Format::Text => {
+        OutputFormat::Jsonl => marking::rows(&entries, tests),
+        OutputFormat::Text => {
             let speeds = if repeat.is_some() {
                 speed::table(&entries, &start_ups, tests, P::WORDS)
             } else {
@@ -158,7 +158,7 @@ fn run_all<P: Problem>(args: &Args, workspace: &Workspace) -> Result<Exit, Failu
 
 fn prepare_tests<P: Problem>(
     sources: &[Source],
-    args: &Args,
+    args: &RunArgs,
     workspace: &Workspace,
     pipeline: &Pipeline<'_>,
 ) -> Fallible<Vec<TestFile>> {
@@ -187,7 +187,7 @@ fn prepare_tests<P: Problem>(
 }
 
 /// The `stress` command for the first solver that ran and failed.
-fn shrink_command(entries: &[Entry], sources: &[Source], args: &Args) -> String {
+fn shrink_command(entries: &[Entry], sources: &[Source], args: &RunArgs) -> String {
     let Some((entry, (test, _))) =
         entries.iter().find_map(|entry| Some((entry, entry.first_failure()?)))
     else {

@@ -9,7 +9,7 @@ use crate::pipeline::{Judged, Pipeline};
 use crate::problems::kit::problem::Problem;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum CheckResult {
     Right,
     Wrong,
     Malformed,
@@ -22,7 +22,7 @@ pub fn check<P: Problem>(
     mut output: AnswerChecker<'_>,
     answer: Option<&Source>,
     pipeline: &Pipeline<'_>,
-) -> (Mark, String) {
+) -> (CheckResult, String) {
     let mut jury = answer.map(|source| AnswerChecker::new(P::WORDS, source.text()));
     let (mut cases, mut diagnostics) = (0, Vec::new());
     pipeline.run(
@@ -42,20 +42,20 @@ pub fn check<P: Problem>(
         flaws.iter().map(|flaw| flaw.describe(P::WORDS, cases)).collect::<Vec<_>>().join("; ")
     };
     if let Some(fault) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-        return (Mark::JuryFault, format!("the input is at fault\n{fault}"));
+        return (CheckResult::JuryFault, format!("the input is at fault\n{fault}"));
     } else if cases == 0 {
-        return (Mark::JuryFault, format!("the input {input} is empty"));
+        return (CheckResult::JuryFault, format!("the input {input} is empty"));
     } else if let (Some(source), Some(flaws @ [_, ..])) =
         (answer, jury.map(AnswerChecker::finish).as_deref())
     {
         let details = format!("the jury's answer {source} is at fault: {}", describe(flaws));
-        return (Mark::JuryFault, details);
+        return (CheckResult::JuryFault, details);
     }
     let flaws = output.finish();
     let (mark, details) = match flaws.first() {
-        None => (Mark::Right, counted(cases, P::WORDS.case)),
-        Some(Flaw::Wrong { .. }) => (Mark::Wrong, describe(&flaws)),
-        Some(_) => (Mark::Malformed, describe(&flaws)),
+        None => (CheckResult::Right, counted(cases, P::WORDS.case)),
+        Some(Flaw::Wrong { .. }) => (CheckResult::Wrong, describe(&flaws)),
+        Some(_) => (CheckResult::Malformed, describe(&flaws)),
     };
     (mark, diagnostics.iter().fold(details, |details, warning| format!("{details}\n{warning}")))
 }

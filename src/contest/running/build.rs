@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::process::{RunError, Workspace};
-use crate::sys::supervisor::{Ending, Limits};
+use crate::sys::supervisor::{RunEnding, RunLimits};
 
-const BUILD_LIMITS: Limits =
-    Limits { time: Duration::from_secs(120), memory_bytes: None, output_bytes: 1 << 24 };
+const BUILD_LIMITS: RunLimits =
+    RunLimits { time: Duration::from_secs(120), memory_bytes: None, output_bytes: 1 << 24 };
 
 /// The extensions, the ways to build in the order that they are tried, and the way to start.
 const LANGUAGES: [(&[&str], &[&str], &str); 5] = [
@@ -110,8 +110,8 @@ pub fn is_executable(path: &Path) -> bool {
 /// The compiler's messages, if it failed.
 fn compile(command: &[OsString], workspace: &Workspace) -> Result<Option<Vec<u8>>, RunError> {
     Ok(match workspace.run(command, "/dev/null".as_ref(), BUILD_LIMITS) {
-        Ok(run) if run.report.ending == Ending::Exited(0) => None,
-        Ok(run) if run.report.ending == Ending::TimedOut => {
+        Ok(run) if run.report.ending == RunEnding::Exited(0) => None,
+        Ok(run) if run.report.ending == RunEnding::TimedOut => {
             Some(format!("the build took more than {:?}", BUILD_LIMITS.time).into())
         }
         Ok(run) if run.report.errors.start.is_empty() => {

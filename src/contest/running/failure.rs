@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::process::Run;
+use super::process::FinishedRun;
 use crate::contest::checking::answers::{AnswerChecker, Flaw, Strictness};
 use crate::pipeline::Words;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
-use crate::sys::supervisor::Ending;
+use crate::sys::supervisor::RunEnding;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,34 +58,34 @@ pub struct SolverFailure {
 impl SolverFailure {
     /// How a run failed, if it did, on a file of `cases` cases with these verdicts.
     pub fn of(
-        run: &Run,
+        run: &FinishedRun,
         words: Words,
         strictness: Strictness,
         verdicts: impl IntoIterator<Item = Verdict>,
         cases: u64,
     ) -> Option<Self> {
         use FailureKind::*;
-        let Run { report, limits, output } = run;
+        let FinishedRun { report, limits, output } = run;
         let mut checker = AnswerChecker::of_output(words, strictness, output);
         checker.mark(verdicts);
         let flaw = checker.finish().into_iter().next();
         let case = flaw.as_ref().and_then(Flaw::case);
         let (kind, details) = match (report.ending, flaw) {
-            (Ending::TimedOut | Ending::Interrupted, _) => {
+            (RunEnding::TimedOut | RunEnding::Interrupted, _) => {
                 (Timeout, format!("it was still running after {:?}", limits.time))
             }
-            (Ending::Flooded, _) => {
+            (RunEnding::Flooded, _) => {
                 (OutputFlood, format!("it printed more than {} bytes", limits.output_bytes))
             }
-            (Ending::OutOfMemory, _) => (
+            (RunEnding::OutOfMemory, _) => (
                 MemoryLimit,
                 format!("it used more than {} MiB", limits.memory_bytes.unwrap_or(0) >> 20),
             ),
-            (Ending::Killed { signal }, _) => {
+            (RunEnding::Killed { signal }, _) => {
                 let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
                 (Crash, format!("it was killed by signal {signal} ({name})"))
             }
-            (Ending::Exited(status), _) if status != 0 => {
+            (RunEnding::Exited(status), _) if status != 0 => {
                 (Crash, format!("it exited with status {status}"))
             }
             (_, None) => return None,

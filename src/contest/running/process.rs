@@ -16,7 +16,7 @@ use thiserror::Error;
 
 use crate::files::source::shown;
 use crate::sys::signals::Deferral;
-use crate::sys::supervisor::{self, Ending, Limits, Report};
+use crate::sys::supervisor::{self, RunEnding, RunLimits, RunReport};
 
 /// Why a command has no result.
 #[derive(Debug, Error)]
@@ -31,9 +31,9 @@ pub enum RunError {
     Supervisor(io::Error),
 }
 
-pub struct Run {
-    pub report: Report,
-    pub limits: Limits,
+pub struct FinishedRun {
+    pub report: RunReport,
+    pub limits: RunLimits,
     /// Its standard output, from the start.
     pub output: File,
 }
@@ -67,7 +67,12 @@ impl Workspace {
 
     /// Standard input and output are files. Unlike pipes they can neither fill nor break, and
     /// nothing has to run beside the solver to serve them.
-    pub fn run(&self, command: &[OsString], input: &Path, limits: Limits) -> Result<Run, RunError> {
+    pub fn run(
+        &self,
+        command: &[OsString],
+        input: &Path,
+        limits: RunLimits,
+    ) -> Result<FinishedRun, RunError> {
         if self.is_interrupted() {
             return Err(RunError::Interrupted);
         }
@@ -76,20 +81,20 @@ impl Workspace {
             self.supervise(command, input, limits, &output).map_err(RunError::Supervisor)?;
         let program = shown(command[0].as_ref());
         let report = reply.map_err(|cause| RunError::CannotStart { program, cause })?;
-        if report.ending == Ending::Interrupted {
+        if report.ending == RunEnding::Interrupted {
             return Err(RunError::Interrupted);
         }
         output.rewind().map_err(RunError::TemporaryFolder)?;
-        Ok(Run { report, limits, output })
+        Ok(FinishedRun { report, limits, output })
     }
 
     fn supervise(
         &self,
         command: &[OsString],
         input: &Path,
-        limits: Limits,
+        limits: RunLimits,
         output: &File,
-    ) -> io::Result<Result<Report, String>> {
+    ) -> io::Result<Result<RunReport, String>> {
         let (mut socket, other_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(Duration::from_millis(20)))?;
         let mut supervisor = Command::new(std::env::current_exe()?)

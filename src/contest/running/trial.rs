@@ -9,7 +9,7 @@ use super::failure::SolverFailure;
 use super::process::{RunError, Workspace};
 use crate::contest::checking::answers::{Strictness, leading_answers};
 use crate::pipeline::Words;
-use crate::sys::supervisor::Limits;
+use crate::sys::supervisor::RunLimits;
 use crate::verdict::Verdict;
 
 /// A solver may print this much, and [`OUTPUT_BYTES_PER_CASE`] more for each case past the first 64.
@@ -46,7 +46,8 @@ impl Conditions {
     ) -> Result<Trial, RunError> {
         let Self { time, memory_bytes, strictness } = self;
         let output_bytes = BASE_OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * cases.saturating_sub(64);
-        let mut run = workspace.run(command, input, Limits { time, memory_bytes, output_bytes })?;
+        let mut run =
+            workspace.run(command, input, RunLimits { time, memory_bytes, output_bytes })?;
         let failure = SolverFailure::of(&run, words, strictness, verdicts, cases);
         run.output.rewind().map_err(RunError::TemporaryFolder)?;
         let answers = leading_answers(words, &run.output).take(ANSWERS_KEPT).collect();

@@ -16,7 +16,7 @@ use fearless_simd::Simd;
 
 use super::flood::Flood;
 use super::grid::Grid;
-use super::planes::Numbers;
+use super::planes::LaneNumbers;
 use super::scatter::{BIAS, Times};
 use super::survey::Survey;
 use super::{Bits, MAX_LANES};
@@ -66,13 +66,13 @@ fn mark_played<S: Simd, V: Bits<S>, const WIDE: bool>(
                     high[lane / V::LEN].as_mut_slice()[lane % V::LEN],
                 ] = limit.to_le_bytes().map(|byte| byte ^ BIAS);
             }
-            let limit = Numbers::<V, WIDE> { low: &low, high: &high };
+            let limit = LaneNumbers::<V, WIDE> { low: &low, high: &high };
             for x in 0..played.side() {
                 let (lows, highs) = (times.rows_from(0, x), times.rows_from(1, x));
                 for (y, played) in played.row_mut(x).iter_mut().enumerate() {
                     let (low, high) =
                         (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
-                    *played = !limit.less(simd, Numbers { low: &low, high: &high });
+                    *played = !limit.less(simd, LaneNumbers { low: &low, high: &high });
                 }
             }
         },

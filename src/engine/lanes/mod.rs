@@ -29,7 +29,7 @@ use self::grid::Grid;
 pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
 use self::survey::Survey;
-use super::{Question, Span, Win};
+use super::{Span, Win, WinQuery};
 #[cfg(feature = "internals")]
 use crate::game::{Direction, Hole, Link};
 use crate::game::{OwnLinks, Player};
@@ -59,7 +59,7 @@ pub trait Kernel: Send {
         &mut self,
         coordinates: &[u8],
         picks: &[IndexedGame],
-        question: Question,
+        query: WinQuery,
         wins: &mut [Option<Win>],
     );
 
@@ -152,11 +152,11 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         &mut self,
         coordinates: &[u8],
         picks: &[IndexedGame],
-        question: Question,
+        query: WinQuery,
         wins: &mut [Option<Win>],
     ) {
         let Self { simd, times, survey, links, flood } = self;
-        let (simd, Question { own_links, shortfall, wants_times }) = (*simd, question);
+        let (simd, WinQuery { own_links, shortfall, wants_times }) = (*simd, query);
         times.scatter(simd, coordinates, picks);
         survey.run(simd, times);
         match own_links {

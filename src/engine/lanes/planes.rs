@@ -50,12 +50,12 @@ pub fn bit_plane<S: Simd, V: Bits<S>>(simd: S, bytes: &Groups<V>, bit: usize) ->
 
 /// A number for each game, as [`BIAS`] says. The high bytes count only if `WIDE`.
 #[derive(Clone, Copy)]
-pub struct Numbers<'a, V, const WIDE: bool> {
+pub struct LaneNumbers<'a, V, const WIDE: bool> {
     pub low: &'a Groups<V>,
     pub high: &'a Groups<V>,
 }
 
-impl<V, const WIDE: bool> Numbers<'_, V, WIDE> {
+impl<V, const WIDE: bool> LaneNumbers<'_, V, WIDE> {
     #[inline(always)]
     pub fn equal<S: Simd>(self, simd: S, other: Self) -> V
     where

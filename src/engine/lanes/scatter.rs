@@ -160,10 +160,10 @@ impl Times {
 
     /// The cells from `first` on: their low bytes, or with `layer` 1 their high ones.
     #[inline(always)]
-    pub fn cells(&self, layer: usize, first: usize) -> Cells<'_> {
+    pub fn cells(&self, layer: usize, first: usize) -> TimeCells<'_> {
         let Layer { storage, aligned_start } = &self.layers[layer];
         let bytes = storage[aligned_start + first * usize::from(self.vector_bytes)..].first_chunk();
-        Cells(bytes.expect("allocated with slack"))
+        TimeCells(bytes.expect("allocated with slack"))
     }
 
     /// Row `x` and the three after it. Holes off the board have arbitrary times.
@@ -247,9 +247,9 @@ fn step_count(moves: u16) -> usize {
 
 /// Enough consecutive cells for a row and its margins, so that reading them needs no bounds check.
 #[derive(Clone, Copy)]
-pub struct Cells<'a>(&'a [u8; 7 * GROUP_BYTES + 72 * WIDEST_VECTOR]);
+pub struct TimeCells<'a>(&'a [u8; 7 * GROUP_BYTES + 72 * WIDEST_VECTOR]);
 
-impl Cells<'_> {
+impl TimeCells<'_> {
     #[inline(always)]
     pub fn read<S: Simd, V: Bits<S>>(self, simd: S, cell: usize) -> Groups<V> {
         let mut vectors = [V::splat(simd, 0); 8];
@@ -260,7 +260,7 @@ impl Cells<'_> {
     }
 }
 
-pub struct Rows<'a>([Cells<'a>; 4]);
+pub struct Rows<'a>([TimeCells<'a>; 4]);
 
 impl Rows<'_> {
     /// The cell at `offset` from hole `y` of the first row.

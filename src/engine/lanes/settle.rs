@@ -43,7 +43,7 @@ pub fn settle<S: Simd, V: Bits<S>, const OWN_CROSS: bool>(
             // It starts where the survey ended, in rows that are still in cache.
             links.row_mut(side - 1).fill([V::splat(simd, 0); 4]);
             for x in 0..side - 1 {
-                let (row, links) = (Row::<V, OWN_CROSS>::of(survey, x), links.band_mut(x));
+                let (row, links) = (SurveyedRow::<V, OWN_CROSS>::of(survey, x), links.band_mut(x));
                 for y in 0..side {
                     unroll!(LINK in 0..4 => {
                         middle(links, y)[LINK] = row.decide::<S, LINK, true>(links, y);
@@ -62,7 +62,8 @@ pub fn settle<S: Simd, V: Bits<S>, const OWN_CROSS: bool>(
                         continue;
                     }
                     is_idle = false;
-                    let (row, links) = (Row::<V, OWN_CROSS>::of(survey, x), links.band_mut(x));
+                    let (row, links) =
+                        (SurveyedRow::<V, OWN_CROSS>::of(survey, x), links.band_mut(x));
                     let mut changed = [0u64; 4];
                     unroll!(LINK in 0..4 => {
                         for y in ones(due[LINK] & on_board) {
@@ -82,13 +83,13 @@ pub fn settle<S: Simd, V: Bits<S>, const OWN_CROSS: bool>(
 }
 
 /// What the survey found around one row.
-struct Row<'a, V, const OWN_CROSS: bool> {
+struct SurveyedRow<'a, V, const OWN_CROSS: bool> {
     attempted: &'a Band<[V; 4]>,
     order: &'a Band<[V; CROSSINGS_PER_HOLE]>,
     pegs: &'a Band<Pegs<V>>,
 }
 
-impl<'a, V: Copy, const OWN_CROSS: bool> Row<'a, V, OWN_CROSS> {
+impl<'a, V: Copy, const OWN_CROSS: bool> SurveyedRow<'a, V, OWN_CROSS> {
     #[inline(always)]
     fn of(survey: &'a Survey<V>, x: usize) -> Self {
         Self {

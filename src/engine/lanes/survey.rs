@@ -21,7 +21,7 @@ use fearless_simd::Simd;
 
 use super::Bits;
 use super::grid::{Grid, Ring, near};
-use super::planes::{Numbers, bit_plane, plane};
+use super::planes::{LaneNumbers, bit_plane, plane};
 use super::scatter::{BIAS, Groups, MOVE_COUNT_CELL, SIZE_CELL, Times};
 use super::tables::{
     CROSSINGS, CROSSINGS_PER_HOLE, GAPS, GAPS_PER_HOLE, Lookup, peg_order, unroll,
@@ -145,9 +145,9 @@ impl<V: Copy> Survey<V> {
         let (lows, highs) = (times.rows_from(0, x), times.rows_from(1, x));
         for y in 0..side {
             let (low, high) = (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
-            let time = Numbers::<V, WIDE> { low: &low, high: &high };
-            let taken = !time.equal(simd, Numbers { low: &zeros, high: &zeros });
-            not_last[y] = !time.equal(simd, Numbers { low: &moves[0], high: &moves[1] });
+            let time = LaneNumbers::<V, WIDE> { low: &low, high: &high };
+            let taken = !time.equal(simd, LaneNumbers { low: &zeros, high: &zeros });
+            not_last[y] = !time.equal(simd, LaneNumbers { low: &moves[0], high: &moves[1] });
             // Times count from 1, so Black's are odd.
             let black = bit_plane(simd, &low, 0);
             pegs[y] = Pegs { black, white: taken & !black };
@@ -166,10 +166,10 @@ impl<V: Copy> Survey<V> {
         let (side, lows, highs) = (self.side(), times.rows_from(0, x), times.rows_from(1, x));
         for (y, order) in self.peg_order.row_mut(x, side).iter_mut().enumerate() {
             let (low, high) = (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
-            let own = Numbers::<V, WIDE> { low: &low, high: &high };
+            let own = LaneNumbers::<V, WIDE> { low: &low, high: &high };
             unroll!(GAP in 0..14 => {
                 let (low, high) = (lows.near(simd, y, GAPS[GAP]), highs.near(simd, y, GAPS[GAP]));
-                order[GAP] = Numbers { low: &low, high: &high }.less(simd, own);
+                order[GAP] = LaneNumbers { low: &low, high: &high }.less(simd, own);
             });
         }
     }

@@ -9,7 +9,7 @@ use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
 use crate::input::lexer::{self, Numbers};
 use crate::input::locator::Locator;
 use crate::input::tokens::Lexed;
-use crate::pipeline::{Demand, ParseState, Reader, Words};
+use crate::pipeline::{JudgeOptions, ParseState, Reader, Words};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
@@ -51,7 +51,7 @@ impl Reader for GameReader {
         (block.games.clone(), framer.state())
     }
 
-    fn judge(&mut self, _demand: Demand<'_>, verdicts: &mut Vec<Verdict>) {
+    fn judge(&mut self, _options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>) {
         self.runner
             .judge(Batch { coordinates: self.numbers.padded(), games: &self.games }, verdicts);
     }

@@ -12,7 +12,7 @@ const FACTS_PER_KIND: usize = 1 << 13;
 
 /// A family of facts: its index, and what each fact is worth when it is new.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Kind(pub usize, pub u32);
+pub struct FactKind(pub usize, pub u32);
 
 /// The facts of one case, each listed once.
 pub struct Facts {
@@ -33,7 +33,11 @@ impl Facts {
 
     /// `details` tell the fact from the others of its kind. Each is a value and how many there are.
     #[inline]
-    pub fn add<const N: usize>(&mut self, Kind(kind, worth): Kind, details: [(usize, usize); N]) {
+    pub fn add<const N: usize>(
+        &mut self,
+        FactKind(kind, worth): FactKind,
+        details: [(usize, usize); N],
+    ) {
         let detail = details.iter().fold(0, |index, &(value, values)| index * values + value);
         debug_assert!(
             detail < FACTS_PER_KIND && details.iter().all(|(value, values)| value < values)
@@ -56,7 +60,7 @@ impl Default for Coverage {
 
 impl Coverage {
     /// What a case would add. The kinds in `focus` count four times.
-    pub fn gain(&self, facts: &Facts, focus: &[Kind]) -> u64 {
+    pub fn gain(&self, facts: &Facts, focus: &[FactKind]) -> u64 {
         let focus = focus.iter().fold(0u32, |kinds, kind| kinds | 1 << kind.0);
         let worth = |&(index, worth): &(usize, u32)| {
             let bonus = 2 * (focus >> (index / FACTS_PER_KIND) & 1);
@@ -95,7 +99,7 @@ mod tests {
     #[test]
     fn a_new_fact_is_preferred_to_two_that_are_covered() {
         let find = |case: &&[usize], facts: &mut Facts| {
-            case.iter().for_each(|&value| facts.add(Kind(0, 1), [(value, 9)]))
+            case.iter().for_each(|&value| facts.add(FactKind(0, 1), [(value, 9)]))
         };
         let (mut coverage, cases): (_, [&[usize]; 3]) =
             (Coverage::default(), [&[1, 2], &[3], &[1, 1, 1]]);

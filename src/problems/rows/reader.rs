@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Label};
 use crate::engine::Engine;
 use crate::input::locator::Locator;
 use crate::input::tokens::{Kind, Lexed, Token, Tokens};
-use crate::pipeline::{Demand, ParseState, Reader, Words};
+use crate::pipeline::{JudgeOptions, ParseState, Reader, Words};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
@@ -26,7 +26,7 @@ pub struct RowReader<G> {
 }
 
 #[derive(Default)]
-pub struct FramedBlock {
+pub struct RowBlock {
     numbers: Range<usize>,
     cases: Range<usize>,
     earlier_cases: u64,
@@ -39,14 +39,14 @@ pub struct FramedBlock {
 }
 
 #[derive(Default)]
-pub struct Framer {
+pub struct RowFramer {
     /// T, once it has been read.
     promised: Option<u64>,
     finished: u64,
     carried: Vec<u64>,
 }
 
-impl Framer {
+impl RowFramer {
     fn state<G: Puzzle>(&self) -> ParseState {
         let Self { promised: Some(promised), finished, carried } = self else {
             return ParseState::Empty;
@@ -71,8 +71,8 @@ impl<G: Puzzle> RowReader<G> {
 impl<G: Puzzle> Reader for RowReader<G> {
     const WORDS: Words = Words { no: "NO", yes: "YES", case: CASE, unit: G::UNIT };
     type Case = G;
-    type Framer = Framer;
-    type FramedBlock = FramedBlock;
+    type Framer = RowFramer;
+    type FramedBlock = RowBlock;
 
     fn new(engine: Engine, simd: SimdLevel) -> Self {
         let (numbers, cases, puzzle) = Default::default();
@@ -84,7 +84,7 @@ impl<G: Puzzle> Reader for RowReader<G> {
         self.cases.clear();
     }
 
-    fn lex(&mut self, text: &[u8]) -> (FramedBlock, Lexed) {
+    fn lex(&mut self, text: &[u8]) -> (RowBlock, Lexed) {
         let (start, mut tokens, mut lexed) =
             (self.numbers.len(), Tokens::new(text), Lexed::default());
         for token in &mut tokens {
@@ -95,14 +95,14 @@ impl<G: Puzzle> Reader for RowReader<G> {
             self.numbers.push(value);
             lexed.last_number = Some(range);
         }
-        let block = FramedBlock { numbers: start..self.numbers.len(), ..FramedBlock::default() };
+        let block = RowBlock { numbers: start..self.numbers.len(), ..RowBlock::default() };
         (block, Lexed { line_ends: tokens.line_ends, ..lexed })
     }
 
     fn frame(
         &mut self,
-        block: &mut FramedBlock,
-        framer: &mut Framer,
+        block: &mut RowBlock,
+        framer: &mut RowFramer,
     ) -> (Range<usize>, ParseState) {
         let (width, first_case) = (G::FIELDS.len(), self.cases.len());
         let Range { start: mut next, end } = block.numbers;
@@ -132,8 +132,8 @@ impl<G: Puzzle> Reader for RowReader<G> {
         (block.cases.clone(), if next < end { ParseState::Refused } else { framer.state::<G>() })
     }
 
-    fn judge(&mut self, demand: Demand<'_>, verdicts: &mut Vec<Verdict>) {
-        let Demand { threads, keep_going, has_stopped } = demand;
+    fn judge(&mut self, options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>) {
+        let JudgeOptions { threads, keep_going, has_stopped } = options;
         let mut costly = Vec::new();
         verdicts.clear();
         verdicts.resize(self.cases.len(), Verdict::Invalid);
@@ -184,7 +184,7 @@ impl<G: Puzzle> Reader for RowReader<G> {
 
     fn explain_case(
         &mut self,
-        block: &FramedBlock,
+        block: &RowBlock,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic> {
@@ -205,7 +205,7 @@ impl<G: Puzzle> Reader for RowReader<G> {
         Some(Diagnostic::error(bad.fault.to_string()).at(locator.numbers(at, at)).labelled(label))
     }
 
-    fn explain_refusal(&self, block: &FramedBlock, locator: &Locator<'_>) -> Option<Diagnostic> {
+    fn explain_refusal(&self, block: &RowBlock, locator: &Locator<'_>) -> Option<Diagnostic> {
         let (at, promised) = (block.surplus?, block.earlier_cases + block.cases.len() as u64);
         let error = Diagnostic::error(format!("T = {promised}, but more cases follow"));
         Some(error.at(locator.numbers(at, at)).labelled(Label::Case(CASE, promised + 1)))

@@ -114,7 +114,7 @@ pub fn xor_of_rows(cases: [ShootingRange; TOGETHER], simd: SimdLevel) -> [u8; TO
 #[inline(always)]
 fn scan_together<S: Simd>(simd: S, scans: &mut [Scan; TOGETHER], totals: &mut [u8; TOGETHER]) {
     let gather = |field: fn(&Scan) -> u64| u64x4::load_array(simd, scans.each_ref().map(field));
-    let mut lanes = Lanes {
+    let mut lanes = ScanLanes {
         state: [
             gather(|scan| scan.state[0]),
             gather(|scan| scan.state[1]),
@@ -141,14 +141,14 @@ fn scan_together<S: Simd>(simd: S, scans: &mut [Scan; TOGETHER], totals: &mut [u
 }
 
 /// The arithmetic of a [`Scan`] for each lane.
-struct Lanes<S: Simd> {
+struct ScanLanes<S: Simd> {
     state: [u64x4<S>; 3],
     base: u64x4<S>,
     reciprocal: u64x4<S>,
     sum: u64x4<S>,
 }
 
-impl<S: Simd> Lanes<S> {
+impl<S: Simd> ScanLanes<S> {
     /// Inlined beside the code that reads single lanes, its vectors would be taken apart every step.
     #[inline(never)]
     fn advance(&mut self, simd: S, cells: u64) {

@@ -3,20 +3,20 @@
 use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::input::decode::decode;
 use twixt_judge::internals::records::replay::{Replayer, Rules};
-use twixt_judge::internals::records::result::{Outcome, Replayed, can_connect};
+use twixt_judge::internals::records::result::{GameResult, Replayed, can_connect};
 use twixt_judge::internals::records::split::Splitter;
-use twixt_judge::internals::records::{Capitals, Format};
+use twixt_judge::internals::records::{Capitals, RecordFormat};
 use twixt_judge::{Hole, Judge, OwnLinks};
 
 use super::{Choices, Trickle};
 
-fn replay_all(text: &[u8], format: Option<Format>, rules: Rules) -> Vec<Replayed> {
+fn replay_all(text: &[u8], format: Option<RecordFormat>, rules: Rules) -> Vec<Replayed> {
     let (mut splitter, mut replayer) =
         (Splitter::new(decode(Trickle::new(text, 37)), format), Replayer::new(rules));
     let mut games = Vec::new();
     while let Some(Ok(record)) = splitter.next_record().filter(|_| games.len() < 50) {
         let game = replayer.replay(record, None);
-        assert_eq!(game.error.is_some(), game.outcome == Outcome::Invalid);
+        assert_eq!(game.error.is_some(), game.outcome == GameResult::Invalid);
         assert!(
             game.error.as_ref().is_none_or(|error| !error
                 .to_string()
@@ -29,7 +29,7 @@ fn replay_all(text: &[u8], format: Option<Format>, rules: Rules) -> Vec<Replayed
         if let Ok(dataset) = replayer.to_contest(&game) {
             assert_eq!(
                 Judge::new().games(&[dataset]),
-                [Ok(matches!(game.outcome, Outcome::Connected { .. }))]
+                [Ok(matches!(game.outcome, GameResult::Connected { .. }))]
             );
         }
         if games.is_empty() && game.size[0] <= 12 && game.size[1] <= 12 {
@@ -68,7 +68,7 @@ pub fn any_record(data: &[u8]) {
         "9 9 ",
     ];
     let start = starts[usize::from(style / 2) % starts.len()];
-    let format = (start == "9 9 ").then_some(Format::OpenSpiel);
+    let format = (start == "9 9 ").then_some(RecordFormat::OpenSpiel);
     let unknown = Rules { capitals: Capitals::Unknown, ..rules };
     replay_all(&[start.as_bytes(), choices.0].concat(), format, unknown);
     // Few bytes at random make an edit, so they also choose among the pieces of one.
@@ -76,7 +76,11 @@ pub fn any_record(data: &[u8]) {
         "b2", "c4", "d3", "b1", "c3", "d1", "B5", "-", "+", "/", ",", " ", " ", "\\", "b'3", "c2'",
     ];
     let edits = String::from_iter(choices.0.iter().map(|&byte| pieces[usize::from(byte % 16)]));
-    replay_all(format!("b2 a2 c4 a3 d3 a4 {edits}").as_bytes(), Some(Format::MoveList), unknown);
+    replay_all(
+        format!("b2 a2 c4 a3 d3 a4 {edits}").as_bytes(),
+        Some(RecordFormat::MoveList),
+        unknown,
+    );
 
     let mut reference = Reference::new(rows, columns, rule);
     let holes = choices
@@ -124,7 +128,7 @@ pub fn any_record(data: &[u8]) {
             panic!("not one game: {text}")
         };
         let winner =
-            if let Outcome::Connected { winner } = game.outcome { Some(winner) } else { None };
+            if let GameResult::Connected { winner } = game.outcome { Some(winner) } else { None };
         assert_eq!(
             (game.moves, game.links, winner),
             (moves.len(), reference.links().len(), reference.winner()),

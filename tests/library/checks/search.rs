@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use twixt_judge::internals::engine::lanes::IndexedGame;
 use twixt_judge::internals::engine::reference::Reference;
-use twixt_judge::internals::engine::{PackedGames, Question, Win};
+use twixt_judge::internals::engine::{PackedGames, Win, WinQuery};
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{
     Board, Engine, Game, Hole, IllegalGame, IllegalMove, Judge, Outcome, OwnLinks, Player,
@@ -179,11 +179,11 @@ pub fn kit_games(games: &[Game]) {
         let expected = Vec::from_iter(games.iter().map(first_win));
         KERNELS.with_borrow_mut(|kernels| {
             for kernel in kernels {
-                let (question, mut wins) = (
-                    Question { own_links, shortfall: [0, 0], wants_times: true },
+                let (query, mut wins) = (
+                    WinQuery { own_links, shortfall: [0, 0], wants_times: true },
                     vec![None; games.len()],
                 );
-                kernel.find_wins(packed.batch().coordinates, &picks, question, &mut wins);
+                kernel.find_wins(packed.batch().coordinates, &picks, query, &mut wins);
                 assert_eq!(wins, expected, "{own_links:?} {games:?}");
             }
         });

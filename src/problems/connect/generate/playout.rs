@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use super::StableRng;
-use crate::engine::lists::Start;
+use crate::engine::lists::Opening;
 use crate::engine::{Engine, EngineRunner, PackedGames};
 use crate::game::{Board, Game, OwnLinks};
 use crate::simd::SimdLevel;
@@ -17,20 +17,20 @@ thread_local! {
 
 /// A game and its answer for each N and source of randomness.
 pub fn games(plans: impl Iterator<Item = (u8, StableRng)>) -> Vec<(Game, bool)> {
-    let (mut starts, mut question) = ([const { None }; 64], None);
+    let (mut starts, mut query) = ([const { None }; 64], None);
     let (mut packed, mut scratch) = (PackedGames::default(), Vec::new());
     let games = Vec::from_iter(plans.map(|(size, mut rng)| {
-        let empty =
-            || Start::new(Board::new(size + 1, size + 1, OwnLinks::Block).expect("N was checked"));
+        let empty = || {
+            Opening::new(Board::new(size + 1, size + 1, OwnLinks::Block).expect("N was checked"))
+        };
         let (start, mut moves) = (starts[usize::from(size)].get_or_insert_with(empty), Vec::new());
         start.fill_at_random(&mut rng, &mut scratch, &mut moves);
         start.pack(&moves, &mut packed);
-        question = Some(start.question);
+        query = Some(start.query);
         Game { size, moves }
     }));
-    let wins = question.map(|question| {
-        RUNNER.with_borrow_mut(|runner| runner.find_wins(packed.batch(), question))
-    });
+    let wins =
+        query.map(|query| RUNNER.with_borrow_mut(|runner| runner.find_wins(packed.batch(), query)));
     let finish = |(mut game, win): (Game, Option<crate::engine::Win>)| {
         game.moves.truncate(win.and_then(|win| win.at).map_or(usize::MAX, usize::from));
         (game, win.is_some())

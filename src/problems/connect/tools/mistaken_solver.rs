@@ -6,7 +6,7 @@ use crate::problems::kit::mistake::WrongSolver;
 
 /// What the solver knows about one hole.
 #[derive(Clone, Copy, Default)]
-pub struct Cell {
+pub struct SolverCell {
     pub peg: Option<Player>,
     /// For each player, the directions of links.
     pub links: [u8; 2],
@@ -14,7 +14,7 @@ pub struct Cell {
     pub is_searched: bool,
 }
 
-impl Cell {
+impl SolverCell {
     pub const fn all_links(self) -> u8 {
         self.links[0] | self.links[1]
     }
@@ -27,18 +27,18 @@ pub type Region = fn(Hole, u8) -> bool;
 #[derive(Clone, Copy)]
 pub struct Method {
     /// What it keeps of a cell from the previous dataset, if anything.
-    pub leftover: Option<fn(Cell) -> Cell>,
+    pub leftover: Option<fn(SolverCell) -> SolverCell>,
     /// Changes the list of pegs before they are placed.
     pub arrange: fn(&mut Vec<(Hole, Player)>),
     /// The directions in which a new peg tries to link.
     pub directions: Directions,
     /// Whether a new peg tries to link to another.
-    pub pairs: fn(Cell, Cell) -> bool,
+    pub pairs: fn(SolverCell, SolverCell) -> bool,
     /// The older pegs that a new one overlooks.
     pub unlinked: Region,
     pub table: [[Option<Crosser>; CROSSERS_PER_LINK]; 8],
     /// The directions from a cell that block a player's new link.
-    pub obstacles: fn(Cell, Player) -> u8,
+    pub obstacles: fn(SolverCell, Player) -> u8,
     /// A link with an end here blocks nothing.
     pub unseen: Region,
     /// Whether a link is blocked by the parallel ones beside it.
@@ -84,7 +84,7 @@ impl Default for Method {
 
 pub struct MistakenSolver {
     method: Method,
-    cells: Vec<Cell>,
+    cells: Vec<SolverCell>,
     /// The holes that the latest dataset changed, so that clearing costs by the move.
     touched: Vec<Hole>,
     size: u8,
@@ -93,7 +93,7 @@ pub struct MistakenSolver {
 
 impl MistakenSolver {
     pub fn new(method: Method) -> Self {
-        let cells = vec![Cell::default(); usize::from(MAX_SIDE).pow(2)];
+        let cells = vec![SolverCell::default(); usize::from(MAX_SIDE).pow(2)];
         Self { method, cells, touched: Vec::new(), size: 0, previous_answer: false }
     }
 
@@ -111,17 +111,21 @@ impl MistakenSolver {
     fn connects(&mut self, pegs: &[(Hole, Player)]) -> bool {
         for hole in self.touched.drain(..) {
             let cell = &mut self.cells[hole.cell()];
-            *cell = self.method.leftover.map_or(Cell::default(), |keep| keep(*cell));
+            *cell = self.method.leftover.map_or(SolverCell::default(), |keep| keep(*cell));
         }
         pegs.iter().for_each(|&(hole, owner)| self.place(hole, owner));
         self.is_connected()
     }
 
-    fn cell(&self, hole: Hole) -> Cell {
-        if hole.x.max(hole.y) <= self.size { self.cells[hole.cell()] } else { Cell::default() }
+    fn cell(&self, hole: Hole) -> SolverCell {
+        if hole.x.max(hole.y) <= self.size {
+            self.cells[hole.cell()]
+        } else {
+            SolverCell::default()
+        }
     }
 
-    fn change(&mut self, hole: Hole) -> &mut Cell {
+    fn change(&mut self, hole: Hole) -> &mut SolverCell {
         self.touched.push(hole);
         &mut self.cells[hole.cell()]
     }
@@ -189,7 +193,7 @@ impl WrongSolver<Game> for MistakenSolver {
     fn start_file(&mut self) {
         self.previous_answer = false;
         if self.method.leftover.is_some() {
-            self.cells.fill(Cell::default());
+            self.cells.fill(SolverCell::default());
         }
     }
 

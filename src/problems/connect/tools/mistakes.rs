@@ -3,15 +3,15 @@
 //! Catalogue 1 decides what `gen --strong` generates, so its two tables must never change. A new
 //! mistake is a row in the table of the catalogue that has not been released yet.
 
-use super::mistaken_solver::{Cell, Method, MistakenSolver, Region};
+use super::mistaken_solver::{Method, MistakenSolver, Region, SolverCell};
 use crate::game::crossing::CROSSERS;
 use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Game, Hole, Offset};
 use crate::problems::kit::mistake::{MAX_STEPS, Mistake, MistakeKind};
 
 /// A name, a description, and the change that makes the mistake.
-type Row = (&'static str, &'static str, fn(&mut Method));
+type MethodChange = (&'static str, &'static str, fn(&mut Method));
 
-const WITHIN_A_GAME: [Row; 19] = [
+const WITHIN_A_GAME: [MethodChange; 19] = [
     ("own-links-do-not-block", "a player's own links do not block", |m| {
         m.obstacles = |cell, mover| cell.links[mover.opponent() as usize]
     }),
@@ -58,22 +58,23 @@ const WITHIN_A_GAME: [Row; 19] = [
     }),
 ];
 
-const ACROSS_GAMES: [Row; 4] = [
+const ACROSS_GAMES: [MethodChange; 4] = [
     ("leftover-pegs", "pegs are left over from earlier datasets", |m| {
-        m.leftover = Some(|old| Cell { peg: old.peg, ..Cell::default() })
+        m.leftover = Some(|old| SolverCell { peg: old.peg, ..SolverCell::default() })
     }),
     ("leftover-links", "links are left over from earlier datasets", |m| {
-        m.leftover = Some(|old| Cell { links: old.links, ..Cell::default() })
+        m.leftover = Some(|old| SolverCell { links: old.links, ..SolverCell::default() })
     }),
     ("leftover-search-marks", "holes searched in earlier datasets stay marked", |m| {
-        m.leftover = Some(|old| Cell { is_searched: old.is_searched, ..Cell::default() })
+        m.leftover =
+            Some(|old| SolverCell { is_searched: old.is_searched, ..SolverCell::default() })
     }),
     ("leftover-win", "a win is left over from an earlier dataset", |m| {
         m.verdict = |_, found, previous| found || previous
     }),
 ];
 
-const CATALOGUE_2: [Row; 8] = [
+const CATALOGUE_2: [MethodChange; 8] = [
     ("parallel-links-block", "a link is blocked by a parallel one beside it", |m| {
         m.parallels_block = true
     }),
@@ -108,56 +109,58 @@ const EDGES: [(&str, Region); 6] = [
     ("y=N-1", |hole, n| hole.y == n - 1),
 ];
 
-struct Entry {
+struct MistakenMethod {
     name: String,
     description: String,
     kind: MistakeKind,
     method: Method,
 }
 
-impl Entry {
+impl MistakenMethod {
     fn new(name: String, description: String, change: impl Fn(&mut Method)) -> Self {
         let mut method = Method::default();
         change(&mut method);
         Self { name, description, kind: MistakeKind::Other, method }
     }
 
-    fn of_row((name, description, change): Row) -> Self {
+    fn of_row((name, description, change): MethodChange) -> Self {
         Self::new(name.to_owned(), description.to_owned(), change)
     }
 }
 
 pub fn catalogue(number: u8) -> Vec<Mistake<Game>> {
-    let mistake = |Entry { name, description, kind, method }| Mistake {
+    let mistake = |MistakenMethod { name, description, kind, method }| Mistake {
         kind,
         ..Mistake::new(&name, &description, MistakenSolver::new(method))
     };
-    let mut mistakes =
-        Vec::from_iter(within_a_game().chain(ACROSS_GAMES.map(Entry::of_row)).map(mistake));
+    let mut mistakes = Vec::from_iter(
+        within_a_game().chain(ACROSS_GAMES.map(MistakenMethod::of_row)).map(mistake),
+    );
     if number >= 2 {
-        let late = Directions::ALL.flat_map(missing_table_entries).map(|entry| Entry {
+        let late = Directions::ALL.flat_map(missing_table_entries).map(|entry| MistakenMethod {
             name: entry.name + "/late",
             description: entry.description + ", and an earlier win gives no",
             method: Method { needs_last_move: true, ..entry.method },
             ..entry
         });
         let edges = EDGES.into_iter().flat_map(edge_slips);
-        mistakes.extend(late.chain(edges).chain(CATALOGUE_2.map(Entry::of_row)).map(mistake));
+        mistakes
+            .extend(late.chain(edges).chain(CATALOGUE_2.map(MistakenMethod::of_row)).map(mistake));
         let description = "the search unmarks its pegs, and so tries every path";
         mistakes.push(Mistake::slow("search-unmarks", description, steps_over_every_path));
     }
     mistakes
 }
 
-fn edge_slips((edge, region): (&str, Region)) -> [Entry; 2] {
+fn edge_slips((edge, region): (&str, Region)) -> [MistakenMethod; 2] {
     let line = edge.replace('=', " = ").replace('-', " - ");
     [
-        Entry::new(
+        MistakenMethod::new(
             format!("no-links-to-{edge}"),
             format!("a new peg never links to one at {line}"),
             |m| m.unlinked = region,
         ),
-        Entry::new(
+        MistakenMethod::new(
             format!("no-blocks-from-{edge}"),
             format!("a link with an end at {line} does not block"),
             |m| m.unseen = region,
@@ -190,28 +193,31 @@ pub fn single_game_solvers() -> Vec<MistakenSolver> {
     within_a_game().map(|entry| MistakenSolver::new(entry.method)).collect()
 }
 
-fn within_a_game() -> impl Iterator<Item = Entry> {
+fn within_a_game() -> impl Iterator<Item = MistakenMethod> {
     let table = Directions::ALL.flat_map(missing_table_entries);
-    table.chain(Directions::ALL.map(missing_direction)).chain(WITHIN_A_GAME.map(Entry::of_row))
+    table
+        .chain(Directions::ALL.map(missing_direction))
+        .chain(WITHIN_A_GAME.map(MistakenMethod::of_row))
 }
 
-fn missing_table_entries(direction: Direction) -> impl Iterator<Item = Entry> {
+fn missing_table_entries(direction: Direction) -> impl Iterator<Item = MistakenMethod> {
     let link = direction.offset();
     CROSSERS[direction.index()].into_iter().enumerate().map(move |(index, crosser)| {
         let name = format!("table{:+}{:+}/{}", link.x, link.y, index + 1);
         let [link, start, end] = [link, crosser.start, crosser.end()].map(pair);
         let description =
             format!("from a new peg at (0, 0), {start}-{end} does not block the link to {link}");
-        let entry = Entry::new(name, description, |m| m.table[direction.index()][index] = None);
-        Entry { kind: MistakeKind::Table, ..entry }
+        let entry =
+            MistakenMethod::new(name, description, |m| m.table[direction.index()][index] = None);
+        MistakenMethod { kind: MistakeKind::Table, ..entry }
     })
 }
 
-fn missing_direction(direction: Direction) -> Entry {
+fn missing_direction(direction: Direction) -> MistakenMethod {
     let link = direction.offset();
     let name = format!("direction{:+}{:+}", link.x, link.y);
     let description = format!("a new peg at (0, 0) never links to {}", pair(link));
-    Entry::new(name, description, |m| m.directions.0 ^= direction.bit())
+    MistakenMethod::new(name, description, |m| m.directions.0 ^= direction.bit())
 }
 
 fn pair(offset: Offset) -> String {

@@ -1,4 +1,4 @@
-//! The mistakes that solvers of the shooting range make. Each is one change to the right [`Method`].
+//! The mistakes that solvers of the shooting range make. Each is one change to the right [`RangeMethod`].
 
 use crate::problems::kit::mistake::Mistake;
 use crate::problems::shooting_range::ShootingRange;
@@ -6,7 +6,7 @@ use crate::problems::shooting_range::reference::draws;
 use crate::problems::shooting_range::scan::row_value;
 
 #[derive(Clone, Copy)]
-struct Method {
+struct RangeMethod {
     read: fn(&mut ShootingRange),
     restarts_each_row: bool,
     /// A counter's term in its row's sum, from the counter, its column and the case.
@@ -28,7 +28,7 @@ fn unsigned(counter: i128, column: u64, case: &ShootingRange) -> i128 {
     if column.is_multiple_of(2) { i128::from(case.k) - counter } else { counter + 2 }
 }
 
-const RIGHT: Method = Method {
+const RIGHT: RangeMethod = RangeMethod {
     read: |_| {},
     restarts_each_row: false,
     term: |counter, column, case| signed(i128::from(case.k) - counter, column),
@@ -39,9 +39,9 @@ const RIGHT: Method = Method {
 };
 
 /// A name, a description, and the change that makes the mistake.
-type Row = (&'static str, &'static str, fn(&mut Method));
+type RangeChange = (&'static str, &'static str, fn(&mut RangeMethod));
 
-const ROWS: [Row; 18] = [
+const ROWS: [RangeChange; 18] = [
     ("k-in-32-bits", "k is read into 32 bits", |m| m.read = |case| case.k = (case.k as u32).into()),
     ("seed-in-32-bits", "a, b and c are read into 32 bits", |m| {
         m.read = |case| case.seed = case.seed.map(|word| (word as u32).into())
@@ -91,7 +91,7 @@ const ROWS: [Row; 18] = [
     }),
 ];
 
-impl Method {
+impl RangeMethod {
     fn first_player_wins(&self, mut case: ShootingRange) -> bool {
         (self.read)(&mut case);
         let (mut counters, mut total) = (draws(case.k, case.seed), 0);
@@ -113,7 +113,7 @@ impl Method {
 }
 
 pub fn catalogue() -> Vec<Mistake<ShootingRange>> {
-    let mistake = |(name, description, change): Row| {
+    let mistake = |(name, description, change): RangeChange| {
         let mut method = RIGHT;
         change(&mut method);
         Mistake::new(name, description, move |case: &ShootingRange| method.first_player_wins(*case))

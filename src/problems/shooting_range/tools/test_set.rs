@@ -1,6 +1,6 @@
 //! The tests for a contest. Changing anything here changes them, and so needs a new catalogue.
 
-use crate::problems::kit::coverage::{Coverage, Facts, Kind};
+use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::shooting_range::{CONTEST_CELLS, CONTEST_VALUE, ShootingRange, reference};
 use crate::rng::StableRng;
@@ -10,15 +10,15 @@ const SAMPLE: [[u64; 6]; 2] = [[1, 1, 1, 1, 1, 1], [1, 1, 1, 2, 2, 2]];
 const CELLS_PER_CHOICE: u64 = 20_000;
 
 /// A row's pile is at or beside an end of the period, and the other rows cancel out.
-const PILE: Kind = Kind(0, 8);
+const PILE: FactKind = FactKind(0, 8);
 /// The same, for each length of row.
-const PILE_BY_COLUMNS: Kind = Kind(1, 3);
+const PILE_BY_COLUMNS: FactKind = FactKind(1, 3);
 /// The values of the first two rows, and the XOR of the others.
-const PAIR: Kind = Kind(2, 8);
+const PAIR: FactKind = FactKind(2, 8);
 /// How many rows have each value: none, an odd number or an even number.
-const COUNTS: Kind = Kind(3, 8);
+const COUNTS: FactKind = FactKind(3, 8);
 /// The first or the last row has this value.
-const END_ROW: Kind = Kind(4, 2);
+const END_ROW: FactKind = FactKind(4, 2);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Base {
@@ -31,9 +31,9 @@ enum Base {
 }
 
 /// The name, the number of files, k, and the rows and columns.
-type File = (&'static str, usize, Base, fn(&mut StableRng) -> [u64; 2]);
+type RangeFile = (&'static str, usize, Base, fn(&mut StableRng) -> [u64; 2]);
 
-const FILES: [File; 13] = [
+const FILES: [RangeFile; 13] = [
     ("small", 2, Base::Small, |rng| [rng.between(1, 3), rng.between(1, 4)]),
     ("group-m-up-to-5", 2, Base::Any, |rng| [rng.between(1, 6), rng.between(1, 5)]),
     ("group-n-1", 4, Base::Any, |rng| [1, rng.between(1, 9)]),

@@ -5,7 +5,7 @@ use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
 
 /// A name, a description, and whether it thinks that a battle on `n` cells is won.
-type Row = (&'static str, &'static str, fn(n: u64, &ThreeBattles) -> bool);
+type BattleMistake = (&'static str, &'static str, fn(n: u64, &ThreeBattles) -> bool);
 
 fn wins(pile: u64, step: u64, other_step: u64) -> bool {
     Subtraction::new(step, other_step).grundy(pile) != 0
@@ -16,7 +16,7 @@ fn third(n: u64, case: &ThreeBattles) -> [u64; 3] {
     [(n - 1) % case.c.saturating_add(case.d), case.c.min(case.d), case.c.max(case.d)]
 }
 
-const FIRST: [Row; 5] = [
+const FIRST: [BattleMistake; 5] = [
     ("pile-is-n", "the pile is n, not n - 1", |n, case| n / case.a % 2 == 1),
     ("pile-is-n-2", "the token may not land on the last cell", |n, case| {
         n.saturating_sub(2) / case.a % 2 == 1
@@ -28,7 +28,7 @@ const FIRST: [Row; 5] = [
     ("ignored", "it is always won", |_, _| true),
 ];
 
-const SECOND: [Row; 8] = [
+const SECOND: [BattleMistake; 8] = [
     ("pile-is-n", "the pile is n, not n - 1", |n, case| wins(n, 1, case.b)),
     ("parity-only", "only the pile's parity counts, even for an even b", |n, _| n % 2 == 0),
     ("no-value-2", "a remainder of b is lost", |n, case| {
@@ -45,7 +45,7 @@ const SECOND: [Row; 8] = [
     ("ignored", "it is always won", |_, _| true),
 ];
 
-const THIRD: [Row; 10] = [
+const THIRD: [BattleMistake; 10] = [
     ("pile-is-n", "the pile is n, not n - 1", |n, case| wins(n, case.c, case.d)),
     ("steps-in-order", "c is taken to be the shorter step", |n, case| {
         let [rest, ..] = third(n, case);

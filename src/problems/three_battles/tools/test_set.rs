@@ -3,7 +3,7 @@
 //! A slip in one battle is hidden when another is lost anyway. So a case has either all three won,
 //! which tests them all, or exactly one lost, which tests that one.
 
-use crate::problems::kit::coverage::{Coverage, Facts, Kind};
+use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
@@ -15,13 +15,13 @@ const SAMPLE: [[u64; 7]; 3] =
 const CANDIDATES: usize = 400;
 
 /// Where the pile lies in its period, in the first period or a later one.
-const BOUNDARY: Kind = Kind(0, 16);
+const BOUNDARY: FactKind = FactKind(0, 16);
 /// The same, for each way in which the two steps can be related.
-const BOUNDARY_BY_STEPS: Kind = Kind(1, 8);
+const BOUNDARY_BY_STEPS: FactKind = FactKind(1, 8);
 /// The same, for steps and piles of each size.
-const BOUNDARY_BY_SCALE: Kind = Kind(2, 4);
+const BOUNDARY_BY_SCALE: FactKind = FactKind(2, 4);
 /// A value at or beside one of its limits.
-const LIMIT: Kind = Kind(3, 12);
+const LIMIT: FactKind = FactKind(3, 12);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scale {

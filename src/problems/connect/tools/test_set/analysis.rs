@@ -43,7 +43,7 @@ impl Attempt {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Peg {
+pub struct AnalysedPeg {
     /// The number of its move, from 1, or 0 for an empty hole.
     pub time: u8,
     /// Both include the attempts of later pegs.
@@ -51,7 +51,7 @@ pub struct Peg {
     pub refused: Directions,
 }
 
-impl Peg {
+impl AnalysedPeg {
     pub fn is_black(self) -> bool {
         self.time % 2 == 1
     }
@@ -60,7 +60,7 @@ impl Peg {
 pub struct Analysis {
     board: Board,
     pub size: u8,
-    pub pegs: PerHole<Peg>,
+    pub pegs: PerHole<AnalysedPeg>,
 }
 
 impl Analysis {
@@ -70,14 +70,17 @@ impl Analysis {
 
     /// Plays a game within the contest's limits, and returns its answer if it is legal.
     pub fn play(&mut self, game: &Game) -> Option<bool> {
-        self.board.moves().iter().for_each(|&hole| self.pegs[hole] = Peg::default());
+        self.board.moves().iter().for_each(|&hole| self.pegs[hole] = AnalysedPeg::default());
         self.board.restart_contest(game.size);
         self.size = game.size;
         for (index, &hole) in game.moves.iter().enumerate() {
             let placement = self.board.preview(hole).ok()?;
             self.board.commit(placement);
-            self.pegs[hole] =
-                Peg { time: index as u8 + 1, made: placement.linked, refused: placement.blocked };
+            self.pegs[hole] = AnalysedPeg {
+                time: index as u8 + 1,
+                made: placement.linked,
+                refused: placement.blocked,
+            };
             placement.linked.for_each(|to| self.pegs[hole.step(to)].made.0 |= to.reversed().bit());
             placement
                 .blocked

@@ -5,7 +5,7 @@ use super::facts::{find_facts, wrapped};
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, Offset, Player};
 use crate::problems::connect::generate::{Generator, GeneratorScratch, along_an_edge};
-use crate::problems::kit::coverage::{Coverage, Facts, Kind};
+use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::rng::StableRng;
 
 /// How many moves a climb may play, over all the games that it tries. Counting moves, and not time,
@@ -15,15 +15,15 @@ const MOVES_PER_CLIMB: usize = 200_000;
 const STARTING_SHARE: usize = 12;
 
 #[derive(Clone, Copy)]
-pub enum Goal<'a> {
+pub enum ClimbGoal<'a> {
     /// What the game adds to the coverage, favouring some kinds of fact.
-    Facts(&'a Coverage, &'a [Kind]),
+    Facts(&'a Coverage, &'a [FactKind]),
     /// The sum of something over all the pegs.
-    Most(fn(super::analysis::Peg) -> usize),
+    Most(fn(super::analysis::AnalysedPeg) -> usize),
 }
 
 pub struct Climber<'a> {
-    goal: Goal<'a>,
+    goal: ClimbGoal<'a>,
     is_won: bool,
     analysis: Analysis,
     facts: Facts,
@@ -39,7 +39,7 @@ struct Scored {
 }
 
 impl<'a> Climber<'a> {
-    pub fn new(goal: Goal<'a>, is_won: bool) -> Self {
+    pub fn new(goal: ClimbGoal<'a>, is_won: bool) -> Self {
         Self { goal, is_won, analysis: Analysis::new(), facts: Facts::default() }
     }
 
@@ -83,11 +83,11 @@ impl<'a> Climber<'a> {
         (self.analysis.play(&game)? == self.is_won).then_some(())?;
         let pegs = game.moves.iter().map(|&hole| self.analysis.pegs[hole]);
         let (score, deciding) = match self.goal {
-            Goal::Facts(coverage, focus) => {
+            ClimbGoal::Facts(coverage, focus) => {
                 let deciding = find_facts(&self.analysis, self.is_won, &mut self.facts);
                 (coverage.gain(&self.facts, focus), deciding)
             }
-            Goal::Most(count) => (pegs.clone().map(count).sum::<usize>() as u64, Vec::new()),
+            ClimbGoal::Most(count) => (pegs.clone().map(count).sum::<usize>() as u64, Vec::new()),
         };
         (score >= least).then_some(())?;
         let idle =

@@ -1,6 +1,6 @@
 //! Games on the largest board that have as much of something as the limits allow.
 
-use super::climb::{Climber, Goal};
+use super::climb::{ClimbGoal, Climber};
 use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, PegSet, PlannedLinks};
 use crate::rng::StableRng;
 
@@ -61,7 +61,9 @@ pub fn most_links(rng: &mut StableRng) -> Vec<Game> {
 
     let mut games = Vec::from(mirrored(&won));
     for (start, is_won) in [(lost, false), (won, true)] {
-        for goal in [Goal::Most(|peg| peg.made.count()), Goal::Most(|peg| peg.refused.count())] {
+        for goal in
+            [ClimbGoal::Most(|peg| peg.made.count()), ClimbGoal::Most(|peg| peg.refused.count())]
+        {
             games.extend(mirrored(&Climber::new(goal, is_won).climb_from(start.clone(), rng, 12)));
         }
     }

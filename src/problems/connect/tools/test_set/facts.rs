@@ -13,40 +13,40 @@
 use super::analysis::{Analysis, Attempt, PerHole};
 use crate::game::crossing::CROSSERS;
 use crate::game::{CONTEST_SIZES, Directions, Hole, Offset};
-use crate::problems::kit::coverage::{Facts, Kind};
+use crate::problems::kit::coverage::{FactKind, Facts};
 
 /// One crosser alone refuses a link, for each pair of colours.
-pub const CROSSING: Kind = Kind(0, 120);
+pub const CROSSING: FactKind = FactKind(0, 120);
 /// The same, with the two links reaching an edge or the line beside it.
-pub const CROSSING_AT_EDGE: Kind = Kind(1, 40);
+pub const CROSSING_AT_EDGE: FactKind = FactKind(1, 40);
 /// A link is made in some direction, by a new peg at some distance from the edges.
-pub const LINK: Kind = Kind(2, 16);
+pub const LINK: FactKind = FactKind(2, 16);
 /// The chain leaves a peg at some distance from the edges in some direction.
-pub const STEP: Kind = Kind(3, 16);
+pub const STEP: FactKind = FactKind(3, 16);
 /// A link is made in spite of an older one nearby, which does not cross it.
-pub const NEIGHBOUR: Kind = Kind(4, 2);
+pub const NEIGHBOUR: FactKind = FactKind(4, 2);
 /// A link is made between the two pegs of a crosser that is not there, or not yet.
-pub const UNLINKED: Kind = Kind(5, 6);
+pub const UNLINKED: FactKind = FactKind(5, 6);
 /// A link is one of so many that its peg makes at once, or has in the end.
-pub const FAN: Kind = Kind(6, 16);
+pub const FAN: FactKind = FactKind(6, 16);
 /// A link is made by a peg whose link in another direction is made too, or refused.
-pub const SIBLING: Kind = Kind(7, 6);
+pub const SIBLING: FactKind = FactKind(7, 6);
 /// The winning peg is at an end of the chain or in the middle.
-pub const LAST_PEG: Kind = Kind(8, 20);
+pub const LAST_PEG: FactKind = FactKind(8, 20);
 /// For each N, a chain uses each edge, or falls just short of an endzone.
-pub const SIZE: Kind = Kind(9, 24);
+pub const SIZE: FactKind = FactKind(9, 24);
 /// Two halves of a chain are close, but no knight's move apart. A board that wraps may join them.
-pub const GAP: Kind = Kind(10, 8);
+pub const GAP: FactKind = FactKind(10, 8);
 /// A deciding link ends in this very hole.
-pub const HOLE: Kind = Kind(11, 4);
+pub const HOLE: FactKind = FactKind(11, 4);
 /// Other pegs in an endzone lead nowhere, before the right one or after it.
-pub const DECOY: Kind = Kind(12, 30);
+pub const DECOY: FactKind = FactKind(12, 30);
 
 /// On the largest board, a link at an edge has a crosser that would run from a peg off the board. A
 /// bounds check that is off by one looks for its other peg in some other memory.
-pub const OFF_BOARD: Kind = Kind(13, 30);
+pub const OFF_BOARD: FactKind = FactKind(13, 30);
 /// The same, with a peg of that colour where a flat array would put the other end.
-pub const WRAP: Kind = Kind(14, 100);
+pub const WRAP: FactKind = FactKind(14, 100);
 
 /// Lists the facts of the game in `analysis`, and returns the links that decide it.
 pub fn find_facts(analysis: &Analysis, is_won: bool, facts: &mut Facts) -> Vec<Attempt> {

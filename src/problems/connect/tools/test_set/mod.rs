@@ -8,12 +8,12 @@ mod climb;
 mod extremes;
 mod facts;
 
-use self::climb::{Climber, Goal};
+use self::climb::{ClimbGoal, Climber};
 use self::facts::*;
 use crate::game::{CONTEST_DATASETS, Game};
 use crate::pipeline::Threads;
 use crate::problems::connect::generate::{Generator, Shape};
-use crate::problems::kit::coverage::{Coverage, Kind};
+use crate::problems::kit::coverage::{Coverage, FactKind};
 use crate::problems::kit::problem::{Answers, TestSet};
 use crate::rng::StableRng;
 
@@ -21,12 +21,12 @@ use crate::rng::StableRng;
 const GAMES_PER_BATCH: usize = 2;
 
 #[derive(Clone, Copy)]
-enum Recipe {
+enum FileRecipe {
     Sample,
     /// The facts to favour, the shape to start from, the sizes in turn, and how many are won.
-    Covering(&'static [Kind], Shape, &'static [u8], usize),
+    Covering(&'static [FactKind], Shape, &'static [u8], usize),
     /// As `Covering`, from long games on the largest board whose chains keep to an edge.
-    AlongEdges(&'static [Kind], usize),
+    AlongEdges(&'static [FactKind], usize),
     Built(fn(&mut StableRng) -> Vec<Game>),
 }
 
@@ -34,8 +34,8 @@ const EVERY_SIZE: [u8; 20] =
     [4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 20, 19, 4];
 
 /// Each name, its number of files, and how they are made.
-const FILES: [(&str, usize, Recipe); 14] = {
-    use Recipe::*;
+const FILES: [(&str, usize, FileRecipe); 14] = {
+    use FileRecipe::*;
     use Shape::*;
     [
         ("sample", 1, Sample),
@@ -61,13 +61,13 @@ pub fn files(seed: u64, threads: &Threads) -> TestSet<'_, Game> {
     Box::new(files.zip(0..).map(move |((name, _, recipe), number)| {
         let rng = &mut StableRng::new(seed, number);
         let games = match recipe {
-            Recipe::Sample => sample(),
-            Recipe::Built(build) => build(rng),
-            Recipe::AlongEdges(focus, wins) => {
+            FileRecipe::Sample => sample(),
+            FileRecipe::Built(build) => build(rng),
+            FileRecipe::AlongEdges(focus, wins) => {
                 let plans = answers(wins, rng).into_iter().map(|is_won| (None, is_won, rng.word()));
                 cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
             }
-            Recipe::Covering(focus, shape, sizes, wins) => {
+            FileRecipe::Covering(focus, shape, sizes, wins) => {
                 let plans = sizes.iter().cycle().zip(answers(wins, rng)).map(|(&size, is_won)| {
                     let generator = Generator::new(rng.word()).shape(shape).sizes(size..=size);
                     (Some(generator.expect("the sizes are valid")), is_won, rng.word())
@@ -90,14 +90,14 @@ fn answers(wins: usize, rng: &mut StableRng) -> Vec<bool> {
 /// A game for each plan: where to start from, the answer wanted, and a seed.
 fn cover(
     coverage: &mut Coverage,
-    focus: &[Kind],
+    focus: &[FactKind],
     plans: &[(Option<Generator>, bool, u64)],
     threads: &Threads,
 ) -> Vec<Game> {
     let mut games = Vec::new();
     for batch in plans.chunks(GAMES_PER_BATCH) {
         let climbed = threads.map(batch, |(generator, is_won, seed)| {
-            Climber::new(Goal::Facts(coverage, focus), *is_won)
+            Climber::new(ClimbGoal::Facts(coverage, focus), *is_won)
                 .climb(generator.as_ref(), &mut StableRng::new(*seed, 0))
         });
         for (game, facts) in climbed {
