@@ -10,8 +10,8 @@ use crate::engine::lists::Opening;
 use crate::engine::{Engine, EngineRunner, PackedGames};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
 use crate::lock::lock;
-use crate::pipeline::{Judged, Pipeline, Threads};
-use crate::problems::connect::reader::GameReader;
+use crate::pipeline::Threads;
+use crate::problems::{self, PROBLEMS, Problem, connect};
 use crate::simd::SimdLevel;
 use crate::suite_error::SuiteError;
 use crate::verdict::Verdict;
@@ -27,6 +27,7 @@ const PLAYOUTS_PER_ROUND: u64 = 1 << 20;
 ///
 /// It keeps its threads and its working memory from call to call, so use one for many batches.
 pub struct Judge {
+    problem: &'static Problem,
     engine: Engine,
     threads: Threads,
     idle_runners: Mutex<Vec<EngineRunner>>,
@@ -74,6 +75,12 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
+/// A name that is not one of the problems'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the problem must be one of {}", PROBLEMS.map(|problem| problem.name).join(", "))]
+#[non_exhaustive]
+pub struct UnknownProblem;
+
 impl Default for Judge {
     fn default() -> Self {
         Self::new()
@@ -83,7 +90,12 @@ impl Default for Judge {
 impl Judge {
     /// A judge with the fastest engine and a thread for each core.
     pub fn new() -> Self {
-        Self { engine: Engine::Auto, threads: Threads::new(None), idle_runners: Mutex::default() }
+        Self {
+            problem: &connect::PROBLEM,
+            engine: Engine::Auto,
+            threads: Threads::new(None),
+            idle_runners: Mutex::default(),
+        }
     }
 
     /// Uses this engine.
@@ -96,6 +108,22 @@ impl Judge {
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Threads::new(NonZero::new(threads)), ..self }
+    }
+
+    /// Makes [`suite`](Self::suite) read the input of another problem: `three-battles` or
+    /// `shooting-range`. Twixt is `connect`. No other method is affected.
+    ///
+    /// ```
+    /// let judge = twixt_judge::Judge::new().problem("three-battles")?;
+    /// judge.suite("1\n7 11 15 2 6 3 5\n".as_bytes(), |first_wins| assert!(first_wins))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no problem has that name.
+    pub fn problem(self, name: &str) -> Result<Self, UnknownProblem> {
+        Ok(Self { problem: problems::named(name).ok_or(UnknownProblem)?, ..self })
     }
 
     /// For each game, whether its last move wins.
@@ -226,9 +254,10 @@ impl Judge {
         mut on_verdict: impl FnMut(bool) + Send,
     ) -> Result<Summary, SuiteError> {
         let (mut summary, mut fault) = (Summary::default(), None);
-        Pipeline { engine: self.engine, ..Pipeline::new(&self.threads.separate()) }.run_reader(
+        let threads = self.threads.separate();
+        self.problem.pipeline(&threads, self.engine, SimdLevel::default()).run_reader(
             text,
-            |judged: Judged<'_, GameReader>| judged.verdicts.to_vec(),
+            |judged| judged.verdicts.to_vec(),
             |report| {
                 summary.games += report.totals.cases;
                 report.output.into_iter().for_each(|verdict| on_verdict(verdict == Verdict::Yes));

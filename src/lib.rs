@@ -20,10 +20,8 @@
 //! The default `cli` feature builds the `twixt` command. A library user can turn it off.
 //! The `arbitrary` feature implements that crate's trait for [`Game`].
 
-#![cfg_attr(not(feature = "internals"), deny(missing_docs))]
-// The default build reports dead code. Without the command, or without `run` and `stress`, which
-// need Unix, some of their helpers are idle.
-#![cfg_attr(not(all(feature = "cli", unix)), expect(dead_code))]
+// The tools add nothing to the supported API, but their hidden module would be checked too.
+#![cfg_attr(not(feature = "tools"), deny(missing_docs))]
 
 mod characters;
 mod descent;
@@ -44,11 +42,11 @@ mod verdict;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod contest;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod files;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 mod records;
 
 /// The `twixt` command. It is public only so that `main.rs` can call it, and is not supported.
@@ -61,20 +59,21 @@ pub use game::{
     BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
     NotAContestGame, Outcome, OwnLinks, Player,
 };
-pub use judge::{Judge, Summary, Tally};
+pub use judge::{Judge, Summary, Tally, UnknownProblem};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};
 pub use problems::connect::text::ParseGameError;
 pub use suite_error::{SuiteError, SuiteErrorKind};
 
-/// For this package's own tests, benchmarks and fuzz targets. It may change at any time.
-#[cfg(feature = "internals")]
+/// For this package's own tests, benchmarks and fuzz targets, and all that `tools` offers without
+/// the command. It may change at any time.
+#[cfg(any(feature = "internals", all(feature = "tools", not(feature = "cli"))))]
 #[doc(hidden)]
 pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     open!(contest, diagnostic, draw, engine, files, game, input, pipeline, problems, records);
-    open!(rng, simd, verdict);
+    open!(rng, simd, sys, verdict);
 }
 
 #[cfg(doctest)]

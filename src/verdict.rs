@@ -1,4 +1,4 @@
-//! The answer to one case of any problem, and the words for it.
+//! The answer to one case of any problem.
 
 /// The outcome for one case of a suite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,13 +4,13 @@ use std::hint::black_box;
 use std::num::NonZero;
 
 use criterion::{Criterion, Throughput};
-use twixt_judge::internals::pipeline::{Pipeline, Threads};
-use twixt_judge::internals::problems::kit::problem::{Problem, file_text};
-use twixt_judge::internals::problems::rows::{Puzzle, RowReader};
+use twixt_judge::internals::pipeline::Threads;
+use twixt_judge::internals::problems::rows::Puzzle;
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
 
 use crate::pipeline::{judge, saved};
+use twixt_judge::internals::problems::{Problem, shooting_range, three_battles};
 
 const LARGEST: &str = include_str!("../../tests/data/impartial/shooting-range-largest.in");
 const LARGEST_ANSWERS: &str = include_str!("../../tests/data/impartial/shooting-range-largest.ans");
@@ -53,35 +53,36 @@ fn plain_judge<G: Puzzle>(text: &str, wins: impl Fn(&[u64]) -> bool) -> String {
 
 fn from_text<G: Puzzle>(
     criterion: &mut Criterion,
-    name: &str,
+    problem: &Problem,
     [text, answers]: [&str; 2],
     units: u64,
     wins: impl Fn(&[u64]) -> bool,
 ) {
     let (_file, source) = saved(text.as_bytes());
-    let mut group = criterion.benchmark_group(name);
+    let mut group = criterion.benchmark_group(problem.name);
     group.throughput(Throughput::Elements(units));
     group.bench_function("plain-loop", |bencher| {
         bencher.iter(|| assert!(plain_judge::<G>(text, &wins) == answers))
     });
     for (name, threads) in [("1-thread", 1), ("2-threads", 2)] {
         let threads = Threads::new(NonZero::new(threads));
-        let pipeline = Pipeline::new(&threads);
+        let pipeline = problem.pipeline(&threads, Default::default(), Default::default());
         group.bench_function(name, |bencher| {
-            bencher
-                .iter(|| assert!(judge::<RowReader<G>>(&pipeline, &source) == answers.as_bytes()))
+            bencher.iter(|| assert!(judge(problem, &pipeline, &source) == answers.as_bytes()))
         });
     }
 }
 
 pub fn bench(criterion: &mut Criterion) {
-    let cases = ThreeBattles::generate(1, 0..100_000).repeat(10);
-    let text = String::from_utf8(file_text(&cases)).unwrap();
-    let (cases, wins): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
+    let tools = &three_battles::PROBLEM.tools;
+    let cases = vec![(tools.tests.generate)(1, 0..100_000); 10].concat();
+    let text = String::from_utf8(tools.file.text(&cases)).unwrap();
+    let (cases, wins): (Vec<_>, Vec<_>) =
+        cases.iter().map(|(case, wins)| (*case.get::<ThreeBattles>(), *wins)).unzip();
     let answers: String = wins.iter().map(|&wins| if wins { "YES\n" } else { "NO\n" }).collect();
     from_text::<ThreeBattles>(
         criterion,
-        "three-battles",
+        &three_battles::PROBLEM,
         [&text, &answers],
         cases.len() as u64,
         plain_battles,
@@ -109,7 +110,7 @@ pub fn bench(criterion: &mut Criterion) {
     let cells = ranges.iter().map(Puzzle::cost).sum();
     from_text::<ShootingRange>(
         criterion,
-        "shooting-range",
+        &shooting_range::PROBLEM,
         [LARGEST, LARGEST_ANSWERS],
         cells,
         plain_range,

@@ -11,15 +11,16 @@ use twixt_judge::internals::pipeline::{Judged, Pipeline, Reader, Threads};
 use twixt_judge::internals::problems::connect::reader::GameReader;
 
 use crate::suites::{FULL, Suite, TINY};
+use twixt_judge::internals::problems::{Problem, connect};
 
 const COPIES: usize = 32;
 
 /// The verdicts, as text.
-pub fn judge<R: Reader>(pipeline: &Pipeline<'_>, source: &Source) -> Vec<u8> {
+pub fn judge(problem: &Problem, pipeline: &Pipeline<'_>, source: &Source) -> Vec<u8> {
     let mut output = Vec::new();
     pipeline.run(
         std::slice::from_ref(source),
-        |judged: Judged<'_, R>| R::WORDS.lines(judged.verdicts),
+        |judged: Judged<'_>| problem.tools.words.lines(judged.verdicts),
         |report| {
             output.extend_from_slice(&report.output);
             ControlFlow::Continue(())
@@ -41,7 +42,7 @@ pub fn bench(criterion: &mut Criterion) {
 }
 
 fn bench_suite(criterion: &mut Criterion, name: &str, suite: &Suite) {
-    let answers = GameReader::WORDS.lines(&suite.verdicts).repeat(COPIES);
+    let answers = connect::PROBLEM.tools.words.lines(&suite.verdicts).repeat(COPIES);
     let (_file, source) = saved(&suite.text.repeat(COPIES));
     let mut group = criterion.benchmark_group(name);
     group.throughput(suite.moves(COPIES));
@@ -52,10 +53,11 @@ fn bench_suite(criterion: &mut Criterion, name: &str, suite: &Suite) {
         ("blocks-of-16m", 1, Some(1 << 24)),
     ] {
         let threads = Threads::new(NonZero::new(threads));
-        let mut pipeline = Pipeline::new(&threads);
+        let mut pipeline =
+            connect::PROBLEM.pipeline(&threads, Default::default(), Default::default());
         pipeline.block_bytes = block_bytes.unwrap_or(pipeline.block_bytes);
         group.bench_function(name, |bencher| {
-            bencher.iter(|| assert!(judge::<GameReader>(&pipeline, &source) == answers))
+            bencher.iter(|| assert!(judge(&connect::PROBLEM, &pipeline, &source) == answers))
         });
     }
 
@@ -64,9 +66,9 @@ fn bench_suite(criterion: &mut Criterion, name: &str, suite: &Suite) {
         bencher.iter_custom(|iterations| {
             let frame = |_| {
                 reader.clear();
-                let (mut block, _) = reader.lex(&suite.text);
+                reader.lex(&suite.text);
                 let start = Instant::now();
-                let (games, _) = reader.frame(&mut block, &mut Default::default());
+                let (games, _) = reader.frame(&mut Default::default());
                 assert_eq!(games.len(), suite.games.len());
                 start.elapsed()
             };

@@ -1,8 +1,9 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
+use twixt_judge::internals::problems::connect;
+use twixt_judge::internals::problems::kit::erased;
 
 use criterion::Throughput;
-use twixt_judge::internals::problems::kit::problem::file_text;
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Generator, Shape};
 
@@ -16,7 +17,7 @@ impl Suite {
     pub fn new(shape: Shape, sizes: RangeInclusive<u8>, count: u64) -> Self {
         let generator = Generator::new(1).shape(shape).sizes(sizes).unwrap();
         let cases: Vec<_> = (0..count).map(|index| generator.game(index)).collect();
-        let text = file_text(&cases);
+        let text = connect::PROBLEM.tools.file.text(&erased(cases.clone()));
         let (games, verdicts) =
             cases.into_iter().map(|(game, won)| (game, Verdict::from(won))).unzip();
         Self { games, verdicts, text }

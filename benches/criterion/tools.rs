@@ -1,7 +1,6 @@
 //! Generating and replaying, on one thread.
 
 use criterion::Criterion;
-use twixt_judge::internals::problems::kit::problem::{Problem, file_text};
 use twixt_judge::internals::records::notation::Square;
 use twixt_judge::internals::records::replay::{Replayer, Rules};
 use twixt_judge::internals::records::result::GameResult;
@@ -10,12 +9,17 @@ use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Shape};
 
 use crate::suites::{MIXED, Suite};
+use twixt_judge::internals::problems::connect;
 
 pub fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tools");
     group.throughput(MIXED.moves(1)).bench_function("generate", |bencher| {
         bencher.iter(|| {
-            assert!(file_text(&Game::generate(1, 0..MIXED.games.len() as u64)) == MIXED.text);
+            let tools = &connect::PROBLEM.tools;
+            assert!(
+                tools.file.text(&(tools.tests.generate)(1, 0..MIXED.games.len() as u64))
+                    == MIXED.text
+            );
         });
     });
 

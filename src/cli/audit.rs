@@ -3,16 +3,13 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::console::{self, Exit, Failure, json_line};
-use super::options::{
-    CatalogueOption, FolderOption, OutputFormat, ProblemOption, ThreadsOption, pipeline,
-    with_problem,
-};
+use super::options::{CatalogueOption, FolderOption, OutputFormat, ProblemOption, ThreadsOption};
 use crate::contest::making::audit::{Audit, Finding};
 use crate::diagnostic::{counted, listed};
 use crate::files::folder::SUITES;
 use crate::files::source::Source;
+use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
-use crate::problems::kit::problem::Problem;
 
 const EXAMPLES: &str = "\
 Exit status: 0 every mistake is exposed, 1 some slip through.
@@ -42,19 +39,19 @@ pub struct AuditArgs {
 }
 
 pub fn run(args: &AuditArgs) -> Result<Exit, Failure> {
-    with_problem!(args.problem, audit(args))
-}
-
-fn audit<P: Problem>(args: &AuditArgs) -> Result<Exit, Failure> {
+    let problem = args.problem.tools();
     let (sources, threads) = (args.folders.sources(&args.paths, SUITES)?, args.threads.get());
-    let mistakes = P::mistakes(args.catalogue.number);
-    let audit = Audit::of(mistakes, &sources, &pipeline::<P>(&threads), console::report)?;
+    let mistakes = (problem.mistakes)(args.catalogue.number);
+    let audit =
+        Audit::of(problem, mistakes, &sources, &args.problem.pipeline(&threads), console::report)?;
     let text = match args.format {
-        OutputFormat::Text => {
-            [mistakes_table(&audit, &sources), files_table(&audit, &sources), summary(&audit)]
-                .concat()
-                .into_bytes()
-        }
+        OutputFormat::Text => [
+            mistakes_table(problem, &audit, &sources),
+            files_table(&audit, &sources),
+            summary(problem, &audit),
+        ]
+        .concat()
+        .into_bytes(),
         OutputFormat::Jsonl => rows(&audit, &sources),
     };
     let finding = if audit.is_complete() { Exit::SUCCESS } else { Exit::FINDING };
@@ -62,7 +59,7 @@ fn audit<P: Problem>(args: &AuditArgs) -> Result<Exit, Failure> {
 }
 
 /// The mistakes that were missed come last, where they stay on the screen.
-fn mistakes_table<P: Problem>(audit: &Audit<P>, sources: &[Source]) -> String {
+fn mistakes_table(problem: &ProblemTools, audit: &Audit, sources: &[Source]) -> String {
     let (needed, mut exposed, mut missed) = (audit.needed_sources(), String::new(), String::new());
     for Finding { mistake: Mistake { name, description, .. }, exposures } in &audit.findings {
         let others = if exposures.len() > 1 { ", and by other files" } else { "" };
@@ -70,9 +67,7 @@ fn mistakes_table<P: Problem>(audit: &Audit<P>, sources: &[Source]) -> String {
             Some(by) => {
                 exposed += &format!(
                     "exposed  {name:27}  by {} {} of {}{others}\n",
-                    P::WORDS.case,
-                    by.case,
-                    sources[by.source]
+                    problem.words.case, by.case, sources[by.source]
                 )
             }
             None => missed += &format!("MISSED   {name:27}  {description}\n"),
@@ -81,13 +76,14 @@ fn mistakes_table<P: Problem>(audit: &Audit<P>, sources: &[Source]) -> String {
     exposed + &missed + "\n"
 }
 
-fn files_table<P: Problem>(audit: &Audit<P>, sources: &[Source]) -> String {
+fn files_table(audit: &Audit, sources: &[Source]) -> String {
     if sources.len() < 2 {
         return String::new();
     }
     let (needed, mut text) = (audit.needed_sources(), String::new());
     for &source in &needed {
-        let is_alone = |finding: &&Finding<P>| matches!(finding.exposures[..], [only] if only.source == source);
+        let is_alone =
+            |finding: &&Finding| matches!(finding.exposures[..], [only] if only.source == source);
         let names = Vec::from_iter(
             audit.findings.iter().filter(is_alone).map(|finding| &finding.mistake.name),
         );
@@ -112,7 +108,7 @@ fn files_table<P: Problem>(audit: &Audit<P>, sources: &[Source]) -> String {
     text + "\n"
 }
 
-fn summary<P: Problem>(audit: &Audit<P>) -> String {
+fn summary(problem: &ProblemTools, audit: &Audit) -> String {
     let kinds = [
         (MistakeKind::Table, "table mistakes"),
         (MistakeKind::Other, "other mistakes"),
@@ -125,7 +121,8 @@ fn summary<P: Problem>(audit: &Audit<P>) -> String {
         (total > 0).then(|| format!("{exposed} of {total} {noun}"))
     });
     let advice = "`twixt gen --test-set --out DIR` writes files that expose them all.\n";
-    let (cases, scores) = (counted(audit.cases, P::WORDS.case), Vec::from_iter(scores).join(", "));
+    let (cases, scores) =
+        (counted(audit.cases, problem.words.case), Vec::from_iter(scores).join(", "));
     format!("Exposed by {cases}: {scores}.\n{}", if audit.is_complete() { "" } else { advice })
 }
 
@@ -140,7 +137,7 @@ struct FindingRow<'a> {
     files: Vec<String>,
 }
 
-fn rows<P>(audit: &Audit<P>, sources: &[Source]) -> Vec<u8> {
+fn rows(audit: &Audit, sources: &[Source]) -> Vec<u8> {
     let mut text = Vec::new();
     for Finding { mistake: Mistake { name, description, kind, .. }, exposures } in &audit.findings {
         let files = Vec::from_iter(exposures.iter().map(|by| sources[by.source].name()));

@@ -1,14 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit, Failure, note};
-use super::options::{ProblemOption, ThreadsOption, pipeline, with_problem};
+use super::options::{ProblemOption, ThreadsOption};
 use super::protocol::{Protocol, ProtocolArguments};
 use crate::contest::checking::answers::{AnswerChecker, Strictness};
 use crate::contest::checking::check::{CheckResult, check};
 use crate::diagnostic::Fallible;
 use crate::files::Destinations;
 use crate::files::source::Source;
-use crate::problems::kit::problem::Problem;
 
 const USAGE: &str = "twixt check [OPTIONS] INPUT OUTPUT [ANSWER]
        twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
@@ -122,7 +121,7 @@ pub fn run(args: &CheckArgs, judge: &ProtocolArguments) -> Result<Exit, Failure>
     let (mut mark, details) = match &files {
         Ok(files) => {
             Destinations::protect_from_stdout(files.inputs())?;
-            with_problem!(args.problem, mark_files(files, args, strictness))
+            mark_files(files, args, strictness)
         }
         Err(usage) => (CheckResult::JuryFault, usage.clone()),
     };
@@ -144,16 +143,13 @@ pub fn run(args: &CheckArgs, judge: &ProtocolArguments) -> Result<Exit, Failure>
     Ok(exit)
 }
 
-fn mark_files<P: Problem>(
-    files: &Files,
-    args: &CheckArgs,
-    strictness: Strictness,
-) -> (CheckResult, String) {
+fn mark_files(files: &Files, args: &CheckArgs, strictness: Strictness) -> (CheckResult, String) {
+    let problem = args.problem.tools();
     let output = match files.output.bytes() {
-        Ok(bytes) => AnswerChecker::of_output(P::WORDS, strictness, bytes),
+        Ok(bytes) => AnswerChecker::of_output(problem.words, strictness, bytes),
         // Under testlib, a solution that wrote no file has produced malformed output.
         Err(error) if args.protocol == Some(Protocol::Testlib) => {
-            AnswerChecker::new(P::WORDS, Err(error))
+            AnswerChecker::new(problem.words, Err(error))
         }
         Err(error) => {
             return (CheckResult::JuryFault, format!("cannot read {}: {error}", files.output));
@@ -163,5 +159,5 @@ fn mark_files<P: Problem>(
     let is_left_empty =
         |answer: &Source| args.protocol == Some(Protocol::Kattis) && answer.size() == Some(0);
     let answer = files.answer.as_ref().filter(|answer| !is_left_empty(answer));
-    check::<P>(&files.input, output, answer, &pipeline::<P>(&args.threads.get()))
+    check(problem, &files.input, output, answer, &args.problem.pipeline(&args.threads.get()))
 }

@@ -2,12 +2,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::console::{Exit, Failure, Output};
-use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, with_problem};
+use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption};
 use super::shape_options::ShapeOptions;
 use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, write_suite};
 use crate::files::{AtomicFile, Destinations};
 use crate::problems::connect::tools::strong::strong_suite;
-use crate::problems::kit::problem::{Problem, numbered_test_set};
+use crate::problems::kit::erased;
 
 const HELP: &str = "\
 Shapes:
@@ -63,29 +63,31 @@ pub struct GenArgs {
 
 pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
     if let (true, Some(folder)) = (args.test_set, &args.out) {
-        with_problem!(args.problem, write_test_set(args, folder))?;
+        write_test_set(args, folder)?;
     } else if args.problem.is_twixt() {
         write_games(args)?;
     } else if args.strong || args.games.are_given() {
         return Err(Failure::new("--strong, --size and --shape are for Twixt only"));
     } else {
-        with_problem!(args.problem, write_cases(args))?;
+        write_cases(args)?;
     }
     Ok(Exit::SUCCESS)
 }
 
 /// Every catalogue so far has the same test set, since that is built from the rules.
-fn write_test_set<P: Problem>(args: &GenArgs, folder: &std::path::Path) -> Result<(), Failure> {
+fn write_test_set(args: &GenArgs, folder: &std::path::Path) -> Result<(), Failure> {
+    let problem = args.problem.tools();
     let (mut folder, threads) =
-        (TestFolder::create(folder, &args.answer_extension)?, args.threads.get());
-    let mut files = numbered_test_set::<P>(args.seed.get(), &threads);
+        (TestFolder::create(problem, folder, &args.answer_extension)?, args.threads.get());
+    let mut files = problem.tests.numbered_test_set(args.seed.get(), &threads);
     Ok(files.try_for_each(|(name, cases)| folder.write(&name, &cases))?)
 }
 
-fn write_cases<P: Problem>(args: &GenArgs) -> Result<(), Failure> {
+fn write_cases(args: &GenArgs) -> Result<(), Failure> {
+    let problem = args.problem.tools();
     let seed = args.seed.get();
     write(args, &format!("{}-{seed}", args.problem.name), CASES_PER_JOB, &|indices| {
-        P::generate(seed, indices)
+        (problem.tests.generate)(seed, indices)
     })
 }
 
@@ -98,38 +100,40 @@ fn write_games(args: &GenArgs) -> Result<(), Failure> {
     let seed = args.seed.get();
     if args.strong {
         let suite = strong_suite(seed, &args.threads.get());
-        return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| suite.clone());
+        return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| erased(suite.clone()));
     }
     let (generator, name) = (args.games.generator(seed), format!("{}-{seed}", args.games.name()));
     write(args, &name, generator.batch_size().unwrap_or(CASES_PER_JOB), &|indices| {
-        generator.games(indices)
+        erased(generator.games(indices))
     })
 }
 
-fn write<P: Problem>(
+fn write(
     args: &GenArgs,
     name: &str,
     cases_per_job: u64,
-    generate: Generate<'_, P>,
+    generate: Generate<'_>,
 ) -> Result<(), Failure> {
-    let end = args.skip.checked_add(args.count.unwrap_or(P::MAX_CASES as u64));
+    let problem = args.problem.tools();
+    let end = args.skip.checked_add(args.count.unwrap_or(problem.file.max_cases as u64));
     let indices =
         args.skip..end.ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?;
     let threads = args.threads.get();
     if let Some(folder) = &args.out {
-        if !args.skip.is_multiple_of(P::MAX_CASES as u64) {
+        if !args.skip.is_multiple_of(problem.file.max_cases as u64) {
             let message = format!(
                 "with --out, --skip must be a multiple of {}, the size of a file",
-                P::MAX_CASES
+                problem.file.max_cases
             );
             return Err(Failure::new(message));
         }
-        let mut folder = TestFolder::create(folder, &args.answer_extension)?;
+        let mut folder = TestFolder::create(problem, folder, &args.answer_extension)?;
         return Ok(folder.write_numbered(name, generate, indices, &threads)?);
     }
     let answer_file = args.answers.as_deref().map(|path| Destinations::new([]).create(path));
     let (mut output, mut answer_file) = (Output::new()?, answer_file.transpose()?);
     let written = write_suite(
+        problem,
         generate,
         indices,
         cases_per_job,

@@ -2,13 +2,17 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::console::Failure;
 use crate::characters::{lines, printable};
 use crate::diagnostic::Diagnostic;
+use crate::engine::Engine;
 use crate::input::tokens::Tokens;
-use crate::problems::each_problem;
-use crate::problems::kit::problem::{Problem, file_text};
+use crate::pipeline::{Pipeline, Threads};
+use crate::problems::kit::ProblemTools;
+use crate::problems::{PROBLEMS, Problem};
+use crate::simd::SimdLevel;
 
 /// With no command the first argument is a path, so a mistyped command would be a missing file.
 pub fn mistyped_command(
@@ -34,16 +38,27 @@ pub fn mistyped_command(
         .then(|| Box::new(error.with_help(Some(format!("did you mean `twixt {nearest}`?")))).into())
 }
 
-/// For a faulty input to problem `P`: the other problem whose layout it starts with, if any.
-pub fn other_problem<P: Problem>(text: &[u8]) -> Option<String> {
-    let found = layout(text);
-    let names = each_problem!(|name, Other| (typical_layout::<Other>() == found).then_some(name));
-    let name = names.into_iter().flatten().next().filter(|_| typical_layout::<P>() != found)?;
-    Some(format!("this looks like another problem's input; try `--problem {name}`"))
+/// A problem's pipeline, whose errors say so when an input looks like another problem's.
+pub fn with_hints<'a>(
+    problem: &'static Problem,
+    threads: &'a Threads,
+    engine: Engine,
+    simd: SimdLevel,
+) -> Pipeline<'a> {
+    let hint = Arc::new(|text: &[u8]| other_problem(problem, text));
+    Pipeline { hint, ..problem.pipeline(threads, engine, simd) }
 }
 
-fn typical_layout<P: Problem>() -> (usize, Option<usize>) {
-    layout(&file_text(&P::generate(0, 0..1)))
+/// For a faulty input to `problem`: the other problem whose layout it starts with, if any.
+pub fn other_problem(problem: &Problem, text: &[u8]) -> Option<String> {
+    let found = layout(text);
+    let other = PROBLEMS.into_iter().find(|other| typical_layout(&other.tools) == found)?;
+    let advice = format!("this looks like another problem's input; try `--problem {}`", other.name);
+    (other.name != problem.name).then_some(advice)
+}
+
+fn typical_layout(problem: &ProblemTools) -> (usize, Option<usize>) {
+    layout(&problem.file.text(&(problem.tests.generate)(0, 0..1)))
 }
 
 /// How many numbers the first line has. If that is a lone count, how many the next one has too.

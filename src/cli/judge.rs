@@ -6,19 +6,17 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::console::{Exit, Failure, Output, json_line, note};
-use super::options::{
-    FolderOption, OutputFormat, ProblemOption, ThreadsOption, name_of, one_of, pipeline,
-    with_problem,
-};
+use super::hint::with_hints;
+use super::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption, name_of, one_of};
 use super::progress::Progress;
 use crate::diagnostic::counted;
 use crate::engine::{ENGINES, Engine};
 use crate::files::folder::{SUITES, has_extension, unpacked_name};
 use crate::files::source::Source;
 use crate::files::{AtomicFile, Destinations};
-use crate::pipeline::ordered::until_error;
+use crate::pipeline::jobs::until_error;
 use crate::pipeline::{Judged, Pipeline, Report, Status, Totals};
-use crate::problems::kit::problem::{Fault, Problem};
+use crate::problems::kit::{Fault, ProblemTools};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
@@ -84,11 +82,9 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
             "--explain is for the impartial games; `twixt show` explains a Twixt verdict",
         ));
     }
-    with_problem!(args.problem, judge(args))
-}
-
-fn judge<P: Problem>(args: &JudgeArgs) -> Result<Exit, Failure> {
     let start = Instant::now();
+    let problem = args.problem.tools();
+
     let sources = args.folders.sources(&args.paths, SUITES)?;
     let answers = args.write_answers.as_deref().map(|extension| answer_files(&sources, extension));
     let answers = answers.transpose()?;
@@ -107,16 +103,17 @@ fn judge<P: Problem>(args: &JudgeArgs) -> Result<Exit, Failure> {
     let threads = args.threads.get();
     let mut outcome = Ok(());
     let (engine, simd) = (args.engine, args.simd.unwrap_or_default());
-    Pipeline { engine, simd, keep_going: args.keep_going, ..pipeline::<P>(&threads) }.run(
+    let pipeline = with_hints(args.problem.get(), &threads, engine, simd);
+    Pipeline { keep_going: args.keep_going, ..pipeline }.run(
         &sources,
-        |judged| render::<P>(&judged, args, &sources),
+        |judged| render(&judged, problem, args, &sources),
         until_error(&mut outcome, |report| printer.print(report)),
     );
     let Printer { mut output, progress, last_faulty_source, totals, .. } = printer;
     drop(progress);
     let exit = Exit::of(outcome.and_then(|()| Ok(output.flush()?)));
     if args.stats {
-        print_stats::<P>(totals, start.elapsed().as_secs_f64(), args, threads.count());
+        print_stats(totals, start.elapsed().as_secs_f64(), args, threads.count());
     }
     Ok(if last_faulty_source.is_some() { Exit::FAULT } else { exit })
 }
@@ -132,20 +129,23 @@ struct VerdictRow<'a> {
     fault: Option<Fault>,
 }
 
-fn render<P: Problem>(
-    judged: &Judged<'_, P::Reader>,
+fn render(
+    judged: &Judged<'_>,
+    problem: &ProblemTools,
     args: &JudgeArgs,
     sources: &[Source],
 ) -> Vec<u8> {
     if args.format == OutputFormat::Text && !args.explain {
-        return P::WORDS.lines(judged.verdicts);
+        return problem.words.lines(judged.verdicts);
     }
     let (file, mut text) = (&sources[judged.source].name(), Vec::new());
     for (index, &verdict) in judged.verdicts.iter().enumerate() {
         let is_explained = args.explain && verdict != Verdict::Invalid;
-        let explanation = is_explained.then(|| judged.case(index).explanation(None));
-        let fault = (verdict == Verdict::Invalid).then(|| judged.case(index).fault());
-        let (verdict, dataset) = (P::WORDS.of(verdict), judged.earlier + index as u64 + 1);
+        let explanation =
+            is_explained.then(|| (problem.file.case)(judged, index).explanation(None));
+        let fault =
+            (verdict == Verdict::Invalid).then(|| (problem.file.case)(judged, index).fault());
+        let (verdict, dataset) = (problem.words.of(verdict), judged.earlier + index as u64 + 1);
         match (args.format, explanation) {
             (OutputFormat::Text, Some(why)) => text.extend(format!("{verdict}: {why}\n").bytes()),
             (OutputFormat::Text, None) => text.extend(format!("{verdict}\n").bytes()),
@@ -215,8 +215,9 @@ fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<Atomic
     sources.iter().map(beside).collect()
 }
 
-fn print_stats<P: Problem>(totals: Totals, seconds: f64, args: &JudgeArgs, threads: usize) {
-    let (words, Totals { cases, yes, invalid, units, bytes }) = (P::WORDS, totals);
+fn print_stats(totals: Totals, seconds: f64, args: &JudgeArgs, threads: usize) {
+    let (words, Totals { cases, yes, invalid, units, bytes }) =
+        (args.problem.tools().words, totals);
     let (unit, no) = (words.unit, cases - yes - invalid);
     let (engine, simd) = (name_of(&ENGINES, args.engine), args.simd.unwrap_or_default().name());
     note(format_args!(

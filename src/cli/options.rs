@@ -16,9 +16,9 @@ use crate::files::Destinations;
 use crate::files::folder::{self, FolderRule};
 use crate::files::source::Source;
 use crate::pipeline::{Pipeline, Threads};
-use crate::problems::each_problem;
+use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
-use crate::problems::kit::problem::Problem;
+use crate::problems::{self, PROBLEMS, Problem};
 use crate::records::replay::Rules;
 use crate::records::{self, Capitals};
 use crate::sys::memory::memory_limit;
@@ -42,40 +42,31 @@ impl FolderOption {
     }
 }
 
-/// The default pipeline for a problem, with the command's hints.
-pub fn pipeline<P: Problem>(threads: &Threads) -> Pipeline<'_> {
-    Pipeline { hint: hint::other_problem::<P>, ..Pipeline::new(threads) }
-}
-
 #[derive(clap::Args)]
 pub struct ProblemOption {
     /// Which problem the suite is for. `connect` is Twixt
-    #[arg(long = "problem", id = "problem", value_name = "NAME", default_value = problem_names()[0])]
-    #[arg(value_parser = PossibleValuesParser::new(problem_names()))]
+    #[arg(long = "problem", id = "problem", value_name = "NAME", default_value = PROBLEMS[0].name)]
+    #[arg(value_parser = PossibleValuesParser::new(PROBLEMS.map(|problem| problem.name)))]
     pub name: String,
 }
 
-fn problem_names() -> Vec<&'static str> {
-    each_problem!(|name, _P| name).to_vec()
-}
-
 impl ProblemOption {
+    pub fn get(&self) -> &'static Problem {
+        problems::named(&self.name).expect("the name was checked")
+    }
+
+    pub fn tools(&self) -> &'static ProblemTools {
+        &self.get().tools
+    }
+
     pub fn is_twixt(&self) -> bool {
-        self.name == problem_names()[0]
+        self.name == problems::connect::PROBLEM.name
+    }
+
+    pub fn pipeline<'a>(&self, threads: &'a Threads) -> Pipeline<'a> {
+        hint::with_hints(self.get(), threads, Default::default(), Default::default())
     }
 }
-
-/// Calls a generic function for the problem that an option names: `with_problem!(option, f(x))`.
-macro_rules! with_problem {
-    ($option:expr, $function:ident $arguments:tt) => {{
-        let is_chosen = |name: &str| name == $option.name;
-        let results = $crate::problems::each_problem!(
-            |name, P| is_chosen(name).then(|| $function::<P> $arguments)
-        );
-        results.into_iter().flatten().next().expect("the name was checked")
-    }};
-}
-pub(crate) use with_problem;
 
 #[derive(clap::Args)]
 pub struct ThreadsOption {

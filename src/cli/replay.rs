@@ -12,9 +12,9 @@ use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::files::folder::RECORDS;
 use crate::files::record_batch::{GameId, RecordBatch, batches};
 use crate::files::source::Source;
-use crate::game::{Board, Game, Player, Square};
-use crate::pipeline::ordered;
-use crate::problems::kit::problem::Problem;
+use crate::game::{Board, Player, Square};
+use crate::pipeline::jobs;
+
 use crate::records::replay::Replayer;
 use crate::records::result::{GameResult, Replayed, can_connect};
 
@@ -94,8 +94,8 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
     };
     let replayer = || Replayer::new(args.rules.get());
     let render = |replayer: &mut _, batch| replay(replayer, &batch, &sources, args);
-    let closing = args.to.map(|_| Game::opening_and_closing(0)[1].clone()).unwrap_or_default();
-    let printed = ordered::try_map(
+    let closing = args.to.map(|_| "0 0\n").unwrap_or_default();
+    let printed = jobs::try_map(
         &args.threads.get(),
         replayer,
         batches(&sources, args.rules.record_format()),
@@ -168,7 +168,7 @@ fn replay(
                 );
             }
             (Some(Target::Contest), _) => match replayer.to_contest(&game) {
-                Ok(dataset) => dataset.write(&mut rendered.text),
+                Ok(dataset) => dataset.write_text(&mut rendered.text),
                 Err(reason) => {
                     rendered.tally.left_out += 1;
                     rendered.diagnostics.push(

@@ -4,13 +4,15 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::console::{self, Exit, Failure, print_styled};
-use super::options::{InputFormat, RulesOptions, pipeline};
+use super::hint::with_hints;
+use super::options::{InputFormat, RulesOptions};
 use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
 use crate::files::Destinations;
 use crate::files::source::Source;
 use crate::input::decode::{IgnorePauses, Stream};
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
+use crate::problems::connect;
 use crate::problems::connect::reader::GameReader;
 use crate::records::layout::looks_like_records;
 use crate::records::replay::Replayer;
@@ -90,14 +92,17 @@ fn too_few(
 
 fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
     let wanted = args.game.get();
-    let pick = |judged: Judged<'_, GameReader>| {
+    let pick = |judged: Judged<'_>| {
         let index = usize::try_from((wanted - 1).checked_sub(judged.earlier)?).ok()?;
-        judged.verdicts.get(index).map(|&verdict| (judged.case(index), verdict))
+        judged
+            .verdicts
+            .get(index)
+            .map(|&verdict| (judged.reader::<GameReader>().game(judged.first + index), verdict))
     };
     let (mut found, mut datasets, mut fatal, mut illegal) = (None, 0, None, None);
     let threads = Threads::new(None);
     // Illegal games before the one wanted do not matter, and that one is drawn even if it is illegal.
-    Pipeline { keep_going: true, ..pipeline::<crate::Game>(&threads) }.run_reader(
+    Pipeline { keep_going: true, ..with_hints(&connect::PROBLEM, &threads, Default::default(), Default::default()) }.run_reader(
         text,
         pick,
         |mut report| {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console::{self, Exit, Failure, note, print_styled};
-use super::options::{FolderOption, ProblemOption, SeedOption, pipeline, with_problem};
+use super::options::{FolderOption, ProblemOption, SeedOption};
 use super::shape_options::ShapeOptions;
 use super::solver_options::{SolverOptions, first_lines, in_workspace, last_lines, parse_seconds};
 use crate::contest::making::cases::{Chunk, with_chunks};
@@ -14,10 +14,10 @@ use crate::diagnostic::{Fallible, Label, counted};
 use crate::files::folder::SUITES;
 use crate::files::source::{Source, shown};
 use crate::files::{AtomicFile, Destinations};
-use crate::game::Game;
+use crate::game::CONTEST_DATASETS;
 use crate::pipeline::Threads;
 use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
-use crate::problems::kit::problem::{Answers, Problem, file_text, numbered_test_set};
+use crate::problems::kit::{Answered, ProblemTools, erased};
 
 const ERROR_LINES_SHOWN: usize = 8;
 const FILE_LINES_SHOWN: usize = 12;
@@ -64,24 +64,26 @@ pub struct StressArgs {
 
 pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
     if !args.games.are_given() {
-        return in_workspace(|workspace| with_problem!(args.problem, start(args, workspace, None)));
+        return in_workspace(|workspace| start(args, workspace, None));
     } else if !args.problem.is_twixt() {
         return Err(Failure::new("--size and --shape are for Twixt only"));
     }
-    let cases = Game::MAX_CASES as u64;
-    let file =
-        |seed, round: u64| args.games.generator(seed).games(round * cases..(round + 1) * cases);
+    let cases = CONTEST_DATASETS as u64;
+    let file = |seed, round: u64| {
+        erased(args.games.generator(seed).games(round * cases..(round + 1) * cases))
+    };
     in_workspace(|workspace| start(args, workspace, Some(&file)))
 }
 
 /// Makes the file for a seed and a round.
-type OwnFiles<'a, P> = &'a dyn Fn(u64, u64) -> Answers<P>;
+type OwnFiles<'a> = &'a dyn Fn(u64, u64) -> Vec<Answered>;
 
-fn start<P: Problem>(
+fn start(
     args: &StressArgs,
     workspace: &Workspace,
-    own_files: Option<OwnFiles<'_, P>>,
+    own_files: Option<OwnFiles<'_>>,
 ) -> Result<Exit, Failure> {
+    let problem = args.problem.tools();
     let tests = if args.tests.is_empty() {
         Vec::new()
     } else {
@@ -94,10 +96,16 @@ fn start<P: Problem>(
         Failure::new(format!("the build failed:\n{}", first_lines(&messages).trim_end()))
     };
     let (command, conditions) = (&built.map_err(failed)?, args.solver.conditions());
-    let stress = Stress { workspace, command, conditions, suspects: P::mistakes(NEWEST_CATALOGUE) };
+    let stress = Stress {
+        problem,
+        workspace,
+        command,
+        conditions,
+        suspects: (problem.mistakes)(NEWEST_CATALOGUE),
+    };
     let threads = Threads::new(None);
     if !tests.is_empty() {
-        return with_chunks(&tests, &pipeline::<P>(&threads), |chunks| {
+        return with_chunks(problem, &tests, &args.problem.pipeline(&threads), |chunks| {
             let named = chunks.map(|chunk| {
                 let Chunk { source, cases, warnings, .. } = chunk?;
                 warnings.iter().for_each(console::report);
@@ -107,20 +115,21 @@ fn start<P: Problem>(
         });
     }
     let seed = args.seed.get();
-    let file = own_files.unwrap_or(&P::stress_file);
+    let file = own_files.unwrap_or(&problem.tests.stress_file);
     let rounds = (0..args.rounds).map(|round| (format!("round {}", round + 1), file(seed, round)));
-    let test_set = own_files.is_none().then(|| numbered_test_set(seed, &threads));
+    let test_set = own_files.is_none().then(|| problem.tests.numbered_test_set(seed, &threads));
     let files = test_set.into_iter().flatten().chain(rounds);
     try_files(stress, files.map(Ok), &format!(", seed {seed}"), save, args)
 }
 
-fn try_files<P: Problem>(
-    mut stress: Stress<'_, P>,
-    files: impl Iterator<Item = Fallible<(String, Answers<P>)>>,
+fn try_files(
+    mut stress: Stress<'_>,
+    files: impl Iterator<Item = Fallible<(String, Vec<Answered>)>>,
     seed: &str,
     save: AtomicFile,
     args: &StressArgs,
 ) -> Result<Exit, Failure> {
+    let problem = stress.problem;
     let (mut count, mut cases, mut total, mut slowest) = (0, 0, Duration::ZERO, Default::default());
     for file in files.filter(|file| !file.as_ref().is_ok_and(|(_, cases)| cases.is_empty())) {
         let (name, file) = file?;
@@ -129,10 +138,11 @@ fn try_files<P: Problem>(
             note(format_args!("{name}{seed}: {}; shrinking", failure.kind));
             // An interruption still saves the smallest failure so far.
             let shrunk = stress.shrink(file, failure, args.shrink_time);
-            let saved = save.with(&file_text(&shrunk.file)).and_then(AtomicFile::commit);
+            let saved = save.with(&problem.file.text(&shrunk.file)).and_then(AtomicFile::commit);
             let ending =
                 if saved.is_ok() { ending(shrunk.is_cut_short, args) } else { String::new() };
-            let printed = Exit::of(print_styled(&(describe(&shrunk, &stress.suspects) + &ending)));
+            let printed =
+                Exit::of(print_styled(&(describe(problem, &shrunk, &stress.suspects) + &ending)));
             return Ok(saved.map(|()| Exit::FINDING.max(printed))?);
         }
         (count, cases, total) = (count + 1, cases + file.len(), total + trial.duration);
@@ -144,7 +154,7 @@ fn try_files<P: Problem>(
     print_styled(&format!(
         "passed: {} in {}{seed}\ntime: {:.1} ms a file on average, and {:.1} ms on the slowest, {}\n\
         These include start-up. `twixt run --repeat` compares speeds.\n",
-        counted(cases, P::WORDS.case),
+        counted(cases, problem.words.case),
         counted(count, "file"),
         1000.0 * total.as_secs_f64() / f64::from(count),
         1000.0 * slowest.0.as_secs_f64(),
@@ -163,18 +173,21 @@ fn ending(is_cut_short: bool, args: &StressArgs) -> String {
     format!("{}\nsaved: {saved}\n", if is_cut_short { &offer } else { "" })
 }
 
-fn describe<P: Problem>(
-    Shrunk { file, failure, .. }: &Shrunk<P>,
-    suspects: &[Mistake<P>],
+fn describe(
+    problem: &ProblemTools,
+    Shrunk { file, failure, .. }: &Shrunk,
+    suspects: &[Mistake],
 ) -> String {
     let SolverFailure { kind, details, case, errors } = failure;
-    let (text, case) =
-        (String::from_utf8_lossy(&file_text(file)).into_owned(), case.unwrap_or(file.len() as u64));
+    let (text, case) = (
+        String::from_utf8_lossy(&problem.file.text(file)).into_owned(),
+        case.unwrap_or(file.len() as u64),
+    );
     let mut report = format!("{kind}: {details}\n\n");
     if text.lines().count() <= FILE_LINES_SHOWN {
         report += &(text + "\n");
     }
-    report += &file[case as usize - 1].0.explanation(Some(Label::Case(P::WORDS.case, case)));
+    report += &file[case as usize - 1].0.explanation(Some(Label::Case(problem.words.case, case)));
     if !errors.trim_ascii().is_empty() {
         report +=
             &format!("\nThe end of its standard error:\n{}", last_lines(errors, ERROR_LINES_SHOWN));

@@ -3,12 +3,12 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit, Failure, Output};
 use super::hint;
-use super::options::{FolderOption, ProblemOption, with_problem};
+use super::options::{FolderOption, ProblemOption};
 use super::protocol::{Protocol, ProtocolArguments};
 use crate::diagnostic::Diagnostic;
 use crate::files::Destinations;
 use crate::files::folder::SUITES;
-use crate::problems::kit::problem::Problem;
+
 use crate::problems::kit::validate::{read_start, validate};
 
 /// What testlib's marked-up copy of a test starts with.
@@ -38,7 +38,7 @@ pub struct ValidateArgs {
 }
 
 pub fn run(args: &ValidateArgs, judge: &ProtocolArguments) -> Result<Exit, Failure> {
-    let exit = with_problem!(args.problem, validate_all(args, judge))?;
+    let exit = validate_all(args, judge)?;
     Ok(match (args.protocol, exit) {
         (Some(Protocol::Testlib), Exit::FINDING | Exit::FAULT) => Exit(3),
         (Some(Protocol::Kattis), Exit::SUCCESS) => Exit(42),
@@ -47,21 +47,19 @@ pub fn run(args: &ValidateArgs, judge: &ProtocolArguments) -> Result<Exit, Failu
     })
 }
 
-fn validate_all<P: Problem>(
-    args: &ValidateArgs,
-    judge: &ProtocolArguments,
-) -> Result<Exit, Failure> {
+fn validate_all(args: &ValidateArgs, judge: &ProtocolArguments) -> Result<Exit, Failure> {
     let (mut output, mut worst) = (Output::new()?, Exit::SUCCESS);
     let (sources, mut text) = (args.folders.sources(&args.paths, SUITES)?, Vec::new());
     for source in &sources {
         let read = source.bytes().and_then(read_start).map(|start| text = start);
-        let (exit, word, mut complaints) = match read.map(|()| validate::<P>(&text)) {
-            Ok(complaints) if complaints.is_empty() => (Exit::SUCCESS, "valid", complaints),
-            Ok(complaints) => (Exit::FINDING, "invalid", complaints),
-            Err(error) => (Exit::FAULT, "unreadable", vec![Diagnostic::unreadable(error)]),
-        };
+        let (exit, word, mut complaints) =
+            match read.map(|()| validate(args.problem.tools().file.validator, &text)) {
+                Ok(complaints) if complaints.is_empty() => (Exit::SUCCESS, "valid", complaints),
+                Ok(complaints) => (Exit::FINDING, "invalid", complaints),
+                Err(error) => (Exit::FAULT, "unreadable", vec![Diagnostic::unreadable(error)]),
+            };
         if let (Exit::FINDING, Some(first)) = (exit, complaints.first_mut()) {
-            first.help = hint::other_problem::<P>(&text);
+            first.help = hint::other_problem(args.problem.get(), &text);
         }
         // The exit status is the result, so it must not depend on who is still listening.
         for complaint in complaints {

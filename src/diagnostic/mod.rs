@@ -1,6 +1,8 @@
 //! Errors and warnings about an input, laid out like a compiler's.
 
 pub mod place;
+#[cfg(feature = "tools")]
+mod wording;
 
 use std::sync::Arc;
 use std::{fmt, io};
@@ -8,6 +10,8 @@ use std::{fmt, io};
 use unicode_width::UnicodeWidthStr;
 
 use self::place::Excerpt;
+#[cfg(feature = "tools")]
+pub use self::wording::{Fallible, counted, listed};
 use crate::characters::printable;
 use crate::game::IllegalGame;
 
@@ -35,21 +39,6 @@ impl fmt::Display for Label {
             Self::Note(note) => f.write_str(note),
         }
     }
-}
-
-/// The result of a step that stops at its first fault.
-pub type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
-
-/// "1 file", "2 files".
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// "a, b and 3 more", naming at most `most` items.
-pub fn listed(items: &[impl fmt::Display], most: usize) -> String {
-    let named = Vec::from_iter(items.iter().take(most).map(ToString::to_string)).join(", ");
-    if items.len() > most { format!("{named} and {} more", items.len() - most) } else { named }
 }
 
 /// What an error is about, for programs.
@@ -100,10 +89,6 @@ impl Diagnostic {
 
     pub fn because(self, cause: Cause) -> Self {
         Self { cause, ..self }
-    }
-
-    pub fn within(self, source: impl fmt::Display) -> Self {
-        Self { source: source.to_string(), ..self }
     }
 
     pub fn at(self, excerpt: impl Into<Option<Excerpt>>) -> Self {

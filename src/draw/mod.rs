@@ -8,5 +8,5 @@ mod terminal;
 
 pub use picture::Picture;
 pub use scene::Scene;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use scene::rules_of;

@@ -44,7 +44,7 @@ pub enum Engine {
 }
 
 /// Every engine, with its name on the command line.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub const ENGINES: [(&str, Engine); 4] = [
     ("auto", Engine::Auto),
     ("reference", Engine::Reference),

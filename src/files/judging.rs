@@ -11,9 +11,10 @@ use crate::input::form::Form;
 use crate::input::stitch::Ending;
 use crate::pipeline::block_buffer::{BlockBuffer, InputState};
 use crate::pipeline::block_source::{Block, BlockSource};
+use crate::pipeline::jobs;
 use crate::pipeline::ordered::{self, JobOutput, Next};
 use crate::pipeline::run::Run;
-use crate::pipeline::{Judged, Pipeline, Reader, Report};
+use crate::pipeline::{Judged, Pipeline, Report};
 
 /// Among other files, one of up to this many blocks is left to a single thread.
 const BLOCKS_OF_SMALL_FILE: u64 = 4;
@@ -22,13 +23,16 @@ const BYTES_PER_OPEN: u64 = 2048;
 
 impl Pipeline<'_> {
     /// Judges `sources`. `render` runs in parallel; `sink` gets its output in order, and may break.
-    pub fn run<R: Reader, T: Send>(
+    pub fn run<T: Send + 'static>(
         &self,
         sources: &[Source],
-        render: impl Fn(Judged<'_, R>) -> T + Sync,
+        render: impl Fn(Judged<'_>) -> T + Sync,
         sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send,
     ) {
-        let mut run = self.start(&render, sink, |source| sources[source].to_string());
+        self.share_out(sources, self.start(render, sink, &|source| sources[source].to_string()));
+    }
+
+    fn share_out(&self, sources: &[Source], mut run: Run<'_>) {
         let most = BLOCKS_OF_SMALL_FILE * self.block_bytes as u64;
         let small_sizes =
             self.threads.map(sources, |source| source.size().filter(|&size| size <= most));
@@ -57,7 +61,7 @@ impl Pipeline<'_> {
     }
 }
 
-impl<R: Reader, T: Send> Run<'_, R, T> {
+impl Run<'_> {
     fn one_file(&mut self, index: usize, source: &Source) -> ControlFlow<()> {
         let Some(mut file) = source.file() else {
             return self.by_blocks(InputState::new(index, false), source.text());
@@ -77,7 +81,7 @@ impl<R: Reader, T: Send> Run<'_, R, T> {
         groups: Vec<Range<usize>>,
     ) -> ControlFlow<()> {
         let Self { pipeline, buffers, render, sink } = self;
-        let read_group = |buffer: &mut BlockBuffer<R>,
+        let read_group = |buffer: &mut BlockBuffer,
                           group: Range<usize>,
                           output: &mut JobOutput<'_, '_, _>| {
             for index in group {
@@ -98,7 +102,7 @@ impl<R: Reader, T: Send> Run<'_, R, T> {
             }
             buffer.judge_and_report(pipeline, render, output)
         };
-        let claim = ordered::claim_each(groups.into_iter());
+        let claim = jobs::claim_each(groups.into_iter());
         ordered::run(
             pipeline.threads,
             buffers,

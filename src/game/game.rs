@@ -10,7 +10,7 @@ pub const CONTEST_SIZES: RangeInclusive<u8> = 4..=20;
 pub const CONTEST_MOVES: RangeInclusive<usize> = 5..=249;
 
 /// The contest's limit on the datasets in a file.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub const CONTEST_DATASETS: usize = 20;
 
 /// All holes but the corners.

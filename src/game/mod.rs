@@ -4,7 +4,7 @@ mod board;
 mod cells;
 pub mod crossing;
 mod direction;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 pub mod edit;
 mod from_bytes;
 #[expect(clippy::module_inception, reason = "a file is named after its type")]
@@ -25,7 +25,7 @@ mod trace;
 pub(crate) use board::Placement;
 pub use board::{Board, BoardSizeError, MAX_SIDE, OwnLinks};
 pub use direction::{Direction, Directions, Offset};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use game::CONTEST_DATASETS;
 pub use game::{CONTEST_MOVES, CONTEST_SIZES, Game, NotAContestGame, SIZES, playable_holes};
 pub use hole::Hole;

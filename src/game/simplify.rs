@@ -39,14 +39,22 @@ impl Game {
         if start != *self && (start.moves.is_empty() || !is_wanted(&start)) {
             return self.clone();
         }
-        descend(
-            start,
-            |game| variations(game, Limits::None),
-            |best, other| {
-                Some(weight(other) < weight(best) && other.answer().is_some() && is_wanted(other))
-            },
-        )
+        lighten(start, Limits::None, is_wanted)
     }
+}
+
+/// Takes lighter variations of a game for as long as one is legal, within the limits and wanted.
+pub fn lighten(game: Game, limits: Limits, mut is_wanted: impl FnMut(&Game) -> bool) -> Game {
+    let is_better = |best: &Game, other: &Game| {
+        let is_allowed = limits == Limits::None || other.is_within_contest();
+        Some(
+            weight(other) < weight(best)
+                && is_allowed
+                && other.answer().is_some()
+                && is_wanted(other),
+        )
+    };
+    descend(game, |game| variations(game, limits), is_better)
 }
 
 /// The game without some of its moves, or without a strip of the board. Not all are legal.

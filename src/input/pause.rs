@@ -1,6 +1,6 @@
 //! The signal by which a reader says that its pipe or terminal has gone quiet.
 
-use std::io::{self, ErrorKind};
+use std::io;
 
 use thiserror::Error;
 
@@ -9,8 +9,9 @@ use thiserror::Error;
 struct Pause;
 
 /// The error that stands for a pause. Decoders pass it on, and can be read again after it.
+#[cfg(feature = "tools")]
 pub fn pause() -> io::Error {
-    io::Error::new(ErrorKind::WouldBlock, Pause)
+    io::Error::new(io::ErrorKind::WouldBlock, Pause)
 }
 
 pub fn is_pause(error: &io::Error) -> bool {

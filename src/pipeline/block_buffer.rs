@@ -4,9 +4,13 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::block_source::Block;
+use super::messages;
 use super::ordered::JobOutput;
 use super::ordered_lock::OrderedLock;
-use super::{JudgeOptions, Judged, ParseState, Pipeline, Reader, Report, Status, Totals, messages};
+use super::reader::{
+    Carried, JudgeOptions, Judged, ParseState, Reader, Rendered, Report, Status, Totals,
+};
+use super::settings::Pipeline;
 use crate::diagnostic::place::{Excerpt, Position};
 use crate::diagnostic::{Diagnostic, Label};
 use crate::input::locator::Locator;
@@ -17,26 +21,29 @@ use crate::verdict::Verdict;
 /// Bounds what one report can hold, whatever is rendered and however many cases are invalid.
 const CASES_PER_REPORT: usize = 4096;
 
+/// Turns some judged cases into what the caller wants of them. It runs on any thread.
+pub type Render<'a> = dyn Fn(Judged<'_>) -> Rendered + Sync + 'a;
+
 /// One input being read: the two steps that its blocks take in order.
-pub struct InputState<R: Reader> {
+pub struct InputState {
     source: usize,
     /// At a terminal, the proper end of a suite is the end of the input.
     is_terminal: bool,
     stitcher: OrderedLock<Stitcher>,
-    progress: OrderedLock<InputProgress<R::Framer>>,
+    progress: OrderedLock<InputProgress>,
     is_over: AtomicBool,
 }
 
 #[derive(Default)]
-struct InputProgress<F> {
-    framer: F,
+struct InputProgress {
+    carried: Carried,
     position: Position,
     last_number: Option<Excerpt>,
     cases: u64,
     has_title: bool,
 }
 
-impl<R: Reader> InputState<R> {
+impl InputState {
     pub fn new(source: usize, is_terminal: bool) -> Self {
         let (stitcher, progress, is_over) = Default::default();
         Self { source, is_terminal, stitcher, progress, is_over }
@@ -55,10 +62,11 @@ impl<R: Reader> InputState<R> {
 }
 
 /// A block that has been lexed and framed.
-struct Loaded<R: Reader> {
+struct Loaded {
     source: usize,
     text: Range<usize>,
-    framed: R::FramedBlock,
+    /// The reader's number for the block.
+    block: usize,
     cases: Range<usize>,
     earlier_cases: u64,
     origin: Position,
@@ -69,19 +77,28 @@ struct Loaded<R: Reader> {
     status: Status,
 }
 
-pub struct BlockBuffer<R: Reader> {
+pub struct BlockBuffer {
     text: Vec<u8>,
     used: usize,
     block_bytes: usize,
-    reader: R,
+    reader: Box<dyn Reader>,
+    /// How many blocks the reader has lexed since it was cleared.
+    lexed_blocks: usize,
     verdicts: Vec<Verdict>,
-    loaded: Vec<Loaded<R>>,
+    loaded: Vec<Loaded>,
 }
 
-impl<R: Reader> BlockBuffer<R> {
-    pub fn new(&Pipeline { engine, simd, block_bytes, .. }: &Pipeline<'_>) -> Self {
-        let (text, reader) = (vec![0; HEADROOM + 2 * block_bytes], R::new(engine, simd));
-        Self { text, used: 0, block_bytes, reader, verdicts: Vec::new(), loaded: Vec::new() }
+impl BlockBuffer {
+    pub fn new(pipeline: &Pipeline<'_>) -> Self {
+        Self {
+            text: vec![0; HEADROOM + 2 * pipeline.block_bytes],
+            used: 0,
+            block_bytes: pipeline.block_bytes,
+            reader: (pipeline.new_reader)(),
+            lexed_blocks: 0,
+            verdicts: Vec::new(),
+            loaded: Vec::new(),
+        }
     }
 
     /// Where the next block is to be read to. Only an input's first block may share a buffer.
@@ -89,23 +106,26 @@ impl<R: Reader> BlockBuffer<R> {
         &mut self.text[HEADROOM + self.used..][..self.block_bytes]
     }
 
+    #[cfg(feature = "tools")]
     pub fn is_full(&self) -> bool {
         self.used >= self.block_bytes
     }
 
+    #[cfg(feature = "tools")]
     pub fn has_failed(&self) -> bool {
         self.loaded.last().is_some_and(|loaded| loaded.status == Status::Failed)
     }
 
     /// Takes in block `number` of an input, which has been read to [`Self::room`].
-    pub fn load(&mut self, input: &InputState<R>, number: u64, block: Block) {
+    pub fn load(&mut self, input: &InputState, number: u64, block: Block) {
         let read = HEADROOM + self.used..HEADROOM + self.used + block.length;
         self.used += block.length;
         let stitch = |stitcher: &mut Stitcher| stitcher.stitch(&mut self.text, read, block.ending);
         let Some(stitched) = input.stitcher.in_turn(number, stitch) else { return };
         let text = &self.text[stitched.text.clone()];
 
-        let (mut framed, lexed) = self.reader.lex(text);
+        let lexed = self.reader.lex(text);
+        self.lexed_blocks += 1;
         let lexed_text =
             &text[..lexed.refused.as_ref().map_or(text.len(), |token| token.range.start)];
         let end = Position::on_line(lexed.line_ends, lexed_text);
@@ -115,7 +135,7 @@ impl<R: Reader> BlockBuffer<R> {
             if input.is_over() {
                 return None;
             }
-            let (cases, state) = self.reader.frame(&mut framed, &mut progress.framer);
+            let (cases, state) = self.reader.frame(&mut progress.carried);
             let (origin, previous_number) = (progress.position, progress.last_number.clone());
             progress.position = end.counted_from(origin);
             if let Some(excerpt) = last_number {
@@ -132,7 +152,7 @@ impl<R: Reader> BlockBuffer<R> {
             Some(Loaded {
                 source: input.source,
                 text: stitched.text,
-                framed,
+                block: self.lexed_blocks - 1,
                 earlier_cases: progress.cases - cases.len() as u64,
                 cases,
                 origin,
@@ -148,11 +168,11 @@ impl<R: Reader> BlockBuffer<R> {
     }
 
     /// Judges and reports everything loaded, and empties the buffer.
-    pub fn judge_and_report<T: Send>(
+    pub fn judge_and_report(
         &mut self,
         pipeline: &Pipeline<'_>,
-        render: &impl Fn(Judged<'_, R>) -> T,
-        output: &mut JobOutput<'_, '_, Report<T>>,
+        render: &Render<'_>,
+        output: &mut JobOutput<'_, '_, Report<Rendered>>,
     ) -> ControlFlow<()> {
         let Self { text, reader, verdicts, .. } = self;
         let &Pipeline { threads, keep_going, .. } = pipeline;
@@ -160,10 +180,11 @@ impl<R: Reader> BlockBuffer<R> {
         reader.judge(JudgeOptions { threads, keep_going, has_stopped: &has_stopped }, verdicts);
         let flow = self.loaded.drain(..).try_for_each(|loaded| match has_stopped() {
             true => ControlFlow::Break(()),
-            false => report(loaded, text, reader, verdicts, pipeline, render, output),
+            false => report(loaded, text, &mut **reader, verdicts, pipeline, render, output),
         });
         reader.clear();
         self.used = 0;
+        self.lexed_blocks = 0;
         flow
     }
 }
@@ -177,9 +198,9 @@ fn last_number(text: &[u8], lexed_bytes: usize, lexed: &Lexed) -> Option<Excerpt
 }
 
 /// Whether the input goes on after a block that has just been framed.
-fn conclude<F>(
+fn conclude(
     state: ParseState,
-    progress: &InputProgress<F>,
+    progress: &InputProgress,
     text: &[u8],
     lexed: &Lexed,
     block: &Block,
@@ -210,14 +231,14 @@ fn conclude<F>(
 }
 
 /// Sends the reports for one block. Breaks at a fault that ends the whole run.
-fn report<R: Reader, T>(
-    mut loaded: Loaded<R>,
+fn report(
+    mut loaded: Loaded,
     text: &[u8],
-    reader: &mut R,
+    reader: &mut dyn Reader,
     verdicts: &[Verdict],
-    &Pipeline { keep_going, hint, .. }: &Pipeline<'_>,
-    render: &impl Fn(Judged<'_, R>) -> T,
-    output: &mut JobOutput<'_, '_, Report<T>>,
+    &Pipeline { keep_going, ref hint, .. }: &Pipeline<'_>,
+    render: &Render<'_>,
+    output: &mut JobOutput<'_, '_, Report<Rendered>>,
 ) -> ControlFlow<()> {
     let text = &text[loaded.text.clone()];
     let locator = Locator::new(text, loaded.origin, loaded.previous_number.as_ref());
@@ -230,7 +251,7 @@ fn report<R: Reader, T>(
         if count(&verdicts[cases.clone()], Verdict::Invalid) > 0 {
             for index in cases.clone() {
                 if verdicts[index] == Verdict::Invalid {
-                    diagnostics.extend(reader.explain_case(&loaded.framed, index, &locator));
+                    diagnostics.extend(reader.explain_case(loaded.block, index, &locator));
                     if !keep_going {
                         (cases.end, status) = (index, Status::Failed);
                         break;
@@ -241,8 +262,8 @@ fn report<R: Reader, T>(
         }
         let is_last = status == Status::Failed || cases.end == loaded.cases.end;
         if is_last && status != Status::Failed {
-            let illegal = reader.explain_case(&loaded.framed, cases.end, &locator);
-            let refused = reader.explain_refusal(&loaded.framed, &locator);
+            let illegal = reader.explain_case(loaded.block, cases.end, &locator);
+            let refused = reader.explain_refusal(loaded.block, &locator);
             let stops_here = illegal.is_some() && !keep_going;
             status = if stops_here { Status::Failed } else { loaded.status };
             diagnostics.extend(illegal);

@@ -2,13 +2,18 @@
 
 pub mod block_buffer;
 pub mod block_source;
+#[cfg(feature = "tools")]
+pub mod jobs;
 mod messages;
 pub mod ordered;
 mod ordered_lock;
 mod reader;
 pub mod run;
+mod settings;
 pub mod threads;
 
-pub use reader::{JudgeOptions, Judged, ParseState, Reader, Report, Status, Totals, Words};
-pub use run::Pipeline;
+pub use reader::{Carried, JudgeOptions, ParseState, Reader};
+#[cfg(feature = "tools")]
+pub use reader::{Judged, Report, Status, Totals};
+pub use settings::Pipeline;
 pub use threads::Threads;

@@ -5,9 +5,9 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Barrier, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::Threads;
+use super::threads::Threads;
 use crate::lock::lock;
 
 /// A job that has made about this many bytes of results waits for its turn to deliver them.
@@ -185,53 +185,10 @@ pub fn run<D: Send, J: Send, R: Send>(
         }
         lock(&scratches.spare).push(scratch);
     };
-    match pool {
-        // A job may use the pool itself. A thread that began to take jobs while helping with that
-        // would wait for the very job it was helping, so all threads begin before any job runs.
-        Some(pool) => {
-            let all_started = Barrier::new(pool.current_num_threads());
-            pool.broadcast(|_| {
-                all_started.wait();
-                take_jobs();
-            });
-        }
-        None => take_jobs(),
+    if pool.is_some() {
+        threads.run_on_each(&take_jobs);
+    } else {
+        take_jobs();
     }
     if delivery.has_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
-/// A `claim` for [`run`] that takes jobs from an iterator, and gives `None` if it has none at all.
-pub fn claim_each<D, J>(
-    jobs: impl Iterator<Item = J>,
-) -> impl FnMut(&mut D, u64) -> Option<(J, Next)> {
-    let mut jobs = jobs.peekable();
-    move |_, _| Some((jobs.next()?, if jobs.peek().is_some() { Next::More } else { Next::Nothing }))
-}
-
-/// [`run`] for jobs that each have one result of a bounded size. It stops when `deliver` fails.
-pub fn try_map<D: Send, J: Send, R: Send, E: Send>(
-    threads: &Threads,
-    scratch: impl Fn() -> D + Sync,
-    jobs: impl Iterator<Item = J> + Send,
-    work: impl Fn(&mut D, J) -> R + Sync,
-    deliver: impl FnMut(R) -> Result<(), E> + Send,
-) -> Result<(), E> {
-    let work = |scratch: &mut D, job, output: &mut JobOutput<'_, '_, R>| {
-        output.held.push(work(scratch, job));
-    };
-    let (scratches, mut outcome) = (ScratchPool::new(scratch), Ok(()));
-    let _ =
-        run(threads, &scratches, claim_each(jobs), work, &mut until_error(&mut outcome, deliver));
-    outcome
-}
-
-/// Adapts a step that can fail to a sink. The first error breaks, and is kept in `outcome`.
-pub fn until_error<R, E>(
-    outcome: &mut Result<(), E>,
-    mut step: impl FnMut(R) -> Result<(), E>,
-) -> impl FnMut(R) -> ControlFlow<()> {
-    move |result| {
-        *outcome = step(result);
-        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    }
 }

@@ -1,64 +1,61 @@
 //! What a problem supplies to the pipeline, and what the pipeline gives back.
 
+use std::any::Any;
 use std::ops::{AddAssign, Range};
 
-use super::Threads;
+use super::threads::Threads;
 use crate::diagnostic::{Diagnostic, Label};
-use crate::engine::Engine;
 use crate::input::locator::Locator;
 use crate::input::tokens::Lexed;
-use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
 /// Turns one format of suite into verdicts. Each thread has its own reader, which collects the
 /// cases of one block of text, or of many small files, and then judges them together.
 ///
 /// A block is lexed, framed into cases, judged and explained. Only framing sees blocks in order.
-pub trait Reader: Send {
-    const WORDS: Words;
-    type Case;
-    /// The state that framing carries from each block of an input to the next.
-    type Framer: Default + Send;
-    /// Where a block's numbers and cases lie within this reader.
-    type FramedBlock: Send;
-
-    fn new(engine: Engine, simd: SimdLevel) -> Self;
-
-    /// Forgets the cases collected.
+/// The pipeline calls a reader a few times for each block and never for a move, so the calls can
+/// be dynamic, and the pipeline is compiled once for all problems.
+pub trait Reader: Any + Send {
+    /// Forgets the blocks and the cases that have been collected.
     fn clear(&mut self);
 
-    fn lex(&mut self, text: &[u8]) -> (Self::FramedBlock, Lexed);
+    /// Collects the numbers of another block. Blocks are numbered from 0 after each `clear`.
+    fn lex(&mut self, text: &[u8]) -> Lexed;
 
-    /// Returns the indices of the cases that the block completes, and how the input then stands.
-    fn frame(
-        &mut self,
-        block: &mut Self::FramedBlock,
-        framer: &mut Self::Framer,
-    ) -> (Range<usize>, ParseState);
+    /// Returns the indices of the cases that the latest block completes, and how the input then
+    /// stands.
+    fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState);
 
     /// Replaces `verdicts` with one for each case collected.
     fn judge(&mut self, options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>);
 
-    fn case(&self, index: usize) -> Self::Case;
-
-    /// The sum over `cases` of what [`Words::unit`] names.
+    /// How much work `cases` are, in the problem's own unit, such as moves.
     fn units(&self, cases: Range<usize>) -> u64;
 
     /// What is wrong with a case, unless an earlier block has said so already. The index after the
     /// block's last complete case stands for the case that it leaves unfinished, if there is one.
     fn explain_case(
         &mut self,
-        block: &Self::FramedBlock,
+        block: usize,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic>;
 
-    /// Why framing ended in [`ParseState::Refused`], if it did.
-    fn explain_refusal(
-        &self,
-        block: &Self::FramedBlock,
-        locator: &Locator<'_>,
-    ) -> Option<Diagnostic>;
+    /// Why the framing of a block ended in [`ParseState::Refused`], if it did.
+    fn explain_refusal(&self, block: usize, locator: &Locator<'_>) -> Option<Diagnostic>;
+}
+
+/// The state that framing carries from each block of an input to the next. Only the reader knows
+/// its type.
+#[derive(Default)]
+pub struct Carried(Option<Box<dyn Any + Send>>);
+
+impl Carried {
+    /// The state, which is the default one at the start of an input.
+    pub fn get<T: Default + Send + 'static>(&mut self) -> &mut T {
+        let state = self.0.get_or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("all of a run's readers have one type")
+    }
 }
 
 /// Which verdicts will be looked at. A reader whose cases are costly may leave the rest `Invalid`.
@@ -69,44 +66,6 @@ pub struct JudgeOptions<'a> {
     pub keep_going: bool,
     /// Becomes true when the run stops at a fault in an earlier block.
     pub has_stopped: &'a (dyn Fn() -> bool + Sync),
-}
-
-/// The words that a problem uses.
-#[derive(Clone, Copy, Debug)]
-pub struct Words {
-    pub no: &'static str,
-    pub yes: &'static str,
-    pub case: &'static str,
-    /// What the work of judging is measured in.
-    pub unit: &'static str,
-}
-
-impl Words {
-    pub const fn of(&self, verdict: Verdict) -> &'static str {
-        match verdict {
-            Verdict::No => self.no,
-            Verdict::Yes => self.yes,
-            Verdict::Invalid => "invalid",
-        }
-    }
-
-    /// A verdict a line.
-    pub fn lines(&self, verdicts: &[Verdict]) -> Vec<u8> {
-        // Verdicts are unpredictable, so each is one fixed-size store and no branch.
-        let padded = [Verdict::No, Verdict::Yes, Verdict::Invalid].map(|verdict| {
-            let (word, mut line) = (self.of(verdict), [b'\n'; 8]);
-            line[..word.len()].copy_from_slice(word.as_bytes());
-            (line, word.len() + 1)
-        });
-        let (mut text, mut end) = (vec![0; 8 * verdicts.len()], 0);
-        for &verdict in verdicts {
-            let (line, length) = &padded[verdict as usize];
-            text[end..end + 8].copy_from_slice(line);
-            end += length;
-        }
-        text.truncate(end);
-        text
-    }
 }
 
 /// Where an input stands after the numbers so far.
@@ -124,26 +83,23 @@ pub enum ParseState {
 }
 
 /// Consecutive cases of one input, with their verdicts.
-pub struct Judged<'a, R> {
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "`Judge` needs only the verdicts"))]
+pub struct Judged<'a> {
     /// An index into the sources.
     pub source: usize,
     /// How many cases of the input come before these.
     pub earlier: u64,
     pub verdicts: &'a [Verdict],
-    pub(super) reader: &'a R,
-    pub(super) first: usize,
+    pub reader: &'a dyn Reader,
+    /// The reader's index of the case that has the first verdict.
+    pub first: usize,
 }
 
-impl<R: Reader> Judged<'_, R> {
-    /// The case that has `verdicts[index]`.
-    pub fn case(&self, index: usize) -> R::Case {
-        self.reader.case(self.first + index)
-    }
-
-    /// Each case with its answer. None may be invalid.
-    pub fn answers(&self) -> Vec<(R::Case, bool)> {
-        let answers = self.verdicts.iter().map(|&verdict| verdict == Verdict::Yes);
-        answers.enumerate().map(|(index, answer)| (self.case(index), answer)).collect()
+#[cfg(feature = "tools")]
+impl Judged<'_> {
+    /// The reader as its own type, which is how a caller gets at the cases themselves.
+    pub fn reader<R: Reader>(&self) -> &R {
+        (self.reader as &dyn Any).downcast_ref().expect("the caller chose the reader")
     }
 }
 
@@ -186,4 +142,15 @@ pub struct Report<T> {
     pub totals: Totals,
     pub diagnostics: Vec<Diagnostic>,
     pub status: Status,
+}
+
+/// What a caller's `render` made of some cases, while the pipeline holds it.
+pub type Rendered = Box<dyn Any + Send>;
+
+impl Report<Rendered> {
+    pub(super) fn downcast<T: 'static>(self) -> Report<T> {
+        let Self { source, output, totals, diagnostics, status } = self;
+        let output = *output.downcast().expect("`render` and the sink agree on the type");
+        Report { source, output, totals, diagnostics, status }
+    }
 }

@@ -3,88 +3,75 @@
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use super::block_buffer::{BlockBuffer, InputState};
+use super::block_buffer::{BlockBuffer, InputState, Render};
 use super::block_source::BlockSource;
 use super::ordered::{self, JobOutput, OnPanic, ScratchPool};
-use super::{Judged, Reader, Report, Status, Threads};
-use crate::engine::Engine;
-use crate::input::decode::decode;
-use crate::simd::SimdLevel;
+use super::reader::{Judged, Rendered, Report, Status};
+use super::settings::Pipeline;
+use crate::input::decode::{Stream, decode};
 
-/// A smaller block has too few large games to fill the lane engine, and a much larger one
-/// overflows the last-level cache.
-const BLOCK_BYTES: usize = 2 << 20;
-
-/// The settings for a run over some inputs.
-pub struct Pipeline<'a> {
-    pub threads: &'a Threads,
-    pub engine: Engine,
-    pub simd: SimdLevel,
-    /// Whether to go on after an illegal case, and to the next input after any other fault.
-    pub keep_going: bool,
-    pub block_bytes: usize,
-    /// Given the start of a faulty input, a better guess at the cause than its reader can make.
-    pub hint: fn(&[u8]) -> Option<String>,
-}
-
-impl<'a> Pipeline<'a> {
-    pub fn new(threads: &'a Threads) -> Self {
-        let (engine, simd) = Default::default();
-        Self { threads, engine, simd, keep_going: false, block_bytes: BLOCK_BYTES, hint: |_| None }
-    }
-
+impl Pipeline<'_> {
     /// Judges one input that has no name. `render` runs in parallel; `sink` gets its output in
     /// order, and may break.
-    pub fn run_reader<R: Reader, T: Send>(
+    pub fn run_reader<T: Send + 'static>(
         &self,
         text: impl Read + Send,
-        render: impl Fn(Judged<'_, R>) -> T + Sync,
+        render: impl Fn(Judged<'_>) -> T + Sync,
         sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send,
     ) {
-        let mut run = self.start(&render, sink, |_| "<input>".to_owned());
-        let _ = run.by_blocks(InputState::new(0, false), decode(text));
+        self.start(render, sink, &|_| "<input>".to_owned()).stream(Box::new(text));
     }
 
-    /// `name` gives each input's name for its diagnostics.
-    pub(crate) fn start<'r, R: Reader, T>(
+    /// Boxes the caller's closures, so that nothing below this function is generic. `name` gives
+    /// each input's name for its diagnostics.
+    pub(crate) fn start<'r, T: Send + 'static>(
         &'r self,
-        render: &'r (dyn Fn(Judged<'_, R>) -> T + Sync),
+        render: impl Fn(Judged<'_>) -> T + Sync + 'r,
         mut sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send + 'r,
-        name: impl Fn(usize) -> String + Send + 'r,
-    ) -> Run<'r, R, T> {
-        let sink = Box::new(move |mut report: Report<T>| {
+        name: &'r (dyn Fn(usize) -> String + Sync),
+    ) -> Run<'r> {
+        let sink = move |mut report: Report<Rendered>| {
             for diagnostic in &mut report.diagnostics {
                 diagnostic.source = name(report.source);
             }
             let is_fatal = report.status == Status::Failed && !self.keep_going;
-            sink(report)?;
+            sink(report.downcast())?;
             if is_fatal { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        Run { pipeline: self, buffers: ScratchPool::new(|| BlockBuffer::new(self)), render, sink }
+        };
+        Run {
+            pipeline: self,
+            buffers: ScratchPool::new(|| BlockBuffer::new(self)),
+            render: Box::new(move |judged| Box::new(render(judged))),
+            sink: Box::new(sink),
+        }
     }
 }
 
 /// A run in progress. Its buffers are reused from input to input.
-pub(crate) struct Run<'a, R: Reader, T> {
+pub(crate) struct Run<'a> {
     pub pipeline: &'a Pipeline<'a>,
-    pub buffers: ScratchPool<'a, BlockBuffer<R>>,
-    pub render: &'a (dyn Fn(Judged<'_, R>) -> T + Sync),
-    pub sink: Box<dyn FnMut(Report<T>) -> ControlFlow<()> + Send + 'a>,
+    pub buffers: ScratchPool<'a, BlockBuffer>,
+    pub render: Box<Render<'a>>,
+    pub sink: Box<dyn FnMut(Report<Rendered>) -> ControlFlow<()> + Send + 'a>,
 }
 
-impl<R: Reader, T: Send> Run<'_, R, T> {
+impl Run<'_> {
+    fn stream(mut self, bytes: Stream<'_>) {
+        let _ = self.by_blocks(InputState::new(0, false), decode(bytes));
+    }
+
     pub fn by_blocks<B: BlockSource>(
         &mut self,
-        input: InputState<R>,
+        input: InputState,
         mut blocks: B,
     ) -> ControlFlow<()> {
         let Self { pipeline, buffers, render, sink } = self;
-        let claim = |buffer: &mut BlockBuffer<R>, number| {
+        let claim = |buffer: &mut BlockBuffer, number| {
             let (claim, next) = (!input.is_over()).then(|| blocks.claim(number, buffer.room()))?;
             Some(((number, claim), next))
         };
         let work =
-            |buffer: &mut BlockBuffer<R>, (number, claim), output: &mut JobOutput<'_, '_, _>| {
+            |buffer: &mut BlockBuffer, (number, claim), output: &mut JobOutput<'_, '_, _>| {
                 let _guard = OnPanic(|| input.abandon());
                 let block = B::complete(claim, buffer.room());
                 buffer.load(&input, number, block);

@@ -1,9 +1,10 @@
 use std::num::NonZero;
-use std::sync::OnceLock;
+use std::sync::{Barrier, Mutex, OnceLock};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::lock::lock;
 use crate::sys::memory::memory_limit;
 
 /// Under a cap on address space, each thread needs this much of it. Most is not memory, but the
@@ -46,9 +47,32 @@ impl Threads {
 
     /// Maps `items` in parallel, in order.
     pub fn map<T: Sync, U: Send>(&self, items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
-        match (items.len() > 1).then(|| self.pool()).flatten() {
-            Some(pool) => pool.install(|| items.par_iter().map(&map).collect()),
-            None => items.iter().map(map).collect(),
+        let results = Vec::from_iter(items.iter().map(|_| Mutex::new(None)));
+        self.for_each_index(items.len(), &|index| {
+            let result = map(&items[index]);
+            *lock(&results[index]) = Some(result);
+        });
+        results.iter().filter_map(|result| lock(result).take()).collect()
+    }
+
+    /// This function is not generic, so that rayon's scheduling is compiled only once.
+    fn for_each_index(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        match (count > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| (0..count).into_par_iter().for_each(work)),
+            None => (0..count).for_each(work),
         }
+    }
+
+    /// Runs `work` once on every thread, and starts it on none until all are ready.
+    ///
+    /// The work may use the pool itself. A thread that began its own work while helping with that
+    /// could wait for the very job that it was helping.
+    pub fn run_on_each(&self, work: &(dyn Fn() + Sync)) {
+        let Some(pool) = self.pool() else { return work() };
+        let all_started = Barrier::new(pool.current_num_threads());
+        pool.broadcast(|_| {
+            all_started.wait();
+            work();
+        });
     }
 }

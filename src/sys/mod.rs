@@ -2,13 +2,13 @@
 
 pub mod memory;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod file_id;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod permissions;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod signals;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod streams;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(all(feature = "tools", unix))]
 pub mod supervisor;

@@ -1,6 +1,7 @@
+use twixt_judge::internals::problems::connect;
 use twixt_judge::internals::problems::connect::generate::tangle;
 use twixt_judge::internals::problems::connect::tools::mistakes;
-use twixt_judge::internals::problems::kit::problem::Problem;
+use twixt_judge::internals::problems::kit::{Case, erased};
 use twixt_judge::{Engine, Game, Generator, Judge, Shape};
 
 const SHAPES: [Shape; 6] =
@@ -12,7 +13,7 @@ fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, 
 
 fn count_wrong(name: &str, cases: &[(Game, bool)]) -> usize {
     let mut mistake = mistakes::catalogue(2).into_iter().find(|found| found.name == name).unwrap();
-    cases.chunks(1).filter(|case| mistake.first_wrong(case).is_some()).count()
+    erased(cases.to_vec()).chunks(1).filter(|case| mistake.first_wrong(case).is_some()).count()
 }
 
 #[test]
@@ -23,7 +24,7 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
             let engine = if size <= 20 { Engine::Reference } else { Engine::Bitboard };
             for (game, won) in generate(&generator, 0..if size <= 12 { 30 } else { 3 }) {
                 assert_eq!(
-                    Problem::answer(&game).filter(|_| Problem::is_within_contest(&game)),
+                    Case::answer(&game).filter(|_| Case::is_within_contest(&game)),
                     (4..=20).contains(&size).then_some(won),
                     "{shape:?} {game:?}"
                 );
@@ -35,7 +36,10 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
 
 #[test]
 fn a_game_depends_only_on_its_index() {
-    assert_eq!(Game::generate(9, 20..60), generate(&Generator::new(9), 20..60));
+    let tools = &connect::PROBLEM.tools;
+    let [together, alone] =
+        [(tools.tests.generate)(9, 20..60), erased(generate(&Generator::new(9), 20..60))];
+    assert_eq!(tools.file.text(&together), tools.file.text(&alone));
 }
 
 #[test]

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
+use twixt_judge::internals::problems::kit::erased;
 
-use twixt_judge::Game;
 use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use twixt_judge::internals::problems::connect::tools::mistakes::catalogue;
-use twixt_judge::internals::problems::kit::problem::Problem;
+use twixt_judge::{Game, Generator};
 
 /// The names of the mistakes that get some file wrong.
 fn exposed(files: &[&[(Game, bool)]]) -> Vec<String> {
@@ -11,7 +11,7 @@ fn exposed(files: &[&[(Game, bool)]]) -> Vec<String> {
     mistakes.retain_mut(|mistake| {
         files.iter().any(|file| {
             mistake.solver.start_file();
-            mistake.first_wrong(file).is_some()
+            mistake.first_wrong(&erased(file.to_vec())).is_some()
         })
     });
     mistakes.into_iter().map(|mistake| mistake.name).collect()
@@ -27,7 +27,11 @@ fn names_and_descriptions_are_distinct() {
 #[test]
 fn the_method_without_a_mistake_is_right() {
     let mut solver = MistakenSolver::new(Method::default());
-    assert!(Game::generate(4, 0..1000).iter().all(|(game, won)| solver.finds_win(game) == *won));
+    assert!(
+        (0..1000)
+            .map(|index| Generator::new(4).game(index))
+            .all(|(game, won)| solver.finds_win(&game) == won)
+    );
 }
 
 #[test]

@@ -6,22 +6,24 @@ use std::sync::mpsc;
 use twixt_judge::internals::diagnostic::Diagnostic;
 use twixt_judge::internals::input::{locator::Locator, tokens::Lexed};
 use twixt_judge::internals::pipeline::{
-    JudgeOptions, Judged, ParseState, Pipeline, Reader, Threads, Words,
+    Carried, JudgeOptions, Judged, ParseState, Pipeline, Reader, Threads,
 };
-use twixt_judge::internals::problems::connect::reader::GameReader;
-use twixt_judge::internals::problems::kit::problem::file_text;
-use twixt_judge::internals::simd::SimdLevel;
 use twixt_judge::internals::verdict::Verdict;
-use twixt_judge::{Engine, Game, Generator, Judge};
+use twixt_judge::{Game, Generator, Judge};
 
 use crate::checks::suites::{Setup, read};
+use twixt_judge::internals::problems::connect;
+use twixt_judge::internals::problems::kit::erased;
 
 const GOOD: &str = "4 5\n0 2 2 4 4 2 3 2 2 1\n";
 
 fn suite(count: u64) -> (Vec<u8>, Vec<Verdict>) {
     let generator = Generator::new(3).sizes(4..=24).unwrap();
     let cases: Vec<_> = (0..count).map(|index| generator.game(index)).collect();
-    (file_text(&cases), cases.iter().map(|&(_, won)| won.into()).collect())
+    (
+        connect::PROBLEM.tools.file.text(&erased(cases.clone())),
+        cases.iter().map(|&(_, won)| won.into()).collect(),
+    )
 }
 
 #[test]
@@ -32,7 +34,7 @@ fn thread_count_and_block_size_change_nothing() {
     for block_bytes in [37, 4096, 100_001, 1 << 21] {
         for is_parallel in [false, true] {
             let setup = Setup { block_bytes, is_parallel, ..Setup::default() };
-            let stopped = read::<Game>(&with_fault[..], setup);
+            let stopped = read(&connect::PROBLEM, &with_fault[..], setup);
             assert_eq!(stopped.verdicts, verdicts);
             assert_eq!(
                 stopped.messages,
@@ -41,7 +43,8 @@ fn thread_count_and_block_size_change_nothing() {
                 )]
             );
 
-            let kept_going = read::<Game>(&with_fault[..], Setup { keep_going: true, ..setup });
+            let kept_going =
+                read(&connect::PROBLEM, &with_fault[..], Setup { keep_going: true, ..setup });
             assert_eq!(
                 kept_going.verdicts,
                 [&verdicts[..], &[Verdict::Invalid], &verdicts].concat()
@@ -57,7 +60,8 @@ fn lines_and_comments_may_be_longer_than_a_block() {
     let one_line = String::from_utf8(text).unwrap().replace(['\n', ' '], "\u{3000}");
     let text = format!("{one_line} # {}\u{2028}{one_line}x", "1 2 ".repeat(9000));
     for block_bytes in [1000, 4099, 9001, 1 << 21] {
-        let reading = read::<Game>(
+        let reading = read(
+            &connect::PROBLEM,
             text.as_bytes(),
             Setup { block_bytes, is_parallel: true, ..Setup::default() },
         );
@@ -78,7 +82,11 @@ fn every_shared_file_reads_the_same_wherever_a_block_ends() {
     {
         let text = std::fs::read(entry.unwrap().path()).unwrap();
         let by = |block_bytes| {
-            read::<Game>(&text[..], Setup { block_bytes, is_parallel: false, ..Setup::default() })
+            read(
+                &connect::PROBLEM,
+                &text[..],
+                Setup { block_bytes, is_parallel: false, ..Setup::default() },
+            )
         };
         let whole = by(4096);
         (1..260).for_each(|block_bytes| assert_eq!(by(block_bytes), whole));
@@ -140,54 +148,34 @@ fn a_shared_judge_is_free_while_a_suite_waits_for_its_reader() {
 #[should_panic = "a fault in the lexer"]
 fn a_panic_before_a_blocks_turn_releases_the_other_threads() {
     /// A reader that panics at the block which holds a 7.
-    struct Faulty(GameReader);
+    struct Faulty;
     impl Reader for Faulty {
-        const WORDS: Words = GameReader::WORDS;
-        type Case = Game;
-        type Framer = <GameReader as Reader>::Framer;
-        type FramedBlock = <GameReader as Reader>::FramedBlock;
-
-        fn new(engine: Engine, simd: SimdLevel) -> Self {
-            Self(GameReader::new(engine, simd))
-        }
         fn clear(&mut self) {}
-        fn lex(&mut self, text: &[u8]) -> (Self::FramedBlock, Lexed) {
+        fn lex(&mut self, text: &[u8]) -> Lexed {
             if text.contains(&b'7') {
                 std::thread::sleep(std::time::Duration::from_millis(50));
                 panic!("a fault in the lexer");
             }
-            self.0.lex(text)
+            Lexed::default()
         }
-        fn frame(
-            &mut self,
-            _: &mut Self::FramedBlock,
-            _: &mut Self::Framer,
-        ) -> (Range<usize>, ParseState) {
+        fn frame(&mut self, _: &mut Carried) -> (Range<usize>, ParseState) {
             (0..0, ParseState::Closed)
         }
         fn judge(&mut self, _: JudgeOptions<'_>, _: &mut Vec<Verdict>) {}
-        fn case(&self, index: usize) -> Game {
-            self.0.case(index)
-        }
         fn units(&self, _: Range<usize>) -> u64 {
             0
         }
-        fn explain_case(
-            &mut self,
-            _: &Self::FramedBlock,
-            _: usize,
-            _: &Locator<'_>,
-        ) -> Option<Diagnostic> {
+        fn explain_case(&mut self, _: usize, _: usize, _: &Locator<'_>) -> Option<Diagnostic> {
             None
         }
-        fn explain_refusal(&self, _: &Self::FramedBlock, _: &Locator<'_>) -> Option<Diagnostic> {
+        fn explain_refusal(&self, _: usize, _: &Locator<'_>) -> Option<Diagnostic> {
             None
         }
     }
     let (text, threads) =
         ([&GOOD.repeat(99), "7\n", &GOOD.repeat(999)].concat(), Threads::new(NonZero::new(3)));
-    let pipeline = Pipeline { block_bytes: 100, ..Pipeline::new(&threads) };
-    pipeline.run_reader(text.as_bytes(), |_: Judged<'_, Faulty>| (), |_| ControlFlow::Continue(()));
+    let pipeline = Pipeline { block_bytes: 100, ..Pipeline::new(&threads, || Box::new(Faulty)) };
+    pipeline.run_reader(text.as_bytes(), |_: Judged<'_>| (), |_| ControlFlow::Continue(()));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::contest::running::contest::{Entry, Mark, Timing};
 use crate::contest::running::failure::FailureKind;
 use crate::contest::running::test_file::TestFile;
 use crate::diagnostic::{counted, listed};
-use crate::pipeline::Words;
+use crate::problems::kit::Words;
 
 const NAME_WIDTH: usize = 28;
 /// With the names, one grid fits 80 columns.

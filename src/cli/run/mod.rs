@@ -8,7 +8,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::console::{self, Exit, Failure, note};
-use super::options::{FolderOption, OutputFormat, ProblemOption, pipeline, with_problem};
+use super::options::{FolderOption, OutputFormat, ProblemOption};
 use super::solver_options::{SolverOptions, in_workspace};
 use crate::characters::printable;
 use crate::contest::running::contest::{Contest, Entry};
@@ -20,7 +20,7 @@ use crate::files::Destinations;
 use crate::files::folder::SUITES;
 use crate::files::source::Source;
 use crate::pipeline::{Pipeline, Threads};
-use crate::problems::kit::problem::{Problem, file_text, numbered_test_set};
+
 use crate::problems::kit::shrink::lighten;
 
 const EXAMPLES: &str = "\
@@ -66,11 +66,12 @@ pub struct RunArgs {
 }
 
 pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
-    in_workspace(|workspace| with_problem!(args.problem, run_all(args, workspace)))
+    in_workspace(|workspace| run_all(args, workspace))
 }
 
-fn run_all<P: Problem>(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
+fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
     let (languages, threads) = (args.solver.languages(), Threads::new(None));
+    let problem = args.problem.tools();
     let mut solvers = Vec::new();
     for argument in &args.solvers {
         solvers.extend(Solver::find(argument, languages, args.folders.recursive)?);
@@ -89,15 +90,16 @@ fn run_all<P: Problem>(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Fa
         .map(|path| Destinations::new(sources.iter().chain(&programs)).create(path))
         .transpose()?;
 
-    let pipeline = pipeline::<P>(&threads);
-    let mut tests = prepare_tests::<P>(&sources, args, workspace, &pipeline)?;
+    let pipeline = args.problem.pipeline(&threads);
+    let mut tests = prepare_tests(&sources, args, workspace, &pipeline)?;
     let count = tests.len();
     if args.repeat.is_some() {
         // A last test of one trivial case measures each solver's start-up.
-        let least = lighten(P::generate(0, 0..1).remove(0), |_| Some(true));
-        tests.push(TestFile::prepare::<P>(
+        let least = lighten((problem.tests.generate)(0, 0..1).remove(0), &mut |_| Some(true));
+        tests.push(TestFile::prepare(
+            problem,
             "start-up".into(),
-            Box::new(&file_text(&[least])[..]),
+            Box::new(&problem.file.text(&[least])[..]),
             (workspace, count),
             &pipeline,
             drop,
@@ -113,7 +115,8 @@ fn run_all<P: Problem>(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Fa
 
     let (conditions, repeat, jobs) =
         (args.solver.conditions(), args.repeat.map(usize::from), args.jobs.into());
-    let contest = Contest { workspace, tests: &tests, words: P::WORDS, conditions, repeat, jobs };
+    let contest =
+        Contest { workspace, tests: &tests, words: problem.words, conditions, repeat, jobs };
     let bar =
         ProgressBar::new(contest.runs(entries.len()) as u64).with_finish(ProgressFinish::AndClear);
     let outcome = contest.run(&mut entries, || bar.inc(1));
@@ -122,18 +125,18 @@ fn run_all<P: Problem>(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Fa
     let (tests, mut start_ups) = (&tests[..count], Vec::new());
     for entry in &mut entries {
         start_ups.extend(entry.marks.drain(count..));
-        entry.find_suspects::<P>(tests, &pipeline);
+        entry.find_suspects(problem, tests, &pipeline);
     }
     let text = match args.format {
         OutputFormat::Jsonl => marking::rows(&entries, tests),
         OutputFormat::Text => {
             let speeds = if repeat.is_some() {
-                speed::table(&entries, &start_ups, tests, P::WORDS)
+                speed::table(&entries, &start_ups, tests, problem.words)
             } else {
                 String::new()
             };
             [
-                marking::report(&entries, tests, P::WORDS),
+                marking::report(&entries, tests, problem.words),
                 speeds,
                 shrink_command(&entries, &sources, args),
             ]
@@ -156,23 +159,27 @@ fn run_all<P: Problem>(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Fa
     }))
 }
 
-fn prepare_tests<P: Problem>(
+fn prepare_tests(
     sources: &[Source],
     args: &RunArgs,
     workspace: &Workspace,
     pipeline: &Pipeline<'_>,
 ) -> Fallible<Vec<TestFile>> {
+    let problem = args.problem.tools();
     if sources.is_empty() {
         let prepare = |(number, (name, cases)): (_, (_, Vec<_>))| {
-            TestFile::prepare::<P>(
+            TestFile::prepare(
+                problem,
                 name,
-                Box::new(&file_text(&cases)[..]),
+                Box::new(&problem.file.text(&cases)[..]),
                 (workspace, number),
                 pipeline,
                 drop,
             )
         };
-        return numbered_test_set::<P>(args.seed, pipeline.threads)
+        return problem
+            .tests
+            .numbered_test_set(args.seed, pipeline.threads)
             .enumerate()
             .map(prepare)
             .collect();
@@ -180,7 +187,7 @@ fn prepare_tests<P: Problem>(
     let prepare = |(number, source): (_, &Source)| {
         let bytes = source.bytes().map_err(|error| Diagnostic::unreadable(error).within(source))?;
         let warn = |warning: Diagnostic| console::report(&warning.within(source));
-        TestFile::prepare::<P>(source.name(), bytes, (workspace, number), pipeline, warn)
+        TestFile::prepare(problem, source.name(), bytes, (workspace, number), pipeline, warn)
             .map_err(|error| error.within(source).into())
     };
     sources.iter().enumerate().map(prepare).collect()

@@ -5,7 +5,7 @@ use crate::characters::printable;
 use crate::contest::running::contest::{Entry, Mark, Timing};
 use crate::contest::running::test_file::TestFile;
 use crate::draw::svg::escaped;
-use crate::pipeline::Words;
+use crate::problems::kit::Words;
 
 /// The accepted entries by index, fastest first, each with its time over all the tests.
 fn ranking(entries: &[Entry]) -> Vec<(usize, Timing)> {

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use crate::characters::{first_char, is_blank, printable};
 use crate::input::decode::{IgnorePauses, Stream, decode_uncompressed, fill};
-use crate::pipeline::Words;
+use crate::problems::kit::Words;
 use crate::verdict::Verdict;
 
 const BUFFER_BYTES: usize = 1 << 16;

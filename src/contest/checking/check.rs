@@ -6,7 +6,7 @@ use super::answers::{AnswerChecker, Flaw};
 use crate::diagnostic::counted;
 use crate::files::source::Source;
 use crate::pipeline::{Judged, Pipeline};
-use crate::problems::kit::problem::Problem;
+use crate::problems::kit::ProblemTools;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CheckResult {
@@ -17,17 +17,18 @@ pub enum CheckResult {
 }
 
 /// The mark, and the reason for it.
-pub fn check<P: Problem>(
+pub fn check(
+    problem: &ProblemTools,
     input: &Source,
     mut output: AnswerChecker<'_>,
     answer: Option<&Source>,
     pipeline: &Pipeline<'_>,
 ) -> (CheckResult, String) {
-    let mut jury = answer.map(|source| AnswerChecker::new(P::WORDS, source.text()));
+    let mut jury = answer.map(|source| AnswerChecker::new(problem.words, source.text()));
     let (mut cases, mut diagnostics) = (0, Vec::new());
     pipeline.run(
         std::slice::from_ref(input),
-        |judged: Judged<'_, P::Reader>| judged.verdicts.to_vec(),
+        |judged: Judged<'_>| judged.verdicts.to_vec(),
         |report| {
             cases += report.totals.cases;
             jury.iter_mut()
@@ -39,7 +40,7 @@ pub fn check<P: Problem>(
     );
 
     let describe = |flaws: &[Flaw]| {
-        flaws.iter().map(|flaw| flaw.describe(P::WORDS, cases)).collect::<Vec<_>>().join("; ")
+        flaws.iter().map(|flaw| flaw.describe(problem.words, cases)).collect::<Vec<_>>().join("; ")
     };
     if let Some(fault) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return (CheckResult::JuryFault, format!("the input is at fault\n{fault}"));
@@ -53,7 +54,7 @@ pub fn check<P: Problem>(
     }
     let flaws = output.finish();
     let (mark, details) = match flaws.first() {
-        None => (CheckResult::Right, counted(cases, P::WORDS.case)),
+        None => (CheckResult::Right, counted(cases, problem.words.case)),
         Some(Flaw::Wrong { .. }) => (CheckResult::Wrong, describe(&flaws)),
         Some(_) => (CheckResult::Malformed, describe(&flaws)),
     };

@@ -9,8 +9,8 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::files::source::Source;
 use crate::lock::lock;
 use crate::pipeline::{Pipeline, Threads};
+use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
-use crate::problems::kit::problem::Problem;
 
 /// After this many files have exposed a mistake, the rest are not tried on it.
 const MAX_EXPOSURES: usize = 32;
@@ -27,20 +27,21 @@ pub struct Exposure {
     pub case: u64,
 }
 
-pub struct Finding<P> {
-    pub mistake: Mistake<P>,
+pub struct Finding {
+    pub mistake: Mistake,
     /// In the order of the files.
     pub exposures: Vec<Exposure>,
 }
 
-pub struct Audit<P> {
-    pub findings: Vec<Finding<P>>,
+pub struct Audit {
+    pub findings: Vec<Finding>,
     pub cases: u64,
 }
 
-impl<P: Problem> Audit<P> {
+impl Audit {
     pub fn of(
-        mistakes: Vec<Mistake<P>>,
+        problem: &ProblemTools,
+        mistakes: Vec<Mistake>,
         sources: &[Source],
         pipeline: &Pipeline<'_>,
         warn: impl Fn(&Diagnostic),
@@ -48,7 +49,7 @@ impl<P: Problem> Audit<P> {
         let findings =
             mistakes.into_iter().map(|mistake| Finding { mistake, exposures: Vec::new() });
         let mut audit = Self { findings: findings.collect(), cases: 0 };
-        with_chunks::<P, _>(sources, pipeline, |chunks| {
+        with_chunks(problem, sources, pipeline, |chunks| {
             let (mut batch, mut cases) = (Vec::new(), 0);
             for chunk in chunks {
                 let chunk = chunk?;
@@ -65,7 +66,7 @@ impl<P: Problem> Audit<P> {
         })
     }
 
-    fn examine(&mut self, threads: &Threads, batch: &[Chunk<P>]) {
+    fn examine(&mut self, threads: &Threads, batch: &[Chunk]) {
         self.cases += batch.iter().map(|chunk| chunk.cases.len() as u64).sum::<u64>();
         threads.map(&Vec::from_iter(self.findings.iter_mut().map(Mutex::new)), |finding| {
             let Finding { mistake, exposures } = &mut **lock(finding);

@@ -7,31 +7,32 @@ use std::sync::mpsc;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::files::source::Source;
 use crate::pipeline::{Judged, Pipeline, Threads};
-use crate::problems::kit::problem::{Answers, Problem};
+use crate::problems::kit::{Answered, ProblemTools};
 
 /// Consecutive cases of one input. A contest file is a single chunk.
-pub struct Chunk<P> {
+pub struct Chunk {
     /// An index into the sources.
     pub source: usize,
     /// How many cases of the input come before these.
     pub earlier: u64,
-    pub cases: Answers<P>,
+    pub cases: Vec<Answered>,
     pub warnings: Vec<Diagnostic>,
 }
 
 /// Gives `work` the chunks in order, up to the first error. Reading has a thread of its own, which
 /// leaves the pipeline's threads to `work`.
-pub fn with_chunks<P: Problem, T>(
+pub fn with_chunks<T>(
+    problem: &ProblemTools,
     sources: &[Source],
     pipeline: &Pipeline<'_>,
-    work: impl FnOnce(&mut dyn Iterator<Item = Fallible<Chunk<P>>>) -> T,
+    work: impl FnOnce(&mut dyn Iterator<Item = Fallible<Chunk>>) -> T,
 ) -> T {
     let (sender, receiver) = mpsc::sync_channel(1);
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            Pipeline { threads: &Threads::new(NonZero::new(1)), ..*pipeline }.run(
+            Pipeline { threads: &Threads::new(NonZero::new(1)), ..pipeline.clone() }.run(
                 sources,
-                |judged: Judged<'_, P::Reader>| (judged.earlier, judged.answers()),
+                |judged: Judged<'_>| (judged.earlier, problem.file.answered(&judged)),
                 |mut report| {
                     let error = report.diagnostics.pop_if(|last| last.is_error());
                     let (earlier, cases) = report.output;

@@ -10,9 +10,10 @@ use super::solver::Solver;
 use super::test_file::TestFile;
 use super::trial::Conditions;
 use crate::lock::lock;
-use crate::pipeline::{Pipeline, Words};
+use crate::pipeline::Pipeline;
+use crate::problems::kit::ProblemTools;
+use crate::problems::kit::Words;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
-use crate::problems::kit::problem::Problem;
 
 /// How one solver did on one test.
 #[derive(Clone, Default)]
@@ -48,10 +49,15 @@ impl Entry {
             && self.marks.iter().all(|mark| mark.failure.is_none() && !mark.times.is_empty())
     }
 
-    pub fn find_suspects<P: Problem>(&mut self, tests: &[TestFile], pipeline: &Pipeline<'_>) {
+    pub fn find_suspects(
+        &mut self,
+        problem: &ProblemTools,
+        tests: &[TestFile],
+        pipeline: &Pipeline<'_>,
+    ) {
         let Some((failed, &SolverFailure { kind, .. })) = self.first_failure() else { return };
         let (mut suspects, cases) =
-            (P::mistakes(NEWEST_CATALOGUE), tests[failed].first_cases::<P>(pipeline));
+            ((problem.mistakes)(NEWEST_CATALOGUE), tests[failed].first_cases(problem, pipeline));
         // A wrong answer past those that were kept says nothing about the mistakes.
         let is_seen =
             cases.iter().zip(&self.marks[failed].answers).any(|((_, right), given)| right != given);
@@ -60,7 +66,7 @@ impl Entry {
         });
         for (test, mark) in tests.iter().zip(&self.marks) {
             if !suspects.is_empty() {
-                let cases = test.first_cases(pipeline);
+                let cases = test.first_cases(problem, pipeline);
                 suspects.retain_mut(|mistake| mistake.fits(&cases, &mark.answers));
             }
         }

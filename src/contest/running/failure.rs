@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::process::FinishedRun;
 use crate::contest::checking::answers::{AnswerChecker, Flaw, Strictness};
-use crate::pipeline::Words;
+use crate::problems::kit::Answered;
+use crate::problems::kit::Words;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
 use crate::sys::supervisor::RunEnding;
 use crate::verdict::Verdict;
@@ -22,7 +23,7 @@ pub enum FailureKind {
 
 impl FailureKind {
     /// Whether a mistake that fits a solver's answers accounts for this failure on `file`.
-    pub fn is_explained_by<P: 'static>(self, mistake: &mut Mistake<P>, file: &[(P, bool)]) -> bool {
+    pub fn is_explained_by(self, mistake: &mut Mistake, file: &[Answered]) -> bool {
         match (self, mistake.kind) {
             (Self::Timeout, MistakeKind::Slow) => mistake.is_exposed_by(file),
             (Self::WrongAnswer, kind) => kind != MistakeKind::Slow,

@@ -7,36 +7,42 @@ use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
 use super::trial::{Conditions, Trial};
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
-use crate::problems::kit::problem::{Answers, Problem, file_text};
 use crate::problems::kit::shrink::shrink;
+use crate::problems::kit::{Answered, ProblemTools};
 
 /// How many of the mistakes that fit are tried as stand-ins for the solver.
 const STAND_INS: usize = 3;
 
-pub struct Stress<'a, P> {
+pub struct Stress<'a> {
+    pub problem: &'a ProblemTools,
     pub workspace: &'a Workspace,
     pub command: &'a [OsString],
     pub conditions: Conditions,
     /// The known mistakes that fit every answer so far.
-    pub suspects: Vec<Mistake<P>>,
+    pub suspects: Vec<Mistake>,
 }
 
 /// The smallest file found on which a solver fails in some way.
-pub struct Shrunk<P> {
-    pub file: Answers<P>,
+pub struct Shrunk {
+    pub file: Vec<Answered>,
     pub failure: SolverFailure,
     /// Whether shrinking ran out of time, or was interrupted, with attempts still to make.
     pub is_cut_short: bool,
 }
 
-impl<P: Problem> Stress<'_, P> {
-    pub fn try_file(&mut self, file: &[(P, bool)]) -> Result<Trial, RunError> {
+impl Stress<'_> {
+    pub fn try_file(&mut self, file: &[Answered]) -> Result<Trial, RunError> {
         let input = self.workspace.path("input");
-        std::fs::write(&input, file_text(file)).map_err(RunError::TemporaryFolder)?;
+        std::fs::write(&input, self.problem.file.text(file)).map_err(RunError::TemporaryFolder)?;
         let (test, verdicts) =
             ((&*input, file.len() as u64), file.iter().map(|&(_, answer)| answer.into()));
-        let trial =
-            self.conditions.try_solver(self.workspace, self.command, P::WORDS, test, verdicts)?;
+        let trial = self.conditions.try_solver(
+            self.workspace,
+            self.command,
+            self.problem.words,
+            test,
+            verdicts,
+        )?;
         self.suspects.retain_mut(|mistake| mistake.fits(file, &trial.answers));
         Ok(trial)
     }
@@ -44,12 +50,14 @@ impl<P: Problem> Stress<'_, P> {
     /// It starts no new attempt after `time`.
     pub fn shrink(
         &mut self,
-        mut file: Answers<P>,
+        mut file: Vec<Answered>,
         failure: SolverFailure,
         time: Duration,
-    ) -> Shrunk<P> {
+    ) -> Shrunk {
         let (start, kind) = (Instant::now(), failure.kind);
         let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
+        let problem = self.problem;
+        let max_cases = problem.file.max_cases;
         let is_in_time = || (start.elapsed() < time).then_some(());
 
         // A known mistake that fits answers in microseconds, where a solver may take a second to
@@ -59,14 +67,14 @@ impl<P: Problem> Stress<'_, P> {
         let guesses: Vec<_> = stand_ins
             .take(if kind == FailureKind::WrongAnswer { STAND_INS } else { 0 })
             .map(|mistake| {
-                shrink(file.clone(), suspect, |file| {
+                shrink(file.clone(), suspect, max_cases, &mut |file| {
                     is_in_time().map(|()| mistake.is_exposed_by(file))
                 })
             })
             .collect();
 
         let (mut failed, mut is_cut_short) = (vec![(file.clone(), failure)], false);
-        let mut fails = |file: &[(P, bool)]| {
+        let mut fails = |file: &[Answered]| {
             let trial = is_in_time().and_then(|()| self.try_file(file).ok());
             is_cut_short |= trial.is_none();
             let same = trial?.failure.filter(|failure| failure.kind == kind);
@@ -75,9 +83,11 @@ impl<P: Problem> Stress<'_, P> {
         if let Some(guess) = guesses.into_iter().find(|guess| fails(guess) == Some(true)) {
             (suspect, file) = (guess.len() - 1, guess);
         }
-        let smallest = shrink(file, suspect, fails);
-        let (file, failure) =
-            failed.into_iter().rfind(|(file, _)| *file == smallest).expect("it failed");
+        let smallest = shrink(file, suspect, max_cases, &mut fails);
+        let (file, failure) = failed
+            .into_iter()
+            .rfind(|(file, _)| problem.file.text(file) == problem.file.text(&smallest))
+            .expect("it failed");
         self.suspects.retain_mut(|mistake| kind.is_explained_by(mistake, &file));
         Shrunk { file, failure, is_cut_short }
     }

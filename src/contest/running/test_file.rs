@@ -10,10 +10,10 @@ use super::process::{RunError, Workspace};
 use super::trial::ANSWERS_KEPT;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::input::decode::Stream;
-use crate::pipeline::ordered::until_error;
+use crate::pipeline::jobs::until_error;
 use crate::pipeline::{Judged, Pipeline, Totals};
-use crate::problems::kit::problem::{Answers, Problem};
 use crate::problems::kit::validate::{read_start, validate};
+use crate::problems::kit::{Answered, ProblemTools};
 use crate::verdict::Verdict;
 
 pub struct TestFile {
@@ -33,7 +33,8 @@ fn no_room(error: io::Error) -> Box<Diagnostic> {
 impl TestFile {
     /// Judges a suite, and saves it in the workspace under a number. A valid file is kept as it is.
     /// Any other is written anew in the contest's layout.
-    pub fn prepare<P: Problem>(
+    pub fn prepare(
+        problem: &ProblemTools,
         name: String,
         mut bytes: Stream<'_>,
         (workspace, number): (&Workspace, usize),
@@ -48,8 +49,8 @@ impl TestFile {
         let create = |path| File::create(path).map(BufWriter::new).map_err(no_room);
         let (mut text, mut answers, mut outcome) = (create(&body)?, create(&test.answers)?, Ok(()));
 
-        let render = |judged: Judged<'_, P::Reader>| {
-            let (mut text, cases) = (Vec::new(), judged.answers());
+        let render = |judged: Judged<'_>| {
+            let (mut text, cases) = (Vec::new(), problem.file.answered(&judged));
             cases.iter().for_each(|(case, _)| case.write(&mut text));
             let is_within_contest = cases.iter().all(|(case, _)| case.is_within_contest());
             (
@@ -72,7 +73,7 @@ impl TestFile {
                 }
                 test.totals += report.totals;
                 test.is_within_contest &=
-                    report.output.2 && test.totals.cases <= P::MAX_CASES as u64;
+                    report.output.2 && test.totals.cases <= problem.file.max_cases as u64;
                 text.write_all(&report.output.0)
                     .and_then(|()| answers.write_all(&report.output.1))
                     .map_err(no_room)
@@ -81,13 +82,15 @@ impl TestFile {
         pipeline.run_reader(Cursor::new(&start).chain(bytes), render, keep);
         outcome?;
         if test.totals.cases == 0 {
-            return Err(Diagnostic::error(format!("the test has no {}s", P::WORDS.case)).into());
+            return Err(
+                Diagnostic::error(format!("the test has no {}s", problem.words.case)).into()
+            );
         }
 
-        let [opening, closing] = P::opening_and_closing(test.totals.cases);
+        let [opening, closing] = (problem.file.opening_and_closing)(test.totals.cases);
         let mut finish = || {
             text.write_all(closing.as_bytes()).and(text.flush()).and(answers.flush())?;
-            if validate::<P>(&start).is_empty() {
+            if validate(problem.file.validator, &start).is_empty() {
                 fs::write(&test.input, &start)?;
             } else if opening.is_empty() {
                 return fs::rename(&body, &test.input);
@@ -111,12 +114,12 @@ impl TestFile {
     }
 
     /// As many of its cases as a trial keeps answers for.
-    pub fn first_cases<P: Problem>(&self, pipeline: &Pipeline<'_>) -> Answers<P> {
+    pub fn first_cases(&self, problem: &ProblemTools, pipeline: &Pipeline<'_>) -> Vec<Answered> {
         let mut cases = Vec::new();
         if let Ok(file) = File::open(&self.input) {
             pipeline.run_reader(
                 file,
-                |judged: Judged<'_, P::Reader>| judged.answers(),
+                |judged: Judged<'_>| problem.file.answered(&judged),
                 |report| {
                     cases.extend(report.output);
                     if cases.len() < ANSWERS_KEPT {

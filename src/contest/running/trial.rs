@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::failure::SolverFailure;
 use super::process::{RunError, Workspace};
 use crate::contest::checking::answers::{Strictness, leading_answers};
-use crate::pipeline::Words;
+use crate::problems::kit::Words;
 use crate::sys::supervisor::RunLimits;
 use crate::verdict::Verdict;
 

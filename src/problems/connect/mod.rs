@@ -1,9 +1,18 @@
-//! Twixt as a contest problem. Without the command, only reading, writing and generating are built.
+//! Twixt as a contest problem. Without the `tools` feature, only reading, writing and generating are built.
 
 mod framer;
 pub mod generate;
 pub mod reader;
 pub mod text;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod tools;
+
+use super::problem::Problem;
+
+pub static PROBLEM: Problem = Problem {
+    name: "connect",
+    new_reader: |engine, simd| Box::new(reader::GameReader::new(engine, simd)),
+    #[cfg(feature = "tools")]
+    tools: tools::TOOLS,
+};

@@ -9,7 +9,8 @@ use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
 use crate::input::lexer::{self, Numbers};
 use crate::input::locator::Locator;
 use crate::input::tokens::Lexed;
-use crate::pipeline::{JudgeOptions, ParseState, Reader, Words};
+use crate::pipeline::{Carried, JudgeOptions, ParseState, Reader};
+
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
@@ -17,36 +18,44 @@ pub struct GameReader {
     simd: SimdLevel,
     numbers: Numbers,
     games: Vec<Span>,
+    blocks: Vec<FramedBlock>,
     runner: EngineRunner,
 }
 
-impl Reader for GameReader {
-    const WORDS: Words = Words { no: "no", yes: "yes", case: DATASET, unit: "moves" };
-    type Case = Game;
-    type Framer = Framer;
-    type FramedBlock = FramedBlock;
-
-    fn new(engine: Engine, simd: SimdLevel) -> Self {
-        let (numbers, games) = Default::default();
-        Self { simd, numbers, games, runner: EngineRunner::new(engine, simd) }
+impl GameReader {
+    pub fn new(engine: Engine, simd: SimdLevel) -> Self {
+        Self {
+            simd,
+            numbers: Numbers::default(),
+            games: Vec::new(),
+            blocks: Vec::new(),
+            runner: EngineRunner::new(engine, simd),
+        }
     }
 
+    pub fn game(&self, index: usize) -> Game {
+        Batch { coordinates: self.numbers.padded(), games: &self.games }.to_game(self.games[index])
+    }
+}
+
+impl Reader for GameReader {
     fn clear(&mut self) {
         self.numbers.clear();
         self.games.clear();
+        self.blocks.clear();
     }
 
-    fn lex(&mut self, text: &[u8]) -> (FramedBlock, Lexed) {
+    fn lex(&mut self, text: &[u8]) -> Lexed {
         let start = self.numbers.count();
         let lexed = lexer::lex(self.simd, text, &mut self.numbers);
-        (FramedBlock { numbers: start..self.numbers.count(), ..FramedBlock::default() }, lexed)
+        self.blocks
+            .push(FramedBlock { numbers: start..self.numbers.count(), ..FramedBlock::default() });
+        lexed
     }
 
-    fn frame(
-        &mut self,
-        block: &mut FramedBlock,
-        framer: &mut Framer,
-    ) -> (Range<usize>, ParseState) {
+    fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState) {
+        let framer: &mut Framer = carried.get();
+        let block = self.blocks.last_mut().expect("a block is lexed before it is framed");
         framer.frame(&mut self.numbers, block, &mut self.games);
         (block.games.clone(), framer.state())
     }
@@ -56,21 +65,18 @@ impl Reader for GameReader {
             .judge(Batch { coordinates: self.numbers.padded(), games: &self.games }, verdicts);
     }
 
-    fn case(&self, index: usize) -> Game {
-        Batch { coordinates: self.numbers.padded(), games: &self.games }.to_game(self.games[index])
-    }
-
     fn units(&self, cases: Range<usize>) -> u64 {
         self.games[cases].iter().map(|game| u64::from(game.moves)).sum()
     }
 
     fn explain_case(
         &mut self,
-        block: &FramedBlock,
+        block: usize,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic> {
-        let game = (index < block.games.end || block.has_unfinished).then(|| self.case(index))?;
+        let block = &self.blocks[block];
+        let game = (index < block.games.end || block.has_unfinished).then(|| self.game(index))?;
         let Err(fault @ IllegalGame::Move { number, hole, cause }) =
             self.runner.judge_one(game.size, game.moves.iter().copied())
         else {
@@ -99,8 +105,10 @@ impl Reader for GameReader {
         )
     }
 
-    fn explain_refusal(&self, block: &FramedBlock, locator: &Locator<'_>) -> Option<Diagnostic> {
-        let (header, next) = (block.bad_header?, block.games.end);
+    fn explain_refusal(&self, block: usize, locator: &Locator<'_>) -> Option<Diagnostic> {
+        let block = &self.blocks[block];
+        let header = block.bad_header?;
+        let next = block.games.end;
         let help = moves_as_header(&self.games, block, next, header.at, locator);
         let label = Label::Case(DATASET, block.dataset(next));
         Some(explain_header(header, locator).labelled(label).with_help(help))

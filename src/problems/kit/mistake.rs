@@ -1,6 +1,10 @@
 //! A known mistake, and a solver that makes it.
 
+use std::marker::PhantomData;
+
 use serde::Serialize;
+
+use super::case::{Answered, Case};
 
 /// The number of the newest catalogue. What a numbered catalogue holds never changes.
 pub const NEWEST_CATALOGUE: u8 = 2;
@@ -19,7 +23,7 @@ pub enum MistakeKind {
 }
 
 /// It gets the cases of a file in order, since some mistakes carry state from one to the next.
-pub trait WrongSolver<P>: Send {
+pub trait WrongSolver<P: ?Sized>: Send {
     /// Forgets the previous file, as a new process would.
     fn start_file(&mut self) {}
 
@@ -50,22 +54,44 @@ impl<P> WrongSolver<P> for SlowSolver<P> {
     }
 }
 
-pub struct Mistake<P> {
+/// Lets a solver of one problem's cases take cases whose type is hidden.
+struct Erased<S, P>(S, PhantomData<P>);
+
+impl<P: Case, S: WrongSolver<P>> WrongSolver<dyn Case> for Erased<S, P> {
+    fn start_file(&mut self) {
+        self.0.start_file();
+    }
+
+    fn answer(&mut self, case: &dyn Case, right: bool) -> bool {
+        self.0.answer(case.get(), right)
+    }
+}
+
+pub struct Mistake {
     /// A stable name for scripts.
     pub name: String,
     pub description: String,
     pub kind: MistakeKind,
-    pub solver: Box<dyn WrongSolver<P>>,
+    pub solver: Box<dyn WrongSolver<dyn Case>>,
 }
 
-impl<P: 'static> Mistake<P> {
-    pub fn new(name: &str, description: &str, solver: impl WrongSolver<P> + 'static) -> Self {
+impl Mistake {
+    pub fn new<P: Case>(
+        name: &str,
+        description: &str,
+        solver: impl WrongSolver<P> + 'static,
+    ) -> Self {
         let (name, description) = (name.into(), description.into());
-        Self { name, description, kind: MistakeKind::Other, solver: Box::new(solver) }
+        Self {
+            name,
+            description,
+            kind: MistakeKind::Other,
+            solver: Box::new(Erased(solver, PhantomData)),
+        }
     }
 
     /// `steps` counts its work on one case, and may stop counting past [`MAX_STEPS`].
-    pub fn slow(name: &str, description: &str, steps: fn(&P) -> u64) -> Self {
+    pub fn slow<P: Case>(name: &str, description: &str, steps: fn(&P) -> u64) -> Self {
         Self {
             kind: MistakeKind::Slow,
             ..Self::new(name, description, SlowSolver { steps, used: 0 })
@@ -73,21 +99,21 @@ impl<P: 'static> Mistake<P> {
     }
 
     /// Goes on through a file, and returns the index of the first of `cases` that it gets wrong.
-    pub fn first_wrong(&mut self, cases: &[(P, bool)]) -> Option<usize> {
-        cases.iter().position(|(case, right)| self.solver.answer(case, *right) != *right)
+    pub fn first_wrong(&mut self, cases: &[Answered]) -> Option<usize> {
+        cases.iter().position(|(case, right)| self.solver.answer(&**case, *right) != *right)
     }
 
-    pub fn is_exposed_by(&mut self, file: &[(P, bool)]) -> bool {
+    pub fn is_exposed_by(&mut self, file: &[Answered]) -> bool {
         self.solver.start_file();
         self.first_wrong(file).is_some()
     }
 
     /// Whether it gives the answers that a real solver gave to a file. They may be too few.
-    pub fn fits(&mut self, file: &[(P, bool)], given: &[bool]) -> bool {
+    pub fn fits(&mut self, file: &[Answered], given: &[bool]) -> bool {
         self.solver.start_file();
         let is_slow = self.kind == MistakeKind::Slow;
-        let mut answer = |(case, right): &(P, bool)| {
-            if is_slow { *right } else { self.solver.answer(case, *right) }
+        let mut answer = |(case, right): &Answered| {
+            if is_slow { *right } else { self.solver.answer(&**case, *right) }
         };
         file.iter().zip(given).all(|(case, &given)| answer(case) == given)
     }

@@ -1,7 +1,13 @@
 //! What the problems build their tools from.
 
+mod case;
 pub mod coverage;
 pub mod mistake;
-pub mod problem;
 pub mod shrink;
+mod tools;
 pub mod validate;
+mod words;
+
+pub use case::{Answered, AnyCase, Case, Fault, Shrink, erased};
+pub use tools::{FileRules, ProblemTools, TestMaker, TestSet};
+pub use words::Words;

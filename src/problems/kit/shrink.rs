@@ -3,22 +3,23 @@
 //! Each step asks a closure whether the solver still fails. `None` from it means that time is up,
 //! and the best so far is then the result.
 
-use super::problem::{Answers, Problem};
+use super::case::{Answered, AnyCase};
 use crate::descent::descend;
 
 /// The lightest file found on which the solver still fails. `suspect` is the case to try first.
-pub fn shrink<P: Problem>(
-    file: Answers<P>,
+pub fn shrink(
+    file: Vec<Answered>,
     suspect: usize,
-    mut fails: impl FnMut(&[(P, bool)]) -> Option<bool>,
-) -> Answers<P> {
-    let weight = |file: &Answers<P>| file.iter().map(|(case, _)| case.weight()).sum::<u128>();
+    max_cases: usize,
+    fails: &mut dyn FnMut(&[Answered]) -> Option<bool>,
+) -> Vec<Answered> {
+    let weight = |file: &Vec<Answered>| file.iter().map(|(case, _)| case.weight()).sum::<u128>();
     let alone = &file[suspect..=suspect];
     let is_enough = file.len() > 1 && fails(alone) == Some(true);
-    let mut file = if is_enough { alone.to_vec() } else { fewer_cases(file, &mut fails) };
+    let mut file = if is_enough { alone.to_vec() } else { fewer_cases(file, fails) };
 
     // A ready-made small case is a long jump that local changes would not find.
-    let mut probes: Answers<P> = file[file.len() - 1]
+    let mut probes: Vec<Answered> = file[file.len() - 1]
         .0
         .probes()
         .into_iter()
@@ -27,14 +28,14 @@ pub fn shrink<P: Problem>(
     probes.retain(|(case, _)| case.weight() < weight(&file));
     probes.sort_by_key(|(case, _)| case.weight());
     let (lightest, others) = probes.split_at(probes.len().min(1));
-    let mut probe_files = lightest.chunks(1).chain(others.chunks(P::MAX_CASES));
+    let mut probe_files = lightest.chunks(1).chain(others.chunks(max_cases));
     if let Some(probes) = probe_files.find(|probes| fails(probes) == Some(true)) {
-        file = std::cmp::min_by_key(file, fewer_cases(probes.to_vec(), &mut fails), weight);
+        file = std::cmp::min_by_key(file, fewer_cases(probes.to_vec(), fails), weight);
     }
 
     for index in (0..file.len()).rev() {
         let mut changed = file.clone();
-        file[index] = lighten(file[index].clone(), |lighter| {
+        file[index] = lighten(file[index].clone(), &mut |lighter| {
             changed[index] = lighter.clone();
             fails(&changed)
         });
@@ -42,16 +43,18 @@ pub fn shrink<P: Problem>(
     file
 }
 
-fn answered<P: Problem>(case: P, keeps_to_contest: bool) -> Option<(P, bool)> {
-    (!keeps_to_contest || case.is_within_contest()).then_some(())?;
+fn answered(case: AnyCase, keeps_to_contest: bool) -> Option<Answered> {
+    if keeps_to_contest && !case.is_within_contest() {
+        return None;
+    }
     case.answer().map(|answer| (case, answer))
 }
 
 /// Drops ever shorter runs of cases, from the end.
-fn fewer_cases<P: Problem>(
-    mut file: Answers<P>,
-    mut fails: impl FnMut(&[(P, bool)]) -> Option<bool>,
-) -> Answers<P> {
+fn fewer_cases(
+    mut file: Vec<Answered>,
+    fails: &mut dyn FnMut(&[Answered]) -> Option<bool>,
+) -> Vec<Answered> {
     let mut run = file.len();
     while run > 1 {
         run = run.div_ceil(2);
@@ -68,20 +71,24 @@ fn fewer_cases<P: Problem>(
 }
 
 /// Takes lighter variations of a case for as long as one is wanted.
-pub fn lighten<P: Problem>(
-    (case, mut answer): (P, bool),
-    mut is_wanted: impl FnMut(&(P, bool)) -> Option<bool>,
-) -> (P, bool) {
-    let lightest = descend(case, P::simpler, |best, other| {
-        let is_lighter = other.weight() < best.weight();
-        let Some(lighter) =
-            is_lighter.then(|| answered(other.clone(), best.is_within_contest())).flatten()
-        else {
-            return Some(false);
-        };
-        let is_wanted = is_wanted(&lighter)?;
-        answer = if is_wanted { lighter.1 } else { answer };
-        Some(is_wanted)
-    });
+pub fn lighten(
+    (case, mut answer): Answered,
+    is_wanted: &mut dyn FnMut(&Answered) -> Option<bool>,
+) -> Answered {
+    let lightest = descend(
+        case,
+        |case| case.simpler(),
+        |best, other| {
+            let is_lighter = other.weight() < best.weight();
+            let Some(lighter) =
+                is_lighter.then(|| answered(other.clone(), best.is_within_contest())).flatten()
+            else {
+                return Some(false);
+            };
+            let is_wanted = is_wanted(&lighter)?;
+            answer = if is_wanted { lighter.1 } else { answer };
+            Some(is_wanted)
+        },
+    );
     (lightest, answer)
 }

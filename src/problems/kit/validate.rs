@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::problem::Problem;
 use crate::characters::first_char;
 use crate::diagnostic::place::Excerpt;
 use crate::diagnostic::{Diagnostic, Label};
@@ -15,6 +14,10 @@ use crate::input::tokens::{Kind, Tokens};
 const MAX_BYTES: usize = 1 << 20;
 const MAX_COMPLAINTS_PER_RULE: usize = 3;
 
+/// Reads a file in one problem's layout, and complains of all that is wrong. `None` means that it
+/// could not reach the end.
+pub type Validator = fn(&mut StrictReader<'_>) -> Option<()>;
+
 /// As much of a file as [`validate`] needs.
 pub fn read_start(bytes: Stream<'_>) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
@@ -22,7 +25,7 @@ pub fn read_start(bytes: Stream<'_>) -> io::Result<Vec<u8>> {
 }
 
 /// The complaints about a file, none if it is valid. Each message starts with the rule's name.
-pub fn validate<P: Problem>(text: &[u8]) -> Vec<Diagnostic> {
+pub fn validate(validator: Validator, text: &[u8]) -> Vec<Diagnostic> {
     let mut file = StrictReader {
         text,
         tokens: Tokens::new(text),
@@ -33,7 +36,7 @@ pub fn validate<P: Problem>(text: &[u8]) -> Vec<Diagnostic> {
     match Form::of(text) {
         _ if text.is_empty() => file.complain("empty", 0..0, "the file is empty"),
         Form::Plain | Form::Utf8WithMark => {
-            if P::validate(&mut file).is_some() {
+            if validator(&mut file).is_some() {
                 file.finish();
             }
         }

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use super::{BadField, FieldFault, Puzzle, TOGETHER};
 use crate::diagnostic::{Diagnostic, Label};
-use crate::engine::Engine;
+
 use crate::input::locator::Locator;
 use crate::input::tokens::{Kind, Lexed, Token, Tokens};
-use crate::pipeline::{JudgeOptions, ParseState, Reader, Words};
+use crate::pipeline::{Carried, JudgeOptions, ParseState, Reader};
+
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
@@ -22,11 +23,12 @@ pub struct RowReader<G> {
     numbers: Vec<u64>,
     /// Where each case starts in `numbers`.
     cases: Vec<u32>,
+    blocks: Vec<RowBlock>,
     puzzle: PhantomData<G>,
 }
 
 #[derive(Default)]
-pub struct RowBlock {
+struct RowBlock {
     numbers: Range<usize>,
     cases: Range<usize>,
     earlier_cases: u64,
@@ -39,7 +41,7 @@ pub struct RowBlock {
 }
 
 #[derive(Default)]
-pub struct RowFramer {
+struct RowFramer {
     /// T, once it has been read.
     promised: Option<u64>,
     finished: u64,
@@ -63,28 +65,35 @@ impl RowFramer {
 }
 
 impl<G: Puzzle> RowReader<G> {
+    /// With `by_search`, it searches each game tree in place of using the formula.
+    pub fn new(by_search: bool, simd: SimdLevel) -> Self {
+        Self {
+            by_search,
+            simd,
+            numbers: Vec::new(),
+            cases: Vec::new(),
+            blocks: Vec::new(),
+            puzzle: PhantomData,
+        }
+    }
+
+    pub fn case(&self, index: usize) -> G {
+        G::from_values(self.values(index))
+    }
+
     fn values(&self, index: usize) -> &[u64] {
         &self.numbers[self.cases[index] as usize..][..G::FIELDS.len()]
     }
 }
 
 impl<G: Puzzle> Reader for RowReader<G> {
-    const WORDS: Words = Words { no: "NO", yes: "YES", case: CASE, unit: G::UNIT };
-    type Case = G;
-    type Framer = RowFramer;
-    type FramedBlock = RowBlock;
-
-    fn new(engine: Engine, simd: SimdLevel) -> Self {
-        let (numbers, cases, puzzle) = Default::default();
-        Self { by_search: engine == Engine::Reference, simd, numbers, cases, puzzle }
-    }
-
     fn clear(&mut self) {
         self.numbers.clear();
         self.cases.clear();
+        self.blocks.clear();
     }
 
-    fn lex(&mut self, text: &[u8]) -> (RowBlock, Lexed) {
+    fn lex(&mut self, text: &[u8]) -> Lexed {
         let (start, mut tokens, mut lexed) =
             (self.numbers.len(), Tokens::new(text), Lexed::default());
         for token in &mut tokens {
@@ -95,15 +104,13 @@ impl<G: Puzzle> Reader for RowReader<G> {
             self.numbers.push(value);
             lexed.last_number = Some(range);
         }
-        let block = RowBlock { numbers: start..self.numbers.len(), ..RowBlock::default() };
-        (block, Lexed { line_ends: tokens.line_ends, ..lexed })
+        self.blocks.push(RowBlock { numbers: start..self.numbers.len(), ..RowBlock::default() });
+        Lexed { line_ends: tokens.line_ends, ..lexed }
     }
 
-    fn frame(
-        &mut self,
-        block: &mut RowBlock,
-        framer: &mut RowFramer,
-    ) -> (Range<usize>, ParseState) {
+    fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState) {
+        let framer: &mut RowFramer = carried.get();
+        let block = self.blocks.last_mut().expect("a block is lexed before it is framed");
         let (width, first_case) = (G::FIELDS.len(), self.cases.len());
         let Range { start: mut next, end } = block.numbers;
         (block.earlier_cases, block.carried) = (framer.finished, framer.carried.len());
@@ -173,10 +180,6 @@ impl<G: Puzzle> Reader for RowReader<G> {
         }
     }
 
-    fn case(&self, index: usize) -> G {
-        G::from_values(self.values(index))
-    }
-
     fn units(&self, cases: Range<usize>) -> u64 {
         let valid = cases.filter(|&index| BadField::first::<G>(self.values(index)).is_none());
         valid.map(|index| self.case(index).cost()).sum()
@@ -184,10 +187,11 @@ impl<G: Puzzle> Reader for RowReader<G> {
 
     fn explain_case(
         &mut self,
-        block: &RowBlock,
+        block: usize,
         index: usize,
         locator: &Locator<'_>,
     ) -> Option<Diagnostic> {
+        let block = &self.blocks[block];
         let (bad, first) = if index == block.cases.end {
             let first = block.numbers.len() as isize - block.unfinished.len() as isize;
             (BadField::first::<G>(&block.unfinished)?, first)
@@ -205,7 +209,8 @@ impl<G: Puzzle> Reader for RowReader<G> {
         Some(Diagnostic::error(bad.fault.to_string()).at(locator.numbers(at, at)).labelled(label))
     }
 
-    fn explain_refusal(&self, block: &RowBlock, locator: &Locator<'_>) -> Option<Diagnostic> {
+    fn explain_refusal(&self, block: usize, locator: &Locator<'_>) -> Option<Diagnostic> {
+        let block = &self.blocks[block];
         let (at, promised) = (block.surplus?, block.earlier_cases + block.cases.len() as u64);
         let error = Diagnostic::error(format!("T = {promised}, but more cases follow"));
         Some(error.at(locator.numbers(at, at)).labelled(Label::Case(CASE, promised + 1)))

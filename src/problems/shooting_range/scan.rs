@@ -9,7 +9,6 @@ use std::num::Wrapping;
 
 use fearless_simd::{Simd, dispatch, prelude::*, u64x4};
 
-use super::ShootingRange;
 use crate::problems::rows::TOGETHER;
 use crate::simd::SimdLevel;
 
@@ -48,8 +47,7 @@ pub struct Scan {
 }
 
 impl Scan {
-    pub fn new(case: &ShootingRange) -> Self {
-        let ShootingRange { k, rows, columns, seed } = *case;
+    pub fn new(k: u64, rows: u64, columns: u64, seed: [u64; 3]) -> Self {
         let (base, reciprocal) = (k + 1, u64::MAX / (k + 1));
         Self {
             state: seed,
@@ -102,11 +100,11 @@ impl Iterator for Scan {
 }
 
 /// For each case, the XOR of its rows' Grundy values.
-pub fn xor_of_rows(cases: [ShootingRange; TOGETHER], simd: SimdLevel) -> [u8; TOGETHER] {
-    let (mut scans, mut totals) = (cases.each_ref().map(Scan::new), [0; TOGETHER]);
+pub fn xor_of_rows(mut scans: [Scan; TOGETHER], simd: SimdLevel) -> [u8; TOGETHER] {
+    let mut totals = [0; TOGETHER];
     dispatch!(simd.level, simd => scan_together(simd, &mut scans, &mut totals));
     std::array::from_fn(|lane| {
-        scans[lane].fold(totals[lane], |total, pile| total ^ row_value(pile, cases[lane].k))
+        scans[lane].fold(totals[lane], |total, pile| total ^ row_value(pile, scans[lane].base - 1))
     })
 }
 

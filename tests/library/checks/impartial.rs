@@ -7,6 +7,7 @@ use twixt_judge::internals::problems::three_battles::ThreeBattles;
 use twixt_judge::internals::simd::SimdLevel;
 
 use super::Choices;
+use twixt_judge::internals::problems::rows::tools::PuzzleTools;
 
 pub fn assert_battles_match(case: ThreeBattles) {
     assert_eq!(Some(case.first_player_wins()), case.search(), "{case:?}");

@@ -9,14 +9,15 @@ use twixt_judge::internals::contest::checking::answers::{AnswerChecker, Flaw, St
 use twixt_judge::internals::files::source::Source;
 use twixt_judge::internals::input::form::Form;
 use twixt_judge::internals::pipeline::{Judged, Pipeline, Report, Threads};
-use twixt_judge::internals::problems::kit::problem::{Answers, Problem, file_text};
 use twixt_judge::internals::problems::kit::validate::validate;
-use twixt_judge::internals::problems::three_battles::ThreeBattles;
+
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
 use super::lexer::{plain_lex, plausible_text};
 use super::{Choices, Trickle};
+use twixt_judge::internals::problems::kit::{Answered, erased};
+use twixt_judge::internals::problems::{Problem, connect, three_battles};
 
 static THREADS: LazyLock<[Threads; 2]> =
     LazyLock::new(|| [1, 3].map(|count| Threads::new(NonZero::new(count))));
@@ -53,17 +54,21 @@ pub struct Setup {
 }
 
 impl Setup {
-    fn pipeline(self) -> Pipeline<'static> {
+    fn pipeline(self, problem: &Problem) -> Pipeline<'static> {
         let Self { block_bytes, is_parallel, keep_going, engine } = self;
         let threads = &THREADS[usize::from(is_parallel)];
-        Pipeline { block_bytes, keep_going, engine, ..Pipeline::new(threads) }
+        Pipeline {
+            block_bytes,
+            keep_going,
+            ..problem.pipeline(threads, engine, Default::default())
+        }
     }
 }
 
-pub fn read<P: Problem>(text: impl Read + Send, setup: Setup) -> Reading {
+pub fn read(problem: &Problem, text: impl Read + Send, setup: Setup) -> Reading {
     let mut reading = Reading::default();
-    let render = |judged: Judged<'_, P::Reader>| (judged.earlier, judged.verdicts.to_vec());
-    setup.pipeline().run_reader(text, render, |report| reading.add(report));
+    let render = |judged: Judged<'_>| (judged.earlier, judged.verdicts.to_vec());
+    setup.pipeline(problem).run_reader(text, render, |report| reading.add(report));
     reading
 }
 
@@ -77,9 +82,10 @@ fn read_files(texts: &[Vec<u8>], setup: Setup) -> Vec<Reading> {
     };
     let sources: Vec<_> = texts.iter().zip(0..).map(save).collect();
     let mut readings = vec![Reading::default(); texts.len()];
-    let render =
-        |judged: Judged<'_, <Game as Problem>::Reader>| (judged.earlier, judged.verdicts.to_vec());
-    setup.pipeline().run(&sources, render, |report| readings[report.source].add(report));
+    let render = |judged: Judged<'_>| (judged.earlier, judged.verdicts.to_vec());
+    setup
+        .pipeline(&connect::PROBLEM)
+        .run(&sources, render, |report| readings[report.source].add(report));
     readings
 }
 
@@ -88,7 +94,8 @@ pub fn any_files(data: &[u8]) {
     let choices = &mut Choices(data);
     let [style, block, count] = [(); 3].map(|()| choices.byte());
     let text = |_| {
-        let (form, mut text) = (choices.byte(), damaged(small_games(choices), choices));
+        let (form, mut text) =
+            (choices.byte(), damaged(&connect::PROBLEM, small_games(choices), choices));
         if form >= 240 {
             // Only a file of over 64 KiB is read by offset.
             text.splice(0..0, *b"4 1 1 1 #").for_each(drop);
@@ -100,7 +107,11 @@ pub fn any_files(data: &[u8]) {
     let whole = Setup { block_bytes: 1 << 17, keep_going: style & 1 != 0, ..Setup::default() };
     let mut has_stopped = false;
     let alone = |text: &Vec<u8>| {
-        let reading = if has_stopped { Reading::default() } else { read::<Game>(&text[..], whole) };
+        let reading = if has_stopped {
+            Reading::default()
+        } else {
+            read(&connect::PROBLEM, &text[..], whole)
+        };
         has_stopped |= reading.has_error && !whole.keep_going;
         reading
     };
@@ -149,14 +160,14 @@ fn encode(text: &[u8], form: u8) -> Vec<u8> {
     }
 }
 
-fn small_games(choices: &mut Choices<'_>) -> Answers<Game> {
+fn small_games(choices: &mut Choices<'_>) -> Vec<Answered> {
     let generator = Generator::new(choices.byte().into()).sizes(4..=7).unwrap();
-    (0..=choices.byte() % 8).map(|index| generator.game(index.into())).collect()
+    erased((0..=choices.byte() % 8).map(|index| generator.game(index.into())))
 }
 
 /// A good suite with a few chosen edits.
-fn damaged<P: Problem>(cases: Answers<P>, choices: &mut Choices<'_>) -> Vec<u8> {
-    let mut text = file_text(&cases);
+fn damaged(problem: &Problem, cases: Vec<Answered>, choices: &mut Choices<'_>) -> Vec<u8> {
+    let mut text = problem.tools.file.text(&cases);
     for _ in 0..choices.byte() % 5 {
         let at = usize::from(u16::from_le_bytes([choices.byte(), choices.byte()])) % text.len();
         let (how, byte) = (choices.byte(), choices.byte());
@@ -170,11 +181,16 @@ pub fn any_input(data: &[u8]) {
     let mut choices = Choices(data);
     let [style, form, block, stride] = [(); 4].map(|()| choices.byte());
     let is_twixt = style % 8 < 6;
+    let problem = if is_twixt { &connect::PROBLEM } else { &three_battles::PROBLEM };
     let text = match style % 8 {
         0 | 1 | 6 => choices.0.to_vec(),
         2 => plausible_text(choices.0),
-        3..=5 => damaged(small_games(&mut choices), &mut choices),
-        _ => damaged(ThreeBattles::generate(choices.byte().into(), 0..4), &mut choices),
+        3..=5 => damaged(&connect::PROBLEM, small_games(&mut choices), &mut choices),
+        _ => damaged(
+            problem,
+            (problem.tools.tests.generate)(choices.byte().into(), 0..4),
+            &mut choices,
+        ),
     };
     let keep_going = style & 8 != 0;
     let whole = Setup { block_bytes: text.len() + 64, keep_going, ..Setup::default() };
@@ -182,14 +198,10 @@ pub fn any_input(data: &[u8]) {
     let encoded = encode(&text, form);
     let trickle = Trickle::new(&encoded, 1 + 2 * usize::from(stride));
 
-    let (expected, found, complaints) = if is_twixt {
-        let engine = if style & 0x70 == 0x70 { Engine::Lanes } else { Engine::Auto };
-        let found = read::<Game>(trickle, Setup { engine, ..cut_up });
-        (read::<Game>(&text[..], whole), found, validate::<Game>(&text[..]))
-    } else {
-        let found = read::<ThreeBattles>(trickle, cut_up);
-        (read::<ThreeBattles>(&text[..], whole), found, validate::<ThreeBattles>(&text[..]))
-    };
+    let engine = if style & 0x70 == 0x70 { Engine::Lanes } else { Engine::Auto };
+    let found = read(problem, trickle, Setup { engine, ..cut_up });
+    let expected = read(problem, &text[..], whole);
+    let complaints = validate(problem.tools.file.validator, &text);
     // How much a corrupt archive yields before it fails depends on the size of each read.
     if matches!(Form::of(&text), Form::Gzip | Form::Zstd) && expected.has_error {
         return assert!(found.has_error);
@@ -210,8 +222,10 @@ pub fn any_input(data: &[u8]) {
 
 fn assert_one_changed_answer_is_found(verdicts: &[Verdict], index: usize, form: u8) {
     let flaws = |given: &[Verdict]| {
-        let (output, strictness) = (Game::WORDS.lines(given), Strictness::all(form > 127));
-        let mut checker = AnswerChecker::of_output(Game::WORDS, strictness, &output[..]);
+        let (output, strictness) =
+            (connect::PROBLEM.tools.words.lines(given), Strictness::all(form > 127));
+        let mut checker =
+            AnswerChecker::of_output(connect::PROBLEM.tools.words, strictness, &output[..]);
         checker.mark(verdicts.iter().copied());
         checker.finish()
     };

@@ -1,6 +1,8 @@
 //! Seeded games and cases. What a seed generates never changes, so nothing here may either:
 //! a new kind of game is a new [`Shape`].
 
+#[cfg(feature = "tools")]
+pub mod for_tools;
 mod planned;
 mod playout;
 mod route;
@@ -92,24 +94,6 @@ impl Generator {
         self.game_on(&mut GeneratorScratch::default(), index)
     }
 
-    /// The games with these indices, and their answers.
-    #[cfg(feature = "cli")]
-    pub(crate) fn games(&self, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
-        if self.shape == Shape::Playout {
-            return playout::games(indices.map(|index| self.start_game(index)));
-        }
-        let mut scratch = GeneratorScratch::default();
-        indices.map(|index| self.game_on(&mut scratch, index)).collect()
-    }
-
-    /// How many games are best made in one call. Playouts need enough to fill the lane engine.
-    #[cfg(feature = "cli")]
-    pub(crate) fn batch_size(&self) -> Option<u64> {
-        let holes = playable_holes(*self.size_range().end()) as u64;
-        (self.shape == Shape::Playout)
-            .then(|| ((1 << 21) / holes).min(1 << 13).next_multiple_of(512))
-    }
-
     fn size_range(&self) -> RangeInclusive<u8> {
         self.sizes.clone().unwrap_or(match self.shape {
             Shape::Longest | Shape::Tangle => *CONTEST_SIZES.end()..=*CONTEST_SIZES.end(),
@@ -166,33 +150,4 @@ impl Default for GeneratorScratch {
 fn most_moves(size: u8) -> usize {
     let most = (playable_holes(size) - 1) | 1;
     if size <= *CONTEST_SIZES.end() { most.min(*CONTEST_MOVES.end()) } else { most }
-}
-
-/// A long game on the largest contest board, whose route keeps to one of White's endzones.
-pub fn along_an_edge(scratch: &mut GeneratorScratch, rng: &mut StableRng, is_won: bool) -> Game {
-    let (size, goal) = (*CONTEST_SIZES.end(), if is_won { Goal::Win } else { Goal::NearMiss });
-    planned::play(scratch, rng, Recipe { size, goal, course: Course::AlongEdge, is_longest: true });
-    let is_mirrored = rng.percent(50);
-    Game::new(
-        size,
-        scratch
-            .board
-            .moves()
-            .iter()
-            .map(|hole| (hole.x, if is_mirrored { size - hole.y } else { hole.y })),
-    )
-}
-
-/// A long near miss: with the board crowded and every winning move avoided, many links are critical.
-pub fn crowded(
-    scratch: &mut GeneratorScratch,
-    rng: &mut StableRng,
-    size: u8,
-    is_won: bool,
-    is_winding: bool,
-) -> Game {
-    let goal = if is_won { Goal::Win } else { Goal::NearMiss };
-    let course = if is_winding { Course::Winding } else { Course::Direct };
-    planned::play(scratch, rng, Recipe { size, goal, course, is_longest: true });
-    Game::new(size, scratch.board.moves().iter().copied())
 }

@@ -128,7 +128,7 @@ impl MistakenMethod {
     }
 }
 
-pub fn catalogue(number: u8) -> Vec<Mistake<Game>> {
+pub fn catalogue(number: u8) -> Vec<Mistake> {
     let mistake = |MistakenMethod { name, description, kind, method }| Mistake {
         kind,
         ..Mistake::new(&name, &description, MistakenSolver::new(method))

@@ -3,17 +3,18 @@
 use super::mistakes;
 use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
 use crate::pipeline::Threads;
-use crate::problems::connect::generate::{GeneratorScratch, crowded};
+use crate::problems::connect::generate::{GeneratorScratch, for_tools::crowded};
+use crate::problems::kit::erased;
 use crate::rng::StableRng;
 
 /// A game, and whether its last move wins.
-type Answered = (Game, bool);
+type AnsweredGame = (Game, bool);
 
 const CANDIDATES_PER_DATASET: u64 = 128;
 const CANDIDATES_PER_TASK: u64 = 16;
 
 /// The games, with their answers. They depend only on `seed`.
-pub fn strong_suite(seed: u64, threads: &Threads) -> Vec<Answered> {
+pub fn strong_suite(seed: u64, threads: &Threads) -> Vec<AnsweredGame> {
     let mut round = 0;
     loop {
         if let Some(suite) = attempt(seed, &mut round, threads) {
@@ -22,10 +23,10 @@ pub fn strong_suite(seed: u64, threads: &Threads) -> Vec<Answered> {
     }
 }
 
-fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered>> {
+fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<AnsweredGame>> {
     // The indices of the solvers that no game chosen so far exposes.
     let mut hidden: Vec<usize> = (0..mistakes::single_game_solvers().len()).collect();
-    let mut suite: Vec<Answered> = Vec::new();
+    let mut suite: Vec<AnsweredGame> = Vec::new();
     while suite.len() < CONTEST_DATASETS {
         let room = CONTEST_DATASETS - suite.len();
         let wins = suite.iter().filter(|(_, won)| *won).count();
@@ -45,8 +46,9 @@ fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered
         suite.push(game);
         hidden = still_hidden;
     }
+    let cases = erased(suite.clone());
     let mut catalogue = mistakes::catalogue(1);
-    catalogue.iter_mut().all(|mistake| mistake.first_wrong(&suite).is_some()).then_some(suite)
+    catalogue.iter_mut().all(|mistake| mistake.first_wrong(&cases).is_some()).then_some(suite)
 }
 
 /// Of some candidates, the one that leaves fewest of `hidden`, and those that it leaves.
@@ -55,7 +57,7 @@ fn best_candidate(
     first: u64,
     filler: Option<(u8, bool)>,
     hidden: &[usize],
-) -> Option<(Answered, Vec<usize>)> {
+) -> Option<(AnsweredGame, Vec<usize>)> {
     let mut scratch = GeneratorScratch::default();
     let mut solvers = mistakes::single_game_solvers();
     let assess = |index| {

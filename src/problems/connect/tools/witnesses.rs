@@ -4,7 +4,6 @@ use super::mistaken_solver::MistakenSolver;
 use super::mistakes;
 use crate::game::{CONTEST_SIZES, Game, simplify};
 use crate::problems::connect::generate::{Generator, GeneratorScratch};
-use crate::problems::kit::shrink::lighten;
 
 const MAX_WITNESSES: usize = 39;
 const GAMES_SEARCHED: u64 = 20_000;
@@ -28,8 +27,13 @@ pub fn witnesses(game: &Game) -> Vec<Game> {
         solvers.retain_mut(|solver| {
             let is_witness = small.moves.len() <= 21 && solver.finds_win(&small) != won;
             if is_witness {
-                let still_wrong = |(game, won): &(Game, bool)| Some(solver.finds_win(game) != *won);
-                found.push(lighten((small.clone(), won), still_wrong).0);
+                let is_still_wrong =
+                    |game: &Game| game.answer().is_some_and(|won| solver.finds_win(game) != won);
+                found.push(simplify::lighten(
+                    small.clone(),
+                    simplify::Limits::Contest,
+                    is_still_wrong,
+                ));
             }
             !is_witness
         });

@@ -1,48 +1,115 @@
-//! Every [`Puzzle`] is a [`Problem`].
+//! What the contest tools need of a [`Puzzle`], and what they then work out for themselves.
 
 pub mod generate;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::reader::CASE;
-use super::{BadField, FieldFault, Puzzle, RowReader};
+use super::{BadField, Field, FieldFault, Puzzle, RowReader};
 use crate::diagnostic::Label;
 use crate::pipeline::Threads;
 use crate::problems::kit::mistake::Mistake;
-use crate::problems::kit::problem::{Answers, Fault, Problem, TestSet};
 use crate::problems::kit::validate::{Gap, StrictReader};
+use crate::problems::kit::{
+    Answered, AnyCase, Case, Fault, FileRules, ProblemTools, Shrink, TestMaker, TestSet, Words,
+    erased,
+};
 use crate::rng::StableRng;
 
-impl<G: Puzzle> Problem for G {
-    type Reader = RowReader<G>;
-    const MAX_CASES: usize = G::CONTEST_CASES;
+pub trait PuzzleTools: Puzzle {
+    /// The contest's limit on T.
+    const CONTEST_CASES: usize;
+    /// What [`Puzzle::cost`] counts.
+    const UNIT: &str;
 
-    fn opening_and_closing(count: u64) -> [String; 2] {
-        [format!("{count}\n"), String::new()]
+    /// A value for each field.
+    fn values(&self) -> Vec<u64>;
+
+    /// A contest-legal case that depends only on `seed` and `index`.
+    fn draw(seed: u64, index: u64) -> Self;
+
+    /// Why the case has its answer, on one line.
+    fn explain(&self) -> String;
+
+    /// As [`TestMaker::test_set`], without the answers.
+    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)>;
+
+    /// As [`ProblemTools::mistakes`].
+    fn mistakes(catalogue: u8) -> Vec<Mistake>;
+}
+
+pub const fn tools_for<G: PuzzleTools>() -> ProblemTools {
+    ProblemTools {
+        words: Words { no: "NO", yes: "YES", case: CASE, unit: G::UNIT },
+        file: FileRules {
+            max_cases: G::CONTEST_CASES,
+            opening_and_closing: |count| [format!("{count}\n"), String::new()],
+            validator: validate::<G>,
+            case: |judged, index| {
+                Arc::new(judged.reader::<RowReader<G>>().case(judged.first + index))
+            },
+        },
+        tests: TestMaker {
+            generate: generate::<G>,
+            stress_file: |seed, round| {
+                let cases = G::CONTEST_CASES as u64;
+                generate::<G>(seed, round * cases..(round + 1) * cases)
+            },
+            test_set: test_set::<G>,
+        },
+        mistakes: G::mistakes,
     }
+}
 
+fn generate<G: PuzzleTools>(seed: u64, indices: Range<u64>) -> Vec<Answered> {
+    let cases = indices.map(|index| G::draw(seed, index));
+    erased(cases.map(|case| (case, case.first_player_wins())))
+}
+
+fn test_set<G: PuzzleTools>(seed: u64, threads: &Threads) -> TestSet<'_> {
+    let answer = |cases: Vec<G>| threads.map(&cases, |case| (*case, case.first_player_wins()));
+    Box::new(G::test_set(seed).map(move |(name, cases)| (name.into(), erased(answer(cases)))))
+}
+
+fn validate<G: PuzzleTools>(file: &mut StrictReader<'_>) -> Option<()> {
+    let (count, count_at) = file.number(Gap::LineEnd, "T")?;
+    if !(1..=G::CONTEST_CASES as u64).contains(&count) {
+        let message = format!("T = {count}, but T must be from 1 to {}", G::CONTEST_CASES);
+        file.complain("case-count", count_at, &message);
+    }
+    for case in 1..=count {
+        file.label = Some(Label::Case(CASE, case));
+        let gaps = [Gap::LineEnd].into_iter().chain(std::iter::repeat(Gap::Space));
+        let numbers = G::FIELDS.iter().zip(gaps).map(|(field, gap)| file.number(gap, field.name));
+        let (values, places): (Vec<_>, Vec<_>) = numbers.collect::<Option<_>>()?;
+        for BadField { index, fault } in BadField::outside_contest::<G>(&values) {
+            file.complain("value-range", places[index].clone(), &fault.to_string());
+        }
+    }
+    Some(())
+}
+
+impl BadField {
+    /// Everything about a case that is outside the contest's limits.
+    pub fn outside_contest<G: Puzzle>(values: &[u64]) -> impl Iterator<Item = Self> {
+        let outside = |(index, (&value, Field { name, contest, .. })): (usize, (&u64, &Field))| {
+            let fault = FieldFault::OutsideContest { name, value, limits: contest.clone() };
+            (!contest.contains(&value)).then_some(Self { index, fault })
+        };
+        values
+            .iter()
+            .zip(G::FIELDS)
+            .enumerate()
+            .filter_map(outside)
+            .chain(G::joint_limit(values, true))
+    }
+}
+
+impl<G: PuzzleTools> Case for G {
     fn write(&self, text: &mut Vec<u8>) {
         let values: Vec<String> = self.values().iter().map(u64::to_string).collect();
         text.extend(values.join(" ").bytes().chain([b'\n']));
-    }
-
-    fn validate(file: &mut StrictReader<'_>) -> Option<()> {
-        let (count, count_at) = file.number(Gap::LineEnd, "T")?;
-        if !(1..=G::CONTEST_CASES as u64).contains(&count) {
-            let message = format!("T = {count}, but T must be from 1 to {}", G::CONTEST_CASES);
-            file.complain("case-count", count_at, &message);
-        }
-        for case in 1..=count {
-            file.label = Some(Label::Case(CASE, case));
-            let gaps = [Gap::LineEnd].into_iter().chain(std::iter::repeat(Gap::Space));
-            let numbers =
-                G::FIELDS.iter().zip(gaps).map(|(field, gap)| file.number(gap, field.name));
-            let (values, places): (Vec<_>, Vec<_>) = numbers.collect::<Option<_>>()?;
-            for BadField { index, fault } in BadField::outside_contest::<G>(&values) {
-                file.complain("value-range", places[index].clone(), &fault.to_string());
-            }
-        }
-        Some(())
     }
 
     fn answer(&self) -> Option<bool> {
@@ -59,50 +126,36 @@ impl<G: Puzzle> Problem for G {
         Fault { number: None, error }
     }
 
-    fn generate(seed: u64, indices: Range<u64>) -> Answers<G> {
-        let cases = indices.map(|index| G::draw(seed, index));
-        cases.map(|case| (case, case.first_player_wins())).collect()
+    fn explanation(&self, name: Option<Label>) -> String {
+        name.map_or_else(|| self.explain(), |name| format!("{name}: {}\n", self.explain()))
     }
+}
 
-    fn test_set(seed: u64, threads: &Threads) -> TestSet<'_, G> {
-        let answer = |cases: Vec<G>| threads.map(&cases, |case| (*case, case.first_player_wins()));
-        Box::new(
-            <G as Puzzle>::test_set(seed).map(move |(name, cases)| (name.into(), answer(cases))),
-        )
-    }
-
-    fn mistakes(catalogue: u8) -> Vec<Mistake<G>> {
-        <G as Puzzle>::mistakes(catalogue)
-    }
-
+impl<G: PuzzleTools> Shrink for G {
     fn weight(&self) -> u128 {
         self.values().into_iter().map(u128::from).sum()
     }
 
-    fn simpler(&self) -> Vec<G> {
+    fn simpler(&self) -> Vec<AnyCase> {
         let mut cases = Vec::new();
         for (field, old) in self.values().into_iter().enumerate() {
             let fractions = [old >> 16, old >> 4, old / 2, old / 2 + 1];
             for new in (1..=4).chain(fractions).chain([old.saturating_sub(2), old - 1]) {
                 let mut values = self.values();
                 values[field] = new;
-                cases.push(G::from_values(&values));
+                cases.push(Arc::new(G::from_values(&values)) as AnyCase);
             }
         }
         cases
     }
 
-    fn probes(&self) -> Vec<G> {
+    fn probes(&self) -> Vec<AnyCase> {
         let small = |index: u64| {
             let (rng, spread) = (&mut StableRng::new(0, index), index.min(40) / 4);
             let values =
                 G::FIELDS.iter().map(|field| field.contest.start() + rng.between(0, spread));
-            G::from_values(&values.collect::<Vec<_>>())
+            Arc::new(G::from_values(&values.collect::<Vec<_>>())) as AnyCase
         };
         (0..200).map(small).collect()
-    }
-
-    fn explanation(&self, name: Option<Label>) -> String {
-        name.map_or_else(|| self.explain(), |name| format!("{name}: {}\n", self.explain()))
     }
 }

@@ -112,7 +112,7 @@ impl RangeMethod {
     }
 }
 
-pub fn catalogue() -> Vec<Mistake<ShootingRange>> {
+pub fn catalogue() -> Vec<Mistake> {
     let mistake = |(name, description, change): RangeChange| {
         let mut method = RIGHT;
         change(&mut method);

@@ -2,7 +2,9 @@
 
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
-use crate::problems::shooting_range::{CONTEST_CELLS, CONTEST_VALUE, ShootingRange, reference};
+use crate::problems::rows::tools::PuzzleTools;
+use crate::problems::shooting_range::puzzle::{CONTEST_CELLS, CONTEST_VALUE};
+use crate::problems::shooting_range::{ShootingRange, reference};
 use crate::rng::StableRng;
 
 const SAMPLE: [[u64; 6]; 2] = [[1, 1, 1, 1, 1, 1], [1, 1, 1, 2, 2, 2]];

@@ -77,7 +77,7 @@ const THIRD: [BattleMistake; 10] = [
     ("ignored", "it is always won", |_, _| true),
 ];
 
-pub fn catalogue() -> Vec<Mistake<ThreeBattles>> {
+pub fn catalogue() -> Vec<Mistake> {
     let values = |case: &ThreeBattles| case.battles().map(|(game, pile)| game.grundy(pile));
     let mut mistakes = Vec::new();
     for (battle, rows) in [&FIRST[..], &SECOND, &THIRD].into_iter().enumerate() {

@@ -1,5 +1,44 @@
 //! What only the tools need.
 
-pub mod generate;
-pub mod mistakes;
-pub mod test_set;
+mod generate;
+mod mistakes;
+mod test_set;
+
+use super::ThreeBattles;
+use crate::problems::kit::mistake::Mistake;
+use crate::problems::rows::tools::PuzzleTools;
+
+impl PuzzleTools for ThreeBattles {
+    const CONTEST_CASES: usize = 10;
+    const UNIT: &str = "battles";
+
+    fn values(&self) -> Vec<u64> {
+        [&self.cells[..], &[self.a, self.b, self.c, self.d]].concat()
+    }
+
+    fn draw(seed: u64, index: u64) -> Self {
+        generate::case(seed, index)
+    }
+
+    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)> {
+        test_set::files(seed)
+    }
+
+    fn mistakes(_catalogue: u8) -> Vec<Mistake> {
+        mistakes::catalogue()
+    }
+
+    fn explain(&self) -> String {
+        let values = self.battles().map(|(game, pile)| game.grundy(pile));
+        let conclusion = match self.battles().map(|(game, pile)| game.step_to(pile, 0)) {
+            [Some(first), Some(second), Some(third)] => {
+                format!("winning first steps {first}, {second}, {third}")
+            }
+            steps => format!(
+                "battle {} is lost",
+                1 + steps.iter().take_while(|step| step.is_some()).count()
+            ),
+        };
+        format!("Grundy values {}, {}, {}; {conclusion}", values[0], values[1], values[2])
+    }
+}

@@ -5,6 +5,7 @@
 
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
+use crate::problems::rows::tools::PuzzleTools;
 use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
 use crate::rng::StableRng;

@@ -4,7 +4,7 @@ use super::analysis::{Analysis, Attempt};
 use super::facts::{find_facts, wrapped};
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, Offset, Player};
-use crate::problems::connect::generate::{Generator, GeneratorScratch, along_an_edge};
+use crate::problems::connect::generate::{Generator, GeneratorScratch, for_tools::along_an_edge};
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::rng::StableRng;
 

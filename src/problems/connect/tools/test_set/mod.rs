@@ -14,7 +14,7 @@ use crate::game::{CONTEST_DATASETS, Game};
 use crate::pipeline::Threads;
 use crate::problems::connect::generate::{Generator, Shape};
 use crate::problems::kit::coverage::{Coverage, FactKind};
-use crate::problems::kit::problem::{Answers, TestSet};
+use crate::problems::kit::{TestSet, erased};
 use crate::rng::StableRng;
 
 /// This many games are made side by side, whatever the number of threads.
@@ -55,7 +55,7 @@ const FILES: [(&str, usize, FileRecipe); 14] = {
     ]
 };
 
-pub fn files(seed: u64, threads: &Threads) -> TestSet<'_, Game> {
+pub fn files(seed: u64, threads: &Threads) -> TestSet<'_> {
     let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
     Box::new(files.zip(0..).map(move |((name, _, recipe), number)| {
@@ -77,7 +77,7 @@ pub fn files(seed: u64, threads: &Threads) -> TestSet<'_, Game> {
         };
         let answered =
             |game: Game| game.answer().map(|answer| (game, answer)).expect("the games are legal");
-        (name.to_owned(), games.into_iter().map(answered).collect::<Answers<_>>())
+        (name.to_owned(), erased(games.into_iter().map(answered)))
     }))
 }
 

@@ -1,0 +1,39 @@
+use crate::verdict::Verdict;
+
+/// The words that a problem uses.
+#[derive(Clone, Copy, Debug)]
+pub struct Words {
+    pub no: &'static str,
+    pub yes: &'static str,
+    pub case: &'static str,
+    /// What the work of judging is measured in.
+    pub unit: &'static str,
+}
+
+impl Words {
+    pub const fn of(&self, verdict: Verdict) -> &'static str {
+        match verdict {
+            Verdict::No => self.no,
+            Verdict::Yes => self.yes,
+            Verdict::Invalid => "invalid",
+        }
+    }
+
+    /// A verdict a line.
+    pub fn lines(&self, verdicts: &[Verdict]) -> Vec<u8> {
+        // Verdicts are unpredictable, so each is one fixed-size store and no branch.
+        let padded = [Verdict::No, Verdict::Yes, Verdict::Invalid].map(|verdict| {
+            let (word, mut line) = (self.of(verdict), [b'\n'; 8]);
+            line[..word.len()].copy_from_slice(word.as_bytes());
+            (line, word.len() + 1)
+        });
+        let (mut text, mut end) = (vec![0; 8 * verdicts.len()], 0);
+        for &verdict in verdicts {
+            let (line, length) = &padded[verdict as usize];
+            text[end..end + 8].copy_from_slice(line);
+            end += length;
+        }
+        text.truncate(end);
+        text
+    }
+}
