@@ -3,7 +3,7 @@
 //! usage: cargo bench --bench soak -- [MILLIONS]
 
 use rayon::prelude::*;
-use twixt_judge::internals::engine::lists::Opening;
+use twixt_judge::internals::engine::{Opening, Playouts};
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{Board, Engine, Game, Judge, Outcome, OwnLinks};
 
@@ -21,7 +21,7 @@ fn compare_batch([lanes, board, reference]: &[Judge; 3], number: u64) -> usize {
     if rng.percent(25) {
         start.play((2, 1).into()).and_then(|()| start.swap()).unwrap();
     }
-    let (filler, mut lists) = (Opening::new(start.clone()), vec![Vec::new(); BATCH]);
+    let (filler, mut lists) = (Playouts::new(Opening::new(start.clone())), vec![Vec::new(); BATCH]);
     lists.iter_mut().for_each(|list| filler.fill_at_random(rng, &mut Vec::new(), list));
 
     let outcomes = lanes.outcomes(&start, &lists);

@@ -6,8 +6,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use crate::engine::lists::Opening;
-use crate::engine::{Engine, EngineRunner, PackedGames};
+use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
 use crate::lock::lock;
 use crate::pipeline::Threads;
@@ -182,12 +181,13 @@ impl Judge {
         if start.outcome() != Outcome::Open {
             return Tally::default().add(start.winner(), count);
         }
-        let (start, mut total) = (Opening::new(start.clone()), Tally::default());
+        let start = Playouts::new(Opening::new(start.clone()));
+        let mut total = Tally::default();
         for round in (0..count).step_by(PLAYOUTS_PER_ROUND as usize) {
             let end = count.min(round.saturating_add(PLAYOUTS_PER_ROUND));
             let tasks = Vec::from_iter((round..end).step_by(LISTS_PER_TASK));
             let winners = self.map_tasks(&tasks, |runner, &first| {
-                Vec::from_iter(start.playouts(
+                Vec::from_iter(start.winners(
                     runner,
                     seed,
                     first..end.min(first + LISTS_PER_TASK as u64),

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use twixt_judge::internals::engine::lists::Opening;
+use twixt_judge::internals::engine::{Opening, Playouts};
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{Board, Engine, Hole, Judge, OwnLinks};
 
@@ -12,7 +12,7 @@ use crate::suites::{FULL, MIXED};
 const PLAYOUTS: u64 = 2048;
 
 /// A good loop: the same cheap way to draw moves, one reused board, and a stop at the win.
-fn playouts_on_a_board(board: &mut Board, start: &Opening) -> u64 {
+fn playouts_on_a_board(board: &mut Board, start: &Playouts) -> u64 {
     let (mut scratch, mut moves) = (Vec::new(), Vec::new());
     let is_won = |&index: &u64| {
         start.fill_at_random(&mut StableRng::new(1, index), &mut scratch, &mut moves);
@@ -27,7 +27,8 @@ pub fn bench(criterion: &mut Criterion) {
         [Engine::Auto, Engine::Bitboard].map(|engine| Judge::new().engine(engine).threads(1));
     for (name, rule) in [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)] {
         let mut board = Board::new(24, 24, rule).unwrap();
-        let (start, tally) = (Opening::new(board.clone()), judge.playouts(&board, PLAYOUTS, 1));
+        let (start, tally) =
+            (Playouts::new(Opening::new(board.clone())), judge.playouts(&board, PLAYOUTS, 1));
         let mut lists = vec![Vec::<Hole>::new(); PLAYOUTS as usize];
         lists.iter_mut().zip(0..).for_each(|(list, index)| {
             start.fill_at_random(&mut StableRng::new(1, index), &mut Vec::new(), list)

@@ -1,9 +1,9 @@
 //! Generating and replaying, on one thread.
 
 use criterion::Criterion;
-use twixt_judge::internals::records::notation::Square;
+use twixt_judge::internals::game::Square;
+use twixt_judge::internals::records::GameResult;
 use twixt_judge::internals::records::replay::{Replayer, Rules};
-use twixt_judge::internals::records::result::GameResult;
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Shape};

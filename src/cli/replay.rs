@@ -16,7 +16,10 @@ use crate::game::{Board, Player, Square};
 use crate::pipeline::jobs;
 
 use crate::records::replay::Replayer;
-use crate::records::result::{GameResult, Replayed, can_connect};
+use crate::records::{
+    GameResult,
+    result::{Replayed, can_connect},
+};
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
 

@@ -3,22 +3,8 @@ use std::fmt;
 use thiserror::Error;
 
 use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings};
-use super::{Directions, Hole, IllegalMove, Link, Player};
-
-/// The most holes along a side.
-pub const MAX_SIDE: u8 = 64;
-const MIN_SIDE: u8 = 3;
-
-/// Whether a player's own links stand in the way of new ones. The opponent's always do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum OwnLinks {
-    /// No two links cross: the contest's rule.
-    #[default]
-    Block,
-    /// A player's links may cross each other, without joining: the "paper and pencil" rule.
-    Cross,
-}
+use super::limits::{MAX_SIDE, MIN_SIDE};
+use super::{Directions, Hole, IllegalMove, Link, OwnLinks, Player};
 
 /// A width or height outside 3 to 64 holes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]

@@ -1,22 +1,4 @@
-use std::ops::RangeInclusive;
-
-use super::{Board, Hole, IllegalGame, OwnLinks, Player};
-
-/// The values of N that can be judged.
-pub const SIZES: RangeInclusive<u8> = 3..=63;
-/// The contest's limits for N.
-pub const CONTEST_SIZES: RangeInclusive<u8> = 4..=20;
-/// The contest's limits for M, which must also be odd.
-pub const CONTEST_MOVES: RangeInclusive<usize> = 5..=249;
-
-/// The contest's limit on the datasets in a file.
-#[cfg(feature = "tools")]
-pub const CONTEST_DATASETS: usize = 20;
-
-/// All holes but the corners.
-pub const fn playable_holes(size: u8) -> usize {
-    ((size as usize + 1) * (size as usize + 1)).saturating_sub(4)
-}
+use super::{Board, CONTEST_MOVES, CONTEST_SIZES, Hole, IllegalGame, OwnLinks, Player, SIZES};
 
 /// A game under the contest's rules: one dataset of a suite.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -90,6 +72,7 @@ impl TryFrom<&Board> for Game {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::playable_holes;
 
     #[test]
     fn only_a_square_board_whose_links_block_is_a_game() {

@@ -6,16 +6,21 @@ pub mod crossing;
 mod direction;
 #[cfg(feature = "records")]
 pub mod edit;
+mod equality;
 mod from_bytes;
 #[expect(clippy::module_inception, reason = "a file is named after its type")]
 mod game;
 mod hole;
 mod illegal;
+mod legal_moves;
+mod limits;
 mod link;
+mod outcome;
+mod own_links;
 mod peg_set;
 mod planned_links;
 mod player;
-mod search;
+mod routes;
 pub mod simplify;
 mod square;
 #[cfg(test)]
@@ -23,16 +28,18 @@ mod tests;
 mod trace;
 
 pub(crate) use board::Placement;
-pub use board::{Board, BoardSizeError, MAX_SIDE, OwnLinks};
+pub use board::{Board, BoardSizeError};
 pub use direction::{Direction, Directions, Offset};
-#[cfg(feature = "tools")]
-pub use game::CONTEST_DATASETS;
-pub use game::{CONTEST_MOVES, CONTEST_SIZES, Game, NotAContestGame, SIZES, playable_holes};
+pub use game::{Game, NotAContestGame};
 pub use hole::Hole;
 pub use illegal::{IllegalGame, IllegalMove};
+#[cfg(feature = "tools")]
+pub use limits::CONTEST_DATASETS;
+pub use limits::{CONTEST_MOVES, CONTEST_SIZES, MAX_SIDE, SIZES, playable_holes};
 pub use link::{BlockedLink, Link};
+pub use outcome::Outcome;
+pub use own_links::OwnLinks;
 pub use peg_set::PegSet;
 pub use planned_links::PlannedLinks;
 pub use player::Player;
-pub use search::Outcome;
 pub use square::{Square, column_name};

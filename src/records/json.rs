@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::fault::{FaultCause, RecordFault};
+use super::game_result::GameResult;
 use super::notation::side;
-use super::result::GameResult;
-use super::{Capitals, ParsedGame};
+use super::parsed::{Capitals, ParsedGame};
 use crate::characters::printable;
 use crate::game::{OwnLinks, Player};
 

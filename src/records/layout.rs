@@ -1,6 +1,7 @@
 //! Tells a file's format by what only that format has, and finds where its games start and end.
 
-use super::{RecordFormat, json, move_list, notation, sgf, t1j};
+use super::parsed::RecordFormat;
+use super::{json, sgf, t1j, words};
 use crate::characters::{first_char, is_blank, lines};
 
 /// A list of moves must have at least half of its first so many words be moves.
@@ -17,7 +18,7 @@ impl Layout {
     /// From the start of a file. `None` if nothing shows that it holds records.
     pub fn of(text: &[u8], given: Option<RecordFormat>) -> Option<Self> {
         let format = given.or_else(|| recognise(text))?;
-        let has_game_line = || lines(text).any(|(line, _)| move_list::count_moves(&text[line]) > 1);
+        let has_game_line = || lines(text).any(|(line, _)| words::count_moves(&text[line]) > 1);
         Some(Self {
             format,
             is_move_per_line: format == RecordFormat::MoveList && !has_game_line(),
@@ -59,7 +60,7 @@ impl Layout {
 /// The length of the comments and blank lines that `text` starts with.
 pub fn leading_comments(text: &[u8]) -> usize {
     lines(text)
-        .find(|(line, _)| !move_list::is_blank(&text[line.clone()]))
+        .find(|(line, _)| !words::is_blank(&text[line.clone()]))
         .map_or(text.len(), |(line, _)| line.start)
 }
 
@@ -69,8 +70,8 @@ fn recognise(text: &[u8]) -> Option<RecordFormat> {
     };
     let mut first_lines =
         lines(text).filter(|(line, _)| !text[line.clone()].trim_ascii().is_empty()).take(100);
-    let words = Vec::from_iter(move_list::words(text).take(WORDS_SAMPLED));
-    let moves = words.iter().filter(|&word| notation::is_move(&text[word.clone()])).count();
+    let words = Vec::from_iter(words::words(text).take(WORDS_SAMPLED));
+    let moves = words.iter().filter(|&word| words::is_move(&text[word.clone()])).count();
     match solid(text)[..] {
         [b'{', b'"', ..] | [b'[', b'{', b'"'] => Some(RecordFormat::Json),
         [b'(', b';', ..] => Some(RecordFormat::Sgf),
@@ -91,11 +92,11 @@ pub fn looks_like_records(text: &[u8]) -> bool {
 fn line_of_moves(text: &[u8]) -> Option<usize> {
     let mut lines = lines(text).map(|(line, next)| (&text[line], next));
     let (first, mut end) = lines.next()?;
-    if move_list::leading_number(first).is_some() {
+    if words::leading_number(first).is_some() {
         let carries_on = |(line, _): &(&[u8], _)| {
-            move_list::leading_number(line).is_some_and(|number| number != b"1")
+            words::leading_number(line).is_some_and(|number| number != b"1")
         };
-        let more = lines.filter(|(line, _)| !move_list::is_blank(line)).take_while(carries_on);
+        let more = lines.filter(|(line, _)| !words::is_blank(line)).take_while(carries_on);
         end = more.last().map_or(end, |(_, next)| next);
     }
     Some(end)

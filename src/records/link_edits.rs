@@ -10,8 +10,8 @@
 use std::ops::Range;
 
 use super::fault::{FaultCause, RecordFault, quoted};
-use super::notation::{leading_column, leading_row, leading_square};
-use super::{Edit, ParsedGame};
+use super::parsed::{Edit, ParsedGame};
+use super::squares::{leading_column, leading_row, leading_square};
 use crate::game::Square;
 
 pub fn has_edits(word: &[u8]) -> bool {

@@ -3,59 +3,12 @@
 use std::ops::Range;
 
 use super::fault::{FaultCause, RecordFault, quoted};
-use super::{Action, Capitals, ParsedGame, link_edits, openspiel};
+use super::parsed::{Action, Capitals, ParsedGame};
+use super::squares::{keyword, leading_column, leading_square};
+use super::{link_edits, openspiel};
 use crate::game::MAX_SIDE;
-pub use crate::game::Square;
-
-pub(super) fn keyword(word: &[u8]) -> Option<Action> {
-    [
-        ("resign", Action::Resign),
-        ("swap", Action::Swap),
-        ("swap-pieces", Action::Swap),
-        ("forfeit", Action::Forfeit),
-        ("draw", Action::Draw),
-    ]
-    .into_iter()
-    .find_map(|(name, action)| word.eq_ignore_ascii_case(name.as_bytes()).then_some(action))
-}
-
-/// The column that `word` starts with, from 1, and its length. A lone capital gets `capital_shift`
-/// added. Values saturate, and so stay off the board.
-#[inline]
-pub(super) fn leading_column(word: &[u8], capital_shift: u8) -> Option<(u8, usize)> {
-    match *word {
-        [first, second, ..] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() => {
-            Some(((first & 31).saturating_mul(26).saturating_add(second & 31), 2))
-        }
-        [letter @ b'a'..=b'z', ..] => Some((letter & 31, 1)),
-        [letter @ b'A'..=b'Z', ..] => Some(((letter & 31) + capital_shift, 1)),
-        _ => None,
-    }
-}
-
-/// The row that `word` starts with, from 1, and its length.
-#[inline]
-pub(super) fn leading_row(word: &[u8]) -> Option<(u8, usize)> {
-    let (mut row, mut length) = (0u8, 0);
-    while let Some(digit) = word.get(length).filter(|byte| byte.is_ascii_digit()) {
-        (row, length) = (row.saturating_mul(10).saturating_add(digit - b'0'), length + 1);
-    }
-    (length > 0).then_some((row, length))
-}
-
-/// The square that `word` starts with, and its length.
-#[inline]
-pub(super) fn leading_square(word: &[u8], capital_shift: u8) -> Option<(Square, usize)> {
-    let (column, letters) = leading_column(word, capital_shift)?;
-    let (row, digits) = leading_row(&word[letters..])?;
-    Some((Square { column: column - 1, row: row.wrapping_sub(1) }, letters + digits))
-}
 
 impl ParsedGame {
-    pub(super) fn capital_shift(&self) -> u8 {
-        if self.capitals == Capitals::Columns27To52 && self.size[0] > 26 { 26 } else { 0 }
-    }
-
     /// Adds the word at `range` as the next move.
     pub(super) fn add_move(&mut self, text: &[u8], range: Range<usize>) -> Result<(), RecordFault> {
         let word = &text[range.clone()];
@@ -101,11 +54,6 @@ impl ParsedGame {
             None => Ok(()),
         }
     }
-}
-
-pub(super) fn is_move(word: &[u8]) -> bool {
-    let is_square = leading_square(word, 0).is_some_and(|(_, length)| length == word.len());
-    is_square || keyword(word).is_some() || link_edits::has_edits(word)
 }
 
 /// A side of the board, as a header gives it.

@@ -3,8 +3,9 @@
 //! In both, the second player swaps by repeating the first move.
 
 use super::fault::{FaultCause, RecordFault, quoted};
-use super::notation::leading_square;
-use super::{Action, ParsedGame, move_list};
+use super::parsed::{Action, ParsedGame};
+use super::squares::leading_square;
+use super::words;
 use crate::game::Square;
 
 /// No board has a column that starts with `x` or `o`, so these cannot be taken for other moves.
@@ -33,7 +34,7 @@ fn peg_or_swap(square: Square, game: &ParsedGame) -> Action {
 /// Actions count up each column from the bottom, starting at the left.
 pub fn parse_numbers(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
     let rows = u32::from(game.size[1]);
-    for word in move_list::words(text) {
+    for word in words::words(text) {
         let written = &text[word.clone()];
         let number = str::from_utf8(written).ok().and_then(|digits| digits.parse::<u32>().ok());
         let number =

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::fault::{FaultCause, RecordFault, quoted};
-use super::result::{GameResult, Replayed};
-use super::{
-    Action, Capitals, ParsedGame, Record, RecordFormat, json, move_list, openspiel, sgf, t1j,
-};
+use super::game_result::GameResult;
+use super::parsed::{Action, Capitals, ParsedGame, Record, RecordFormat};
+use super::result::Replayed;
+use super::{json, move_list, openspiel, sgf, t1j};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::Excerpt;
 use crate::game::edit::{EditedMoveError, LinkEdit};

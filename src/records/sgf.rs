@@ -8,9 +8,11 @@
 use std::ops::Range;
 
 use super::fault::{FaultCause, RecordFault, quoted};
-use super::notation::{Square, keyword, side};
-use super::result::GameResult;
-use super::{Action, ParsedGame};
+use super::game_result::GameResult;
+use super::notation::side;
+use super::parsed::{Action, ParsedGame};
+use super::squares::keyword;
+use crate::game::Square;
 use crate::game::{OwnLinks, Player};
 
 /// The index of the `]` that closes a value starting at `offset`.

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::layout::{Layout, leading_comments};
-use super::{Record, RecordFormat};
+use super::parsed::{Record, RecordFormat};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::{Excerpt, Position};
 use crate::input::decode::{IgnorePauses, Stream, fill};

@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::side;
-use super::{Capitals, ParsedGame, move_list};
+use super::parsed::{Capitals, ParsedGame};
+use super::{move_list, words};
 use crate::characters::lines;
 use crate::game::OwnLinks;
 
@@ -42,7 +43,7 @@ impl Line<'_> {
 
     /// A name or a first move, as opposed to a line of a list of games or of a suite.
     fn is_single(&self) -> bool {
-        move_list::count_moves(self.value) <= 1
+        words::count_moves(self.value) <= 1
             && !self.value.iter().all(|byte| byte.is_ascii_digit() || *byte == b' ')
             || !self.value.contains(&b' ')
     }

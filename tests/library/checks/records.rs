@@ -3,9 +3,12 @@
 use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::input::decode::decode;
 use twixt_judge::internals::records::replay::{Replayer, Rules};
-use twixt_judge::internals::records::result::{GameResult, Replayed, can_connect};
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::records::{Capitals, RecordFormat};
+use twixt_judge::internals::records::{
+    GameResult,
+    result::{Replayed, can_connect},
+};
 use twixt_judge::{Hole, Judge, OwnLinks};
 
 use super::{Choices, Trickle};

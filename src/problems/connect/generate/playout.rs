@@ -5,8 +5,8 @@
 use std::cell::RefCell;
 
 use super::StableRng;
-use crate::engine::lists::Opening;
-use crate::engine::{Engine, EngineRunner, PackedGames};
+
+use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts};
 use crate::game::{Board, Game, OwnLinks};
 use crate::simd::SimdLevel;
 
@@ -21,12 +21,14 @@ pub fn games(plans: impl Iterator<Item = (u8, StableRng)>) -> Vec<(Game, bool)> 
     let (mut packed, mut scratch) = (PackedGames::default(), Vec::new());
     let games = Vec::from_iter(plans.map(|(size, mut rng)| {
         let empty = || {
-            Opening::new(Board::new(size + 1, size + 1, OwnLinks::Block).expect("N was checked"))
+            Playouts::new(Opening::new(
+                Board::new(size + 1, size + 1, OwnLinks::Block).expect("N was checked"),
+            ))
         };
         let (start, mut moves) = (starts[usize::from(size)].get_or_insert_with(empty), Vec::new());
         start.fill_at_random(&mut rng, &mut scratch, &mut moves);
-        start.pack(&moves, &mut packed);
-        query = Some(start.query);
+        start.opening.pack(&moves, &mut packed);
+        query = Some(start.opening.query);
         Game { size, moves }
     }));
     let wins =

@@ -1,79 +1,12 @@
-//! What a program that searches positions asks of a board.
-
-use std::hash::{Hash, Hasher};
+//! Whether a player can still connect.
 
 use super::cells::FAR;
-use super::{Board, Direction, Directions, Hole, MAX_SIDE, PegSet, Player};
-
-/// How a game stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Outcome {
-    /// The player to move has a legal hole.
-    Open,
-    /// A player's links join their endzones.
-    Won {
-        /// Who won.
-        winner: Player,
-        /// The number of the winning peg, from 1: the length of [`Board::moves`] after it.
-        at: usize,
-    },
-    /// Nobody has won, and the player to move has no legal hole.
-    Drawn {
-        /// The number of the last peg.
-        at: usize,
-    },
-}
+use super::{Board, Direction, Directions, Hole, MAX_SIDE, Outcome, PegSet, Player};
 
 /// For each player, the directions from the one that gains most ground to the one that loses most.
 const BEST_FIRST: [[usize; 8]; 2] = [[1, 2, 0, 3, 4, 7, 5, 6], [0, 7, 1, 6, 2, 5, 3, 4]];
 
 impl Board {
-    /// Whether the game is open, won or drawn.
-    #[inline]
-    pub fn outcome(&self) -> Outcome {
-        let at = self.moves().len();
-        // Until the middle of the board is full, both players have a hole.
-        let middle = usize::from(self.width() - 2) * usize::from(self.height() - 2);
-        match self.winner() {
-            Some(winner) => Outcome::Won { winner, at },
-            None if at >= middle && self.legal_moves().len() == 0 => Outcome::Drawn { at },
-            None => Outcome::Open,
-        }
-    }
-
-    /// The holes that the player to move may take, in sorted order. There are none once the game is
-    /// over. The iterator does not borrow the board, so moves can be played and undone meanwhile.
-    ///
-    /// ```
-    /// use twixt_judge::{Board, OwnLinks};
-    ///
-    /// let mut board = Board::new(4, 4, OwnLinks::Block)?;
-    /// let mut two_move_games = 0;
-    /// for hole in board.legal_moves() {
-    ///     board.play(hole)?;
-    ///     two_move_games += board.legal_moves().len();
-    ///     board.undo();
-    /// }
-    /// assert_eq!(two_move_games, 60);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn legal_moves(&self) -> impl ExactSizeIterator<Item = Hole> + Clone + use<> {
-        let (mut free, (width, height)) =
-            ([0; _], (usize::from(self.width()), u32::from(self.height())));
-        let whole_row = u64::MAX >> (64 - height);
-        match self.to_move() {
-            _ if self.winner().is_some() => {}
-            Player::Black => free[..width].fill(whole_row >> 1 & !1),
-            Player::White => free[1..width - 1].fill(whole_row),
-        }
-        self.moves().iter().for_each(|hole| free[usize::from(hole.x)] &= !(1 << hole.y));
-        LegalMoves {
-            left: free[..width].iter().map(|row| row.count_ones() as usize).sum(),
-            free,
-            x: 0,
-        }
-    }
-
     /// Whether `player` has won, or might yet.
     ///
     /// False is a promise: no legal moves from here, by both players together, make `player` win.
@@ -150,84 +83,7 @@ impl Board {
             false
         })
     }
-
-    /// A hash of all that `==` compares, links included, for tables of positions. It costs about a
-    /// nanosecond a peg. Its value may change between releases, so do not store it.
-    pub fn position_hash(&self) -> u64 {
-        let key = |bytes: [u8; 4], part: u64| {
-            crate::rng::scramble(u64::from(u32::from_le_bytes(bytes)) | part << 32)
-        };
-        let first_owner = usize::from(self.is_swapped());
-        let pegs =
-            self.moves().iter().zip(first_owner..).map(|(&hole, turn)| {
-                key([hole.x, hole.y, self.links_at(hole).0, turn as u8 % 2], 1)
-            });
-        pegs.fold(
-            key([self.width(), self.height(), self.own_links() as u8, self.to_move() as u8], 2),
-            |hash, peg| hash ^ peg,
-        )
-    }
 }
-
-impl PartialEq for Board {
-    fn eq(&self, other: &Self) -> bool {
-        let setting = |board: &Self| {
-            (board.width(), board.height(), board.own_links(), board.to_move(), board.moves().len())
-        };
-        let contents = |board: &Self, hole| (board.peg(hole), board.links_at(hole));
-        setting(self) == setting(other)
-            && self.moves().iter().all(|&hole| contents(self, hole) == contents(other, hole))
-    }
-}
-
-impl Eq for Board {}
-
-impl Hash for Board {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.position_hash());
-    }
-}
-
-#[derive(Clone)]
-struct LegalMoves {
-    /// A word for each x, and in it a bit for each y.
-    free: [u64; MAX_SIDE as usize],
-    x: usize,
-    left: usize,
-}
-
-impl Iterator for LegalMoves {
-    type Item = Hole;
-
-    #[inline]
-    fn next(&mut self) -> Option<Hole> {
-        self.left = self.left.checked_sub(1)?;
-        while self.free[self.x] == 0 {
-            self.x += 1;
-        }
-        let row = self.free[self.x];
-        self.free[self.x] &= row - 1;
-        Some(Hole::new(self.x as u8, row.trailing_zeros() as u8))
-    }
-
-    /// A random move is picked with this, so whole rows are passed over by their counts.
-    fn nth(&mut self, mut skipped: usize) -> Option<Hole> {
-        while self.left > 0
-            && let count = self.free[self.x].count_ones() as usize
-            && count <= skipped
-        {
-            (skipped, self.left, self.x) = (skipped - count, self.left - count, self.x + 1);
-        }
-        (0..skipped).try_for_each(|_| self.next().map(drop))?;
-        self.next()
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
-    }
-}
-
-impl ExactSizeIterator for LegalMoves {}
 
 #[cfg(test)]
 mod tests {

@@ -1,0 +1,68 @@
+//! How move lists end, from a common starting position.
+//!
+//! Whether a hole is free does not depend on links. The legal part of a list, and whether it fills
+//! the board, are therefore found here, and an engine has only to find the win.
+
+use super::{EngineRunner, Opening, PackedGames, Win};
+use crate::game::{Hole, IllegalGame, Outcome};
+
+impl Opening {
+    pub fn outcomes(
+        &self,
+        runner: &mut EngineRunner,
+        lists: &[impl AsRef<[Hole]>],
+    ) -> Vec<Result<Outcome, IllegalGame>> {
+        let (mut packed, mut takers) = (PackedGames::default(), self.takers.clone());
+        let legal_parts = Vec::from_iter(lists.iter().map(|list| {
+            let (legal, is_full) = self.legal_part(list.as_ref(), &mut takers);
+            self.pack(&list.as_ref()[..legal], &mut packed);
+            (legal, is_full)
+        }));
+        let wins = runner.find_wins(packed.batch(), self.query);
+        let outcome = |((list, (legal, is_full)), win): ((&[Hole], _), Option<Win>)| match win {
+            Some(win) => {
+                Ok(Outcome::Won { winner: self.winner(win), at: win.at.unwrap_or(0).into() })
+            }
+            None if is_full => Ok(Outcome::Drawn { at: self.moves.len() + legal }),
+            None if legal == list.len() => Ok(Outcome::Open),
+            None => Err(self.fault(list)),
+        };
+        lists.iter().map(AsRef::as_ref).zip(legal_parts).zip(wins).map(outcome).collect()
+    }
+
+    /// How many moves take a hole that is open to their player, and whether the next player then
+    /// has none. `takers` is working memory.
+    fn legal_part(&self, list: &[Hole], takers: &mut [u8]) -> (usize, bool) {
+        takers.copy_from_slice(&self.takers);
+        let height = self.board.height();
+        let mut mover = 1 << self.board.to_move() as u8;
+        let mut legal = 0;
+        for hole in list {
+            let index = usize::from(hole.x) * usize::from(height) + usize::from(hole.y);
+            match takers.get_mut(index) {
+                Some(bits) if hole.y < height && *bits & mover != 0 => *bits = 0,
+                _ => break,
+            }
+            mover ^= 0b11;
+            legal += 1;
+        }
+        // Both players have a hole until the middle of the board is full.
+        let middle = usize::from(self.board.width() - 2) * usize::from(height - 2);
+        let is_full =
+            self.moves.len() + legal >= middle && takers.iter().all(|bits| bits & mover == 0);
+        (legal, is_full)
+    }
+
+    #[cold]
+    fn fault(&self, list: &[Hole]) -> IllegalGame {
+        let mut board = self.board.clone();
+        let play = |&hole: &Hole| {
+            Some(IllegalGame::Move {
+                cause: board.play(hole).err()?,
+                number: board.moves().len() + 1,
+                hole,
+            })
+        };
+        list.iter().find_map(play).expect("internal error: a legal list was refused")
+    }
+}
