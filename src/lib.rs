@@ -57,7 +57,7 @@ pub use draw::Picture;
 pub use engine::Engine;
 pub use game::{
     BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
-    NotAContestGame, Outcome, OwnLinks, Player,
+    NotAContestGame, Outcome, OwnLinks, Player, SwapKind,
 };
 pub use judge::{Judge, Summary, Tally, UnknownProblem};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};

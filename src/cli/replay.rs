@@ -14,12 +14,10 @@ use crate::files::record_batch::{GameId, RecordBatch, batches};
 use crate::files::source::Source;
 use crate::game::{Board, Player, Square};
 use crate::pipeline::jobs;
+use crate::records::board::RecordBoard;
 
 use crate::records::replay::Replayer;
-use crate::records::{
-    GameResult,
-    result::{Replayed, can_connect},
-};
+use crate::records::{GameResult, result::Replayed};
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
 
@@ -163,7 +161,7 @@ fn replay(
             (None, OutputFormat::Jsonl) => {
                 let position = args
                     .position
-                    .then(|| PositionJson::of(replayer.board(), game.first_joins_sides));
+                    .then(|| PositionJson::of(replayer.board().position(), game.first_joins_sides));
                 let row = ReplayRow::of(&game, replayer.board(), &name.1, [number, line]);
                 json_line(
                     &mut rendered.text,
@@ -191,7 +189,7 @@ fn links(game: &Replayed) -> Option<usize> {
 }
 
 /// `write!` with padding would cost as much as replaying the game.
-fn write_row(text: &mut Vec<u8>, game: &Replayed, board: &Board, file: &str, number: u64) {
+fn write_row(text: &mut Vec<u8>, game: &Replayed, board: &RecordBoard, file: &str, number: u64) {
     let start = text.len();
     text.resize(start + HEADING.len() - "game\n".len(), b' ');
     let mut put = |column: usize, field: &str| {
@@ -235,9 +233,9 @@ struct ReplayRow<'a> {
 }
 
 impl<'a> ReplayRow<'a> {
-    fn of(game: &Replayed, board: &Board, file: &'a str, [number, line]: [u64; 2]) -> Self {
+    fn of(game: &Replayed, board: &RecordBoard, file: &'a str, [number, line]: [u64; 2]) -> Self {
         let Replayed { outcome, moves, size: [width, height], .. } = *game;
-        let can_connect: &[_] = match can_connect(board) {
+        let can_connect: &[_] = match board.can_connect() {
             _ if outcome == GameResult::Invalid => &[],
             [true, true] => &["first", "second"],
             [true, false] => &["first"],

@@ -155,5 +155,5 @@ fn record(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, B
     }
     game.warning.iter().for_each(|warning| console::report(&warning.clone().within(source)));
     let is_invalid = game.error.is_some();
-    Ok((game.scene(replayer.board().clone(), &format!("{source}, game {wanted}")), is_invalid))
+    Ok((game.scene(replayer.board(), &format!("{source}, game {wanted}")), is_invalid))
 }

@@ -28,8 +28,14 @@ pub fn rules_of(board: &Board) -> String {
 
 impl Scene {
     /// The title and the verdict must be safe to print.
-    pub fn new(board: Board, record: Option<bool>, title: String, verdict: String) -> Self {
-        let (path, blocked) = (board.winning_path().unwrap_or_default(), board.blocked_links());
+    pub fn new(
+        board: Board,
+        blocked: Vec<BlockedLink>,
+        record: Option<bool>,
+        title: String,
+        verdict: String,
+    ) -> Self {
+        let path = board.winning_path().unwrap_or_default();
         Self { board, record, title, verdict, path, blocked }
     }
 
@@ -41,6 +47,7 @@ impl Scene {
         };
         Self::new(
             board.clone(),
+            board.blocked_links(),
             None,
             format!("{}x{}, {}", board.width(), board.height(), rules_of(board)),
             verdict,
@@ -54,6 +61,7 @@ impl Scene {
         if !SIZES.contains(&game.size) {
             return Self::new(
                 board,
+                Vec::new(),
                 None,
                 name.into(),
                 format!("invalid: {}.", crate::IllegalGame::Size(game.size)),
@@ -61,8 +69,10 @@ impl Scene {
         }
         let refusal = game.moves.iter().find_map(|&hole| board.play(hole).err());
         let (played, mover) = (board.moves().len(), board.to_move().opponent());
+        let blocked = board.blocked_links();
         let mut scene = Self::new(
             board,
+            blocked,
             None,
             format!("{name}: N = {}, after move {played}", game.size),
             String::new(),

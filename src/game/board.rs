@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings};
 use super::limits::{MAX_SIDE, MIN_SIDE};
-use super::{Directions, Hole, IllegalMove, Link, OwnLinks, Player};
+use super::{Directions, Hole, IllegalMove, Link, OwnLinks, Player, SwapKind};
 
 /// A width or height outside 3 to 64 holes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
@@ -43,13 +43,11 @@ pub struct Board {
     pub(super) winner: Option<Player>,
     pub(super) moves: Vec<Hole>,
     pub(super) cells: Cells,
-    /// Whether links were removed or added by hand, so that the moves no longer explain them.
-    pub(crate) is_edited: bool,
     /// Each peg that became linked to an endzone after it was played, with the number of pegs then.
     /// A peg gains an endzone only once, so spreading the news costs little over a whole game.
     trail: Vec<(Hole, u16)>,
-    /// Where Black's first peg stood, if White took it over.
-    swapped_from: Option<Hole>,
+    /// Where Black's first peg stood and how it was moved, if White took it over.
+    pub(super) swapped_from: Option<(Hole, SwapKind)>,
 }
 
 /// What a legal move would do.
@@ -94,7 +92,7 @@ impl Board {
             winner: None,
             moves: Vec::new(),
             cells: Cells::default(),
-            is_edited: false,
+
             trail: Vec::new(),
             swapped_from: None,
         }
@@ -121,7 +119,7 @@ impl Board {
         self.cells.clear_all(&self.moves);
         self.moves.clear();
         self.trail.clear();
-        self.is_edited = false;
+
         (self.to_move, self.winner, self.swapped_from) = (Player::Black, None, None);
     }
 
@@ -204,7 +202,7 @@ impl Board {
         self.cells.toggle_links(hole, self.cells.links(hole), mover);
         self.cells.clear(hole);
         (self.to_move, self.winner) = (mover, None);
-        if let Some(first) = self.swapped_from.take_if(|_| pegs == 1) {
+        if let Some((first, _)) = self.swapped_from.take_if(|_| pegs == 1) {
             self.to_move = Player::Black;
             self.play(first).expect("it was played before");
         }
@@ -218,18 +216,25 @@ impl Board {
     ///
     /// At any other time, or if on a rectangle White may not play the mirrored hole.
     pub fn swap(&mut self) -> Result<(), IllegalMove> {
-        self.swap_to(self.moves.first().ok_or(IllegalMove::SwapOutOfTurn)?.transposed())
+        self.swap_as(SwapKind::Mirror)
     }
 
-    pub(crate) fn swap_to(&mut self, hole: Hole) -> Result<(), IllegalMove> {
+    /// As [`swap`](Self::swap), with a choice of where the peg goes.
+    ///
+    /// # Errors
+    ///
+    /// As for `swap`.
+    pub fn swap_as(&mut self, kind: SwapKind) -> Result<(), IllegalMove> {
         let (&[first], None) = (&self.moves[..], self.swapped_from) else {
             return Err(IllegalMove::SwapOutOfTurn);
         };
+        let hole = kind.destination(first, self.width());
         if hole != first || self.endzones_at(hole, Player::Black) != 0 {
             self.preview(hole)?;
         }
         self.reset();
-        (self.to_move, self.swapped_from) = (Player::White, Some(first));
+        self.to_move = Player::White;
+        self.swapped_from = Some((first, kind));
         self.play(hole)
     }
 
@@ -345,11 +350,6 @@ impl Board {
     /// The hole must be on the board.
     pub(crate) fn links_at(&self, hole: Hole) -> Directions {
         self.cells.links(hole)
-    }
-
-    pub(crate) fn link_count(&self) -> usize {
-        self.moves.iter().map(|&hole| self.links_at(hole).0.count_ones() as usize).sum::<usize>()
-            / 2
     }
 }
 

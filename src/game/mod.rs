@@ -23,6 +23,7 @@ mod player;
 mod routes;
 pub mod simplify;
 mod square;
+mod swap;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -43,3 +44,4 @@ pub use peg_set::PegSet;
 pub use planned_links::PlannedLinks;
 pub use player::Player;
 pub use square::{Square, column_name};
+pub use swap::SwapKind;

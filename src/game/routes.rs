@@ -44,7 +44,7 @@ impl Board {
     }
 
     /// A search that goes deep and heads for the far side, since there is nearly always a way.
-    fn has_route(&self, player: Player) -> bool {
+    pub(super) fn has_route(&self, player: Player) -> bool {
         let open_directions = |hole| {
             let found = self.surroundings(hole, player);
             // Two pegs that did not link when the second was played never will.

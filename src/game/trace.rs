@@ -48,7 +48,7 @@ impl Board {
         let played_at: HashMap<Hole, usize> = self.moves().iter().copied().zip(0..).collect();
         let made_at = |link: Link| link.ends().map(|end| played_at[&end]).into_iter().max();
         let mut blocked = Vec::new();
-        for (now, &hole) in self.moves().iter().enumerate().filter(|_| !self.is_edited) {
+        for (now, &hole) in self.moves().iter().enumerate() {
             let mover = self.peg(hole);
             for direction in Directions(!self.links_at(hole).0) {
                 let other = hole.step(direction);

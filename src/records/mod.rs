@@ -1,6 +1,7 @@
 //! Records of real games. A file is split into records, a parser for each format turns a record
 //! into a [`ParsedGame`], and one replayer plays that out.
 
+pub mod board;
 mod fault;
 mod game_result;
 mod json;

@@ -6,7 +6,7 @@ use super::fault::{FaultCause, RecordFault, quoted};
 use super::parsed::{Action, ParsedGame};
 use super::squares::leading_square;
 use super::words;
-use crate::game::Square;
+use crate::game::{Square, SwapKind};
 
 /// No board has a column that starts with `x` or `o`, so these cannot be taken for other moves.
 pub fn is_move(word: &[u8]) -> bool {
@@ -26,7 +26,7 @@ pub fn action(word: &[u8], game: &ParsedGame) -> Result<Action, FaultCause> {
 
 fn peg_or_swap(square: Square, game: &ParsedGame) -> Action {
     match game.actions[..] {
-        [(Action::Peg(first), _)] if first == square => Action::RotatingSwap,
+        [(Action::Peg(first), _)] if first == square => Action::Swap(SwapKind::Rotate),
         _ => Action::Peg(square),
     }
 }

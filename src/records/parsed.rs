@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::game_result::GameResult;
-use crate::game::{OwnLinks, Square};
+use crate::game::{OwnLinks, Square, SwapKind};
 
 use crate::diagnostic::place::Position;
 
@@ -31,9 +31,7 @@ pub enum Action {
     Peg(Square),
     /// Its edits are those that lie within its text.
     EditedPeg(Square),
-    Swap,
-    /// OpenSpiel's swap, which turns the first peg a quarter round the board.
-    RotatingSwap,
+    Swap(SwapKind),
     Resign,
     Forfeit,
     Draw,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::board::RecordBoard;
 use super::fault::{FaultCause, RecordFault, quoted};
 use super::game_result::GameResult;
 use super::parsed::{Action, Capitals, ParsedGame, Record, RecordFormat};
@@ -27,17 +28,17 @@ pub struct Rules {
 /// Working memory, reused from game to game.
 pub struct Replayer {
     rules: Rules,
-    board: Board,
+    board: RecordBoard,
     parsed: ParsedGame,
 }
 
 impl Replayer {
     pub fn new(rules: Rules) -> Self {
-        Self { rules, board: Board::smallest(), parsed: ParsedGame::default() }
+        Self { rules, board: RecordBoard::Plain(Board::smallest()), parsed: ParsedGame::default() }
     }
 
     /// The position that the latest replay reached.
-    pub fn board(&self) -> &Board {
+    pub fn board(&self) -> &RecordBoard {
         &self.board
     }
 
@@ -129,7 +130,7 @@ impl Replayer {
         let (Self { board, parsed, .. }, [columns, rows], joins_sides) =
             (self, game.size, game.first_joins_sides);
         let Hole { x: width, y: height } = Square { column: columns, row: rows }.hole(joins_sides);
-        board.restart(width, height, game.own_links).expect("the size was checked");
+        board.for_reuse().restart(width, height, game.own_links).expect("the size was checked");
 
         let mut is_signed_off = false;
         for (action, marked) in &parsed.actions {
@@ -149,18 +150,11 @@ impl Replayer {
                 )
                 .at(marked.clone()));
             }
-            let winner = board.to_move().opponent();
+            let winner = board.position().to_move().opponent();
             let played = match *action {
                 Action::Peg(square) => board.play(square.hole(joins_sides)),
                 Action::EditedPeg(square) => play_edited(board, parsed, square, marked, number)?,
-                Action::Swap => board.swap(),
-                Action::RotatingSwap => {
-                    let first = Square::of(board.moves()[0], joins_sides);
-                    board.swap_to(
-                        Square { column: rows - 1 - first.row, row: first.column }
-                            .hole(joins_sides),
-                    )
-                }
+                Action::Swap(kind) => board.swap(kind),
                 Action::Resign | Action::Forfeit | Action::Draw => {
                     game.outcome = match action {
                         Action::Resign => GameResult::Resigned { winner },
@@ -171,12 +165,12 @@ impl Replayer {
                 }
             };
             if let Err(cause) = played {
-                let cause = counting_the_swap(cause, board);
+                let cause = counting_the_swap(cause, board.position());
                 return Err(FaultCause::Illegal(number, quoted(&text[marked.clone()]), cause)
                     .at(marked.clone()));
             }
             game.moves = number;
-            match board.outcome() {
+            match board.position().outcome() {
                 Outcome::Open => {}
                 Outcome::Won { winner, .. } => game.outcome = GameResult::Connected { winner },
                 Outcome::Drawn { .. } => game.outcome = GameResult::Drawn,
@@ -188,7 +182,7 @@ impl Replayer {
     /// The game just replayed as a contest dataset with the same result, or why there is none.
     pub fn to_contest(&self, game: &Replayed) -> Result<Game, &'static str> {
         // After a swap the second player has the first peg, and so takes Black's part.
-        let board = &self.board;
+        let board = self.board.position();
         let moves = board
             .moves()
             .iter()
@@ -202,7 +196,7 @@ impl Replayer {
             }
             Replayed { size: [3, _], .. } => Err("its board is too small"),
             Replayed { moves: 0, .. } => Err("it has no moves"),
-            _ if board.is_edited && differs() => {
+            _ if matches!(self.board, RecordBoard::Edited(_)) && differs() => {
                 Err("its result depends on link edits, which the contest does not allow")
             }
             Replayed { own_links: OwnLinks::Cross, .. } if differs() => {
@@ -216,7 +210,7 @@ impl Replayer {
 /// The outer error is for an edit, and the inner one for the peg.
 #[cold]
 fn play_edited(
-    board: &mut Board,
+    board: &mut RecordBoard,
     parsed: &ParsedGame,
     square: Square,
     marked: &Range<usize>,
@@ -227,7 +221,8 @@ fn play_edited(
     let (written, joins_sides) = (&parsed.edits[first..end], parsed.first_joins_sides);
     let edits = Vec::from_iter(written.iter().map(|edit| {
         let [one, other] = edit.candidates.map(|link| link.map(|end| end.hole(joins_sides)));
-        let is_other = board.link_between(one).is_none() && board.link_between(other).is_some();
+        let exists = |link| board.position().link_between(link).is_some();
+        let is_other = !exists(one) && exists(other);
         LinkEdit { ends: if is_other { other } else { one }, is_removal: edit.is_removal }
     }));
     match board.play_edited(square.hole(joins_sides), &edits) {

@@ -1,9 +1,10 @@
 //! How a replayed game ended, in words and as a picture.
 
+use super::board::RecordBoard;
 use super::game_result::{GameResult, ordinal};
 use crate::diagnostic::Diagnostic;
 use crate::draw::{Scene, rules_of};
-use crate::game::{Board, OwnLinks, Player};
+use crate::game::OwnLinks;
 
 /// A game as far as it was valid.
 #[derive(Clone, Debug)]
@@ -19,19 +20,6 @@ pub struct Replayed {
     pub first_joins_sides: bool,
     pub error: Option<Box<Diagnostic>>,
     pub warning: Option<Box<Diagnostic>>,
-}
-
-/// For each player, whether they have connected or still could. Once a game has had a link edit,
-/// more are allowed for.
-pub fn can_connect(board: &Board) -> [bool; 2] {
-    let can = |player| {
-        if board.is_edited {
-            board.can_connect_by_editing(player)
-        } else {
-            board.can_connect(player)
-        }
-    };
-    [Player::Black, Player::White].map(can)
 }
 
 impl Replayed {
@@ -57,8 +45,8 @@ impl Replayed {
     }
 
     /// Who is shut out, if the game is unfinished and anyone is. `board` is the one that it left.
-    pub fn prospects(&self, board: &Board) -> Option<&'static str> {
-        match (self.outcome == GameResult::Unfinished).then(|| can_connect(board))? {
+    pub fn prospects(&self, board: &RecordBoard) -> Option<&'static str> {
+        match (self.outcome == GameResult::Unfinished).then(|| board.can_connect())? {
             [true, true] => None,
             [false, true] => Some("the first player can no longer connect"),
             [true, false] => Some("the second player can no longer connect"),
@@ -67,25 +55,23 @@ impl Replayed {
     }
 
     /// The picture of the board that this game left. `name` must be safe to print.
-    pub fn scene(&self, board: Board, name: &str) -> Scene {
+    pub fn scene(&self, board: &RecordBoard, name: &str) -> Scene {
         let title = format!(
             "{name}: {}x{}, {}, after move {}",
             self.size[0],
             self.size[1],
-            rules_of(&board),
+            rules_of(board.position()),
             self.moves
         );
         let cause =
             self.error.as_ref().map_or_else(|| self.describe_end(), |error| error.message.clone());
-        let prospects = self
-            .prospects(&board)
-            .map(|prospects| format!(", and {prospects}"))
-            .unwrap_or_default();
-        Scene::new(
-            board,
-            Some(self.first_joins_sides),
-            title,
-            format!("{}: {cause}{prospects}.", self.outcome.name()),
-        )
+        let prospects =
+            self.prospects(board).map(|prospects| format!(", and {prospects}")).unwrap_or_default();
+        let refused = match board {
+            RecordBoard::Plain(board) => board.blocked_links(),
+            RecordBoard::Edited(_) => Vec::new(),
+        };
+        let verdict = format!("{}: {cause}{prospects}.", self.outcome.name());
+        Scene::new(board.position().clone(), refused, Some(self.first_joins_sides), title, verdict)
     }
 }

@@ -1,13 +1,13 @@
 //! Column letters and row numbers, and the words that stand in place of them.
 
 use super::parsed::Action;
-use crate::game::Square;
+use crate::game::{Square, SwapKind};
 
 pub(super) fn keyword(word: &[u8]) -> Option<Action> {
     [
         ("resign", Action::Resign),
-        ("swap", Action::Swap),
-        ("swap-pieces", Action::Swap),
+        ("swap", Action::Swap(SwapKind::Mirror)),
+        ("swap-pieces", Action::Swap(SwapKind::Mirror)),
         ("forfeit", Action::Forfeit),
         ("draw", Action::Draw),
     ]

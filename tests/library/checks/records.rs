@@ -5,13 +5,22 @@ use twixt_judge::internals::input::decode::decode;
 use twixt_judge::internals::records::replay::{Replayer, Rules};
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::records::{Capitals, RecordFormat};
-use twixt_judge::internals::records::{
-    GameResult,
-    result::{Replayed, can_connect},
-};
-use twixt_judge::{Hole, Judge, OwnLinks};
+use twixt_judge::internals::records::{GameResult, result::Replayed};
+use twixt_judge::{Board, Hole, Judge, OwnLinks};
 
 use super::{Choices, Trickle};
+use twixt_judge::internals::records::board::RecordBoard;
+
+/// Plays the game on to its end. A player who was said to be shut out must not win it.
+fn assert_prospects_hold(board: &Board, can_connect: [bool; 2]) {
+    let mut board = board.clone();
+    while let mut moves = board.legal_moves()
+        && let Some(hole) = moves.nth(board.position_hash() as usize % moves.len().max(1))
+    {
+        board.play(hole).unwrap();
+    }
+    assert!(board.winner().is_none_or(|winner| can_connect[winner as usize]), "{board:?}");
+}
 
 fn replay_all(text: &[u8], format: Option<RecordFormat>, rules: Rules) -> Vec<Replayed> {
     let (mut splitter, mut replayer) =
@@ -26,9 +35,11 @@ fn replay_all(text: &[u8], format: Option<RecordFormat>, rules: Rules) -> Vec<Re
                 .chars()
                 .any(|c| c.is_control() && c != '\n'))
         );
-        let (board, prospects) = (replayer.board(), can_connect(replayer.board()));
-        assert!(board.winner().is_none_or(|winner| prospects[winner as usize]));
+        let board = replayer.board().position();
         assert_eq!(board.winning_path().is_some(), board.winner().is_some());
+        if let RecordBoard::Plain(board) = replayer.board() {
+            assert_prospects_hold(board, replayer.board().can_connect());
+        }
         if let Ok(dataset) = replayer.to_contest(&game) {
             assert_eq!(
                 Judge::new().games(&[dataset]),
@@ -36,7 +47,7 @@ fn replay_all(text: &[u8], format: Option<RecordFormat>, rules: Rules) -> Vec<Re
             );
         }
         if games.is_empty() && game.size[0] <= 12 && game.size[1] <= 12 {
-            let scene = game.scene(replayer.board().clone(), "game");
+            let scene = game.scene(replayer.board(), "game");
             assert!(
                 scene.to_terminal(1).contains(game.outcome.name())
                     && scene.to_svg().ends_with("</svg>\n")

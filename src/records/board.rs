@@ -1,0 +1,74 @@
+//! The board that a record is played on.
+
+use crate::game::edit::{EditedBoard, EditedMoveError, LinkEdit};
+use crate::game::{Board, Hole, IllegalMove, Player, SwapKind};
+
+/// A plain board, until the record's first link edit.
+#[derive(Clone)]
+pub enum RecordBoard {
+    Plain(Board),
+    Edited(EditedBoard),
+}
+
+impl RecordBoard {
+    /// The pegs, the links and the winner.
+    #[inline]
+    pub fn position(&self) -> &Board {
+        match self {
+            Self::Plain(board) => board,
+            Self::Edited(edited) => edited.position(),
+        }
+    }
+
+    /// The board, for starting another game on. An edited one is replaced.
+    pub fn for_reuse(&mut self) -> &mut Board {
+        match self {
+            Self::Plain(board) => board,
+            Self::Edited(_) => {
+                *self = Self::Plain(Board::smallest());
+                self.for_reuse()
+            }
+        }
+    }
+
+    #[inline]
+    pub fn play(&mut self, hole: Hole) -> Result<(), IllegalMove> {
+        match self {
+            Self::Plain(board) => board.play(hole),
+            Self::Edited(edited) => edited.play(hole),
+        }
+    }
+
+    pub fn play_edited(&mut self, hole: Hole, edits: &[LinkEdit]) -> Result<(), EditedMoveError> {
+        let mut edited = match self {
+            Self::Plain(board) => EditedBoard::new(board.clone()),
+            Self::Edited(edited) => edited.clone(),
+        };
+        edited.play_edited(hole, edits)?;
+        *self = Self::Edited(edited);
+        Ok(())
+    }
+
+    pub fn swap(&mut self, kind: SwapKind) -> Result<(), IllegalMove> {
+        match self {
+            Self::Plain(board) => board.swap_as(kind),
+            // An edit needs two pegs, and so comes too late for a swap.
+            Self::Edited(_) => Err(IllegalMove::SwapOutOfTurn),
+        }
+    }
+
+    /// For each player, whether they have connected or still could. Once a game has had a link
+    /// edit, more are allowed for.
+    pub fn can_connect(&self) -> [bool; 2] {
+        [Player::Black, Player::White].map(|player| match self {
+            Self::Plain(board) => board.can_connect(player),
+            Self::Edited(edited) => edited.can_connect(player),
+        })
+    }
+
+    pub fn link_count(&self) -> usize {
+        let board = self.position();
+        let ends = board.moves().iter().map(|&hole| board.links_at(hole).0.count_ones() as usize);
+        ends.sum::<usize>() / 2
+    }
+}
