@@ -35,7 +35,8 @@ fn crossing_table() -> Vec<(Point, Point, Point)> {
 }
 
 fn black_wins(size: i32, moves: &[Point], table: &[(Point, Point, Point)]) -> bool {
-    let (mut colours, mut links) = (HashMap::new(), HashSet::new());
+    let mut colours = HashMap::new();
+    let mut links = HashSet::new();
     for (turn, &peg) in moves.iter().enumerate() {
         colours.insert(peg, turn % 2);
         for step in

@@ -15,7 +15,8 @@ pub fn descend<T>(
         for index in (resume_at..others.len()).chain(0..resume_at) {
             let Some(is_better) = is_better(&best, &others[index]) else { break };
             if is_better {
-                (resume_at, best) = (index, others.swap_remove(index));
+                resume_at = index;
+                best = others.swap_remove(index);
                 continue 'search;
             }
         }

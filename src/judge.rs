@@ -88,6 +88,13 @@ impl Default for Judge {
 
 impl Judge {
     /// A judge with the fastest engine and a thread for each core.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let judge = Judge::new();
+    /// assert_eq!(judge.games(&[Game::new(4, [(0, 2)])]), [Ok(false)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new() -> Self {
         Self {
             problem: &connect::PROBLEM,
@@ -98,12 +105,26 @@ impl Judge {
     }
 
     /// Uses this engine.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let judge = Judge::new().engine(Engine::Reference);
+    /// assert_eq!(judge.games(&[Game::new(4, [(0, 2)])]), [Ok(false)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, idle_runners: Mutex::default(), ..self }
     }
 
     /// Uses this many threads. 0 means one for each core.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let judge = Judge::new().threads(1);
+    /// assert_eq!(judge.games(&[Game::new(4, [(0, 2)])]), [Ok(false)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Threads::new(NonZero::new(threads)), ..self }
@@ -160,8 +181,8 @@ impl Judge {
         if start.outcome() != Outcome::Open {
             return vec![Ok(start.outcome()); lists.len()];
         }
-        let (start, tasks) =
-            (Opening::new(start.clone()), Vec::from_iter(lists.chunks(LISTS_PER_TASK)));
+        let start = Opening::new(start.clone());
+        let tasks = Vec::from_iter(lists.chunks(LISTS_PER_TASK));
         self.map_tasks(&tasks, |runner, lists| start.outcomes(runner, lists)).concat()
     }
 
@@ -253,7 +274,8 @@ impl Judge {
         text: impl Read + Send,
         mut on_verdict: impl FnMut(bool) + Send,
     ) -> Result<Summary, SuiteError> {
-        let (mut summary, mut fault) = (Summary::default(), None);
+        let mut summary = Summary::default();
+        let mut fault = None;
         let threads = self.threads.separate();
         self.problem.pipeline(&threads, self.engine, SimdLevel::default()).run_reader(
             text,

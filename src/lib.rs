@@ -17,8 +17,17 @@
 //! # Ok::<(), twixt_judge::IllegalGame>(())
 //! ```
 //!
-//! The default `cli` feature builds the `twixt` command. A library user can turn it off.
-//! The `arbitrary` feature implements that crate's trait for [`Game`].
+//! A move is checked without any geometry. Each hole has a byte with a bit for each of its eight
+//! links, and only nine links can cross a new one. So the test for a crossing is four of those
+//! bytes against four precomputed masks. `src/game/crossing.rs` has a picture. In bulk, the same
+//! table serves hundreds of games at once, one in each bit of a vector.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `cli`, the default | The `twixt` command. A library user can turn it off |
+//! | `records` | `read_records`, for the records of real games |
+//! | `tools` | What the command is built from. It adds nothing to the supported API |
+//! | `arbitrary` | That crate's trait, for [`Game`] and [`Board`] |
 
 // The tools add nothing to the supported API, but their hidden module would be checked too.
 #![cfg_attr(not(feature = "tools"), deny(missing_docs))]

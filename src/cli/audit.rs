@@ -40,7 +40,8 @@ pub struct AuditArgs {
 
 pub fn run(args: &AuditArgs) -> Result<Exit, Failure> {
     let problem = args.problem.tools();
-    let (sources, threads) = (args.folders.sources(&args.paths, SUITES)?, args.threads.get());
+    let sources = args.folders.sources(&args.paths, SUITES)?;
+    let threads = args.threads.get();
     let mistakes = (problem.mistakes)(args.catalogue.number);
     let audit =
         Audit::of(problem, mistakes, &sources, &args.problem.pipeline(&threads), console::report)?;
@@ -60,7 +61,9 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Failure> {
 
 /// The mistakes that were missed come last, where they stay on the screen.
 fn mistakes_table(problem: &ProblemTools, audit: &Audit, sources: &[Source]) -> String {
-    let (needed, mut exposed, mut missed) = (audit.needed_sources(), String::new(), String::new());
+    let needed = audit.needed_sources();
+    let mut exposed = String::new();
+    let mut missed = String::new();
     for Finding { mistake: Mistake { name, description, .. }, exposures } in &audit.findings {
         let others = if exposures.len() > 1 { ", and by other files" } else { "" };
         match exposures.iter().find(|by| needed.contains(&by.source)) {
@@ -80,7 +83,8 @@ fn files_table(audit: &Audit, sources: &[Source]) -> String {
     if sources.len() < 2 {
         return String::new();
     }
-    let (needed, mut text) = (audit.needed_sources(), String::new());
+    let needed = audit.needed_sources();
+    let mut text = String::new();
     for &source in &needed {
         let is_alone =
             |finding: &&Finding| matches!(finding.exposures[..], [only] if only.source == source);
@@ -116,13 +120,13 @@ fn summary(problem: &ProblemTools, audit: &Audit) -> String {
     ];
     let scores = kinds.into_iter().filter_map(|(kind, noun)| {
         let all = audit.findings.iter().filter(|finding| finding.mistake.kind == kind);
-        let (exposed, total) =
-            (all.clone().filter(|finding| !finding.exposures.is_empty()).count(), all.count());
+        let exposed = all.clone().filter(|finding| !finding.exposures.is_empty()).count();
+        let total = all.count();
         (total > 0).then(|| format!("{exposed} of {total} {noun}"))
     });
     let advice = "`twixt gen --test-set --out DIR` writes files that expose them all.\n";
-    let (cases, scores) =
-        (counted(audit.cases, problem.words.case), Vec::from_iter(scores).join(", "));
+    let cases = counted(audit.cases, problem.words.case);
+    let scores = Vec::from_iter(scores).join(", ");
     format!("Exposed by {cases}: {scores}.\n{}", if audit.is_complete() { "" } else { advice })
 }
 
@@ -141,7 +145,8 @@ fn rows(audit: &Audit, sources: &[Source]) -> Vec<u8> {
     let mut text = Vec::new();
     for Finding { mistake: Mistake { name, description, kind, .. }, exposures } in &audit.findings {
         let files = Vec::from_iter(exposures.iter().map(|by| sources[by.source].name()));
-        let (file, dataset) = (files.first().cloned(), exposures.first().map(|by| by.case));
+        let file = files.first().cloned();
+        let dataset = exposures.first().map(|by| by.case);
         let exposed = file.is_some();
         json_line(
             &mut text,

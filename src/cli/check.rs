@@ -132,7 +132,8 @@ pub fn run(args: &CheckArgs, judge: &ProtocolArguments) -> Result<Exit, Failure>
         _ => format!("{message}\n"),
     };
     if let Ok(Err(fault)) = files.map(|files| files.write_report(&report)) {
-        (mark, message) = (CheckResult::JuryFault, format!("FAIL {}", fault.brief()));
+        mark = CheckResult::JuryFault;
+        message = format!("FAIL {}", fault.brief());
     }
     let mut exit = mark.exit(args.protocol);
     if args.protocol.is_some() || matches!(mark, CheckResult::JuryFault) {

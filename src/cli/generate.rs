@@ -77,8 +77,8 @@ pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
 /// Every catalogue so far has the same test set, since that is built from the rules.
 fn write_test_set(args: &GenArgs, folder: &std::path::Path) -> Result<(), Failure> {
     let problem = args.problem.tools();
-    let (mut folder, threads) =
-        (TestFolder::create(problem, folder, &args.answer_extension)?, args.threads.get());
+    let mut folder = TestFolder::create(problem, folder, &args.answer_extension)?;
+    let threads = args.threads.get();
     let mut files = problem.tests.numbered_test_set(args.seed.get(), &threads);
     Ok(files.try_for_each(|(name, cases)| folder.write(&name, &cases))?)
 }
@@ -102,7 +102,8 @@ fn write_games(args: &GenArgs) -> Result<(), Failure> {
         let suite = strong_suite(seed, &args.threads.get());
         return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| erased(suite.clone()));
     }
-    let (generator, name) = (args.games.generator(seed), format!("{}-{seed}", args.games.name()));
+    let generator = args.games.generator(seed);
+    let name = format!("{}-{seed}", args.games.name());
     write(args, &name, generator.batch_size().unwrap_or(CASES_PER_JOB), &|indices| {
         erased(generator.games(indices))
     })
@@ -131,7 +132,8 @@ fn write(
         return Ok(folder.write_numbered(name, generate, indices, &threads)?);
     }
     let answer_file = args.answers.as_deref().map(|path| Destinations::new([]).create(path));
-    let (mut output, mut answer_file) = (Output::new()?, answer_file.transpose()?);
+    let mut output = Output::new()?;
+    let mut answer_file = answer_file.transpose()?;
     let written = write_suite(
         problem,
         generate,

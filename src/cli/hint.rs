@@ -26,7 +26,8 @@ pub fn mistyped_command(
     {
         return None;
     }
-    let (cli, typed) = (cli(), word.to_lowercase());
+    let cli = cli();
+    let typed = word.to_lowercase();
     let names = cli.get_subcommands().map(clap::Command::get_name).chain(["help"]);
     let distance = |name: &&str| match strsim::damerau_levenshtein(&typed, name) {
         _ if typed.starts_with(name) || typed.len() > 2 && name.starts_with(&typed) => 0,

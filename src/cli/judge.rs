@@ -102,7 +102,8 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
 
     let threads = args.threads.get();
     let mut outcome = Ok(());
-    let (engine, simd) = (args.engine, args.simd.unwrap_or_default());
+    let engine = args.engine;
+    let simd = args.simd.unwrap_or_default();
     let pipeline = with_hints(args.problem.get(), &threads, engine, simd);
     Pipeline { keep_going: args.keep_going, ..pipeline }.run(
         &sources,
@@ -138,14 +139,16 @@ fn render(
     if args.format == OutputFormat::Text && !args.explain {
         return problem.words.lines(judged.verdicts);
     }
-    let (file, mut text) = (&sources[judged.source].name(), Vec::new());
+    let file = &sources[judged.source].name();
+    let mut text = Vec::new();
     for (index, &verdict) in judged.verdicts.iter().enumerate() {
         let is_explained = args.explain && verdict != Verdict::Invalid;
         let explanation =
             is_explained.then(|| (problem.file.case)(judged, index).explanation(None));
         let fault =
             (verdict == Verdict::Invalid).then(|| (problem.file.case)(judged, index).fault());
-        let (verdict, dataset) = (problem.words.of(verdict), judged.earlier + index as u64 + 1);
+        let verdict = problem.words.of(verdict);
+        let dataset = judged.earlier + index as u64 + 1;
         match (args.format, explanation) {
             (OutputFormat::Text, Some(why)) => text.extend(format!("{verdict}: {why}\n").bytes()),
             (OutputFormat::Text, None) => text.extend(format!("{verdict}\n").bytes()),
@@ -216,10 +219,12 @@ fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<Atomic
 }
 
 fn print_stats(totals: Totals, seconds: f64, args: &JudgeArgs, threads: usize) {
-    let (words, Totals { cases, yes, invalid, units, bytes }) =
-        (args.problem.tools().words, totals);
-    let (unit, no) = (words.unit, cases - yes - invalid);
-    let (engine, simd) = (name_of(&ENGINES, args.engine), args.simd.unwrap_or_default().name());
+    let words = args.problem.tools().words;
+    let Totals { cases, yes, invalid, units, bytes } = totals;
+    let unit = words.unit;
+    let no = cases - yes - invalid;
+    let engine = name_of(&ENGINES, args.engine);
+    let simd = args.simd.unwrap_or_default().name();
     note(format_args!(
         "{}: {yes} {}, {no} {}, {invalid} invalid",
         counted(cases, words.case),

@@ -78,7 +78,8 @@ pub struct ThreadsOption {
 impl ThreadsOption {
     pub fn get(&self) -> Threads {
         if let Some(limit) = memory_limit().filter(|&limit| limit < LEAST_MEMORY_BYTES) {
-            let (limit, least) = (limit >> 20, LEAST_MEMORY_BYTES >> 20);
+            let limit = limit >> 20;
+            let least = LEAST_MEMORY_BYTES >> 20;
             let message =
                 format!("memory is limited to {limit} MiB, and a large input may need {least}");
             console::report(&Diagnostic::warning(message));

@@ -48,7 +48,8 @@ impl ProtocolArguments {
         let Some(protocol) = found.protocol else { return found };
 
         let mut rest = arguments.split_off(2).into_iter().peekable();
-        let (mut paths, mut follows_foreign_flag) = (0, false);
+        let mut paths = 0;
+        let mut follows_foreign_flag = false;
         while let Some(argument) = rest.next() {
             let word = &*argument.to_string_lossy();
             let name = word.split('=').next().unwrap_or(word);

@@ -82,7 +82,8 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
         return Err(Failure::new("--position needs --format jsonl"));
     }
     let sources = args.folders.sources(&args.paths, RECORDS)?;
-    let (mut output, mut tally) = (Output::new()?, ReplayTotals::default());
+    let mut output = Output::new()?;
+    let mut tally = ReplayTotals::default();
     if args.format == OutputFormat::Text && args.to.is_none() {
         output.write_all(HEADING.as_bytes())?;
     }

@@ -99,14 +99,18 @@ fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, 
             .get(index)
             .map(|&verdict| (judged.reader::<GameReader>().game(judged.first + index), verdict))
     };
-    let (mut found, mut datasets, mut fatal, mut illegal) = (None, 0, None, None);
+    let mut found = None;
+    let mut datasets = 0;
+    let mut fatal = None;
+    let mut illegal = None;
     let threads = Threads::new(None);
     // Illegal games before the one wanted do not matter, and that one is drawn even if it is illegal.
     Pipeline { keep_going: true, ..with_hints(&connect::PROBLEM, &threads, Default::default(), Default::default()) }.run_reader(
         text,
         pick,
         |mut report| {
-            (found, datasets) = (report.output, datasets + report.totals.cases);
+            found = report.output;
+            datasets = datasets + report.totals.cases;
             fatal = report.diagnostics.pop_if(|_| report.status == Status::Failed);
             for diagnostic in report.diagnostics {
                 if !diagnostic.is_error() {
@@ -137,8 +141,8 @@ fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, 
 }
 
 fn record(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
-    let (wanted, mut splitter) =
-        (args.game.get(), Splitter::new(Ok(text), args.rules.record_format()));
+    let wanted = args.game.get();
+    let mut splitter = Splitter::new(Ok(text), args.rules.record_format());
     let missing = |games| too_few("--game", wanted, "file", games, "game");
     for games in 0..wanted - 1 {
         splitter.next_record().ok_or_else(|| missing(games))??;

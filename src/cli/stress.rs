@@ -95,7 +95,8 @@ fn start(
     let failed = |messages: Vec<u8>| {
         Failure::new(format!("the build failed:\n{}", first_lines(&messages).trim_end()))
     };
-    let (command, conditions) = (&built.map_err(failed)?, args.solver.conditions());
+    let command = &built.map_err(failed)?;
+    let conditions = args.solver.conditions();
     let stress = Stress {
         problem,
         workspace,
@@ -130,7 +131,10 @@ fn try_files(
     args: &StressArgs,
 ) -> Result<Exit, Failure> {
     let problem = stress.problem;
-    let (mut count, mut cases, mut total, mut slowest) = (0, 0, Duration::ZERO, Default::default());
+    let mut count = 0;
+    let mut cases = 0;
+    let mut total = Duration::ZERO;
+    let mut slowest = Default::default();
     for file in files.filter(|file| !file.as_ref().is_ok_and(|(_, cases)| cases.is_empty())) {
         let (name, file) = file?;
         let trial = stress.try_file(&file)?;
@@ -145,7 +149,9 @@ fn try_files(
                 Exit::of(print_styled(&(describe(problem, &shrunk, &stress.suspects) + &ending)));
             return Ok(saved.map(|()| Exit::FINDING.max(printed))?);
         }
-        (count, cases, total) = (count + 1, cases + file.len(), total + trial.duration);
+        count = count + 1;
+        cases = cases + file.len();
+        total = total + trial.duration;
         slowest = std::cmp::max(slowest, (trial.duration, name));
     }
     if count == 0 {
@@ -179,10 +185,8 @@ fn describe(
     suspects: &[Mistake],
 ) -> String {
     let SolverFailure { kind, details, case, errors } = failure;
-    let (text, case) = (
-        String::from_utf8_lossy(&problem.file.text(file)).into_owned(),
-        case.unwrap_or(file.len() as u64),
-    );
+    let text = String::from_utf8_lossy(&problem.file.text(file)).into_owned();
+    let case = case.unwrap_or(file.len() as u64);
     let mut report = format!("{kind}: {details}\n\n");
     if text.lines().count() <= FILE_LINES_SHOWN {
         report += &(text + "\n");

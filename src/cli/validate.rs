@@ -48,8 +48,10 @@ pub fn run(args: &ValidateArgs, judge: &ProtocolArguments) -> Result<Exit, Failu
 }
 
 fn validate_all(args: &ValidateArgs, judge: &ProtocolArguments) -> Result<Exit, Failure> {
-    let (mut output, mut worst) = (Output::new()?, Exit::SUCCESS);
-    let (sources, mut text) = (args.folders.sources(&args.paths, SUITES)?, Vec::new());
+    let mut output = Output::new()?;
+    let mut worst = Exit::SUCCESS;
+    let sources = args.folders.sources(&args.paths, SUITES)?;
+    let mut text = Vec::new();
     for source in &sources {
         let read = source.bytes().and_then(read_start).map(|start| text = start);
         let (exit, word, mut complaints) =

@@ -150,7 +150,8 @@ impl fmt::Display for Diagnostic {
             write!(f, "\n{gutter}{frame}-->{plain} {}", self.place())?;
         }
         if let Some(Excerpt { before, marked, after, .. }) = &self.excerpt {
-            let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
+            let indent = " ".repeat(before.width());
+            let carets = "^".repeat(marked.width().max(1));
             let pointer = format!("{carets} {}", self.label_text());
             write!(f, "\n{gutter} {frame}|{plain}")?;
             write!(f, "\n{frame}{line} |{plain} {before}{marked}{after}")?;

@@ -14,9 +14,11 @@ pub struct Position {
 impl Position {
     /// Where `text` ends.
     pub fn after(text: &[u8]) -> Self {
-        let (mut line, mut rest) = (0, text);
+        let mut line = 0;
+        let mut rest = text;
         while let Some(end) = first_line_end(rest) {
-            (line, rest) = (line + 1, &rest[end.end..]);
+            line = line + 1;
+            rest = &rest[end.end..];
         }
         Self::on_line(line, text)
     }

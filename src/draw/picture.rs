@@ -39,6 +39,13 @@ impl fmt::Display for Picture {
 
 impl Board {
     /// Draws the position.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::new(5, 5, OwnLinks::Block)?;
+    /// assert!(board.picture().to_string().ends_with("Black is to move.\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn picture(&self) -> Picture {
         Picture(Scene::of_board(self))
     }

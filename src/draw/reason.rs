@@ -17,7 +17,8 @@ pub fn why_not_connected(scene: &Scene, player: Player) -> String {
     let starts = board.moves().iter().filter(|&&hole| along(hole) == 0);
     let mut queue: VecDeque<(Hole, Vec<BlockedLink>)> =
         starts.map(|&hole| (hole, Vec::new())).collect();
-    let (mut seen, mut furthest) = (HashSet::new(), None);
+    let mut seen = HashSet::new();
+    let mut furthest = None;
     while let Some((hole, refused)) = queue.pop_front() {
         if !seen.insert(hole) {
             continue;

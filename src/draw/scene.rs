@@ -68,7 +68,8 @@ impl Scene {
             );
         }
         let refusal = game.moves.iter().find_map(|&hole| board.play(hole).err());
-        let (played, mover) = (board.moves().len(), board.to_move().opponent());
+        let played = board.moves().len();
+        let mover = board.to_move().opponent();
         let blocked = board.blocked_links();
         let mut scene = Self::new(
             board,

@@ -66,7 +66,8 @@ impl Scene {
             players.join(" ")
         );
         let most = (width - 40) / CHARACTER_WIDTH;
-        let (verdict, legend) = (wrapped(&self.verdict, most), wrapped(&legend, most));
+        let verdict = wrapped(&self.verdict, most);
+        let legend = wrapped(&legend, most);
         let captions_top = TOP + rows * PITCH + 4;
         let height = captions_top + (verdict.len() + legend.len()) * LINE_HEIGHT + 4;
 
@@ -81,10 +82,8 @@ impl Scene {
         self.write_links(svg)?;
         self.write_pegs(svg)?;
         for (index, line) in verdict.iter().chain(&legend).enumerate() {
-            let (y, weight) = (
-                captions_top + index * LINE_HEIGHT,
-                if index < verdict.len() { "bold" } else { "normal" },
-            );
+            let y = captions_top + index * LINE_HEIGHT;
+            let weight = if index < verdict.len() { "bold" } else { "normal" };
             writeln!(
                 svg,
                 r#"<text x="20" y="{y}" fill="{INK}" font-weight="{weight}">{}</text>"#,
@@ -149,7 +148,8 @@ impl Scene {
     fn write_pegs(&self, svg: &mut String) -> fmt::Result {
         writeln!(svg, r#"<g text-anchor="middle" font-size="10">"#)?;
         for (hole, owner, number) in self.pegs() {
-            let ((x, y), [fill, text, _]) = (self.point(hole), COLOURS[owner as usize]);
+            let (x, y) = self.point(hole);
+            let [fill, text, _] = COLOURS[owner as usize];
             if Some(&hole) == self.board.moves().last() {
                 writeln!(
                     svg,
@@ -180,7 +180,8 @@ impl Scene {
     fn meeting_point(&self, link: Link, other: Link) -> (f64, f64) {
         let points =
             |link: Link| link.ends().map(|end| self.point(end)).map(|(x, y)| (x as f64, y as f64));
-        let ([a, b], [c, d]) = (points(link), points(other));
+        let [a, b] = points(link);
+        let [c, d] = points(other);
         let offset_from_other =
             |p: (f64, f64)| (d.0 - c.0) * (p.1 - c.1) - (d.1 - c.1) * (p.0 - c.0);
         let share = offset_from_other(a) / (offset_from_other(a) - offset_from_other(b));

@@ -58,7 +58,8 @@ impl Canvas {
             let between =
                 |from: usize, to: usize| (from * (steps - step) + to * step + steps / 2) / steps;
             for (left, up) in nib {
-                let (x, y) = (between(from.0, to.0) - left, between(from.1, to.1) - up);
+                let x = between(from.0, to.0) - left;
+                let y = between(from.1, to.1) - up;
                 let cell = &mut self.rows[y / 4][x / 2];
                 *cell = Glyph { text: None, dots: cell.dots | DOT_BITS[y % 4][x % 2], style };
             }
@@ -97,8 +98,9 @@ impl Scene {
         self.canvas().print(&mut out);
         out.push('\n');
         for player in [Player::Black, Player::White] {
-            let (index, name, goal) =
-                (player as usize, self.player_name(player), self.goal(player));
+            let index = player as usize;
+            let name = self.player_name(player);
+            let goal = self.goal(player);
             let _ = writeln!(
                 out,
                 "{}{}{PLAIN} {name}, {goal} ({} endzone)",

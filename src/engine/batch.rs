@@ -48,8 +48,8 @@ impl PackedGames {
 
     /// Adds a game whose moves are `opening` and then `rest`.
     pub fn push(&mut self, size: u8, opening: &[Hole], rest: &[Hole]) {
-        let (start, moves) =
-            (self.coordinates.len().saturating_sub(OVERREAD), opening.len() + rest.len());
+        let start = self.coordinates.len().saturating_sub(OVERREAD);
+        let moves = opening.len() + rest.len();
         self.coordinates.resize(start + 2 * moves + OVERREAD, 0);
         let (first, second) =
             self.coordinates[start..].as_chunks_mut().0.split_at_mut(opening.len());

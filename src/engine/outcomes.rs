@@ -12,7 +12,8 @@ impl Opening {
         runner: &mut EngineRunner,
         lists: &[impl AsRef<[Hole]>],
     ) -> Vec<Result<Outcome, IllegalGame>> {
-        let (mut packed, mut takers) = (PackedGames::default(), self.takers.clone());
+        let mut packed = PackedGames::default();
+        let mut takers = self.takers.clone();
         let legal_parts = Vec::from_iter(lists.iter().map(|list| {
             let (legal, is_full) = self.legal_part(list.as_ref(), &mut takers);
             self.pack(&list.as_ref()[..legal], &mut packed);

@@ -87,7 +87,9 @@ impl Playouts {
         seed: u64,
         indices: Range<u64>,
     ) -> impl Iterator<Item = Option<Player>> {
-        let (mut packed, mut scratch, mut moves) = (PackedGames::default(), Vec::new(), Vec::new());
+        let mut packed = PackedGames::default();
+        let mut scratch = Vec::new();
+        let mut moves = Vec::new();
         for index in indices {
             self.fill_at_random(&mut StableRng::new(seed, index), &mut scratch, &mut moves);
             self.opening.pack(&moves, &mut packed);

@@ -106,7 +106,8 @@ fn list_tar(
     let mut files = Vec::new();
     let listed = tar.entries()?.try_for_each(|entry| {
         let entry = entry?;
-        let (name, kind) = (relative(&entry.path()?), entry.header().entry_type());
+        let name = relative(&entry.path()?);
+        let kind = entry.header().entry_type();
         if kind.is_file() && is_wanted(&name) {
             files.push((name, entry.raw_file_position(), entry.size()));
         } else if !kind.is_dir() && is_wanted(&name) {

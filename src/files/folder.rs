@@ -71,7 +71,8 @@ pub fn expand(
     rule: FolderRule,
     is_recursive: bool,
 ) -> (Vec<Source>, Vec<Diagnostic>) {
-    let (mut sources, mut warnings) = (Vec::new(), Vec::new());
+    let mut sources = Vec::new();
+    let mut warnings = Vec::new();
     if paths.is_empty() {
         sources.push(Source::named("-".as_ref()));
     }
@@ -139,7 +140,9 @@ impl Search {
         let listed = fs::read_dir(folder).and_then(|entries| {
             for entry in entries {
                 let entry = entry?;
-                let (name, path, kind) = (entry.file_name(), entry.path(), entry.file_type()?);
+                let name = entry.file_name();
+                let path = entry.path();
+                let kind = entry.file_type()?;
                 let is_folder = kind.is_dir() || kind.is_symlink() && path.is_dir();
                 if is_metadata(name.as_ref())
                     || is_folder && name.as_encoded_bytes().starts_with(b".")

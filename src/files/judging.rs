@@ -49,7 +49,9 @@ impl Pipeline<'_> {
 
     /// Splits consecutive small files into groups of about a block.
     fn groups(&self, files: Range<usize>, sizes: &[Option<u64>]) -> Vec<Range<usize>> {
-        let (mut groups, mut start, mut bytes) = (Vec::new(), files.start, 0);
+        let mut groups = Vec::new();
+        let mut start = files.start;
+        let mut bytes = 0;
         for index in files.clone() {
             bytes += sizes[index].unwrap_or(0).max(BYTES_PER_OPEN);
             if bytes >= self.block_bytes as u64 || index + 1 == files.end {

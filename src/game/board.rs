@@ -18,6 +18,10 @@ pub struct BoardSizeError;
 /// `y = height - 1`. A new peg links to each peg of its colour a knight's move away, unless
 /// another link is in the way.
 ///
+/// A move is checked without any geometry. Each hole has a byte with a bit for each of its eight
+/// links, and only nine links can cross a new one. So the test for a crossing is four of those
+/// bytes against four precomputed masks. `src/game/crossing.rs` has a picture.
+///
 /// ```
 /// use twixt_judge::{Board, Hole, IllegalMove, OwnLinks, Player};
 ///
@@ -74,6 +78,14 @@ impl Placement {
 impl Board {
     /// An empty board, measured in holes: the contest's N is `width - 1`.
     ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let standard = Board::new(24, 24, OwnLinks::Block)?;
+    /// assert!(standard.moves().is_empty());
+    /// assert!(Board::new(24, 65, OwnLinks::Block).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If a side is shorter than 3 holes or longer than 64.
@@ -110,17 +122,29 @@ impl Board {
         }
         self.reset();
         self.cells.resize(width, height, own_links);
-        (self.far_corner, self.own_links) = (Hole::new(width - 1, height - 1), own_links);
+        self.far_corner = Hole::new(width - 1, height - 1);
+        self.own_links = own_links;
         Ok(())
     }
 
     /// Empties the board, and keeps its size and its rule.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// board.reset();
+    /// assert_eq!(board, Board::new(5, 5, OwnLinks::Block)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn reset(&mut self) {
         self.cells.clear_all(&self.moves);
         self.moves.clear();
         self.trail.clear();
 
-        (self.to_move, self.winner, self.swapped_from) = (Player::Black, None, None);
+        self.to_move = Player::Black;
+        self.winner = None;
+        self.swapped_from = None;
     }
 
     /// Starts a game under the contest's rules, for an N within [`SIZES`](super::SIZES).
@@ -129,6 +153,14 @@ impl Board {
     }
 
     /// Places a peg for the player to move, and makes its links.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// assert_eq!(board.play(Hole::new(0, 1)), Err(IllegalMove::OpponentsEndzone));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -176,10 +208,12 @@ impl Board {
         }
     }
 
-    /// Passes a peg's endzones on to all that are linked to it and have none. The trail is the queue.
+    /// Marks every peg that the new one has just joined to an endzone. This is a breadth-first
+    /// search. It uses `trail` as its queue, so that `undo` can remove the marks.
     #[inline(always)]
     pub(super) fn spread(&mut self, mut hole: Hole) {
-        let (endzones, pegs) = (self.cells.endzones(hole), self.moves.len() as u16);
+        let endzones = self.cells.endzones(hole);
+        let pegs = self.moves.len() as u16;
         for next in self.trail.len().. {
             let [near, far] = self.surroundings(hole, Player::Black).connected;
             for direction in Directions(self.cells.links(hole).0 & !(near | far)) {
@@ -193,15 +227,26 @@ impl Board {
 
     /// Takes back the last move, and returns its hole. After a swap, that is the mirrored hole, and
     /// Black's first peg comes back. It costs about what the move did.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// assert_eq!(board.undo(), Some(Hole::new(0, 2)));
+    /// assert_eq!(board.undo(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn undo(&mut self) -> Option<Hole> {
         let pegs = self.moves.len() as u16;
-        let (hole, mover) = (self.moves.pop()?, self.to_move.opponent());
+        let hole = self.moves.pop()?;
+        let mover = self.to_move.opponent();
         while let Some((other, _)) = self.trail.pop_if(|&mut (_, since)| since == pegs) {
             self.cells.set_endzones(other, 0);
         }
         self.cells.toggle_links(hole, self.cells.links(hole), mover);
         self.cells.clear(hole);
-        (self.to_move, self.winner) = (mover, None);
+        self.to_move = mover;
+        self.winner = None;
         if let Some((first, _)) = self.swapped_from.take_if(|_| pegs == 1) {
             self.to_move = Player::Black;
             self.play(first).expect("it was played before");
@@ -212,6 +257,16 @@ impl Board {
     /// White's other choice as move 2: Black's peg is mirrored in the main diagonal and becomes
     /// White's, and it is Black's turn again. The swap replaces the first of [`moves`](Self::moves).
     ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// board.swap()?;
+    /// assert_eq!(board.peg(Hole::new(2, 0)), Some(Player::White));
+    /// assert_eq!(board.to_move(), Player::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// At any other time, or if on a rectangle White may not play the mirrored hole.
@@ -220,6 +275,15 @@ impl Board {
     }
 
     /// As [`swap`](Self::swap), with a choice of where the peg goes.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(1, 2))?;
+    /// board.swap_as(SwapKind::Rotate)?;
+    /// assert_eq!(board.moves(), [Hole::new(2, 3)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -239,17 +303,43 @@ impl Board {
     }
 
     /// Whether the game began with a [`swap`](Self::swap).
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// board.swap()?;
+    /// assert!(board.is_swapped());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn is_swapped(&self) -> bool {
         self.swapped_from.is_some()
     }
 
     /// Whether [`play`](Self::play) would accept this move.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::new(5, 5, OwnLinks::Block)?;
+    /// assert!(board.is_legal(Hole::new(0, 2)));
+    /// assert!(!board.is_legal(Hole::new(0, 0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn is_legal(&self, hole: Hole) -> bool {
         self.winner.is_none() & self.is_playable(hole, self.to_move) && self.cells.is_empty(hole)
     }
 
     /// Whether this move is legal and wins.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2)]))?;
+    /// assert!(board.would_win(Hole::new(2, 1)));
+    /// // From here, White's link is in the way.
+    /// assert!(!board.would_win(Hole::new(2, 3)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn would_win(&self, hole: Hole) -> bool {
         self.is_legal(hole) && self.preview(hole).is_ok_and(Placement::wins)
@@ -303,41 +393,104 @@ impl Board {
     }
 
     /// The number of holes along x.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::new(24, 30, OwnLinks::Cross)?;
+    /// assert_eq!(board.width(), 24);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn width(&self) -> u8 {
         self.far_corner.x + 1
     }
 
     /// The number of holes along y.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::new(24, 30, OwnLinks::Cross)?;
+    /// assert_eq!(board.height(), 30);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn height(&self) -> u8 {
         self.far_corner.y + 1
     }
 
     /// The rule in force.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::new(24, 30, OwnLinks::Cross)?;
+    /// assert_eq!(board.own_links(), OwnLinks::Cross);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn own_links(&self) -> OwnLinks {
         self.own_links
     }
 
     /// Whose turn it is, or would be had the game not been won.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// assert_eq!(board.to_move(), Player::White);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn to_move(&self) -> Player {
         self.to_move
     }
 
     /// The player whose links join their two endzones.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2)]))?;
+    /// assert_eq!(board.winner(), None);
+    /// board.play(Hole::new(2, 1))?;
+    /// assert_eq!(board.winner(), Some(Player::Black));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn winner(&self) -> Option<Player> {
         self.winner
     }
 
     /// The moves so far.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// assert_eq!(board.moves(), [Hole::new(0, 2)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn moves(&self) -> &[Hole] {
         &self.moves
     }
 
     /// The owner of the peg in `hole`, if it has one.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// assert_eq!(board.peg(Hole::new(0, 2)), Some(Player::Black));
+    /// assert_eq!(board.peg(Hole::new(1, 1)), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn peg(&self, hole: Hole) -> Option<Player> {
         self.contains(hole).then(|| self.cells.peg(hole))?
     }
 
     /// Both players' links.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2)]))?;
+    /// let links: Vec<String> = board.links().map(|link| link.to_string()).collect();
+    /// assert_eq!(links, ["(2, 4)-(3, 2)"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn links(&self) -> impl Iterator<Item = Link> {
         let mut pegs = self.moves.clone();
         pegs.sort_unstable_by_key(|&hole| (self.peg(hole), hole));

@@ -48,8 +48,10 @@ static BLOCKED_BY: [[u8; 256]; 12] = {
     let mut table = [[0; 256]; 12];
     let mut entry = 0;
     while entry < 8 * 4 * 256 {
-        let (direction, links) = (Direction::from_index(entry / 1024), entry % 256);
-        let (mask, mut nearby) = (MASKS[direction.index()][entry / 256 % 4], 0);
+        let direction = Direction::from_index(entry / 1024);
+        let links = entry % 256;
+        let mask = MASKS[direction.index()][entry / 256 % 4];
+        let mut nearby = 0;
         while !NEARBY[nearby].equals(mask.hole) {
             nearby += 1;
         }
@@ -168,8 +170,9 @@ impl Cells {
     /// Adds some links from `hole`, or takes them away if they are there.
     #[inline(always)]
     pub fn toggle_links(&mut self, hole: Hole, directions: Directions, owner: Player) {
-        let (corner, stride, cells) =
-            (self.corner(hole), usize::from(self.stride), &mut self.cells[..]);
+        let corner = self.corner(hole);
+        let stride = usize::from(self.stride);
+        let cells = &mut self.cells[..];
         // Multiplying by this copies a byte to the three bytes of links.
         let copies = 0x01_0101 ^ u32::from(!self.own_links_block & 1) << (8 * owner as u32);
         let [ends, other_ends] =
@@ -190,12 +193,14 @@ impl Cells {
 
     #[inline(always)]
     pub fn surroundings(&self, hole: Hole, mover: Player) -> Surroundings {
-        let (corner, stride) = (self.corner(hole), usize::from(self.stride));
+        let corner = self.corner(hole);
+        let stride = usize::from(self.stride);
         let row = |x: usize| &self.cells[corner + x * stride..corner + x * stride + 5];
         let rows = [row(0), row(1), row(2), row(3), row(4)];
         let at = |offset: Offset| &rows[(offset.x + 2) as usize][(offset.y + 2) as usize].data;
 
-        let (mut flags, mut blocked) = (0, 0);
+        let mut flags = 0;
+        let mut blocked = 0;
         for direction in 0..8 {
             let neighbour = at(Direction::from_index(7 - direction).offset());
             flags = 2 * flags + u32::from_le_bytes(*neighbour.first_chunk().expect(HAS_BYTES));

@@ -1,4 +1,40 @@
-//! Which links cross which, derived from geometry at compile time.
+//! The mask test: is a new link blocked?
+//!
+//! ```text
+//! . . . .
+//! . q B .    A new peg at A = (0, 0) wants to link to B = (1, 2).
+//! . p s .    The link spans a box of six holes, and every link
+//! . A r .    that crosses it has an end in p, q, r or s.
+//! . . . .
+//! ```
+//!
+//! Nine links can cross it. Under each picture is the hole of the box that the crosser leaves, and
+//! the number of its [`Direction`] from there:
+//!
+//! ```text
+//! . . . .    . . . .    . . . .    . . . .    . . . .    . . . .    . . . .    . . . .    . o . .
+//! . . B o    . . B .    . . B .    . q B .    . q B .    . . B .    . . B .    o . B .    . . B .
+//! . p . .    . p . .    . p . .    . . . o    . . . .    o . . .    . . s .    . . s .    . . s .
+//! . A . .    . A . o    . A . .    . A . .    . A r .    . A r .    o A . .    . A . .    . A . .
+//! . . . .    . . . .    . . o .    . . . .    . . . .    . . . .    . . . .    . . . .    . . . .
+//! p, 1       p, 2       p, 3       q, 2       q, 3       r, 6       s, 5       s, 6       s, 7
+//! ```
+//!
+//! A board keeps a byte for each hole, with a bit for each direction in which a link leaves it.
+//! So the nine crossers are nine bits, in four masks:
+//!
+//! ```text
+//! direction    76543210
+//! p = (0, 1)   00001110
+//! q = (0, 2)   00001100
+//! r = (1, 0)   01000000
+//! s = (1, 1)   11100000
+//!
+//! blocked = links[p] & mask[p] | links[q] & mask[q] | links[r] & mask[r] | links[s] & mask[s]
+//! ```
+//!
+//! [`CROSSERS`] has the nine crossers for each of the eight directions, and [`MASKS`] the four masks.
+//! The compiler derives both from geometry. `cells.rs` makes the test for all eight at once.
 
 use super::{Direction, Offset};
 
@@ -26,7 +62,8 @@ pub const CROSSERS: [[Crosser; CROSSERS_PER_LINK]; 8] = {
     let mut index = 0;
     while index < 8 {
         let tip = Direction::from_index(index).offset();
-        let (mut found, mut nearby) = (0, 0);
+        let mut found = 0;
+        let mut nearby = 0;
         while nearby < 9 * 9 * 4 {
             let crosser = Crosser {
                 start: Offset::new((nearby / 36) as i8 - 4, (nearby / 4 % 9) as i8 - 4),
@@ -48,7 +85,9 @@ pub const CROSSERS: [[Crosser; CROSSERS_PER_LINK]; 8] = {
 
 /// Whether `p` and `q` lie strictly on opposite sides of the line through `a` and `b`.
 const fn separates(a: Offset, b: Offset, p: Offset, q: Offset) -> bool {
-    let (line, p, q) = (b.minus(a), p.minus(a), q.minus(a));
+    let line = b.minus(a);
+    let p = p.minus(a);
+    let q = q.minus(a);
     (line.x * p.y - line.y * p.x).signum() * (line.x * q.y - line.y * q.x).signum() < 0
 }
 
@@ -87,4 +126,17 @@ pub const MASKS: [[Mask; 4]; 8] = {
 
 const fn is_in_box(hole: Offset, corner: Offset) -> bool {
     hole.x * (hole.x - corner.x) <= 0 && hole.y * (hole.y - corner.y) <= 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_masks_at_the_top_of_this_file_are_the_real_ones() {
+        for Mask { hole, directions } in MASKS[0] {
+            let row = format!("= ({}, {})   {directions:08b}\n", hole.x, hole.y);
+            assert!(include_str!("crossing.rs").contains(&row), "{row}");
+        }
+    }
 }

@@ -7,6 +7,14 @@ use super::Board;
 impl Board {
     /// A hash of all that `==` compares, links included, for tables of positions. It costs about a
     /// nanosecond a peg. Its value may change between releases, so do not store it.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let one = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2)]))?;
+    /// let other = Board::try_from(&Game::new(4, [(4, 2), (2, 4), (0, 2)]))?;
+    /// assert_eq!(one.position_hash(), other.position_hash());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn position_hash(&self) -> u64 {
         let key = |bytes: [u8; 4], part: u64| {
             crate::rng::scramble(u64::from(u32::from_le_bytes(bytes)) | part << 32)

@@ -79,7 +79,8 @@ mod tests {
         let is_game = |(width, height, rule)| {
             Game::try_from(&Board::new(width, height, rule).unwrap()).is_ok()
         };
-        let (block, cross) = (OwnLinks::Block, OwnLinks::Cross);
+        let block = OwnLinks::Block;
+        let cross = OwnLinks::Cross;
         assert!([(4, 4, block), (64, 64, block)].into_iter().all(is_game));
         assert!(![(3, 3, block), (4, 5, block), (4, 4, cross)].into_iter().any(is_game));
     }

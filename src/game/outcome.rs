@@ -21,6 +21,13 @@ pub enum Outcome {
 
 impl Board {
     /// Whether the game is open, won or drawn.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2), (2, 1)]))?;
+    /// assert_eq!(board.outcome(), Outcome::Won { winner: Player::Black, at: 5 });
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn outcome(&self) -> Outcome {
         let at = self.moves().len();

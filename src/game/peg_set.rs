@@ -15,7 +15,8 @@ const DIRECTIONS_OF_PATTERN: [[u8; 32]; 2] = {
     let mut table = [[0; 32]; 2];
     let mut entry = 0;
     while entry < 32 * 8 {
-        let (pattern, direction) = (entry / 8, Direction::from_index(entry));
+        let pattern = entry / 8;
+        let direction = Direction::from_index(entry);
         let offset = direction.offset();
         if pattern >> (offset.y + 2) & 1 == 1 {
             table[(offset.x > 0) as usize][pattern] |= direction.bit();
@@ -49,7 +50,8 @@ impl PegSet {
     /// The directions in which a member lies a knight's move from `hole`.
     #[inline]
     pub fn around(&self, hole: Hole) -> Directions {
-        let (x, y) = (Self::word(hole), u32::from(hole.y % MAX_SIDE));
+        let x = Self::word(hole);
+        let y = u32::from(hole.y % MAX_SIDE);
         // Rotation brings y - 2 to bit 0. This drops what it brought round from the far edge.
         let reachable = ((u128::from(u64::MAX) << 2) >> y) as u64;
         let window = |word: usize| self.0.data[word].rotate_right(y.wrapping_sub(2)) & reachable;

@@ -13,6 +13,14 @@ impl Board {
     /// True means only that a chain of the player's pegs and empty holes joins the endzones, in
     /// which each step is a link or crosses none that blocks it. That chain may cross itself, or
     /// need more moves than are left.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// // White fills the line x = 2, which every chain of Black's would need.
+    /// let game = Game::new(4, [(0, 1), (2, 1), (0, 2), (2, 2), (0, 3), (2, 3)]);
+    /// assert!(!Board::try_from(&game)?.can_connect(Player::Black));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn can_connect(&self, player: Player) -> bool {
         match self.outcome() {
             Outcome::Open => self.has_clear_route(player) || self.has_route(player),
@@ -22,28 +30,44 @@ impl Board {
 
     /// Whether some chain only goes forward, and has no peg in the 2 by 3 holes that any step spans.
     /// Nothing crosses such a step, since every crosser has an end there. Most real positions have
-    /// such a chain, and a word of bits follows all its possible starts at once.
+    /// such a chain, and a word of bits, one for each y, follows all its possible starts at once.
+    ///
+    /// Here Black has two holes to a line, y = 1 and y = 2, so only steps of 2 in x fit. A peg `o`
+    /// at x = 3 lies in the box of both steps from x = 2, and the search ends there:
+    ///
+    /// ```text
+    /// x            0    1    2    3    4
+    /// y = 2        .    .    .    o    .
+    /// y = 1        .    .    .    .    .
+    /// free        11   11   11   01   11
+    /// reached     11   00   11   00   00
+    /// ```
     fn has_clear_route(&self, player: Player) -> bool {
         let turned = |hole: Hole| if player == Player::Black { hole } else { hole.transposed() };
         let size = turned(Hole::new(self.width(), self.height()));
-        let mut free = [u64::MAX >> (65 - size.y) & !1; MAX_SIDE as usize + 1];
+        let between_endzones = u64::MAX >> (65 - size.y) & !1;
+        let mut free = [between_endzones; MAX_SIDE as usize + 1];
         for hole in self.moves().iter().copied().map(turned) {
             free[usize::from(hole.x)] &= !(1 << hole.y);
         }
-        // The holes reached at this x, and so far at the next.
-        let (mut here, mut next) = (u64::MAX, 0);
-        for rows in free[..=size.x.into()].windows(3) {
-            let (two, three) = (rows[0] & rows[1], rows[0] & rows[1] & rows[2]);
-            // Bit y says that the holes from y up are free, for a step of 1 in x and for one of 2.
-            let (short, long) = (two & two >> 1 & two >> 2, three & three >> 1);
-            here = std::mem::replace(&mut next, (here & long) << 1 | here >> 1 & long)
-                | (here & short) << 2
-                | here >> 2 & short;
+        let mut reached = u64::MAX;
+        let mut reached_on_next_line = 0;
+        for lines in free[..=size.x.into()].windows(3) {
+            let free_on_two = lines[0] & lines[1];
+            let free_on_three = free_on_two & lines[2];
+            // Bit y says that the box whose lowest holes are at y is empty.
+            let tall_boxes = free_on_two & free_on_two >> 1 & free_on_two >> 2;
+            let wide_boxes = free_on_three & free_on_three >> 1;
+            let one_line_on = (reached & tall_boxes) << 2 | reached >> 2 & tall_boxes;
+            let two_lines_on = (reached & wide_boxes) << 1 | reached >> 1 & wide_boxes;
+            reached = reached_on_next_line | one_line_on;
+            reached_on_next_line = two_lines_on;
         }
-        here != 0
+        reached != 0
     }
 
-    /// A search that goes deep and heads for the far side, since there is nearly always a way.
+    /// Whether any chain at all is open. The search is depth-first and heads for the far side, since
+    /// there is nearly always a way.
     pub(super) fn has_route(&self, player: Player) -> bool {
         let open_directions = |hole| {
             let found = self.surroundings(hole, player);
@@ -56,7 +80,8 @@ impl Board {
             Player::Black => (self.height(), |y| Hole::new(0, y)),
             Player::White => (self.width(), |x| Hole::new(x, 0)),
         };
-        let (mut seen, mut stack) = (PegSet::default(), Vec::with_capacity(32));
+        let mut seen = PegSet::default();
+        let mut stack = Vec::with_capacity(32);
         (1..lines - 1).map(start).any(|start| {
             stack.push((start, open_directions(start)));
             while let Some(&(hole, open)) = stack.last() {

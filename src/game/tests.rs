@@ -36,7 +36,8 @@ fn the_table_and_the_masks_agree_with_geometry_for_every_pair_of_links() {
         let tip = direction.offset();
         for (x, y) in (-7..=7).flat_map(|x| (-7..=7).map(move |y| (x, y))) {
             for other in Directions::FORWARD {
-                let (start, end) = (Offset::new(x, y), Offset::new(x, y).plus(other.offset()));
+                let start = Offset::new(x, y);
+                let end = Offset::new(x, y).plus(other.offset());
                 let point = |offset: Offset| (offset.x.into(), offset.y.into());
                 let crosses = segments_cross((0, 0), point(tip), point(start), point(end));
                 crossings += usize::from(crosses);

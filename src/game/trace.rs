@@ -9,6 +9,13 @@ use super::{BlockedLink, Board, Directions, Hole, Link, OwnLinks};
 
 impl Board {
     /// A shortest chain of the winner's pegs, from the endzone at 0 to the other.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2), (2, 1)]))?;
+    /// assert_eq!(board.winning_path().unwrap(), [(0, 2), (2, 1), (4, 2)].map(Hole::from));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn winning_path(&self) -> Option<Vec<Hole>> {
         let winner = self.winner()?;
         let in_endzone = |hole, endzone| self.endzones_at(hole, winner) == endzone;

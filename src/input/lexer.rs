@@ -96,7 +96,8 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
     numbers.reserve(text.len().div_ceil(2));
     let mut lexed = Lexed::default();
     let mut tokens = Tokens::new(text);
-    let (mut scalar_until, mut is_plain) = (LOOKBACK, true);
+    let mut scalar_until = LOOKBACK;
+    let mut is_plain = true;
     loop {
         lex_tokens(text, &mut tokens, scalar_until, numbers, &mut lexed);
         if lexed.refused.is_some() || tokens.offset == text.len() {
@@ -131,7 +132,8 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
 #[cfg(feature = "internals")]
 pub fn lex_scalar(text: &[u8], numbers: &mut Numbers) -> Lexed {
     numbers.reserve(text.len().div_ceil(2));
-    let (mut tokens, mut lexed) = (Tokens::new(text), Lexed::default());
+    let mut tokens = Tokens::new(text);
+    let mut lexed = Lexed::default();
     lex_tokens(text, &mut tokens, text.len(), numbers, &mut lexed);
     Lexed { line_ends: tokens.line_ends, ..lexed }
 }
@@ -148,7 +150,8 @@ fn lex_tokens(
     while tokens.offset < text.len() && (tokens.offset < until || after_number) {
         if let Some(Token { range, kind: Kind::Number(value) }) = tokens.plain_number() {
             numbers.push(value);
-            (lexed.last_number, after_number) = (Some(range), false);
+            lexed.last_number = Some(range);
+            after_number = false;
             continue;
         }
         let token = tokens.step();
@@ -211,7 +214,8 @@ struct Classes {
 
 #[inline(always)]
 fn classify_plain<S: Simd>(bytes: u8x64<S>) -> Option<Classes> {
-    let (is_digit, is_line_end) = ((bytes - b'0').simd_le(9), bytes.simd_eq(b'\n'));
+    let is_digit = (bytes - b'0').simd_le(9);
+    let is_line_end = bytes.simd_eq(b'\n');
     let classes = Classes {
         digits: is_digit.to_bitmask(),
         line_ends: is_line_end.to_bitmask(),
@@ -233,14 +237,15 @@ fn classify_any<S: Simd>(
         .swizzle_dyn_within_blocks(bytes >> 4);
     let digits = (bytes - b'0').simd_le(9).to_bitmask();
     let others = (low & high).simd_eq(0).to_bitmask() & !digits;
-    let (cr, lf) = (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask());
+    let cr = bytes.simd_eq(b'\r').to_bitmask();
+    let lf = bytes.simd_eq(b'\n').to_bitmask();
     let line_ends = cr | lf & !(cr << 1 | u64::from(after_cr));
     if others == 0 && !is_in_comment {
         return Some(Classes { digits, line_ends, ends_in_comment: false });
     }
     // Adding 1 at each `#` carries through the ones of its line, and stops at the line's end.
-    let (starts, within_line) =
-        (bytes.simd_eq(b'#').to_bitmask() | u64::from(is_in_comment), !(cr | lf));
+    let starts = bytes.simd_eq(b'#').to_bitmask() | u64::from(is_in_comment);
+    let within_line = !(cr | lf);
     let comments =
         (within_line.wrapping_add(starts & within_line) ^ within_line | starts) & within_line;
     // Unicode's line ends, which would end a comment too, start with 0xC2 or 0xE2.
@@ -263,10 +268,12 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
 ) -> Stop {
     let tens = u8x64::block_splat(u8x16::load_array(simd, TENS));
     let Numbers { bytes: output, len, wide } = numbers;
-    let (output, mut count) = (output.as_mut_slice(), *len);
+    let output = output.as_mut_slice();
+    let mut count = *len;
     let mut stop = Stop { offset, ..Stop::default() };
     // The last step's digits, and those of them that follow another digit.
-    let (mut previous_digits, mut previous_pairs) = (0u64, 0u64);
+    let mut previous_digits = 0u64;
+    let mut previous_pairs = 0u64;
     // A plain step would count the line feed of a CR LF again.
     let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
 
@@ -278,7 +285,8 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
         };
         let Some(Classes { digits, line_ends, ends_in_comment }) = classes else { break };
         let after_digit = digits << 1 | previous_digits >> 63;
-        let (ends, pairs) = (after_digit & !digits, after_digit & digits);
+        let ends = after_digit & !digits;
+        let pairs = after_digit & digits;
 
         let units = u8x64::from_slice(simd, &window[1..][..STEP]) - b'0';
         let second = u8x64::from_slice(simd, &window[..STEP]) - b'0';
@@ -305,7 +313,9 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
         if !PLAIN && ends != 0 {
             stop.last_end = stop.offset + ends.ilog2() as usize;
         }
-        (count, previous_digits, previous_pairs) = (count + packed, digits, pairs);
+        count = count + packed;
+        previous_digits = digits;
+        previous_pairs = pairs;
         (stop.offset, stop.is_in_comment) = (stop.offset + STEP, ends_in_comment);
         stop.line_ends += u64::from(line_ends.count_ones());
     }
@@ -323,7 +333,8 @@ fn pack<S: Simd>(simd: S, values: u8x64<S>, ends: u64, output: &mut [u8; STEP]) 
         return ends.count_ones() as usize;
     }
     let (low, high) = values.split();
-    let ((first, second), (third, fourth)) = (low.split(), high.split());
+    let (first, second) = low.split();
+    let (third, fourth) = high.split();
     let mut count = 0;
     for (quarter, values) in [first, second, third, fourth].into_iter().enumerate() {
         let ends = (ends >> (16 * quarter)) as u16;

@@ -37,7 +37,8 @@ impl<'a> Locator<'a> {
         let checkpoints = self.checkpoints.get_or_init(|| {
             let starts = self.starts().iter().step_by(Self::CHECKPOINT_STEP);
             let positions = starts.scan((self.origin, 0), |(position, offset), &start| {
-                (*position, *offset) = (advance(*position, *offset, start), start);
+                *position = advance(*position, *offset, start);
+                *offset = start;
                 Some(*position)
             });
             positions.collect()

@@ -79,7 +79,8 @@ impl Stitcher {
     }
 
     fn comment_out_titles(&mut self, text: &mut [u8]) -> Option<Excerpt> {
-        let (mut first, mut offset) = (None, 0);
+        let mut first = None;
+        let mut offset = 0;
         while !self.past_titles {
             let Some((line, next)) = lines(&text[offset..]).next() else { break };
             let line = offset..offset + line.end;

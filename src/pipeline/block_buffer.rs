@@ -136,7 +136,8 @@ impl BlockBuffer {
                 return None;
             }
             let (cases, state) = self.reader.frame(&mut progress.carried);
-            let (origin, previous_number) = (progress.position, progress.last_number.clone());
+            let origin = progress.position;
+            let previous_number = progress.last_number.clone();
             progress.position = end.counted_from(origin);
             if let Some(excerpt) = last_number {
                 progress.last_number = Some(excerpt.counted_from(origin));
@@ -253,7 +254,8 @@ fn report(
                 if verdicts[index] == Verdict::Invalid {
                     diagnostics.extend(reader.explain_case(loaded.block, index, &locator));
                     if !keep_going {
-                        (cases.end, status) = (index, Status::Failed);
+                        cases.end = index;
+                        status = Status::Failed;
                         break;
                     }
                     totals.invalid += 1;

@@ -24,7 +24,8 @@ pub fn try_map<D: Send, J: Send, R: Send, E: Send>(
     let work = |scratch: &mut D, job, output: &mut JobOutput<'_, '_, R>| {
         let _ = output.send(work(scratch, job), 0);
     };
-    let (scratches, mut outcome) = (ScratchPool::new(scratch), Ok(()));
+    let scratches = ScratchPool::new(scratch);
+    let mut outcome = Ok(());
     let _ =
         run(threads, &scratches, claim_each(jobs), work, &mut until_error(&mut outcome, deliver));
     outcome

@@ -30,7 +30,9 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
     if text.first() != Some(&b'{') {
         return memchr::memchr(b'{', text);
     }
-    let (mut depth, mut is_in_string, mut bytes) = (0, false, text.iter().enumerate());
+    let mut depth = 0;
+    let mut is_in_string = false;
+    let mut bytes = text.iter().enumerate();
     while let Some((offset, byte)) = bytes.next() {
         match (byte, is_in_string) {
             (b'\\', true) => _ = bytes.next(),
@@ -53,8 +55,8 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
                 .take(error.line().saturating_sub(1))
                 .map(<[u8]>::len)
                 .sum();
-            let (at, message) =
-                (text.len().min(line_start + error.column().saturating_sub(1)), error.to_string());
+            let at = text.len().min(line_start + error.column().saturating_sub(1));
+            let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             FaultCause::Json(printable(&cause.as_bytes()[..cause.len().min(200)])).at(at..at)
         })?;

@@ -37,13 +37,15 @@ pub fn parse(
 
 fn by_chains(text: &[u8], start: usize, game: &mut ParsedGame) -> Option<Square> {
     let (hole, length) = leading_square(&text[start..], game.capital_shift())?;
-    let (mut offset, mut is_removal) = (start + length, false);
+    let mut offset = start + length;
+    let mut is_removal = false;
     while let Some(&sign) = text.get(offset) {
         if sign != b',' {
             is_removal = [b'+', b'-'].iter().position(|&known| known == sign)? == 1;
         }
         let (mut from, length) = leading_square(&text[offset + 1..], game.capital_shift())?;
-        let (mut from_at, links_before) = (offset + 1, game.edits.len());
+        let mut from_at = offset + 1;
+        let links_before = game.edits.len();
         offset = from_at + length;
         while let to_at = offset + usize::from(text.get(offset) == Some(&b'/'))
             && let Some((to, length)) = leading_square(&text[to_at..], game.capital_shift())

@@ -127,8 +127,9 @@ impl Replayer {
     }
 
     fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), RecordFault> {
-        let (Self { board, parsed, .. }, [columns, rows], joins_sides) =
-            (self, game.size, game.first_joins_sides);
+        let Self { board, parsed, .. } = self;
+        let [columns, rows] = game.size;
+        let joins_sides = game.first_joins_sides;
         let Hole { x: width, y: height } = Square { column: columns, row: rows }.hole(joins_sides);
         board.for_reuse().restart(width, height, game.own_links).expect("the size was checked");
 
@@ -218,7 +219,8 @@ fn play_edited(
 ) -> Result<Result<(), IllegalMove>, RecordFault> {
     let [first, end] = [marked.start, marked.end]
         .map(|at| parsed.edits.partition_point(|edit| edit.written.start < at));
-    let (written, joins_sides) = (&parsed.edits[first..end], parsed.first_joins_sides);
+    let written = &parsed.edits[first..end];
+    let joins_sides = parsed.first_joins_sides;
     let edits = Vec::from_iter(written.iter().map(|edit| {
         let [one, other] = edit.candidates.map(|link| link.map(|end| end.hole(joins_sides)));
         let exists = |link| board.position().link_between(link).is_some();

@@ -32,7 +32,8 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
     if text.first() != Some(&b'(') {
         return memchr::memchr(b'(', text);
     }
-    let (mut offset, mut depth) = (1, 1);
+    let mut offset = 1;
+    let mut depth = 1;
     loop {
         let at = offset + memchr::memchr2(b'(', b')', &text[offset..])?;
         // A bracket counts unless it is in a value, such as a player's name.
@@ -102,7 +103,8 @@ fn parse_properties(
     }
     let cut_short =
         || FaultCause::Unclosed.at(text.trim_ascii_end().len()..text.trim_ascii_end().len());
-    let (mut offset, mut name) = (1, 0..0);
+    let mut offset = 1;
+    let mut name = 0..0;
     loop {
         match *text.get(offset).ok_or_else(cut_short)? {
             b')' => return Ok(()),
@@ -137,8 +139,9 @@ fn golem_move(
     header: &mut SgfHeader,
     game: &mut ParsedGame,
 ) -> Result<(), RecordFault> {
-    let (whole, written, due) =
-        (start..value.end + 1, &text[value], [b'b', b'r'][game.actions.len() % 2]);
+    let whole = start..value.end + 1;
+    let written = &text[value];
+    let due = [b'b', b'r'][game.actions.len() % 2];
     let action =
         action(written).ok_or_else(|| FaultCause::NotAMove(quoted(written)).at(whole.clone()))?;
     if colour != due && action != Action::Draw {
@@ -156,7 +159,8 @@ fn property(
     header: &mut SgfHeader,
     game: &mut ParsedGame,
 ) -> Result<(), RecordFault> {
-    let (whole, written) = (name.start..value.end + 1, text[value.clone()].trim_ascii());
+    let whole = name.start..value.end + 1;
+    let written = text[value.clone()].trim_ascii();
     let refuse = |cause: FaultCause| Err(cause.at(whole));
     match (&text[name], written) {
         (&[colour @ (b'W' | b'B')], _) if header.is_twixt => {

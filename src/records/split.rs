@@ -56,8 +56,8 @@ impl<'a> Splitter<'a> {
             }
             Err(error) => (None, (Vec::new(), Err(error))),
         };
-        let (stream, layout) =
-            (stream.filter(|_| matches!(outcome, Ok(true))), Layout::of(&buffer, format));
+        let stream = stream.filter(|_| matches!(outcome, Ok(true)));
+        let layout = Layout::of(&buffer, format);
         Self {
             stream,
             failure: outcome.err(),
@@ -87,7 +87,9 @@ impl<'a> Splitter<'a> {
                 found.is_some() && matches!(text[gap..end], [.., b'\n' | b'\r' | b')' | b'}']);
             if end > MAX_RECORD_BYTES {
                 let excerpt = Excerpt::new(text, 0..1, self.position);
-                (self.stream, self.failure, self.offset) = (None, None, self.buffer.len());
+                self.stream = None;
+                self.failure = None;
+                self.offset = self.buffer.len();
                 let message = format!(
                     "this game's record is longer than the limit of {MAX_RECORD_BYTES} bytes"
                 );

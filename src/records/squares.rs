@@ -32,9 +32,11 @@ pub(super) fn leading_column(word: &[u8], capital_shift: u8) -> Option<(u8, usiz
 /// The row that `word` starts with, from 1, and its length.
 #[inline]
 pub(super) fn leading_row(word: &[u8]) -> Option<(u8, usize)> {
-    let (mut row, mut length) = (0u8, 0);
+    let mut row = 0u8;
+    let mut length = 0;
     while let Some(digit) = word.get(length).filter(|byte| byte.is_ascii_digit()) {
-        (row, length) = (row.saturating_mul(10).saturating_add(digit - b'0'), length + 1);
+        row = row.saturating_mul(10).saturating_add(digit - b'0');
+        length = length + 1;
     }
     (length > 0).then_some((row, length))
 }

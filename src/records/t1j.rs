@@ -52,8 +52,8 @@ impl Line<'_> {
 fn header_lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
     lines(text).map(|(line, next)| {
         let content = text[line.clone()].split(|&byte| byte == b'#').next().unwrap_or_default();
-        let (value, start) =
-            (content.trim_ascii(), line.start + content.len() - content.trim_ascii_start().len());
+        let value = content.trim_ascii();
+        let start = line.start + content.len() - content.trim_ascii_start().len();
         Line {
             value,
             place: start..start + value.len(),

@@ -21,7 +21,8 @@ struct State {
 }
 
 static STATE: LazyLock<State> = LazyLock::new(|| {
-    let (is_fatal, pending) = (Arc::new(AtomicBool::new(true)), Arc::default());
+    let is_fatal = Arc::new(AtomicBool::new(true));
+    let pending = Arc::default();
     for signal in ENDING_SIGNALS.into_iter().filter(|&signal| !is_ignored(signal)) {
         // If registering fails, the signal keeps its usual effect.
         let _ = flag::register_conditional_default(signal, Arc::clone(&is_fatal));

@@ -129,13 +129,15 @@ fn supervise(command: &mut Command, mut input: File, limits: RunLimits) -> io::R
         (_, Some(signal)) => RunEnding::Killed { signal },
         _ => RunEnding::Exited(status.code().unwrap_or(-1)),
     };
-    let (has_read, errors) = (input.stream_position()? > 0, lock(&errors).clone());
+    let has_read = input.stream_position()? > 0;
+    let errors = lock(&errors).clone();
     Ok(RunReport { ending, duration: end - start, peak_bytes, has_read, errors })
 }
 
 fn watch(child: &Child) -> mpsc::Receiver<Event> {
     let (sender, events) = mpsc::channel();
-    let (pid, other_sender) = (Pid::from_child(child), sender.clone());
+    let pid = Pid::from_child(child);
+    let other_sender = sender.clone();
     thread::spawn(move || {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
         let _ = retry_on_intr(|| process::waitid(WaitId::Pid(pid), options));
@@ -150,8 +152,10 @@ fn watch(child: &Child) -> mpsc::Receiver<Event> {
 
 /// Drains the child's standard error. The channel closes when that ends.
 fn collect_errors(child: &mut Child) -> (Arc<Mutex<KeptErrors>>, mpsc::Receiver<()>) {
-    let (kept, (sender, ended)) = (Arc::<Mutex<KeptErrors>>::default(), mpsc::channel());
-    let (shared, mut pipe) = (Arc::clone(&kept), child.stderr.take().expect("it was piped"));
+    let kept = Arc::<Mutex<KeptErrors>>::default();
+    let (sender, ended) = mpsc::channel();
+    let shared = Arc::clone(&kept);
+    let mut pipe = child.stderr.take().expect("it was piped");
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
@@ -184,7 +188,9 @@ fn kill_orphans() {
 }
 
 fn largest_descendant() -> u64 {
-    let (all, mut parents, mut largest) = (processes(), vec![process::getpid()], 0);
+    let all = processes();
+    let mut parents = vec![process::getpid()];
+    let mut largest = 0;
     while let Some(parent) = parents.pop() {
         for child in all.iter().filter(|other| other.parent == parent) {
             largest = largest.max(child.resident_bytes);

@@ -58,7 +58,8 @@ fn letter(mark: &Mark) -> char {
 }
 
 fn grids(entries: &[Entry], tests: usize) -> String {
-    let ((heading, names), mut text) = (name_column(entries.iter()), String::new());
+    let (heading, names) = name_column(entries.iter());
+    let mut text = String::new();
     for first in (0..tests).step_by(TESTS_PER_GRID) {
         let shown = first..tests.min(first + TESTS_PER_GRID);
         let numbers =
@@ -154,7 +155,8 @@ fn test_list(entries: &[Entry], tests: &[TestFile], words: Words) -> String {
             format!("; it alone catches {}", listed(&caught, 30))
         };
         if tests.len() <= MAX_TESTS_SHOWN || !caught.is_empty() || !test.is_within_contest {
-            let (name, cases) = (printable(&test.name), counted(test.totals.cases, words.case));
+            let name = printable(&test.name);
+            let cases = counted(test.totals.cases, words.case);
             text += &format!("test {:>2}  {name}: {cases}{beyond}{alone}\n", index + 1);
         }
     }

@@ -70,7 +70,8 @@ pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
 }
 
 fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
-    let (languages, threads) = (args.solver.languages(), Threads::new(None));
+    let languages = args.solver.languages();
+    let threads = Threads::new(None);
     let problem = args.problem.tools();
     let mut solvers = Vec::new();
     for argument in &args.solvers {
@@ -113,8 +114,9 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
     let mut entries =
         solvers.into_iter().zip(builds).map(entry).collect::<Result<Vec<_>, RunError>>()?;
 
-    let (conditions, repeat, jobs) =
-        (args.solver.conditions(), args.repeat.map(usize::from), args.jobs.into());
+    let conditions = args.solver.conditions();
+    let repeat = args.repeat.map(usize::from);
+    let jobs = args.jobs.into();
     let contest =
         Contest { workspace, tests: &tests, words: problem.words, conditions, repeat, jobs };
     let bar =
@@ -122,7 +124,8 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
     let outcome = contest.run(&mut entries, || bar.inc(1));
     drop(bar);
 
-    let (tests, mut start_ups) = (&tests[..count], Vec::new());
+    let tests = &tests[..count];
+    let mut start_ups = Vec::new();
     for entry in &mut entries {
         start_ups.extend(entry.marks.drain(count..));
         entry.find_suspects(problem, tests, &pipeline);

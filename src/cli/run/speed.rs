@@ -21,17 +21,18 @@ pub fn table(entries: &[Entry], start_ups: &[Mark], tests: &[TestFile], words: W
     let ranking = ranking(entries);
     let Some(&(_, fastest)) = ranking.first() else { return String::new() };
     let (heading, names) = name_column(ranking.iter().map(|&(index, _)| &entries[index]));
-    let (units, unit) =
-        (tests.iter().map(|test| test.totals.units).sum::<u64>(), words.unit.trim_end_matches('s'));
+    let units = tests.iter().map(|test| test.totals.units).sum::<u64>();
+    let unit = words.unit.trim_end_matches('s');
     let mut text =
         format!("\n{heading}  {:>12}  spread  {:>14}    ratio\n", "median", format!("a {unit}"));
     let mut warnings = String::new();
     for (place, (&(index, Timing { median, spread }), name)) in
         ranking.iter().zip(&names).enumerate()
     {
-        let (percent, each) =
-            (50.0 * (spread[1] - spread[0]) / median, 1e9 * median / units as f64);
-        let (milliseconds, ratio) = (1e3 * median, median / fastest.median);
+        let percent = 50.0 * (spread[1] - spread[0]) / median;
+        let each = 1e9 * median / units as f64;
+        let milliseconds = 1e3 * median;
+        let ratio = median / fastest.median;
         text += &format!(
             "{name}  {milliseconds:9.2} ms  {:>6}  {each:11.2} ns  {ratio:6.2}x\n",
             format!("±{percent:.0}%")
@@ -40,13 +41,15 @@ pub fn table(entries: &[Entry], start_ups: &[Mark], tests: &[TestFile], words: W
         let start_up =
             Timing::of(start_ups[index].times.iter().copied()).median * tests.len() as f64;
         if start_up >= median / 2.0 {
-            let (name, share) = (name.trim_end(), (100.0 * start_up / median).min(100.0));
+            let name = name.trim_end();
+            let share = (100.0 * start_up / median).min(100.0);
             warnings += &format!(
                 "{name}: start-up dominates, at about {share:.0}% of the time. Use a larger test.\n"
             );
         }
         if place > 0 && spread[0] <= ranking[place - 1].1.spread[1] {
-            let (faster, name) = (names[place - 1].trim_end(), name.trim_end());
+            let faster = names[place - 1].trim_end();
+            let name = name.trim_end();
             warnings += &format!("{faster} and {name}: the spread hides the difference.\n");
         }
     }
@@ -66,7 +69,8 @@ pub fn chart(entries: &[Entry]) -> String {
     let mut parts = Vec::new();
     for (row, (&(index, Timing { median, spread }), name)) in ranking.iter().zip(names).enumerate()
     {
-        let (y, [from, to]) = (50 + 26 * row, spread.map(|seconds| LEFT + scale * seconds));
+        let y = 50 + 26 * row;
+        let [from, to] = spread.map(|seconds| LEFT + scale * seconds);
         let [name, whole_name] =
             [name.trim_end(), &printable(&entries[index].solver.name)].map(escaped);
         let label = format!("{:.2} ms, {:.2}x", 1e3 * median, median / ranking[0].1.median);

@@ -25,7 +25,8 @@ pub fn check(
     pipeline: &Pipeline<'_>,
 ) -> (CheckResult, String) {
     let mut jury = answer.map(|source| AnswerChecker::new(problem.words, source.text()));
-    let (mut cases, mut diagnostics) = (0, Vec::new());
+    let mut cases = 0;
+    let mut diagnostics = Vec::new();
     pipeline.run(
         std::slice::from_ref(input),
         |judged: Judged<'_>| judged.verdicts.to_vec(),

@@ -50,7 +50,8 @@ impl Audit {
             mistakes.into_iter().map(|mistake| Finding { mistake, exposures: Vec::new() });
         let mut audit = Self { findings: findings.collect(), cases: 0 };
         with_chunks(problem, sources, pipeline, |chunks| {
-            let (mut batch, mut cases) = (Vec::new(), 0);
+            let mut batch = Vec::new();
+            let mut cases = 0;
             for chunk in chunks {
                 let chunk = chunk?;
                 chunk.warnings.iter().for_each(&warn);
@@ -101,7 +102,8 @@ impl Audit {
             for exposures in &open {
                 for exposure in *exposures {
                     let (is_alone, count) = gains.entry(exposure.source).or_default();
-                    (*is_alone, *count) = (*is_alone || exposures.len() == 1, *count + 1);
+                    *is_alone = *is_alone || exposures.len() == 1;
+                    *count = *count + 1;
                 }
             }
             let Some((best, _)) = gains.into_iter().min_by_key(|&(_, gain)| Reverse(gain)) else {

@@ -26,7 +26,8 @@ pub fn write_suite<E: Send>(
 ) -> Result<(), E> {
     let [opening, closing] = (problem.file.opening_and_closing)(indices.end - indices.start);
     let make = |_: &mut (), indices| {
-        let (cases, mut text) = (generate(indices), Vec::new());
+        let cases = generate(indices);
+        let mut text = Vec::new();
         cases.iter().for_each(|(case, _)| case.write(&mut text));
         (text, answer_text(problem, &cases))
     };

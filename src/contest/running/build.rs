@@ -55,7 +55,8 @@ impl<'a> Languages<'a> {
         let own = |commands: &'a [(String, String)]| {
             commands.iter().rfind(|(key, _)| key == extension).map(|(_, command)| &**command)
         };
-        let (build, start) = (own(self.builds), own(self.starts));
+        let build = own(self.builds);
+        let start = own(self.starts);
         let is_script =
             is_executable(path) && fs::read(path).is_ok_and(|text| text.starts_with(b"#!"));
         let known = LANGUAGES.iter().find(|language| language.0.contains(&extension) && !is_script);

@@ -56,8 +56,8 @@ impl Entry {
         pipeline: &Pipeline<'_>,
     ) {
         let Some((failed, &SolverFailure { kind, .. })) = self.first_failure() else { return };
-        let (mut suspects, cases) =
-            ((problem.mistakes)(NEWEST_CATALOGUE), tests[failed].first_cases(problem, pipeline));
+        let mut suspects = (problem.mistakes)(NEWEST_CATALOGUE);
+        let cases = tests[failed].first_cases(problem, pipeline);
         // A wrong answer past those that were kept says nothing about the mistakes.
         let is_seen =
             cases.iter().zip(&self.marks[failed].answers).any(|((_, right), given)| right != given);
@@ -91,7 +91,8 @@ impl Contest<'_> {
 
     /// Fills in the marks, and calls `progress` after each run. An error leaves those so far.
     pub fn run(&self, entries: &mut [Entry], progress: impl Fn() + Sync) -> Result<(), RunError> {
-        let (solvers, tests) = (entries.len(), self.tests.len());
+        let solvers = entries.len();
+        let tests = self.tests.len();
         // In a benchmark the solvers take turns, so that a noisy spell falls on all of them.
         let turn = |index: usize| match self.repeat {
             Some(_) => (index % solvers, index / solvers % tests, index < solvers * tests),
@@ -128,10 +129,8 @@ impl Contest<'_> {
             _ => return Ok(()),
         };
         let test = &self.tests[index];
-        let (file, verdicts) = (
-            (&*test.input, test.totals.cases),
-            test.verdicts().map_err(RunError::TemporaryFolder)?,
-        );
+        let file = (&*test.input, test.totals.cases);
+        let verdicts = test.verdicts().map_err(RunError::TemporaryFolder)?;
         match self.conditions.try_solver(self.workspace, &command, self.words, file, verdicts) {
             Ok(trial) => {
                 let mark = &mut lock(entry).marks[index];

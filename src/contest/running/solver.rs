@@ -22,7 +22,8 @@ impl Solver {
         languages: Languages<'_>,
         is_recursive: bool,
     ) -> Fallible<Vec<Self>> {
-        let (path, name) = (Path::new(argument), argument.to_string_lossy().into_owned());
+        let path = Path::new(argument);
+        let name = argument.to_string_lossy().into_owned();
         let refuse = |message: String| Box::new(Diagnostic::error(message).within(shown(path)));
         if path.is_dir() {
             let mut solvers = Vec::new();

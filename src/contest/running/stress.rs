@@ -34,8 +34,8 @@ impl Stress<'_> {
     pub fn try_file(&mut self, file: &[Answered]) -> Result<Trial, RunError> {
         let input = self.workspace.path("input");
         std::fs::write(&input, self.problem.file.text(file)).map_err(RunError::TemporaryFolder)?;
-        let (test, verdicts) =
-            ((&*input, file.len() as u64), file.iter().map(|&(_, answer)| answer.into()));
+        let test = (&*input, file.len() as u64);
+        let verdicts = file.iter().map(|&(_, answer)| answer.into());
         let trial = self.conditions.try_solver(
             self.workspace,
             self.command,
@@ -73,7 +73,8 @@ impl Stress<'_> {
             })
             .collect();
 
-        let (mut failed, mut is_cut_short) = (vec![(file.clone(), failure)], false);
+        let mut failed = vec![(file.clone(), failure)];
+        let mut is_cut_short = false;
         let mut fails = |file: &[Answered]| {
             let trial = is_in_time().and_then(|()| self.try_file(file).ok());
             is_cut_short |= trial.is_none();
@@ -81,7 +82,8 @@ impl Stress<'_> {
             Some(same.map(|failure| failed.push((file.to_vec(), failure))).is_some())
         };
         if let Some(guess) = guesses.into_iter().find(|guess| fails(guess) == Some(true)) {
-            (suspect, file) = (guess.len() - 1, guess);
+            suspect = guess.len() - 1;
+            file = guess;
         }
         let smallest = shrink(file, suspect, max_cases, &mut fails);
         let (file, failure) = failed

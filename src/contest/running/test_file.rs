@@ -47,10 +47,13 @@ impl TestFile {
         let mut test =
             Self { name, input, answers, totals: Totals::default(), is_within_contest: true };
         let create = |path| File::create(path).map(BufWriter::new).map_err(no_room);
-        let (mut text, mut answers, mut outcome) = (create(&body)?, create(&test.answers)?, Ok(()));
+        let mut text = create(&body)?;
+        let mut answers = create(&test.answers)?;
+        let mut outcome = Ok(());
 
         let render = |judged: Judged<'_>| {
-            let (mut text, cases) = (Vec::new(), problem.file.answered(&judged));
+            let mut text = Vec::new();
+            let cases = problem.file.answered(&judged);
             cases.iter().for_each(|(case, _)| case.write(&mut text));
             let is_within_contest = cases.iter().all(|(case, _)| case.is_within_contest());
             (

@@ -2,6 +2,13 @@
 //!
 //! In: the times and the links. Out: for each game, the last time at which nobody was connected.
 //!
+//! ```text
+//! open = 0
+//! for each bit, from the top:
+//!     flood over the pegs whose time is at most open + bit
+//!     in the games where nobody connects:  open += bit
+//! ```
+//!
 //! Links are never removed, and a later link never blocks an earlier one. So the position at time t
 //! is the final one without the pegs that came after t. Each lane finds its own t a bit at a time,
 //! from the top, with one flood for each bit. For a game that is won at move 6:
@@ -68,10 +75,11 @@ fn mark_played<S: Simd, V: Bits<S>, const WIDE: bool>(
             }
             let limit = LaneNumbers::<V, WIDE> { low: &low, high: &high };
             for x in 0..played.side() {
-                let (lows, highs) = (times.rows_from(0, x), times.rows_from(1, x));
+                let lows = times.rows_from(0, x);
+                let highs = times.rows_from(1, x);
                 for (y, played) in played.row_mut(x).iter_mut().enumerate() {
-                    let (low, high) =
-                        (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
+                    let low = lows.near(simd, y, Offset::ZERO);
+                    let high = highs.near(simd, y, Offset::ZERO);
                     *played = !limit.less(simd, LaneNumbers { low: &low, high: &high });
                 }
             }

@@ -2,6 +2,12 @@
 //!
 //! In: the links, and which pegs count. Out: the games in which a far endzone is reached.
 //!
+//! ```text
+//! reached = the pegs with x = 0 or y = 0
+//! while some row has a neighbouring row that gained:
+//!     for each hole in it:  reached[hole] |= reached[other end] & made[link], for four links
+//! ```
+//!
 //! The flood starts from every peg at x = 0 or y = 0. Links join one colour only, so it serves both
 //! players at once. Every link changes x by 1 or 2. A row therefore takes in the flood from the two
 //! rows below it when going up, and from the two above it when going down:
@@ -93,7 +99,8 @@ impl<V: Copy> Flood<V> {
         }
         // The rows that may gain from below, and those that may gain from above.
         let rows = u64::MAX >> (SIDE - side);
-        let (mut up, mut down) = (rows & !1, rows >> 1 & !1);
+        let mut up = rows & !1;
+        let mut down = rows >> 1 & !1;
         let wake = |x: u32, has_gained: bool, up: u64, down: u64| match has_gained {
             true => (up | 0b110 << x & rows, down | 0b11 << (x - 1) >> 1 & !1),
             false => (up, down),
@@ -125,8 +132,11 @@ impl<V: Copy> Flood<V> {
     where
         V: Bits<S>,
     {
-        let (side, mut gained) = (links.side(), V::splat(simd, 0));
-        let (reached, links, allowed) = (self.reached.band_mut(x), links.band(x), allowed.band(x));
+        let side = links.side();
+        let mut gained = V::splat(simd, 0);
+        let reached = self.reached.band_mut(x);
+        let links = links.band(x);
+        let allowed = allowed.band(x);
         for y in 1..side.min(SIDE) {
             let mut new = V::splat(simd, 0);
             unroll!(LINK in 0..4 => {

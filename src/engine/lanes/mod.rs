@@ -137,7 +137,8 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         flood.spread_further(simd, survey, links);
         let [black, white] = flood.connected(simd, survey, [0, 0]);
 
-        let (won, illegal) = (black | white, misplaced | won_early[0] | won_early[1]);
+        let won = black | white;
+        let illegal = misplaced | won_early[0] | won_early[1];
         for (group, picks) in picks.chunks(V::LEN).enumerate() {
             let codes = (won >> group as u32) & 1 | ((illegal >> group as u32) & 1) << 1;
             for (pick, &code) in picks.iter().zip(codes.as_slice()) {
@@ -156,7 +157,8 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         wins: &mut [Option<Win>],
     ) {
         let Self { simd, times, survey, links, flood } = self;
-        let (simd, WinQuery { own_links, shortfall, wants_times }) = (*simd, query);
+        let simd = *simd;
+        let WinQuery { own_links, shortfall, wants_times } = query;
         times.scatter(simd, coordinates, picks);
         survey.run(simd, times);
         match own_links {

@@ -21,7 +21,8 @@ use super::tables::unroll;
 /// ```
 #[inline(always)]
 pub fn plane<S: Simd, V: Bits<S>>(simd: S, test: impl Fn(usize) -> V::Mask) -> V {
-    let (ones, zeros) = (V::splat(simd, 0xFF), V::splat(simd, 0));
+    let ones = V::splat(simd, 0xFF);
+    let zeros = V::splat(simd, 0);
     if V::LEN == 64 {
         // AVX-512's comparisons give a mask instead, under which a bit can be set directly.
         let mut bits = zeros;

@@ -2,6 +2,14 @@
 //!
 //! In: each game's coordinates. Out: [`Times`], a byte for each hole and game, 0 if it is empty.
 //!
+//! ```text
+//! for each group of lanes:
+//!     clear its cells
+//!     for each game in it:
+//!         address[i] = the cell of move i, worked out 16 moves at a time
+//!         for each move i:  byte `lane` of address[i] = i + 1
+//! ```
+//!
 //! With 32-byte vectors and N = 4, lane 33 is byte 1 of group 1. If its third move is (4, 2), then
 //! 3 goes to byte 1 of cell `FIRST_HOLE_CELL + 4 * 5 + 2` in that group:
 //!
@@ -105,12 +113,16 @@ impl Times {
 
     #[inline(never)]
     pub fn scatter<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[IndexedGame]) {
-        let (mut smallest, mut largest, mut most_moves) = (u8::MAX, 0, 0);
+        let mut smallest = u8::MAX;
+        let mut largest = 0;
+        let mut most_moves = 0;
         for IndexedGame { game, .. } in picks {
-            (smallest, largest) = (smallest.min(game.size), largest.max(game.size));
+            smallest = smallest.min(game.size);
+            largest = largest.max(game.size);
             most_moves = most_moves.max(game.moves);
         }
-        (self.sizes, self.most_moves) = (smallest.into()..=largest.into(), most_moves);
+        self.sizes = smallest.into()..=largest.into();
+        self.most_moves = most_moves;
 
         self.steps.resize(step_count(most_moves).max(self.steps.len()), Step::default());
         simd.vectorize(
@@ -132,7 +144,9 @@ impl Times {
         group: usize,
         picks: &[IndexedGame],
     ) {
-        let (cell_bytes, side, is_wide) = (self.vector_bytes, self.side(), self.is_wide());
+        let cell_bytes = self.vector_bytes;
+        let side = self.side();
+        let is_wide = self.is_wide();
         let [low, high] = &mut self.layers;
         let (low, high) = (low.group(group), high.group(group));
         prefetch(coordinates, picks);

@@ -2,6 +2,13 @@
 //!
 //! In: the attempts, and their order at each crossing. Out: a plane for each link.
 //!
+//! ```text
+//! made = attempted, and every link is due
+//! while some link is due:
+//!     made[link] = attempted[link], and no crosser is both made and earlier
+//!     if that changed in any game, its nine crossers are due
+//! ```
+//!
 //! A link exists exactly when no crosser that was attempted earlier exists. That rule is applied
 //! until nothing changes. Say that A comes first and crosses B, which crosses a later C:
 //!

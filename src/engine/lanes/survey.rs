@@ -3,6 +3,14 @@
 //! In: the times. Out: planes that say where the pegs are, which links they attempt, and which of
 //! every two crossing links was attempted first.
 //!
+//! ```text
+//! for each hole, from the highest x down:
+//!     black, white = its time is odd, or even and not 0
+//!     for each of 14 holes nearby:    before[hole, other] = time[hole] < time[other]
+//!     for each of 18 crossings:       first[crossing] = logic on four of those planes
+//!     for each of 4 forward links:    attempted[link] = both ends have one colour
+//! ```
+//!
 //! A link is attempted when its later peg arrives. So one link comes before another exactly if both
 //! its pegs come before one of the other's:
 //!
@@ -140,11 +148,15 @@ impl<V: Copy> Survey<V> {
     ) where
         V: Bits<S>,
     {
-        let (side, zeros) = (self.side(), [V::splat(simd, BIAS); 8]);
-        let (pegs, not_last) = (self.pegs.row_mut(x), self.not_last.row_mut(x));
-        let (lows, highs) = (times.rows_from(0, x), times.rows_from(1, x));
+        let side = self.side();
+        let zeros = [V::splat(simd, BIAS); 8];
+        let pegs = self.pegs.row_mut(x);
+        let not_last = self.not_last.row_mut(x);
+        let lows = times.rows_from(0, x);
+        let highs = times.rows_from(1, x);
         for y in 0..side {
-            let (low, high) = (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
+            let low = lows.near(simd, y, Offset::ZERO);
+            let high = highs.near(simd, y, Offset::ZERO);
             let time = LaneNumbers::<V, WIDE> { low: &low, high: &high };
             let taken = !time.equal(simd, LaneNumbers { low: &zeros, high: &zeros });
             not_last[y] = !time.equal(simd, LaneNumbers { low: &moves[0], high: &moves[1] });
@@ -163,12 +175,16 @@ impl<V: Copy> Survey<V> {
     where
         V: Bits<S>,
     {
-        let (side, lows, highs) = (self.side(), times.rows_from(0, x), times.rows_from(1, x));
+        let side = self.side();
+        let lows = times.rows_from(0, x);
+        let highs = times.rows_from(1, x);
         for (y, order) in self.peg_order.row_mut(x, side).iter_mut().enumerate() {
-            let (low, high) = (lows.near(simd, y, Offset::ZERO), highs.near(simd, y, Offset::ZERO));
+            let low = lows.near(simd, y, Offset::ZERO);
+            let high = highs.near(simd, y, Offset::ZERO);
             let own = LaneNumbers::<V, WIDE> { low: &low, high: &high };
             unroll!(GAP in 0..14 => {
-                let (low, high) = (lows.near(simd, y, GAPS[GAP]), highs.near(simd, y, GAPS[GAP]));
+                let low = lows.near(simd, y, GAPS[GAP]);
+                let high = highs.near(simd, y, GAPS[GAP]);
                 order[GAP] = LaneNumbers { low: &low, high: &high }.less(simd, own);
             });
         }
@@ -179,7 +195,8 @@ impl<V: Copy> Survey<V> {
     where
         V: Bits<S>,
     {
-        let (pegs, peg_orders) = (self.pegs.band(x), self.peg_order.rows_from(x));
+        let pegs = self.pegs.band(x);
+        let peg_orders = self.peg_order.rows_from(x);
         let attempted = self.attempted.row_mut(x);
         for (y, order) in self.link_order.row_mut(x).iter_mut().enumerate() {
             let own = *near(pegs, y, Offset::ZERO);

@@ -48,7 +48,8 @@ impl Crossing {
 pub const CROSSINGS: [Crossing; CROSSINGS_PER_HOLE] = {
     let unset = Crossing { first: Direction::from_index(0), second: CROSSERS[0][0] };
     let mut table = [unset; CROSSINGS_PER_HOLE];
-    let (mut found, mut entry) = (0, 0);
+    let mut found = 0;
+    let mut entry = 0;
     while entry < 4 * CROSSERS_PER_LINK {
         let first = Direction::from_index(entry / CROSSERS_PER_LINK);
         let second = CROSSERS[first.index()][entry % CROSSERS_PER_LINK];
@@ -66,7 +67,8 @@ pub const CROSSINGS: [Crossing; CROSSINGS_PER_HOLE] = {
 /// holes this far apart is enough to order all crossings, and cheaper than comparing links.
 pub const GAPS: [Offset; GAPS_PER_HOLE] = {
     let mut table = [Offset::ZERO; GAPS_PER_HOLE];
-    let (mut found, mut entry) = (0, 0);
+    let mut found = 0;
+    let mut entry = 0;
     while entry < 4 * CROSSINGS_PER_HOLE {
         let (a, b) = CROSSINGS[entry / 4].ends(entry % 4);
         let gap = if b.minus(a).is_forward() { b.minus(a) } else { a.minus(b) };

@@ -85,7 +85,8 @@ impl Framer {
     pub fn frame(&mut self, numbers: &mut Numbers, block: &mut FramedBlock, games: &mut Vec<Span>) {
         block.earlier_games = self.finished_games;
         let first_game = games.len();
-        let (mut next, end) = (block.numbers.start, block.numbers.end);
+        let mut next = block.numbers.start;
+        let end = block.numbers.end;
         while next < end {
             let refuse =
                 |at: isize, fault| Some(BadHeader { at: at - block.numbers.start as isize, fault });
@@ -124,12 +125,14 @@ impl Framer {
                     }
                 }
                 Awaiting::Moves { size, moves } => {
-                    let (carried, wanted) = (self.carried.len(), 2 * usize::from(moves));
+                    let carried = self.carried.len();
+                    let wanted = 2 * usize::from(moves);
                     let here = next..end.min(next + wanted - carried);
                     self.carried.extend_from_slice(&numbers.padded()[here.clone()]);
                     let mut start = here.start;
                     if carried > 0 {
-                        (start, block.carried) = (numbers.count(), Some(carried));
+                        start = numbers.count();
+                        block.carried = Some(carried);
                         numbers.extend(&self.carried);
                     }
                     next = here.end;
@@ -190,9 +193,11 @@ fn is_header(size: u8, moves: u32) -> bool {
 
 /// Passes over whole, well-headed games, and returns where anything else starts.
 fn hop(numbers: &Numbers, range: Range<usize>, games: &mut Vec<Span>) -> usize {
-    let (mut next, sizes) = (range.start, &numbers.padded()[..range.end]);
+    let mut next = range.start;
+    let sizes = &numbers.padded()[..range.end];
     while next + 1 < sizes.len() {
-        let (size, moves) = (sizes[next], numbers.value(next + 1));
+        let size = sizes[next];
+        let moves = numbers.value(next + 1);
         let end = (next + 2).saturating_add((moves as usize).wrapping_mul(2));
         if !is_header(size, moves) || end > sizes.len() {
             break;

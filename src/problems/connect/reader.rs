@@ -133,7 +133,8 @@ fn explain_header(BadHeader { at, fault }: BadHeader, locator: &Locator<'_>) -> 
             (at, format!("N = 0, but {limits}, and only `0 0` ends a suite"))
         }
         HeaderFault::MoveCount { size } => {
-            let (moves, holes) = (locator.written(at + 1), playable_holes(size));
+            let moves = locator.written(at + 1);
+            let holes = playable_holes(size);
             let message = format!(
                 "M = {moves}, but M must be from 1 to {holes}, the playable holes of a board with N = {size}"
             );

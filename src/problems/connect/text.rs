@@ -95,7 +95,8 @@ impl FromStr for Game {
                 )),
             }
         };
-        let (size, count) = (number("N", 255)? as u8, number("M", u32::MAX.into())?);
+        let size = number("N", 255)? as u8;
+        let count = number("M", u32::MAX.into())?;
         let moves = (0..count).map(|_| Ok((number("x", 255)? as u8, number("y", 255)? as u8)));
         let game = Self::new(size, moves.collect::<Result<Vec<_>, _>>()?);
         let rest = Vec::from_iter(tokens.take(3));

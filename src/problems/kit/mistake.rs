@@ -81,7 +81,8 @@ impl Mistake {
         description: &str,
         solver: impl WrongSolver<P> + 'static,
     ) -> Self {
-        let (name, description) = (name.into(), description.into());
+        let name = name.into();
+        let description = description.into();
         Self {
             name,
             description,

@@ -38,7 +38,8 @@ impl BadField {
         let fits = |&(value, field): &(&u64, &Field)| (1..=field.most).contains(value);
         let index = values.iter().zip(G::FIELDS).take_while(fits).count();
         G::joint_limit(&values[..index], false).or_else(|| {
-            let (value, &Field { name, most, .. }) = (*values.get(index)?, &G::FIELDS[index]);
+            let value = *values.get(index)?;
+            let &Field { name, most, .. } = &G::FIELDS[index];
             let too_large = FieldFault::TooLarge { name, value, most };
             Some(Self { index, fault: if value == 0 { FieldFault::Zero(name) } else { too_large } })
         })

@@ -53,7 +53,8 @@ impl RowFramer {
         let Self { promised: Some(promised), finished, carried } = self else {
             return ParseState::Empty;
         };
-        let (case, field) = (finished + 1, G::FIELDS[carried.len()].name);
+        let case = finished + 1;
+        let field = G::FIELDS[carried.len()].name;
         let message = match carried.len() {
             _ if promised == finished => return ParseState::Closed,
             0 => format!("T = {promised}, but the input ends after {finished} of them"),
@@ -94,8 +95,9 @@ impl<G: Puzzle> Reader for RowReader<G> {
     }
 
     fn lex(&mut self, text: &[u8]) -> Lexed {
-        let (start, mut tokens, mut lexed) =
-            (self.numbers.len(), Tokens::new(text), Lexed::default());
+        let start = self.numbers.len();
+        let mut tokens = Tokens::new(text);
+        let mut lexed = Lexed::default();
         for token in &mut tokens {
             let Token { kind: Kind::Number(value), range } = token else {
                 lexed.refused = Some(token);
@@ -111,7 +113,8 @@ impl<G: Puzzle> Reader for RowReader<G> {
     fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState) {
         let framer: &mut RowFramer = carried.get();
         let block = self.blocks.last_mut().expect("a block is lexed before it is framed");
-        let (width, first_case) = (G::FIELDS.len(), self.cases.len());
+        let width = G::FIELDS.len();
+        let first_case = self.cases.len();
         let Range { start: mut next, end } = block.numbers;
         (block.earlier_cases, block.carried) = (framer.finished, framer.carried.len());
         if framer.promised.is_none() && next < end {
@@ -211,7 +214,8 @@ impl<G: Puzzle> Reader for RowReader<G> {
 
     fn explain_refusal(&self, block: usize, locator: &Locator<'_>) -> Option<Diagnostic> {
         let block = &self.blocks[block];
-        let (at, promised) = (block.surplus?, block.earlier_cases + block.cases.len() as u64);
+        let at = block.surplus?;
+        let promised = block.earlier_cases + block.cases.len() as u64;
         let error = Diagnostic::error(format!("T = {promised}, but more cases follow"));
         Some(error.at(locator.numbers(at, at)).labelled(Label::Case(CASE, promised + 1)))
     }

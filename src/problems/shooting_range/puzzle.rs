@@ -50,10 +50,8 @@ impl Puzzle for ShootingRange {
 
     fn joint_limit(values: &[u64], in_contest: bool) -> Option<BadField> {
         let &[_, rows, columns, ..] = values else { return None };
-        let (cells, most) = (
-            u128::from(rows) * u128::from(columns),
-            if in_contest { CONTEST_CELLS } else { MAX_CELLS },
-        );
+        let cells = u128::from(rows) * u128::from(columns);
+        let most = if in_contest { CONTEST_CELLS } else { MAX_CELLS };
         (cells > most.into())
             .then_some(BadField { index: 2, fault: FieldFault::TooManyCells { cells, most } })
     }

@@ -48,7 +48,8 @@ pub struct Scan {
 
 impl Scan {
     pub fn new(k: u64, rows: u64, columns: u64, seed: [u64; 3]) -> Self {
-        let (base, reciprocal) = (k + 1, u64::MAX / (k + 1));
+        let base = k + 1;
+        let reciprocal = u64::MAX / (k + 1);
         Self {
             state: seed,
             base,
@@ -76,7 +77,8 @@ impl Scan {
     /// The row's digits are k minus its counters, and k + 1 is -1 modulo k + 2.
     #[inline(always)]
     fn end_row(&mut self, sum: u64) -> u64 {
-        (self.cells_left_in_row, self.rows_left) = (self.columns, self.rows_left - 1);
+        self.cells_left_in_row = self.columns;
+        self.rows_left = self.rows_left - 1;
         if self.columns.is_multiple_of(2) {
             sum
         } else {
@@ -161,7 +163,8 @@ impl<S: Simd> ScanLanes<S> {
                     let counter = add_if_negative(rest.min(rest - (base << 1)) - base, base);
                     sum = add_if_negative(counter - sum, base + 1);
                 }
-                (self.state, self.sum) = (state, sum);
+                self.state = state;
+                self.sum = sum;
             },
         );
     }

@@ -26,7 +26,8 @@ impl Generator {
 
 /// A long game on the largest contest board, whose route keeps to one of White's endzones.
 pub fn along_an_edge(scratch: &mut GeneratorScratch, rng: &mut StableRng, is_won: bool) -> Game {
-    let (size, goal) = (*CONTEST_SIZES.end(), if is_won { Goal::Win } else { Goal::NearMiss });
+    let size = *CONTEST_SIZES.end();
+    let goal = if is_won { Goal::Win } else { Goal::NearMiss };
     planned::play(scratch, rng, Recipe { size, goal, course: Course::AlongEdge, is_longest: true });
     let is_mirrored = rng.percent(50);
     Game::new(

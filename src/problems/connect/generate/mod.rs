@@ -103,7 +103,8 @@ impl Generator {
 
     /// A game's N, and the random numbers for the rest of it.
     fn start_game(&self, index: u64) -> (u8, StableRng) {
-        let (mut rng, sizes) = (StableRng::new(self.seed, index), self.size_range());
+        let mut rng = StableRng::new(self.seed, index);
+        let sizes = self.size_range();
         (sizes.start() + rng.below(sizes.len()) as u8, rng)
     }
 

@@ -93,7 +93,8 @@ impl Plan {
             return Some(());
         }
         let pegs = self.route.holes.len();
-        let (last, mut times) = (rng.below(pegs), Vec::with_capacity(pegs));
+        let last = rng.below(pegs);
+        let mut times = Vec::with_capacity(pegs);
         self.schedule[moves - 1] = Some(self.route.holes[last]);
         for index in 0..pegs {
             times.push(if index == last {
@@ -142,7 +143,8 @@ impl Plan {
         link: usize,
         deadline: usize,
     ) -> Option<()> {
-        let (from, to) = (self.route.holes[link], self.route.holes[link + 1]);
+        let from = self.route.holes[link];
+        let to = self.route.holes[link + 1];
         let direction = { Directions::ALL }.find(|&direction| from.step(direction) == to)?;
         let owner = if rng.percent(70) { Player::White } else { Player::Black };
         let crosser = rng.pick(&CROSSERS[direction.index()]);
@@ -198,7 +200,8 @@ impl Plan {
         chaining: usize,
         may_win: bool,
     ) -> Result<Placement, PlanError> {
-        let (played, side) = (board.moves(), u64::from(board.width()));
+        let played = board.moves();
+        let side = u64::from(board.width());
         for _ in 0..FILLER_TRIES {
             // One draw, in four parts.
             let word = rng.word();

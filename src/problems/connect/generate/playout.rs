@@ -18,14 +18,16 @@ thread_local! {
 /// A game and its answer for each N and source of randomness.
 pub fn games(plans: impl Iterator<Item = (u8, StableRng)>) -> Vec<(Game, bool)> {
     let (mut starts, mut query) = ([const { None }; 64], None);
-    let (mut packed, mut scratch) = (PackedGames::default(), Vec::new());
+    let mut packed = PackedGames::default();
+    let mut scratch = Vec::new();
     let games = Vec::from_iter(plans.map(|(size, mut rng)| {
         let empty = || {
             Playouts::new(Opening::new(
                 Board::new(size + 1, size + 1, OwnLinks::Block).expect("N was checked"),
             ))
         };
-        let (start, mut moves) = (starts[usize::from(size)].get_or_insert_with(empty), Vec::new());
+        let start = starts[usize::from(size)].get_or_insert_with(empty);
+        let mut moves = Vec::new();
         start.fill_at_random(&mut rng, &mut scratch, &mut moves);
         start.opening.pack(&moves, &mut packed);
         query = Some(start.opening.query);

@@ -58,10 +58,11 @@ impl Route {
         // The turning points of a winding course, last first.
         let mut turns = Vec::new();
         if course == Course::Winding {
-            let (third, is_upwards) = (size / 3, rng.percent(50));
+            let third = size / 3;
+            let is_upwards = rng.percent(50);
             let level = |y: u8| if is_upwards { y } else { size - y };
-            let (back, forth) =
-                (1 + rng.below(third.into()) as u8, size - 1 - rng.below(third.into()) as u8);
+            let back = 1 + rng.below(third.into()) as u8;
+            let forth = size - 1 - rng.below(third.into()) as u8;
             here.y = level(1 + rng.below(usize::from(size / 6 + 1)) as u8);
             turns = vec![(back, size - 2), (back, size / 2), (forth, size / 2), (forth, 2)];
             turns.iter_mut().for_each(|turn| turn.1 = level(turn.1));

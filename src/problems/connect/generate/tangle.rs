@@ -93,7 +93,8 @@ impl<'a> Chain<'a> {
 
     /// The depth of a link if it were attempted now.
     fn depth_of(&self, hole: Hole, direction: Direction) -> u16 {
-        let (mut deepest_attempt, mut shallowest_link) = (0, None::<u16>);
+        let mut deepest_attempt = 0;
+        let mut shallowest_link = None::<u16>;
         for crosser in CROSSERS[direction.index()] {
             let start = hole.shifted(crosser.start);
             if !self.board.contains(start) {
@@ -128,7 +129,8 @@ impl<'a> Chain<'a> {
         let opening = self.board.moves().len();
         let mut rewinds_left =
             if self.size >= *CONTEST_SIZES.end() { MAX_REWINDS } else { self.size.into() };
-        let (mut record, mut failures) = (0, 0);
+        let mut record = 0;
+        let mut failures = 0;
         while let played = self.board.moves().len()
             && played < moves
         {
@@ -173,8 +175,8 @@ impl<'a> Chain<'a> {
 
         let mut best: Option<(usize, Placement)> = None;
         for crosser in CROSSERS[self.tip.direction.index()] {
-            let (start, end) =
-                (self.tip.hole.shifted(crosser.start), self.tip.hole.shifted(crosser.end()));
+            let start = self.tip.hole.shifted(crosser.start);
+            let end = self.tip.hole.shifted(crosser.end());
             for (hole, direction) in
                 [(start, crosser.direction), (end, crosser.direction.reversed())]
             {

@@ -151,7 +151,8 @@ impl<G: PuzzleTools> Shrink for G {
 
     fn probes(&self) -> Vec<AnyCase> {
         let small = |index: u64| {
-            let (rng, spread) = (&mut StableRng::new(0, index), index.min(40) / 4);
+            let rng = &mut StableRng::new(0, index);
+            let spread = index.min(40) / 4;
             let values =
                 G::FIELDS.iter().map(|field| field.contest.start() + rng.between(0, spread));
             Arc::new(G::from_values(&values.collect::<Vec<_>>())) as AnyCase

@@ -94,7 +94,8 @@ const ROWS: [RangeChange; 18] = [
 impl RangeMethod {
     fn first_player_wins(&self, mut case: ShootingRange) -> bool {
         (self.read)(&mut case);
-        let (mut counters, mut total) = (draws(case.k, case.seed), 0);
+        let mut counters = draws(case.k, case.seed);
+        let mut total = 0;
         for _ in 0..case.rows {
             if self.restarts_each_row {
                 counters = draws(case.k, case.seed);

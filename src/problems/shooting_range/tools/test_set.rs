@@ -60,7 +60,8 @@ fn largest(rng: &mut StableRng) -> [u64; 2] {
 }
 
 pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ShootingRange>)> {
-    let (mut rng, mut coverage) = (StableRng::new(seed, 0), Coverage::default());
+    let mut rng = StableRng::new(seed, 0);
+    let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
     let chosen = files.map(move |(name, _, base, grid)| {
         let mut case = |_| {
@@ -68,7 +69,8 @@ pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ShootingRange
             if cells > CELLS_PER_CHOICE {
                 return Some(candidate(&mut rng, base, grid));
             }
-            let (count, is_won) = ((CELLS_PER_CHOICE / cells).clamp(20, 1000), rng.percent(60));
+            let count = (CELLS_PER_CHOICE / cells).clamp(20, 1000);
+            let is_won = rng.percent(60);
             let candidates = (0..count).map(|_| candidate(&mut rng, base, grid));
             coverage.choose(candidates, |case, facts| {
                 if case.first_player_wins() == is_won {
@@ -117,7 +119,8 @@ fn candidate(
 /// never would be. The raw draws do not depend on k. If k + 1 divides their alternating sum, give
 /// or take a little, then the alternating sum of the counters is nearly a multiple of k + 1.
 fn aimed_k(rng: &mut StableRng, case: &ShootingRange, most: u64) -> Option<u64> {
-    let (row, columns) = (rng.between(0, case.rows.min(9) - 1) as usize, case.columns as usize);
+    let row = rng.between(0, case.rows.min(9) - 1) as usize;
+    let columns = case.columns as usize;
     let draws = reference::raw_draws(case.seed).skip(row * columns).take(columns);
     let sum = draws.fold(0, |sum, draw| i128::from(draw) - sum);
     let near = (sum + i128::from(rng.between(0, 8)) - 4).unsigned_abs();

@@ -14,7 +14,8 @@ pub fn case(seed: u64, index: u64) -> ThreeBattles {
             [any_scale(rng, 1, BILLION), any_scale(rng, 1, BILLION), any_scale(rng, 1, 1000)];
         let a = any_scale(rng, 2, BILLION);
         let b = with_parity(any_scale(rng, 2, BILLION), index % 2 == 1, BILLION);
-        let (mut c, mut d) = (any_scale(rng, 1, 1000), any_scale(rng, 1, 1000));
+        let mut c = any_scale(rng, 1, 1000);
+        let mut d = any_scale(rng, 1, 1000);
         match trap {
             // With an even b, this pile has the Grundy value 2.
             0 if b < BILLION => cells[1] = (b + 1) * rng.between(1, BILLION / (b + 1)),

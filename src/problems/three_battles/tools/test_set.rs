@@ -46,7 +46,8 @@ const FILES: [(&str, usize, Scale, Option<usize>); 6] = [
 ];
 
 pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ThreeBattles>)> {
-    let (mut rng, mut coverage) = (StableRng::new(seed, 0), Coverage::default());
+    let mut rng = StableRng::new(seed, 0);
+    let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
     let chosen = files.map(move |(name, _, scale, loser)| {
         let mut cases = Vec::from_iter((0..ThreeBattles::CONTEST_CASES).filter_map(|index| {
@@ -90,16 +91,20 @@ fn draw_battle(rng: &mut StableRng, scale: Scale, battle: usize) -> (u64, [u64; 
             _ => rng.between(least, cap),
         }
     };
-    let (first, second) = (step(), step());
+    let first = step();
+    let second = step();
     let multiple = (first * rng.between(1, 4) + rng.between(0, 2)).clamp(2, most + 1) - 1;
     let steps = match battle {
         0 => [first, first],
         1 => [1, first],
         _ => rng.pick(&[[first, second], [first, second], [first, multiple], [multiple, first]]),
     };
-    let (low, high) = (steps[0].min(steps[1]), steps[0].max(steps[1]));
-    let (period, any_rest) = (low + high, rng.between(0, low + high));
-    let (last, any_period) = ((most - 1) / period, rng.between(0, (most - 1) / period));
+    let low = steps[0].min(steps[1]);
+    let high = steps[0].max(steps[1]);
+    let period = low + high;
+    let any_rest = rng.between(0, low + high);
+    let last = (most - 1) / period;
+    let any_period = rng.between(0, (most - 1) / period);
     let is_long = matches!(scale, Scale::Longest | Scale::LongPeriods);
     let periods = if is_long { last } else { rng.pick(&[0, 0, 1, 2, any_period, last]).min(last) };
     let boundary = rng.pick(&[0, low, 2 * low, high, high / low * low, period, any_rest]);
@@ -114,9 +119,11 @@ fn find_facts(case: &ThreeBattles, facts: &mut Facts) {
         if (0..3).any(|other| other != battle && !won[other]) {
             continue;
         }
-        let (pile, low, high) =
-            (case.cells[battle] - 1, steps[0].min(steps[1]), steps[0].max(steps[1]));
-        let (rest, run) = (pile % (low + high), high / low * low);
+        let pile = case.cells[battle] - 1;
+        let low = steps[0].min(steps[1]);
+        let high = steps[0].max(steps[1]);
+        let rest = pile % (low + high);
+        let run = high / low * low;
         let places = [
             0,
             1,

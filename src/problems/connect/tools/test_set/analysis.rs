@@ -165,7 +165,8 @@ impl Analysis {
         let mut place = PerHole::<u8>::default();
         chain.iter().zip(1..).for_each(|(&hole, number)| place[hole] = number);
         let mut stack = Vec::from_iter(self.black_pegs().filter(|&hole| hole.x == 0));
-        let (mut furthest, mut steps) = (0, Vec::new());
+        let mut furthest = 0;
+        let mut steps = Vec::new();
         for (pair, number) in chain.windows(2).zip(1..) {
             let onward = self.pegs[pair[0]].made.map(|direction| pair[0].step(direction));
             stack.extend(onward.filter(|&next| next != pair[1]));

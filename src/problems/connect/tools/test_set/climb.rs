@@ -45,7 +45,9 @@ impl<'a> Climber<'a> {
 
     /// Starts from the best of some generated games. With no generator, they keep to an edge.
     pub fn climb(mut self, generator: Option<&Generator>, rng: &mut StableRng) -> (Game, Facts) {
-        let (mut scratch, mut best, mut moves) = (GeneratorScratch::default(), None::<Scored>, 0);
+        let mut scratch = GeneratorScratch::default();
+        let mut best = None::<Scored>;
+        let mut moves = 0;
         for index in 0.. {
             let game = match generator {
                 Some(generator) => generator.game_on(&mut scratch, index).0,
@@ -121,7 +123,8 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
         Some(index)
     };
     let put_across = |game: &mut Game, rng: &mut StableRng, link: Attempt| {
-        let (crosser, owner) = (rng.pick(&CROSSERS[link.direction.index()]), any_colour(rng));
+        let crosser = rng.pick(&CROSSERS[link.direction.index()]);
+        let owner = any_colour(rng);
         let [start, end] =
             [crosser.start, crosser.end()].map(|end| wrapped(link.hole.shifted(end), game.size));
         put(game, rng, start, owner)?;
@@ -134,8 +137,8 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
             game.moves.swap(first, second.min(moves - 1 - first % 2));
         }
         20..45 => {
-            let (offset, owner) =
-                (Offset::new(rng.below(7) as i8 - 3, rng.below(7) as i8 - 3), any_colour(rng));
+            let offset = Offset::new(rng.below(7) as i8 - 3, rng.below(7) as i8 - 3);
+            let owner = any_colour(rng);
             put(&mut game, rng, focus.hole.shifted(offset), owner)?;
         }
         45..65 => _ = put_across(&mut game, rng, focus)?,

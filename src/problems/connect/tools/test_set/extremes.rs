@@ -98,8 +98,9 @@ pub fn longest_paths(rng: &mut StableRng) -> Vec<Game> {
 
 /// Carries a chain on to x = N, keeping to a low x for some steps and then hurrying.
 fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
-    let (mut pegs, mut links, mut path) =
-        (PegSet::default(), PlannedLinks::default(), Vec::<Hole>::new());
+    let mut pegs = PegSet::default();
+    let mut links = PlannedLinks::default();
+    let mut path = Vec::<Hole>::new();
     let mut next = start
         .first()
         .copied()

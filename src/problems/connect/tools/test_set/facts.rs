@@ -112,7 +112,8 @@ impl Finder<'_> {
         let (analysis, size) = (self.analysis, self.analysis.size);
         let last = analysis.moves()[analysis.moves().len() - 1];
         for (hole, direction) in analysis.needed_steps() {
-            let (attempt, next) = (analysis.attempt(hole, direction), hole.step(direction));
+            let attempt = analysis.attempt(hole, direction);
+            let next = hole.step(direction);
             self.facts.add(STEP, [self.zone(hole), (direction.index(), 8)]);
             if last == hole || last == next {
                 self.facts.add(LAST_PEG, [self.zone(last)]);
@@ -135,8 +136,8 @@ impl Finder<'_> {
     fn lost_game(&mut self) {
         let (analysis, size) = (self.analysis, self.analysis.size);
         let [mut near, mut far]: [PerHole<_>; 2] = Default::default();
-        let (near_pegs, far_pegs) =
-            (analysis.flood(0, None, &mut near), analysis.flood(size, None, &mut far));
+        let near_pegs = analysis.flood(0, None, &mut near);
+        let far_pegs = analysis.flood(size, None, &mut far);
         if near_pegs.iter().any(|peg| peg.x == size - 1) {
             self.at_this_size(49 + usize::from(far_pegs.is_empty()));
         }
@@ -190,7 +191,8 @@ impl Finder<'_> {
     /// For a refused link that would change the answer if it were made. Returns its sole blocker.
     fn refused_link(&mut self, refused: Attempt) -> Option<Attempt> {
         let (index, blocker) = self.analysis.sole_blocker(refused)?;
-        let (entry, size) = ((9 * refused.direction.index() + index, 72), self.analysis.size);
+        let entry = (9 * refused.direction.index() + index, 72);
+        let size = self.analysis.size;
         self.facts.add(CROSSING, [entry, self.colour(refused), self.colour(blocker)]);
         let ends = [refused.ends(), blocker.ends()];
         let least = |distance: &dyn Fn(&Hole) -> u8| {
@@ -213,8 +215,10 @@ impl Finder<'_> {
 
     /// For a link that would change the answer if it were not made.
     fn made_link(&mut self, link: Attempt) {
-        let (analysis, Attempt { hole, direction }) = (self.analysis, link);
-        let (peg, heading) = (analysis.pegs[hole], (direction.index(), 8));
+        let analysis = self.analysis;
+        let Attempt { hole, direction } = link;
+        let peg = analysis.pegs[hole];
+        let heading = (direction.index(), 8);
         self.deciding.push(link);
         self.facts.add(LINK, [self.zone(hole), heading, self.colour(link)]);
         for end in link.ends() {
@@ -273,10 +277,8 @@ impl Finder<'_> {
             {
                 continue;
             }
-            let (was_refused, is_older) = (
-                analysis.pegs[start].refused.contains(crosser.direction),
-                analysis.is_before(start, crosser.direction, link),
-            );
+            let was_refused = analysis.pegs[start].refused.contains(crosser.direction);
+            let is_older = analysis.is_before(start, crosser.direction, link);
             self.facts.add(UNLINKED, [heading, (index, 9), flag(was_refused), flag(is_older)]);
             // Had White made that link, it would have cut Black's chain.
             if was_refused && is_older && peg.is_black() && !analysis.pegs[start].is_black() {
