@@ -7,7 +7,7 @@ mod wording;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use unicode_width::UnicodeWidthStr;
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use self::place::Excerpt;
 #[cfg(feature = "tools")]
@@ -136,32 +136,31 @@ impl Diagnostic {
 /// The alternate form, `{:#}`, has terminal colours.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (heading, colour) = match self.severity {
-            Severity::Warning => ("warning", "\x1b[1;33m"),
-            Severity::Error => ("error", "\x1b[1;31m"),
-        };
-        let [colour, frame, plain] =
-            if f.alternate() { [colour, "\x1b[1;34m", "\x1b[0m"] } else { [""; 3] };
-        write!(f, "{colour}{heading}{plain}: {}", self.message)?;
-
-        let line = self.line_and_column().map_or(String::new(), |(line, _)| line.to_string());
-        let gutter = " ".repeat(line.len().max(1));
-        if !self.source.is_empty() {
-            write!(f, "\n{gutter}{frame}-->{plain} {}", self.place())?;
-        }
-        if let Some(Excerpt { before, marked, after, .. }) = &self.excerpt {
-            let indent = " ".repeat(before.width());
-            let carets = "^".repeat(marked.width().max(1));
-            let pointer = format!("{carets} {}", self.label_text());
-            write!(f, "\n{gutter} {frame}|{plain}")?;
-            write!(f, "\n{frame}{line} |{plain} {before}{marked}{after}")?;
-            write!(f, "\n{gutter} {frame}|{plain} {indent}{colour}{}{plain}", pointer.trim_end())?;
-        } else if let Some(label) = self.label {
-            write!(f, "\n{gutter} {frame}={plain} note: in {label}")?;
-        }
-        if let Some(help) = &self.help {
-            write!(f, "\n{gutter} {frame}={plain} help: {help}")?;
-        }
-        Ok(())
-    }
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+let mut group = Group::with_title(level.primary_title(&self.message));
+let line_and_column = self.line_and_column();
+if !self.source.is_empty() {
+// The excerpt may be only part of its line, so the column cannot be counted in it.
+let origin = Origin::path(&self.source);
+group = group.element(match line_and_column {
+Some((line, column)) => origin.line(line as usize).char_column(column as usize),
+None => origin,
+});
+}
+if let (Some(excerpt), Some((line, _))) = (&self.excerpt, line_and_column) {
+let Excerpt { before, marked, after, .. } = excerpt;
+let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+let mark = mark.label(self.label.map(|label| label.to_string()));
+let snippet = Snippet::source(format!("{before}{marked}{after}"));
+group = group.element(snippet.line_start(line as usize).annotation(mark));
+} else if let Some(label) = self.label {
+group = group.element(Level::NOTE.message(format!("in {label}")));
+}
+if let Some(help) = &self.help {
+group = group.element(Level::HELP.message(help));
+}
+let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+// The excerpt has been cut to size already.
+f.write_str(&renderer.term_width(1000).render(&[group]))
+}
 }

@@ -17,7 +17,7 @@ impl Position {
         let mut line = 0;
         let mut rest = text;
         while let Some(end) = first_line_end(rest) {
-            line = line + 1;
+            line += 1;
             rest = &rest[end.end..];
         }
         Self::on_line(line, text)

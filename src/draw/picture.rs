@@ -26,15 +26,8 @@ impl Picture {
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.0.to_terminal(usize::MAX);
-        if f.alternate() {
-            return f.write_str(&text);
-        }
-        // Every colour is an escape and then a code that ends in `m`.
-        let mut parts = text.split('\x1b');
-        f.write_str(parts.next().unwrap_or_default())?;
-        parts.try_for_each(|part| f.write_str(part.split_once('m').map_or(part, |(_, rest)| rest)))
-    }
+        f.write_str(&self.0.to_text(usize::MAX, f.alternate()))
+}
 }
 
 impl Board {

@@ -2,14 +2,15 @@
 
 use std::fmt::Write;
 
+use anstyle::{AnsiColor, Style};
+
 use super::Scene;
 use crate::game::{Link, Player};
 
-const PLAIN: &str = "\x1b[0m";
-const DIM: &str = "\x1b[2m";
-const REFUSED: &str = "\x1b[31m";
-const PATH: &str = "\x1b[1;32m";
-const PLAYER_STYLES: [&str; 2] = ["\x1b[36m", "\x1b[33m"];
+const DIM: Style = Style::new().dimmed();
+const REFUSED: Style = AnsiColor::Red.on_default();
+const PATH: Style = AnsiColor::Green.on_default().bold();
+const PLAYER_STYLES: [Style; 2] = [AnsiColor::Cyan.on_default(), AnsiColor::Yellow.on_default()];
 const PEGS: [char; 2] = ['●', '○'];
 const ENDZONE_HOLES: [char; 2] = ['▪', '▫'];
 
@@ -18,7 +19,7 @@ struct Glyph {
     text: Option<char>,
     /// A braille pattern, two dots wide and four high.
     dots: u8,
-    style: &'static str,
+    style: Style,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,13 +43,13 @@ impl Canvas {
         (Self::ORIGIN.0 + column * self.pitch.0, Self::ORIGIN.1 + row * self.pitch.1)
     }
 
-    fn write(&mut self, (x, y): (usize, usize), text: &str, style: &'static str) {
+    fn write(&mut self, (x, y): (usize, usize), text: &str, style: Style) {
         for (cell, character) in self.rows[y][x..].iter_mut().zip(text.chars()) {
             *cell = Glyph { text: Some(character), dots: 0, style };
         }
     }
 
-    fn line(&mut self, ends: [(usize, usize); 2], stroke: Stroke, style: &'static str) {
+    fn line(&mut self, ends: [(usize, usize); 2], stroke: Stroke, style: Style) {
         const DOT_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
         let [from, to] = ends.map(|end| self.cell_of(end)).map(|(x, y)| (2 * x + 1, 4 * y + 2));
         let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
@@ -66,7 +67,7 @@ impl Canvas {
         }
     }
 
-    fn print(&self, out: &mut String) {
+    fn print(&self, out: &mut String, has_colour: bool) {
         for row in &self.rows {
             let used = row
                 .iter()
@@ -79,39 +80,40 @@ impl Canvas {
                     .iter()
                     .map(|cell| cell.text.or(braille(cell.dots)).unwrap_or(' '))
                     .collect();
-                *out += &if run[0].style.is_empty() {
-                    text
-                } else {
-                    format!("{}{text}{PLAIN}", run[0].style)
-                };
-            }
+                *out += &styled(&text, run[0].style, has_colour);
+}
             out.push('\n');
         }
     }
 }
 
+fn styled(text: &str, style: Style, has_colour: bool) -> String {
+if has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+}
+
 impl Scene {
-    /// With ANSI colours, which the caller strips where they are not wanted.
-    /// Only the latest `max_refusals` refused links are listed.
-    pub fn to_terminal(&self, max_refusals: usize) -> String {
-        let mut out = format!("{}\n\n", self.title);
-        self.canvas().print(&mut out);
+    /// With ANSI colours, which the command strips where they are not wanted.
+/// Only the latest `max_refusals` refused links are listed.
+#[cfg(feature = "tools")]
+pub fn to_terminal(&self, max_refusals: usize) -> String {
+self.to_text(max_refusals, true)
+}
+
+pub(super) fn to_text(&self, max_refusals: usize, has_colour: bool) -> String {
+let mut out = format!("{}\n\n", self.title);
+        self.canvas().print(&mut out, has_colour);
         out.push('\n');
         for player in [Player::Black, Player::White] {
             let index = player as usize;
             let name = self.player_name(player);
             let goal = self.goal(player);
-            let _ = writeln!(
-                out,
-                "{}{}{PLAIN} {name}, {goal} ({} endzone)",
-                PLAYER_STYLES[index], PEGS[index], ENDZONE_HOLES[index]
-            );
-        }
-        let _ = writeln!(
-            out,
-            "⠒⠒⠒ link   {PATH}⠶⠶⠶{PLAIN} winning path   {REFUSED}⠂⠐ ⠂{PLAIN} refused link\n"
-        );
-        let unlisted = self.blocked.len().saturating_sub(max_refusals);
+            let peg = styled(&PEGS[index].to_string(), PLAYER_STYLES[index], has_colour);
+let _ = writeln!(out, "{peg} {name}, {goal} ({} endzone)", ENDZONE_HOLES[index]);
+}
+let path = styled("⠶⠶⠶", PATH, has_colour);
+let refused = styled("⠂⠐ ⠂", REFUSED, has_colour);
+let _ = writeln!(out, "⠒⠒⠒ link   {path} winning path   {refused} refused link\n");
+let unlisted = self.blocked.len().saturating_sub(max_refusals);
         if unlisted > 0 {
             let _ = writeln!(out, "{unlisted} earlier refusals are not listed");
         }

@@ -1,9 +1,10 @@
 //! The inputs that a folder or an archive stands for.
 
 use std::collections::HashSet;
-use std::fs;
-use std::ops::ControlFlow;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::archive;
 use super::source::{Origin, Source, shown};
@@ -85,21 +86,15 @@ pub fn expand(
             !name.iter().any(|part| is_metadata(part.as_ref())) && rule.is_candidate(name)
         };
         if metadata.is_some_and(|file| file.is_dir()) {
-            let mut search = Search { rule, found: Vec::new(), visited: HashSet::new() };
-            let subfolders = search.list(path);
-            if is_recursive {
-                let _ = search.descend(subfolders, false);
-            } else if let Some(skipped) = first_input_below(rule, subfolders, search.visited) {
-                let message =
-                    format!("skipped the inputs in subfolders, such as {}", shown(&skipped));
-                warnings.push(
-                    Diagnostic::warning(message)
-                        .within(&source)
-                        .with_help(Some("--recursive reads them too")),
-                );
-            }
-            sources.extend(rule.choose(path, search.found));
-        } else if let Some(members) =
+            let depth = if is_recursive { usize::MAX } else { 1 };
+sources.extend(rule.choose(path, candidates(path, rule, 1..=depth).collect()));
+let is_file = |(_, origin): &(_, Origin)| matches!(origin, Origin::File);
+if !is_recursive && let Some((skipped, _)) = candidates(path, rule, 2..=usize::MAX).find(is_file) {
+let message = format!("skipped the inputs in subfolders, such as {}", shown(&skipped));
+let help = Some("--recursive reads them too");
+warnings.push(Diagnostic::warning(message).within(&source).with_help(help));
+}
+} else if let Some(members) =
             may_be_archive.then(|| archive::list(path, is_wanted)).flatten()
         {
             let entry = |(name, member): (PathBuf, Result<_, _>)| {
@@ -115,70 +110,33 @@ pub fn expand(
     (sources, warnings)
 }
 
-fn first_input_below(
-    rule: FolderRule,
-    folders: Vec<PathBuf>,
-    visited: HashSet<FileId>,
-) -> Option<PathBuf> {
-    Search { rule, found: Vec::new(), visited }.descend(folders, true).break_value()
+/// The files at some depths below `folder` whose names fit the rule, and the folders that cannot be
+/// listed. A folder that links lead to more than once is read only once.
+fn candidates(folder: &Path, rule: FolderRule, depths: RangeInclusive<usize>) -> impl Iterator<Item = (PathBuf, Origin)> {
+let mut visited = HashSet::new();
+let is_wanted = move |entry: &DirEntry| {
+let name = entry.file_name();
+if !entry.file_type().is_dir() {
+return !is_metadata(name.as_ref());
 }
-
-struct Search {
-    rule: FolderRule,
-    found: Vec<(PathBuf, Origin)>,
-    /// Links can lead in a circle.
-    visited: HashSet<FileId>,
+let is_skipped = is_metadata(name.as_ref()) || name.as_encoded_bytes().starts_with(b".");
+(entry.depth() == 0 || !is_skipped) && FileId::of(entry.path()).is_none_or(|id| visited.insert(id))
+};
+let walk = WalkDir::new(folder).follow_links(true).max_depth(*depths.end()).sort_by_file_name();
+walk.into_iter().filter_entry(is_wanted).filter_map(move |entry| {
+let (path, depth) = match &entry {
+Ok(entry) if entry.file_type().is_dir() => return None,
+Ok(entry) => (entry.path(), entry.depth()),
+Err(error) if error.loop_ancestor().is_some() => return None,
+Err(error) => (error.path()?, error.depth()),
+};
+if let Err(error) = &entry && path.is_dir() {
+let reason = format!("the folder cannot be listed: {}", error.io_error()?);
+return Some((path.into(), Origin::Refused(reason)));
 }
-
-impl Search {
-    /// Notes the candidates directly in `folder`, and returns its subfolders.
-    fn list(&mut self, folder: &Path) -> Vec<PathBuf> {
-        let mut subfolders = Vec::new();
-        if FileId::of(folder).is_some_and(|id| !self.visited.insert(id)) {
-            return subfolders;
-        }
-        let listed = fs::read_dir(folder).and_then(|entries| {
-            for entry in entries {
-                let entry = entry?;
-                let name = entry.file_name();
-                let path = entry.path();
-                let kind = entry.file_type()?;
-                let is_folder = kind.is_dir() || kind.is_symlink() && path.is_dir();
-                if is_metadata(name.as_ref())
-                    || is_folder && name.as_encoded_bytes().starts_with(b".")
-                {
-                    continue;
-                } else if is_folder {
-                    subfolders.push(path);
-                } else if self.rule.is_candidate(name.as_ref()) {
-                    self.found.push((path, Origin::File));
-                }
-            }
-            Ok(())
-        });
-        if let Err(error) = listed {
-            let reason = format!("the folder cannot be listed: {error}");
-            self.found.push((folder.into(), Origin::Refused(reason)));
-        }
-        subfolders.sort();
-        subfolders
-    }
-
-    fn descend(&mut self, folders: Vec<PathBuf>, stops_at_first: bool) -> ControlFlow<PathBuf> {
-        for folder in folders {
-            let subfolders = self.list(&folder);
-            if stops_at_first {
-                let files =
-                    self.found.drain(..).filter(|(_, origin)| matches!(origin, Origin::File));
-                files
-                    .map(|(path, _)| path)
-                    .min()
-                    .map_or(ControlFlow::Continue(()), ControlFlow::Break)?;
-            }
-            self.descend(subfolders, stops_at_first)?;
-        }
-        ControlFlow::Continue(())
-    }
+// A link that leads nowhere is a candidate too, and is refused when it is read.
+(depths.contains(&depth) && rule.is_candidate(path)).then(|| (path.into(), Origin::File))
+})
 }
 
 /// What a Mac adds to folders and archives.

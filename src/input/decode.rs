@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 
-use encoding_rs::{Decoder, Encoding};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
 use super::form::{Form, SIGNATURE_BYTES};
@@ -51,7 +51,8 @@ fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
     match form {
         Form::Plain => Ok(stream),
         Form::Utf8WithMark => stream.read_exact(&mut [0; 3]).map(|()| stream),
-        Form::Utf16(encoding) => Ok(Box::new(Utf16::new(stream, encoding))),
+        // What is malformed becomes U+FFFD, which the lexer refuses in its place.
+Form::Utf16(encoding) => Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream))),
         Form::Gzip | Form::Zstd => {
             Err(refusal("an archive within an archive, which is not supported"))
         }
@@ -161,41 +162,3 @@ impl<R: Read> Read for Compressed<R> {
     }
 }
 
-/// UTF-16 as UTF-8. What is malformed becomes U+FFFD, which the lexer refuses in its place.
-struct Utf16<'a> {
-    encoded: BufReader<Stream<'a>>,
-    /// `None` after the end.
-    decoder: Option<Decoder>,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl<'a> Utf16<'a> {
-    const CHUNK: usize = 1 << 15;
-
-    fn new(stream: Stream<'a>, encoding: &'static Encoding) -> Self {
-        Self {
-            encoded: BufReader::with_capacity(Self::CHUNK, stream),
-            decoder: Some(encoding.new_decoder_with_bom_removal()),
-            decoded: Cursor::default(),
-        }
-    }
-}
-
-impl Read for Utf16<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.decoded.fill_buf()?.is_empty()
-            && let Some(decoder) = &mut self.decoder
-        {
-            let encoded = self.encoded.fill_buf()?;
-            let is_last = encoded.is_empty();
-            let decoded = self.decoded.get_mut();
-            decoded.resize(2 * encoded.len() + 16, 0);
-            let (_, read, written, _) = decoder.decode_to_utf8(encoded, decoded, is_last);
-            decoded.truncate(written);
-            self.decoded.set_position(0);
-            self.encoded.consume(read);
-            self.decoder.take_if(|_| is_last);
-        }
-        self.decoded.read(buffer)
-    }
-}

@@ -313,7 +313,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
         if !PLAIN && ends != 0 {
             stop.last_end = stop.offset + ends.ilog2() as usize;
         }
-        count = count + packed;
+        count += packed;
         previous_digits = digits;
         previous_pairs = pairs;
         (stop.offset, stop.is_in_comment) = (stop.offset + STEP, ends_in_comment);
