@@ -110,7 +110,7 @@ fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, 
         pick,
         |mut report| {
             found = report.output;
-            datasets = datasets + report.totals.cases;
+            datasets += report.totals.cases;
             fatal = report.diagnostics.pop_if(|_| report.status == Status::Failed);
             for diagnostic in report.diagnostics {
                 if !diagnostic.is_error() {

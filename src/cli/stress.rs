@@ -149,9 +149,9 @@ fn try_files(
                 Exit::of(print_styled(&(describe(problem, &shrunk, &stress.suspects) + &ending)));
             return Ok(saved.map(|()| Exit::FINDING.max(printed))?);
         }
-        count = count + 1;
-        cases = cases + file.len();
-        total = total + trial.duration;
+        count += 1;
+        cases += file.len();
+        total += trial.duration;
         slowest = std::cmp::max(slowest, (trial.duration, name));
     }
     if count == 0 {

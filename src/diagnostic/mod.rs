@@ -137,30 +137,30 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-let mut group = Group::with_title(level.primary_title(&self.message));
-let line_and_column = self.line_and_column();
-if !self.source.is_empty() {
-// The excerpt may be only part of its line, so the column cannot be counted in it.
-let origin = Origin::path(&self.source);
-group = group.element(match line_and_column {
-Some((line, column)) => origin.line(line as usize).char_column(column as usize),
-None => origin,
-});
-}
-if let (Some(excerpt), Some((line, _))) = (&self.excerpt, line_and_column) {
-let Excerpt { before, marked, after, .. } = excerpt;
-let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-let mark = mark.label(self.label.map(|label| label.to_string()));
-let snippet = Snippet::source(format!("{before}{marked}{after}"));
-group = group.element(snippet.line_start(line as usize).annotation(mark));
-} else if let Some(label) = self.label {
-group = group.element(Level::NOTE.message(format!("in {label}")));
-}
-if let Some(help) = &self.help {
-group = group.element(Level::HELP.message(help));
-}
-let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
-// The excerpt has been cut to size already.
-f.write_str(&renderer.term_width(1000).render(&[group]))
-}
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        let line_and_column = self.line_and_column();
+        if !self.source.is_empty() {
+            // The excerpt may be only part of its line, so the column cannot be counted in it.
+            let origin = Origin::path(&self.source);
+            group = group.element(match line_and_column {
+                Some((line, column)) => origin.line(line as usize).char_column(column as usize),
+                None => origin,
+            });
+        }
+        if let (Some(excerpt), Some((line, _))) = (&self.excerpt, line_and_column) {
+            let Excerpt { before, marked, after, .. } = excerpt;
+            let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+            let mark = mark.label(self.label.map(|label| label.to_string()));
+            let snippet = Snippet::source(format!("{before}{marked}{after}"));
+            group = group.element(snippet.line_start(line as usize).annotation(mark));
+        } else if let Some(label) = self.label {
+            group = group.element(Level::NOTE.message(format!("in {label}")));
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        // The excerpt has been cut to size already.
+        f.write_str(&renderer.term_width(1000).render(&[group]))
+    }
 }

@@ -27,7 +27,7 @@ impl Picture {
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.to_text(usize::MAX, f.alternate()))
-}
+    }
 }
 
 impl Board {

@@ -81,26 +81,26 @@ impl Canvas {
                     .map(|cell| cell.text.or(braille(cell.dots)).unwrap_or(' '))
                     .collect();
                 *out += &styled(&text, run[0].style, has_colour);
-}
+            }
             out.push('\n');
         }
     }
 }
 
 fn styled(text: &str, style: Style, has_colour: bool) -> String {
-if has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    if has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
 }
 
 impl Scene {
     /// With ANSI colours, which the command strips where they are not wanted.
-/// Only the latest `max_refusals` refused links are listed.
-#[cfg(feature = "tools")]
-pub fn to_terminal(&self, max_refusals: usize) -> String {
-self.to_text(max_refusals, true)
-}
+    /// Only the latest `max_refusals` refused links are listed.
+    #[cfg(feature = "tools")]
+    pub fn to_terminal(&self, max_refusals: usize) -> String {
+        self.to_text(max_refusals, true)
+    }
 
-pub(super) fn to_text(&self, max_refusals: usize, has_colour: bool) -> String {
-let mut out = format!("{}\n\n", self.title);
+    pub(super) fn to_text(&self, max_refusals: usize, has_colour: bool) -> String {
+        let mut out = format!("{}\n\n", self.title);
         self.canvas().print(&mut out, has_colour);
         out.push('\n');
         for player in [Player::Black, Player::White] {
@@ -108,12 +108,12 @@ let mut out = format!("{}\n\n", self.title);
             let name = self.player_name(player);
             let goal = self.goal(player);
             let peg = styled(&PEGS[index].to_string(), PLAYER_STYLES[index], has_colour);
-let _ = writeln!(out, "{peg} {name}, {goal} ({} endzone)", ENDZONE_HOLES[index]);
-}
-let path = styled("⠶⠶⠶", PATH, has_colour);
-let refused = styled("⠂⠐ ⠂", REFUSED, has_colour);
-let _ = writeln!(out, "⠒⠒⠒ link   {path} winning path   {refused} refused link\n");
-let unlisted = self.blocked.len().saturating_sub(max_refusals);
+            let _ = writeln!(out, "{peg} {name}, {goal} ({} endzone)", ENDZONE_HOLES[index]);
+        }
+        let path = styled("⠶⠶⠶", PATH, has_colour);
+        let refused = styled("⠂⠐ ⠂", REFUSED, has_colour);
+        let _ = writeln!(out, "⠒⠒⠒ link   {path} winning path   {refused} refused link\n");
+        let unlisted = self.blocked.len().saturating_sub(max_refusals);
         if unlisted > 0 {
             let _ = writeln!(out, "{unlisted} earlier refusals are not listed");
         }

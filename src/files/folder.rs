@@ -87,14 +87,17 @@ pub fn expand(
         };
         if metadata.is_some_and(|file| file.is_dir()) {
             let depth = if is_recursive { usize::MAX } else { 1 };
-sources.extend(rule.choose(path, candidates(path, rule, 1..=depth).collect()));
-let is_file = |(_, origin): &(_, Origin)| matches!(origin, Origin::File);
-if !is_recursive && let Some((skipped, _)) = candidates(path, rule, 2..=usize::MAX).find(is_file) {
-let message = format!("skipped the inputs in subfolders, such as {}", shown(&skipped));
-let help = Some("--recursive reads them too");
-warnings.push(Diagnostic::warning(message).within(&source).with_help(help));
-}
-} else if let Some(members) =
+            sources.extend(rule.choose(path, candidates(path, rule, 1..=depth).collect()));
+            let is_file = |(_, origin): &(_, Origin)| matches!(origin, Origin::File);
+            if !is_recursive
+                && let Some((skipped, _)) = candidates(path, rule, 2..=usize::MAX).find(is_file)
+            {
+                let message =
+                    format!("skipped the inputs in subfolders, such as {}", shown(&skipped));
+                let help = Some("--recursive reads them too");
+                warnings.push(Diagnostic::warning(message).within(&source).with_help(help));
+            }
+        } else if let Some(members) =
             may_be_archive.then(|| archive::list(path, is_wanted)).flatten()
         {
             let entry = |(name, member): (PathBuf, Result<_, _>)| {
@@ -112,31 +115,38 @@ warnings.push(Diagnostic::warning(message).within(&source).with_help(help));
 
 /// The files at some depths below `folder` whose names fit the rule, and the folders that cannot be
 /// listed. A folder that links lead to more than once is read only once.
-fn candidates(folder: &Path, rule: FolderRule, depths: RangeInclusive<usize>) -> impl Iterator<Item = (PathBuf, Origin)> {
-let mut visited = HashSet::new();
-let is_wanted = move |entry: &DirEntry| {
-let name = entry.file_name();
-if !entry.file_type().is_dir() {
-return !is_metadata(name.as_ref());
-}
-let is_skipped = is_metadata(name.as_ref()) || name.as_encoded_bytes().starts_with(b".");
-(entry.depth() == 0 || !is_skipped) && FileId::of(entry.path()).is_none_or(|id| visited.insert(id))
-};
-let walk = WalkDir::new(folder).follow_links(true).max_depth(*depths.end()).sort_by_file_name();
-walk.into_iter().filter_entry(is_wanted).filter_map(move |entry| {
-let (path, depth) = match &entry {
-Ok(entry) if entry.file_type().is_dir() => return None,
-Ok(entry) => (entry.path(), entry.depth()),
-Err(error) if error.loop_ancestor().is_some() => return None,
-Err(error) => (error.path()?, error.depth()),
-};
-if let Err(error) = &entry && path.is_dir() {
-let reason = format!("the folder cannot be listed: {}", error.io_error()?);
-return Some((path.into(), Origin::Refused(reason)));
-}
-// A link that leads nowhere is a candidate too, and is refused when it is read.
-(depths.contains(&depth) && rule.is_candidate(path)).then(|| (path.into(), Origin::File))
-})
+fn candidates(
+    folder: &Path,
+    rule: FolderRule,
+    depths: RangeInclusive<usize>,
+) -> impl Iterator<Item = (PathBuf, Origin)> {
+    let mut visited = HashSet::new();
+    let is_wanted = move |entry: &DirEntry| {
+        let name = entry.file_name();
+        if !entry.file_type().is_dir() {
+            return !is_metadata(name.as_ref());
+        }
+        let is_skipped = is_metadata(name.as_ref()) || name.as_encoded_bytes().starts_with(b".");
+        (entry.depth() == 0 || !is_skipped)
+            && FileId::of(entry.path()).is_none_or(|id| visited.insert(id))
+    };
+    let walk = WalkDir::new(folder).follow_links(true).max_depth(*depths.end()).sort_by_file_name();
+    walk.into_iter().filter_entry(is_wanted).filter_map(move |entry| {
+        let (path, depth) = match &entry {
+            Ok(entry) if entry.file_type().is_dir() => return None,
+            Ok(entry) => (entry.path(), entry.depth()),
+            Err(error) if error.loop_ancestor().is_some() => return None,
+            Err(error) => (error.path()?, error.depth()),
+        };
+        if let Err(error) = &entry
+            && path.is_dir()
+        {
+            let reason = format!("the folder cannot be listed: {}", error.io_error()?);
+            return Some((path.into(), Origin::Refused(reason)));
+        }
+        // A link that leads nowhere is a candidate too, and is refused when it is read.
+        (depths.contains(&depth) && rule.is_candidate(path)).then(|| (path.into(), Origin::File))
+    })
 }
 
 /// What a Mac adds to folders and archives.

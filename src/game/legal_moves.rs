@@ -65,9 +65,9 @@ impl Iterator for LegalMoves {
             && let count = self.free[self.x].count_ones() as usize
             && count <= skipped
         {
-            skipped = skipped - count;
-            self.left = self.left - count;
-            self.x = self.x + 1;
+            skipped -= count;
+            self.left -= count;
+            self.x += 1;
         }
         (0..skipped).try_for_each(|_| self.next().map(drop))?;
         self.next()

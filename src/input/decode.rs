@@ -52,7 +52,9 @@ fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
         Form::Plain => Ok(stream),
         Form::Utf8WithMark => stream.read_exact(&mut [0; 3]).map(|()| stream),
         // What is malformed becomes U+FFFD, which the lexer refuses in its place.
-Form::Utf16(encoding) => Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream))),
+        Form::Utf16(encoding) => {
+            Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream)))
+        }
         Form::Gzip | Form::Zstd => {
             Err(refusal("an archive within an archive, which is not supported"))
         }
@@ -161,4 +163,3 @@ impl<R: Read> Read for Compressed<R> {
         })
     }
 }
-

@@ -36,7 +36,7 @@ pub(super) fn leading_row(word: &[u8]) -> Option<(u8, usize)> {
     let mut length = 0;
     while let Some(digit) = word.get(length).filter(|byte| byte.is_ascii_digit()) {
         row = row.saturating_mul(10).saturating_add(digit - b'0');
-        length = length + 1;
+        length += 1;
     }
     (length > 0).then_some((row, length))
 }

@@ -103,7 +103,7 @@ impl Audit {
                 for exposure in *exposures {
                     let (is_alone, count) = gains.entry(exposure.source).or_default();
                     *is_alone = *is_alone || exposures.len() == 1;
-                    *count = *count + 1;
+                    *count += 1;
                 }
             }
             let Some((best, _)) = gains.into_iter().min_by_key(|&(_, gain)| Reverse(gain)) else {

@@ -22,7 +22,7 @@ mod settle;
 mod survey;
 mod tables;
 
-use fearless_simd::{Simd, SimdInt, SimdMask, dispatch};
+use fearless_simd::{Simd, SimdInt, SimdMask};
 
 use self::flood::Flood;
 use self::grid::Grid;
@@ -73,7 +73,15 @@ pub fn kernel(level: SimdLevel) -> Box<dyn Kernel> {
     fn native<S: Simd>(simd: S) -> Box<dyn Kernel> {
         Box::new(Lanes::<S, S::u8s>::new(simd))
     }
-    dispatch!(level.level, simd => native(simd))
+    // SSE4.2 adds no instruction that the kernel uses, so it shares SSE2's code.
+    #[cfg(target_arch = "x86_64")]
+    return match (level.level.as_avx512(), level.level.as_avx2()) {
+        (Some(avx512), _) => native(avx512),
+        (_, Some(avx2)) => native(avx2),
+        _ => native(level.level.as_sse2().expect("x86-64 has SSE2")),
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    fearless_simd::dispatch!(level.level, simd => native(simd))
 }
 
 /// The kernel at AVX-512's width on SSE2, so that any x86 CPU can test that width.

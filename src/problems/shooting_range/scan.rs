@@ -78,7 +78,7 @@ impl Scan {
     #[inline(always)]
     fn end_row(&mut self, sum: u64) -> u64 {
         self.cells_left_in_row = self.columns;
-        self.rows_left = self.rows_left - 1;
+        self.rows_left -= 1;
         if self.columns.is_multiple_of(2) {
             sum
         } else {
