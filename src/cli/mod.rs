@@ -15,6 +15,8 @@ mod run;
 mod shape_options;
 mod show;
 #[cfg(unix)]
+mod solver_messages;
+#[cfg(unix)]
 mod solver_options;
 #[cfg(unix)]
 mod stress;

@@ -47,6 +47,12 @@ impl ShapeOptions {
         self.shape != Some(Shape::Playout) && sizes.all(|size| CONTEST_SIZES.contains(&size))
     }
 
+    /// Whether a case has one of the sizes that were asked for, if any were.
+    #[cfg(unix)]
+    pub fn allow(&self, case: &crate::problems::kit::AnyCase) -> bool {
+        self.size.as_ref().is_none_or(|sizes| sizes.contains(&case.get::<crate::Game>().size))
+    }
+
     pub fn generator(&self, seed: u64) -> Generator {
         let generator = Generator::new(seed).shape(self.shape.unwrap_or_default());
         self.size

@@ -5,10 +5,12 @@ use std::time::Duration;
 use super::console::{self, Exit, Failure, note, print_styled};
 use super::options::{FolderOption, ProblemOption, SeedOption};
 use super::shape_options::ShapeOptions;
-use super::solver_options::{SolverOptions, first_lines, in_workspace, last_lines, parse_seconds};
+use super::solver_messages::{build_messages, failure_messages};
+use super::solver_options::{SolverOptions, in_workspace, parse_seconds};
 use crate::contest::making::cases::{Chunk, with_chunks};
 use crate::contest::running::failure::{FailureKind, SolverFailure};
 use crate::contest::running::process::Workspace;
+use crate::contest::running::solver::Solver;
 use crate::contest::running::stress::{Shrunk, Stress};
 use crate::diagnostic::{Fallible, Label, counted};
 use crate::files::folder::SUITES;
@@ -16,7 +18,7 @@ use crate::files::source::{Source, shown};
 use crate::files::{AtomicFile, Destinations};
 use crate::game::CONTEST_DATASETS;
 use crate::pipeline::Threads;
-use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
+use crate::problems::kit::mistake::Mistake;
 use crate::problems::kit::{Answered, ProblemTools, erased};
 
 const ERROR_LINES_SHOWN: usize = 8;
@@ -35,7 +37,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct StressArgs {
-    /// The solver: a source file or a command, which reads standard input and prints its answers
+    /// The solver: a source file, a folder, a zip or a command, which reads standard input and prints its answers
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
     #[command(flatten)]
@@ -89,21 +91,15 @@ fn start(
     } else {
         args.folders.sources(&args.tests, SUITES)?
     };
-    let named_files = Vec::from_iter(args.command.iter().map(|word| Source::named(word.as_ref())));
+    let solver = Solver::of_words(&args.command)?;
+    let named_files =
+        Vec::from_iter(solver.command.iter().map(|word| Source::named(word.as_ref())));
     let save = Destinations::new(named_files.iter().chain(&tests)).create(&args.save)?;
-    let built = args.solver.languages().build(&args.command, workspace, 0)?;
-    let failed = |messages: Vec<u8>| {
-        Failure::new(format!("the build failed:\n{}", first_lines(&messages).trim_end()))
-    };
-    let command = &built.map_err(failed)?;
-    let conditions = args.solver.conditions();
-    let stress = Stress {
-        problem,
-        workspace,
-        command,
-        conditions,
-        suspects: (problem.mistakes)(NEWEST_CATALOGUE),
-    };
+    let built = args.solver.builder(workspace, 0).build(&solver)?;
+    let launch = built.map_err(|messages| {
+        Failure::new(format!("the build failed:\n{}", build_messages(&messages).trim_end()))
+    })?;
+    let stress = Stress::new(problem, workspace, launch, args.solver.conditions(1));
     let threads = Threads::new(None);
     if !tests.is_empty() {
         return with_chunks(problem, &tests, &args.problem.pipeline(&threads), |chunks| {
@@ -130,7 +126,7 @@ fn try_files(
     save: AtomicFile,
     args: &StressArgs,
 ) -> Result<Exit, Failure> {
-    let problem = stress.problem;
+    let Stress { problem, workspace, .. } = stress;
     let mut count = 0;
     let mut cases = 0;
     let mut total = Duration::ZERO;
@@ -141,12 +137,15 @@ fn try_files(
         if let Some(failure) = trial.failure {
             note(format_args!("{name}{seed}: {}; shrinking", failure.kind));
             // An interruption still saves the smallest failure so far.
-            let shrunk = stress.shrink(file, failure, args.shrink_time);
+            let shrunk =
+                stress.shrink(file, failure, args.shrink_time, &|case| args.games.allow(case));
             let saved = save.with(&problem.file.text(&shrunk.file)).and_then(AtomicFile::commit);
-            let ending =
-                if saved.is_ok() { ending(shrunk.is_cut_short, args) } else { String::new() };
-            let printed =
-                Exit::of(print_styled(&(describe(problem, &shrunk, &stress.suspects) + &ending)));
+            let ending = if saved.is_ok() {
+                ending(shrunk.is_cut_short, workspace, args)
+            } else {
+                String::new()
+            };
+            let printed = Exit::of(print_styled(&(describe(problem, &shrunk) + &ending)));
             return Ok(saved.map(|()| Exit::FINDING.max(printed))?);
         }
         count += 1;
@@ -169,36 +168,30 @@ fn try_files(
     Ok(Exit::SUCCESS)
 }
 
-fn ending(is_cut_short: bool, args: &StressArgs) -> String {
+fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> String {
     let saved = shown(&args.save);
+    let cause = if workspace.is_interrupted() { "was interrupted" } else { "ran out of time" };
     let offer = format!(
-        "\nShrinking ran out of time. To go on from here, run again with\n  \
+        "\nShrinking {cause}. To go on from here, run again with\n  \
         --tests {saved} --save smaller.in --shrink-time {}\n",
         args.shrink_time.as_secs().max(8).saturating_mul(8)
     );
     format!("{}\nsaved: {saved}\n", if is_cut_short { &offer } else { "" })
 }
 
-fn describe(
-    problem: &ProblemTools,
-    Shrunk { file, failure, .. }: &Shrunk,
-    suspects: &[Mistake],
-) -> String {
-    let SolverFailure { kind, details, case, errors } = failure;
+fn describe(problem: &ProblemTools, Shrunk { file, failure, suspects, .. }: &Shrunk) -> String {
+    let SolverFailure { kind, details, case, .. } = failure;
     let text = String::from_utf8_lossy(&problem.file.text(file)).into_owned();
     let case = case.unwrap_or(file.len() as u64);
-    let mut report = format!("{kind}: {details}\n\n");
+    let mut report =
+        format!("{kind}: {details}\n{}\n", failure_messages(failure, ERROR_LINES_SHOWN));
     if text.lines().count() <= FILE_LINES_SHOWN {
         report += &(text + "\n");
     }
     report += &file[case as usize - 1].0.explanation(Some(Label::Case(problem.words.case, case)));
-    if !errors.trim_ascii().is_empty() {
-        report +=
-            &format!("\nThe end of its standard error:\n{}", last_lines(errors, ERROR_LINES_SHOWN));
-    }
-    report += match (kind, suspects) {
+    report += match (kind, &suspects[..]) {
         (FailureKind::WrongAnswer, []) => {
-            "\nNo single mistake in the catalogue fits all of its answers.\n"
+            "\nNo mistake in the catalogue predicts its wrong answers better than chance.\n"
         }
         (FailureKind::WrongAnswer, _) => "\nMistakes that fit all of its answers:\n",
         (_, []) => "",

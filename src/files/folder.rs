@@ -126,8 +126,8 @@ fn candidates(
         if !entry.file_type().is_dir() {
             return !is_metadata(name.as_ref());
         }
-        let is_skipped = is_metadata(name.as_ref()) || name.as_encoded_bytes().starts_with(b".");
-        (entry.depth() == 0 || !is_skipped)
+
+        (entry.depth() == 0 || !is_hidden(name.as_ref()))
             && FileId::of(entry.path()).is_none_or(|id| visited.insert(id))
     };
     let walk = WalkDir::new(folder).follow_links(true).max_depth(*depths.end()).sort_by_file_name();
@@ -147,6 +147,11 @@ fn candidates(
         // A link that leads nowhere is a candidate too, and is refused when it is read.
         (depths.contains(&depth) && rule.is_candidate(path)).then(|| (path.into(), Origin::File))
     })
+}
+
+/// Whether a file or a folder of this name is one that people do not see.
+pub fn is_hidden(name: &Path) -> bool {
+    is_metadata(name) || name.as_os_str().as_encoded_bytes().starts_with(b".")
 }
 
 /// What a Mac adds to folders and archives.

@@ -1,6 +1,6 @@
 //! Folders, archives and pipes as inputs, and writing files without harming any.
 
-mod archive;
+pub mod archive;
 mod atomic_file;
 mod destinations;
 pub mod folder;

@@ -4,8 +4,12 @@ pub mod memory;
 
 #[cfg(feature = "tools")]
 pub mod file_id;
+#[cfg(all(feature = "tools", unix))]
+pub mod kept_errors;
 #[cfg(feature = "tools")]
 pub mod permissions;
+#[cfg(all(feature = "tools", unix))]
+mod processes;
 #[cfg(feature = "tools")]
 pub mod signals;
 #[cfg(feature = "tools")]

@@ -11,3 +11,20 @@ pub fn copy_owner(model: &Metadata, file: &File) {
 
 #[cfg(not(unix))]
 pub fn copy_owner(_model: &Metadata, _file: &File) {}
+
+#[cfg(unix)]
+pub fn has_run_bit(path: &std::path::Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Lets whoever may read a file run it too. Other systems have no run bits.
+pub fn set_run_bits(path: &std::path::Path) -> std::io::Result<()> {
+    let permissions = path.metadata()?.permissions();
+    #[cfg(unix)]
+    let permissions = {
+        use std::os::unix::fs::PermissionsExt;
+        std::fs::Permissions::from_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2)
+    };
+    std::fs::set_permissions(path, permissions)
+}

@@ -8,33 +8,49 @@
 //! ends the run. It sends its [`RunReport`] back on the same socket.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use rustix::io::retry_on_intr;
-use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use serde::{Deserialize, Serialize};
 
+use super::kept_errors::KeptErrors;
+use super::processes::{Usage, kill_orphans, usage_of_descendants};
+use super::signals::Deferral;
+use super::streams::{duplicate, enlarge_pipe};
 use crate::lock::lock;
-use crate::sys::signals::Deferral;
-use crate::sys::streams::duplicate;
 
 /// The first argument, when this program is started as a supervisor.
 pub const MODE: &str = "--supervise-one-run";
 const CHECK_EVERY: Duration = Duration::from_millis(10);
-const KEPT_ERROR_BYTES: usize = 2048;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct RunLimits {
+    /// By the clock.
     pub time: Duration,
+    pub cpu: Option<Duration>,
     pub memory_bytes: Option<u64>,
+    /// Without it, the stack is as large as this process's.
+    pub stack_bytes: Option<u64>,
     pub output_bytes: u64,
+}
+
+impl RunLimits {
+    fn broken_by(&self, usage: &Usage) -> Option<RunEnding> {
+        if self.memory_bytes.is_some_and(|most| usage.largest_bytes > most) {
+            return Some(RunEnding::OutOfMemory);
+        }
+        self.cpu.is_some_and(|most| usage.cpu > most).then_some(RunEnding::OutOfCpuTime)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +58,7 @@ pub enum RunEnding {
     Exited(i32),
     Killed { signal: i32 },
     TimedOut,
+    OutOfCpuTime,
     OutOfMemory,
     Flooded,
     Interrupted,
@@ -51,17 +68,12 @@ pub enum RunEnding {
 pub struct RunReport {
     pub ending: RunEnding,
     pub duration: Duration,
+    /// The CPU time of all its processes and threads.
+    pub cpu: Duration,
     /// The largest resident size of any of its processes.
     pub peak_bytes: u64,
     pub has_read: bool,
     pub errors: KeptErrors,
-}
-
-/// The start and the end of a standard error. They overlap if it was short.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct KeptErrors {
-    pub start: Vec<u8>,
-    pub end: Vec<u8>,
 }
 
 enum Event {
@@ -69,46 +81,79 @@ enum Event {
     SocketClosed,
 }
 
-/// The arguments are the [`RunLimits`] as JSON, the input's path, and the solver's command.
+/// A path that starts this very program, even after its file has been replaced. Where the system
+/// has no such path, the program is copied to `folder`.
+pub fn own_program(folder: &Path) -> io::Result<PathBuf> {
+    let running = Path::new("/proc/self/exe");
+    if running.exists() {
+        return Ok(running.into());
+    }
+    let copy = folder.join("supervisor");
+    std::fs::copy(std::env::current_exe()?, &copy).map(|_| copy)
+}
+
+/// The arguments are the [`RunLimits`] as JSON, the input's path, the path of a file that counts
+/// as output too or an empty word, and the solver's command.
 pub fn main(arguments: &[OsString]) -> io::Result<()> {
-    let [limits, input, program, arguments @ ..] = arguments else {
+    let [limits, input, output_file, program, arguments @ ..] = arguments else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     let limits = serde_json::from_slice(limits.as_encoded_bytes())?;
-    let report = supervise(Command::new(program).args(arguments), File::open(input)?, limits);
+    let report = supervise(
+        Command::new(program).args(arguments),
+        File::open(input)?,
+        output_file.as_ref(),
+        limits,
+    );
     let reply = serde_json::to_vec(&report.map_err(|error| error.to_string()))?;
-    io::Write::write_all(&mut duplicate(io::stdin())?, &reply)
+    duplicate(io::stdin())?.write_all(&reply)
 }
 
-fn supervise(command: &mut Command, mut input: File, limits: RunLimits) -> io::Result<RunReport> {
+fn supervise(
+    command: &mut Command,
+    mut input: File,
+    output_file: &Path,
+    limits: RunLimits,
+) -> io::Result<RunReport> {
     let signals = Deferral::start();
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
+    if let Some(bytes) = limits.stack_bytes {
+        // The solver inherits this limit. A system that refuses it keeps its usual one.
+        let maximum = process::getrlimit(Resource::Stack).maximum;
+        let current = Some(maximum.map_or(bytes, |most| most.min(bytes)));
+        let _ = process::setrlimit(Resource::Stack, Rlimit { current, maximum });
+    }
     // Setting the group makes Rust use `fork`. After `vfork`, the solver's peak memory would
     // start from this process's.
     command.gid(process::getegid().as_raw()).process_group(0);
-    command.stdin(input.try_clone()?).stderr(Stdio::piped());
+    // Standard output is a pipe, since opening `/dev/stdout` again would empty a file.
+    command.stdin(input.try_clone()?).stdout(Stdio::piped()).stderr(Stdio::piped());
     let output = duplicate(io::stdout())?;
 
     let start = Instant::now();
     let mut child = command.spawn()?;
     let events = watch(&child);
-    let (errors, errors_ended) = collect_errors(&mut child);
-    let is_flooded = || output.metadata().is_ok_and(|file| file.len() > limits.output_bytes);
-    let is_too_large =
-        |bytes: &dyn Fn() -> u64| limits.memory_bytes.is_some_and(|most| bytes() > most);
+    let (errors, pipes_ended) = drain_pipes(&mut child, output.try_clone()?, limits.output_bytes);
+    let is_flooded = || {
+        let files = [output.metadata(), output_file.metadata()];
+        files.iter().flatten().any(|file| file.len() > limits.output_bytes)
+    };
+    let has_usage_limit = limits.memory_bytes.is_some() || limits.cpu.is_some();
     let (end, stop) = loop {
         let wait = CHECK_EVERY.min(limits.time.saturating_sub(start.elapsed()));
         let stop = match events.recv_timeout(wait) {
             Ok(Event::Exited(end)) => break (end, None),
-            Ok(Event::SocketClosed) => RunEnding::Interrupted,
-            _ if signals.signal().is_some() => RunEnding::Interrupted,
-            _ if is_flooded() => RunEnding::Flooded,
-            _ if is_too_large(&largest_descendant) => RunEnding::OutOfMemory,
-            _ if start.elapsed() >= limits.time => RunEnding::TimedOut,
-            _ => continue,
+            Ok(Event::SocketClosed) => Some(RunEnding::Interrupted),
+            _ if signals.signal().is_some() => Some(RunEnding::Interrupted),
+            _ if is_flooded() => Some(RunEnding::Flooded),
+            _ if start.elapsed() >= limits.time => Some(RunEnding::TimedOut),
+            _ if has_usage_limit => limits.broken_by(&usage_of_descendants()),
+            _ => None,
         };
-        break (Instant::now(), Some(stop));
+        if stop.is_some() {
+            break (Instant::now(), stop);
+        }
     };
 
     // The solver has not been reaped, so its number cannot have passed to another group.
@@ -116,22 +161,39 @@ fn supervise(command: &mut Command, mut input: File, limits: RunLimits) -> io::R
     let _ = child.kill();
     let status = child.wait()?;
     kill_orphans();
-    // Where orphans cannot be adopted, one may hold the pipe open for ever.
-    let _ = errors_ended.recv_timeout(Duration::from_secs(1));
+    // Where orphans cannot be adopted, one may hold a pipe open for ever.
+    let copied = pipes_ended.recv_timeout(Duration::from_secs(5));
     signals.finish();
+    if let Ok(error) = copied {
+        return Err(io::Error::other(format!("its output cannot be kept: {error}")));
+    }
 
-    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    let peak_bytes = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() as u64 * unit;
-    let ending = match (stop, status.signal()) {
+    let usage = usage_of_children()?;
+    let ending = match (stop.or(limits.broken_by(&usage)), status.signal()) {
         (Some(stop), _) => stop,
         _ if is_flooded() => RunEnding::Flooded,
-        _ if is_too_large(&|| peak_bytes) => RunEnding::OutOfMemory,
         (_, Some(signal)) => RunEnding::Killed { signal },
         _ => RunEnding::Exited(status.code().unwrap_or(-1)),
     };
-    let has_read = input.stream_position()? > 0;
-    let errors = lock(&errors).clone();
-    Ok(RunReport { ending, duration: end - start, peak_bytes, has_read, errors })
+    Ok(RunReport {
+        ending,
+        duration: end - start,
+        cpu: usage.cpu,
+        peak_bytes: usage.largest_bytes,
+        has_read: input.stream_position()? > 0,
+        errors: lock(&errors).clone(),
+    })
+}
+
+/// What the children that have been waited for used.
+fn usage_of_children() -> io::Result<Usage> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    let microseconds = (usage.user_time() + usage.system_time()).num_microseconds();
+    Ok(Usage {
+        largest_bytes: usage.max_rss() as u64 * unit,
+        cpu: Duration::from_micros(microseconds as u64),
+    })
 }
 
 fn watch(child: &Child) -> mpsc::Receiver<Event> {
@@ -150,74 +212,34 @@ fn watch(child: &Child) -> mpsc::Receiver<Event> {
     events
 }
 
-/// Drains the child's standard error. The channel closes when that ends.
-fn collect_errors(child: &mut Child) -> (Arc<Mutex<KeptErrors>>, mpsc::Receiver<()>) {
-    let kept = Arc::<Mutex<KeptErrors>>::default();
+/// Copies the child's standard output to `output`, up to a byte past the limit, and keeps what
+/// matters of its standard error. The channel closes when both have ended, and carries a failure
+/// to write.
+fn drain_pipes(
+    child: &mut Child,
+    mut output: File,
+    limit: u64,
+) -> (Arc<Mutex<KeptErrors>>, mpsc::Receiver<io::Error>) {
     let (sender, ended) = mpsc::channel();
+    let output_sender = sender.clone();
+    let pipe = File::from(std::os::fd::OwnedFd::from(child.stdout.take().expect("it was piped")));
+    enlarge_pipe(&pipe);
+    thread::spawn(move || {
+        if let Err(error) = io::copy(&mut pipe.take(limit + 1), &mut output) {
+            let _ = output_sender.send(error);
+        }
+    });
+
+    let kept = Arc::<Mutex<KeptErrors>>::default();
     let shared = Arc::clone(&kept);
     let mut pipe = child.stderr.take().expect("it was piped");
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-            let KeptErrors { start, end } = &mut *lock(&shared);
-            start.extend(&buffer[..length.min(KEPT_ERROR_BYTES - start.len())]);
-            end.extend(&buffer[length.saturating_sub(KEPT_ERROR_BYTES)..length]);
-            end.drain(..end.len().saturating_sub(KEPT_ERROR_BYTES));
+            lock(&shared).add(&buffer[..length]);
         }
+        lock(&shared).end_line();
         drop(sender);
     });
     (kept, ended)
-}
-
-/// Kills every process that has been adopted, and those that they leave in turn.
-fn kill_orphans() {
-    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    while process::waitid(WaitId::All, peek).is_ok() {
-        let mut orphans = processes();
-        orphans.retain(|orphan| {
-            orphan.parent == process::getpid()
-                && process::kill_process(orphan.pid, Signal::KILL).is_ok()
-        });
-        if orphans.is_empty() {
-            return;
-        }
-        for orphan in orphans {
-            let _ = retry_on_intr(|| process::waitpid(Some(orphan.pid), WaitOptions::empty()));
-        }
-    }
-}
-
-fn largest_descendant() -> u64 {
-    let all = processes();
-    let mut parents = vec![process::getpid()];
-    let mut largest = 0;
-    while let Some(parent) = parents.pop() {
-        for child in all.iter().filter(|other| other.parent == parent) {
-            largest = largest.max(child.resident_bytes);
-            parents.push(child.pid);
-        }
-    }
-    largest
-}
-
-struct Process {
-    pid: Pid,
-    parent: Pid,
-    resident_bytes: u64,
-}
-
-/// Every process, on a system that has `/proc`.
-fn processes() -> Vec<Process> {
-    let read = |entry: fs::DirEntry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let status = fs::read(entry.path().join("stat")).ok()?;
-        // The name, which may hold anything, ends at the last bracket. The parent is the second
-        // field after it, and the resident pages the twenty-second.
-        let status = String::from_utf8_lossy(&status);
-        let mut fields = status.rsplit(')').next()?.split_whitespace();
-        let parent = Pid::from_raw(fields.nth(1)?.parse().ok()?)?;
-        let pages: u64 = fields.nth(19)?.parse().ok()?;
-        Some(Process { pid, parent, resident_bytes: pages * rustix::param::page_size() as u64 })
-    };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
 }

@@ -18,5 +18,7 @@ mod show;
 mod streams;
 #[cfg(unix)]
 mod stress;
+#[cfg(unix)]
+mod submissions;
 mod support;
 mod validate;

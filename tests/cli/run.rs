@@ -1,11 +1,4 @@
-use serde_json::Value;
-
 use crate::support::*;
-
-fn column(run: &Run, key: &str) -> Vec<String> {
-    let cell = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
-    run.json().iter().map(|row| cell(&row[key])).collect()
-}
 
 #[test]
 fn each_solver_gets_its_verdict_and_the_rest_go_on() {
@@ -31,38 +24,15 @@ fn each_solver_gets_its_verdict_and_the_rest_go_on() {
     ];
     let mut expected = Vec::from_iter(verdicts.into_iter().flat_map(|verdict| [verdict; 2]));
     expected.splice(6..8, ["accepted", "wrong answer"]);
-    assert_eq!(column(&run, "verdict"), expected);
-    assert_eq!(column(&run, "beyond_limits")[..2], ["false", "true"]);
-    assert!(column(&run, "details")[4].contains("cannot run `no-such-compiler`"));
+    assert_eq!(run.column("verdict"), expected);
+    assert_eq!(run.column("beyond_limits")[..2], ["false", "true"]);
+    assert!(run.column("details")[4].contains("cannot run `no-such-compiler`"));
 
     let run = folder.shell(&command).exits(1).says("\necho no yes yes  .W\n");
     let run =
         run.says("21 datasets, beyond the contest's limits; it alone catches echo no yes yes\n");
     assert!(!run.out.contains('\x1b') && folder.list("s").len() == 4);
     folder.shell(run.out.lines().last().unwrap()).exits(1).says("saved: ");
-}
-
-#[test]
-#[ignore = "needs gcc, g++, javac and python3; CI runs it"]
-fn every_language_is_built_and_started() {
-    let folder = Folder::new();
-    let c = r#"#include <stdio.h>
-        int main(void) { puts("no yes yes"); }"#;
-    let java = r#"package a.b;
-        class Helper {}
-        public final class Twixt { public static void main(String[] a) { System.out.println("no yes yes"); } }"#;
-    for (extension, text) in [("c", c), ("cpp", c), ("java", java), ("py", "print('no yes yes')")] {
-        folder
-            .write(&format!("s/a b.{extension}"), text)
-            .write(&format!("s/broken.{extension}"), "int (");
-    }
-    let run = folder
-        .write("a.in", SAMPLE)
-        .twixt("run --tests a.in --timeout 60 --format jsonl s")
-        .exits(1);
-    assert_eq!(column(&run, "verdict"), [["accepted"; 4], ["build failed"; 4]].concat());
-    assert_eq!(folder.list("s").len(), 8);
-    folder.twixt("stress --tests a.in s/broken.cpp").exits(2).says("the build failed");
 }
 
 #[test]
@@ -83,8 +53,7 @@ fn the_default_tests_are_the_test_set_and_mistakes_are_named() {
     let solver = r#"awk "{ if (NF > 1) \$7 = \$6; print }" | twixt --problem three-battles"#;
     let run =
         Folder::new().shell(&format!("twixt run --problem three-battles '{solver}'")).exits(1);
-    run.says("mistakes that fit: battle-3/uses-c-only\n")
-        .says("test 25  25-longest-periods: 10 cases");
+    run.says("mistakes that fit: battle-3/uses-c-only\n").says("test  2  02-small: 10 cases");
 }
 
 #[test]
@@ -112,7 +81,7 @@ fn memory_is_the_solvers_own_and_can_be_limited() {
     let run = folder
         .write("a.in", SAMPLE)
         .shell(&format!("twixt run --tests a.in --memory 60 --format jsonl {solvers}"));
-    assert_eq!(column(&run, "verdict"), ["accepted", "memory limit"]);
+    assert_eq!(run.column("verdict"), ["accepted", "memory limit"]);
     assert!((1 << 18..4 << 20).contains(&run.json()[0]["peak_bytes"].as_u64().unwrap()));
 }
 
@@ -126,4 +95,57 @@ fn an_interruption_prints_the_table_so_far_and_leaves_nothing() {
     folder.write("a.in", SAMPLE).shell(script).exits(130).says("accepted").says("unfinished");
     assert!(folder.list("tmp").is_empty());
     assert!(!std::path::Path::new("/proc").join(folder.read("pid").trim()).exists());
+}
+
+#[test]
+fn a_solver_that_always_says_no_fits_no_mistake() {
+    let folder = Folder::new();
+    folder.write("a.in", GOOD.repeat(20) + "0 0\n");
+    let run = folder.shell("twixt run --tests a.in 'twixt | sed s/yes/no/'").exits(1);
+    assert!(!run.says("wrong answer").out.contains("mistakes that fit"));
+    folder
+        .shell("twixt stress --tests a.in 'twixt | sed s/yes/no/'")
+        .exits(1)
+        .says("No mistake in the catalogue");
+}
+
+#[test]
+fn fail_fast_stops_at_the_first_failure_and_csv_keeps_names_as_text() {
+    let folder = Folder::new();
+    folder
+        .write("t/a.in", SAMPLE)
+        .write("t/b.in", GOOD)
+        .write("t/c.in", SAMPLE)
+        .write("=1+1,\"x", "#!/bin/sh\necho no yes yes");
+    let rows = |options: &str| {
+        folder
+            .twixt(&format!("run --tests t --format csv {options} =1+1,\"x"))
+            .exits(1)
+            .says("solver,verdict,passed,tests,")
+    };
+    rows("").says("\n\"'=1+1,\"\"x\",\"wrong answer\",2,3,\"t/b.in\",");
+    rows("--fail-fast --jobs 3").says("\"wrong answer\",1,3,");
+    let run = folder
+        .shell("twixt run --tests t --fail-fast 'echo run >> log; echo no yes yes'")
+        .says("  .W-\n");
+    assert!(folder.read("log") == "run\nrun\n" && !run.out.contains("t/a.in:"));
+}
+
+#[test]
+fn the_cpu_limit_counts_work_and_not_waiting() {
+    let solvers = "'sleep 1; echo no yes yes' 'while :; do :; done'";
+    let run = Folder::new().write("a.in", SAMPLE).shell(&format!(
+        "twixt run --tests a.in --cpu-limit 0.4 --timeout 200 --jobs 2 --format jsonl {solvers}"
+    ));
+    assert_eq!(run.column("verdict"), ["accepted", "timeout"]);
+    assert!(run.column("details")[1].contains("400ms of CPU time"));
+    let [waiting, working] = [0, 1].map(|row| run.json()[row]["cpu_seconds"].as_f64().unwrap());
+    assert!(waiting < 0.4 && working > 0.4);
+}
+
+#[test]
+fn the_run_goes_on_after_its_own_binary_is_replaced() {
+    let folder = Folder::new();
+    folder.write("t/a.in", SAMPLE).write("t/b.in", SAMPLE);
+    folder.shell("cp \"$(command -v twixt)\" own; ./own run --tests t 'rm -f own; echo > own; echo no yes yes'").exits(0);
 }

@@ -188,6 +188,13 @@ fn the_impartial_games_are_stressed_too() {
 }
 
 #[test]
+fn shrinking_keeps_to_the_sizes_that_were_asked_for() {
+    let folder = Folder::new();
+    stress(&folder, "--seed 1 --size 9", &[&SOLVER, "40"]).exits(1);
+    assert!(folder.read("twixt-failure.in").starts_with("9 "));
+}
+
+#[test]
 fn a_solver_in_which_white_cannot_win_fails_on_playouts() {
     let folder = Folder::new();
     stress(&folder, "--seed 1 --shape winding --size 6 --rounds 3", &[&SOLVER])

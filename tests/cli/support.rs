@@ -50,6 +50,12 @@ impl Run {
         self
     }
 
+    /// One key of every JSON line, as text.
+    pub fn column(&self, key: &str) -> Vec<String> {
+        let cell = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
+        self.json().iter().map(|row| cell(&row[key])).collect()
+    }
+
     pub fn json(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

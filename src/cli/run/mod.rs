@@ -1,20 +1,25 @@
 mod marking;
+mod rows;
 mod speed;
+mod table;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console::{self, Exit, Failure, note};
-use super::options::{FolderOption, OutputFormat, ProblemOption};
+use super::options::{FolderOption, ProblemOption};
 use super::solver_options::{SolverOptions, in_workspace};
 use crate::characters::printable;
+use crate::contest::running::build::Built;
 use crate::contest::running::contest::{Contest, Entry};
 use crate::contest::running::process::{RunError, Workspace};
-use crate::contest::running::solver::Solver;
+use crate::contest::running::solver::{Roster, Solver};
 use crate::contest::running::test_file::TestFile;
+use crate::contest::running::timing::ranking;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::files::Destinations;
 use crate::files::folder::SUITES;
@@ -29,14 +34,24 @@ This is not a sandbox: solvers run with all your rights.
 Exit status: 0 every solver is accepted, 1 one is not.
 
 Examples:
-  twixt run submissions/ --jobs 4 --timeout 2 --memory 256
+  twixt run submissions/ --jobs 4 --cpu-limit 2 --memory 256 --format csv
   twixt run --tests big.in --repeat 9 --svg speed.svg old.cpp new.rs './solver --fast'";
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum MarksFormat {
+    #[default]
+    Text,
+    /// A JSON object for each solver and test
+    Jsonl,
+    /// A row for each solver, for a grade book
+    Csv,
+}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct RunArgs {
-    /// Source files, executables, quoted commands, or folders of the first two
+    /// Source files, executables, zips, quoted commands, or class folders of submissions
     #[arg(required = true, value_name = "SOLVER")]
     solvers: Vec<OsString>,
     /// A suite, or a folder or archive of them. It may be repeated [default: the problem's test set]
@@ -54,12 +69,15 @@ pub struct RunArgs {
     /// Benchmark: warm up, and then time each solver K times on each test
     #[arg(long, value_name = "K", value_parser = value_parser!(u16).range(1..))]
     repeat: Option<u16>,
-    /// How many solvers may run at once. More than one disturbs the times
+    /// How many solvers may run at once. More than one disturbs the clock; see --cpu-limit
     #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     jobs: u16,
+    /// Give a solver no more tests once it has failed one
+    #[arg(long)]
+    fail_fast: bool,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
-    format: OutputFormat,
+    format: MarksFormat,
     /// Draw the accepted solvers' times to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -70,86 +88,86 @@ pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
 }
 
 fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
-    let languages = args.solver.languages();
-    let threads = Threads::new(None);
-    let problem = args.problem.tools();
-    let mut solvers = Vec::new();
-    for argument in &args.solvers {
-        solvers.extend(Solver::find(argument, languages, args.folders.recursive)?);
+    let mut roster = Roster::default();
+    let found = args.solvers.iter().try_for_each(|argument| {
+        roster.add(argument, args.solver.own_commands(), args.folders.recursive)
+    });
+    for skipped in &roster.skipped {
+        note(format_args!("skipped {}: {}", printable(&skipped.name), skipped.reason));
     }
+    found?;
     let sources = if args.tests.is_empty() {
         Vec::new()
     } else {
         args.folders.sources(&args.tests, SUITES)?
     };
-    let programs = Vec::from_iter(
-        solvers.iter().flat_map(|solver| &solver.command).map(|word| Source::named(word.as_ref())),
-    );
-    let svg = args
-        .svg
-        .as_deref()
-        .map(|path| Destinations::new(sources.iter().chain(&programs)).create(path))
-        .transpose()?;
+    let words = roster.solvers.iter().flat_map(|solver| &solver.command);
+    let programs = Vec::from_iter(words.map(|word| Source::named(word.as_ref())));
+    let create = |path| Destinations::new(sources.iter().chain(&programs)).create(path);
+    let svg = args.svg.as_deref().map(create).transpose()?;
 
+    let problem = args.problem.tools();
+    let threads = Threads::new(None);
     let pipeline = args.problem.pipeline(&threads);
-    let mut tests = prepare_tests(&sources, args, workspace, &pipeline)?;
+    let has_failed = AtomicBool::new(false);
+    let (builds, tests) = std::thread::scope(|scope| {
+        let builds = scope.spawn(|| build_all(&roster.solvers, args, workspace, &has_failed));
+        let tests = prepare_tests(&sources, args, workspace, &pipeline);
+        has_failed.store(tests.is_err(), Relaxed);
+        (builds.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), tests)
+    });
+    let mut tests = tests?;
     let count = tests.len();
     if args.repeat.is_some() {
         // A last test of one trivial case measures each solver's start-up.
         let least = lighten((problem.tests.generate)(0, 0..1).remove(0), &mut |_| Some(true));
+        let text = Box::new(std::io::Cursor::new(problem.file.text(&[least])));
         tests.push(TestFile::prepare(
             problem,
             "start-up".into(),
-            Box::new(&problem.file.text(&[least])[..]),
+            text,
             (workspace, count),
             &pipeline,
-            drop,
+            &drop,
         )?);
     }
-    let numbered = Vec::from_iter(solvers.iter().enumerate());
-    let builds = threads
-        .map(&numbered, |&(number, solver)| languages.build(&solver.command, workspace, number));
-    let entry =
-        |(solver, built): (_, Result<_, RunError>)| Ok(Entry::new(solver, built?, tests.len()));
+    let entries = roster.solvers.into_iter().zip(builds?);
     let mut entries =
-        solvers.into_iter().zip(builds).map(entry).collect::<Result<Vec<_>, RunError>>()?;
+        Vec::from_iter(entries.map(|(solver, built)| Entry::new(solver, built, tests.len())));
 
-    let conditions = args.solver.conditions();
-    let repeat = args.repeat.map(usize::from);
-    let jobs = args.jobs.into();
-    let contest =
-        Contest { workspace, tests: &tests, words: problem.words, conditions, repeat, jobs };
-    let bar =
-        ProgressBar::new(contest.runs(entries.len()) as u64).with_finish(ProgressFinish::AndClear);
+    let contest = Contest {
+        workspace,
+        tests: &tests,
+        words: problem.words,
+        conditions: args.solver.conditions(args.jobs.into()),
+        repeat: args.repeat.map(usize::from),
+        jobs: args.jobs.into(),
+        fail_fast: args.fail_fast,
+    };
+    let bar = progress_bar("running", contest.runs(entries.len()));
     let outcome = contest.run(&mut entries, || bar.inc(1));
     drop(bar);
 
     let tests = &tests[..count];
-    let mut start_ups = Vec::new();
     for entry in &mut entries {
-        start_ups.extend(entry.marks.drain(count..));
+        entry.start_up = entry.marks.drain(count..).next().unwrap_or_default();
         entry.find_suspects(problem, tests, &pipeline);
     }
     let text = match args.format {
-        OutputFormat::Jsonl => marking::rows(&entries, tests),
-        OutputFormat::Text => {
-            let speeds = if repeat.is_some() {
-                speed::table(&entries, &start_ups, tests, problem.words)
-            } else {
-                String::new()
-            };
-            [
-                marking::report(&entries, tests, problem.words),
-                speeds,
-                shrink_command(&entries, &sources, args),
-            ]
-            .concat()
-            .into_bytes()
+        MarksFormat::Jsonl => rows::json_lines(&entries, tests),
+        MarksFormat::Csv => rows::csv(&entries, tests),
+        MarksFormat::Text => {
+            let speeds =
+                args.repeat.map(|_| speed::table(&ranking(&entries), tests, problem.words));
+            let marks = marking::report(&entries, tests, problem.words);
+            [marks, speeds.unwrap_or_default(), shrink_command(&entries, &sources, args)]
+                .concat()
+                .into_bytes()
         }
     };
     let printed = Exit::of(console::print(&text));
     if let Some(file) = svg {
-        file.with(speed::chart(&entries).as_bytes())?.commit()?;
+        file.with(speed::chart(&ranking(&entries)).as_bytes())?.commit()?;
     }
     if matches!(outcome, Err(RunError::Interrupted)) {
         note("The run was interrupted, so these results are incomplete.");
@@ -160,6 +178,33 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
     } else {
         Exit::FINDING
     }))
+}
+
+/// A bar on standard error, if that is a terminal.
+fn progress_bar(stage: &'static str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")
+        .expect("the template is valid");
+    ProgressBar::new(steps as u64)
+        .with_style(style)
+        .with_message(stage)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Builds on every core. No more builds start once `is_abandoned` is set.
+fn build_all(
+    solvers: &[Solver],
+    args: &RunArgs,
+    workspace: &Workspace,
+    is_abandoned: &AtomicBool,
+) -> Result<Vec<Built>, RunError> {
+    let bar = progress_bar("building", solvers.len());
+    let build = |&(number, solver): &(usize, &Solver)| {
+        if is_abandoned.load(Relaxed) {
+            return Err(RunError::Interrupted);
+        }
+        args.solver.builder(workspace, number).build(solver).inspect(|_| bar.inc(1))
+    };
+    Threads::new(None).map(&Vec::from_iter(solvers.iter().enumerate()), build).into_iter().collect()
 }
 
 fn prepare_tests(
@@ -177,7 +222,7 @@ fn prepare_tests(
                 Box::new(&problem.file.text(&cases)[..]),
                 (workspace, number),
                 pipeline,
-                drop,
+                &drop,
             )
         };
         return problem
@@ -190,7 +235,7 @@ fn prepare_tests(
     let prepare = |(number, source): (_, &Source)| {
         let bytes = source.bytes().map_err(|error| Diagnostic::unreadable(error).within(source))?;
         let warn = |warning: Diagnostic| console::report(&warning.within(source));
-        TestFile::prepare(problem, source.name(), bytes, (workspace, number), pipeline, warn)
+        TestFile::prepare(problem, source.name(), bytes, (workspace, number), pipeline, &warn)
             .map_err(|error| error.within(source).into())
     };
     sources.iter().enumerate().map(prepare).collect()

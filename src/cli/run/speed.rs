@@ -1,79 +1,62 @@
 //! How the accepted solvers compare in speed, as a table and as a chart.
 
-use super::marking::name_column;
+use super::table::{columns, short_names};
 use crate::characters::printable;
-use crate::contest::running::contest::{Entry, Mark, Timing};
 use crate::contest::running::test_file::TestFile;
+use crate::contest::running::timing::{Ranked, Timing};
 use crate::draw::svg::escaped;
 use crate::problems::kit::Words;
 
-/// The accepted entries by index, fastest first, each with its time over all the tests.
-fn ranking(entries: &[Entry]) -> Vec<(usize, Timing)> {
-    let accepted = entries.iter().enumerate().filter(|(_, entry)| entry.is_accepted());
-    let mut ranking =
-        Vec::from_iter(accepted.map(|(index, entry)| (index, Timing::of_all(&entry.marks))));
-    ranking.sort_by(|a, b| a.1.median.total_cmp(&b.1.median));
-    ranking
+fn names(ranking: &[Ranked<'_>]) -> Vec<String> {
+    short_names(ranking.iter().map(|ranked| &*ranked.entry.solver.name))
 }
 
-/// `start_ups` has each entry's runs on a trivial test.
-pub fn table(entries: &[Entry], start_ups: &[Mark], tests: &[TestFile], words: Words) -> String {
-    let ranking = ranking(entries);
-    let Some(&(_, fastest)) = ranking.first() else { return String::new() };
-    let (heading, names) = name_column(ranking.iter().map(|&(index, _)| &entries[index]));
+pub fn table(ranking: &[Ranked<'_>], tests: &[TestFile], words: Words) -> String {
+    let Some(fastest) = ranking.first() else { return String::new() };
+    let names = names(ranking);
     let units = tests.iter().map(|test| test.totals.units).sum::<u64>();
-    let unit = words.unit.trim_end_matches('s');
     let mut text =
-        format!("\n{heading}  {:>12}  spread  {:>14}    ratio\n", "median", format!("a {unit}"));
+        format!("\nsolver\tmedian\tspread\ta {}\tratio\n", words.unit.trim_end_matches('s'));
     let mut warnings = String::new();
-    for (place, (&(index, Timing { median, spread }), name)) in
-        ranking.iter().zip(&names).enumerate()
-    {
+    for (place, (ranked, name)) in ranking.iter().zip(&names).enumerate() {
+        let Timing { median, spread } = ranked.timing;
         let percent = 50.0 * (spread[1] - spread[0]) / median;
         let each = 1e9 * median / units as f64;
-        let milliseconds = 1e3 * median;
-        let ratio = median / fastest.median;
         text += &format!(
-            "{name}  {milliseconds:9.2} ms  {:>6}  {each:11.2} ns  {ratio:6.2}x\n",
-            format!("±{percent:.0}%")
+            "{name}\t{:.2} ms\t±{percent:.0}%\t{each:.2} ns\t{:.2}x\n",
+            1e3 * median,
+            ranked.ratio
         );
-
-        let start_up =
-            Timing::of(start_ups[index].times.iter().copied()).median * tests.len() as f64;
-        if start_up >= median / 2.0 {
-            let name = name.trim_end();
-            let share = (100.0 * start_up / median).min(100.0);
+        if let Some(share) = ranked.dominant_start_up {
             warnings += &format!(
-                "{name}: start-up dominates, at about {share:.0}% of the time. Use a larger test.\n"
+                "{name}: start-up dominates, at about {:.0}% of the time. Use a larger test.\n",
+                100.0 * share
             );
         }
-        if place > 0 && spread[0] <= ranking[place - 1].1.spread[1] {
-            let faster = names[place - 1].trim_end();
-            let name = name.trim_end();
-            warnings += &format!("{faster} and {name}: the spread hides the difference.\n");
+        if ranked.overlaps_previous {
+            warnings +=
+                &format!("{} and {name}: the spread hides the difference.\n", names[place - 1]);
         }
     }
-    if entries[ranking[0].0].marks[0].times.len() < 3 {
+    if fastest.entry.marks[0].times.len() < 3 {
         warnings += "Fewer than 3 runs say little about the spread.\n";
     }
-    text + &warnings
+    columns(&text) + &warnings
 }
 
-pub fn chart(entries: &[Entry]) -> String {
+pub fn chart(ranking: &[Ranked<'_>]) -> String {
     const LEFT: f64 = 240.0;
     const LONGEST_BAR: f64 = 400.0;
-    let ranking = ranking(entries);
-    let (_, names) = name_column(ranking.iter().map(|&(index, _)| &entries[index]));
     let scale =
-        LONGEST_BAR / ranking.iter().map(|(_, timing)| timing.spread[1]).fold(0.0, f64::max);
+        LONGEST_BAR / ranking.iter().map(|ranked| ranked.timing.spread[1]).fold(0.0, f64::max);
     let mut parts = Vec::new();
-    for (row, (&(index, Timing { median, spread }), name)) in ranking.iter().zip(names).enumerate()
-    {
+    for (row, (ranked, name)) in ranking.iter().zip(names(ranking)).enumerate() {
+        let Timing { median, spread } = ranked.timing;
         let y = 50 + 26 * row;
         let [from, to] = spread.map(|seconds| LEFT + scale * seconds);
         let [name, whole_name] =
-            [name.trim_end(), &printable(&entries[index].solver.name)].map(escaped);
-        let label = format!("{:.2} ms, {:.2}x", 1e3 * median, median / ranking[0].1.median);
+            [name.trim_end(), &printable(&ranked.entry.solver.name)].map(escaped);
+        let label = format!("{:.2} ms, {:.2}x", 1e3 * median, ranked.ratio);
         parts.extend([
             format!(
                 r#"<text x="{}" y="{}" text-anchor="end">{name}<title>{whole_name}</title></text>"#,

@@ -1,187 +1,258 @@
-//! Turns a source file into a command, as a contest judge would.
+//! Turns a submission into a command, as a contest judge would.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::process::{RunError, Workspace};
+use super::language::{BuildRecipe, OwnCommands, Preparation};
+use super::process::{Invocation, RunError, Workspace};
+use super::project::{Project, ProjectKind, files_in};
+use super::solver::Solver;
+use super::template::Placeholders;
+use super::{script, source_text};
+use crate::files::source::shown;
+use crate::sys::kept_errors::KeptErrors;
+use crate::sys::permissions::has_run_bit;
 use crate::sys::supervisor::{RunEnding, RunLimits};
 
-const BUILD_LIMITS: RunLimits =
-    RunLimits { time: Duration::from_secs(120), memory_bytes: None, output_bytes: 1 << 24 };
+const BUILD_LIMITS: RunLimits = RunLimits {
+    time: Duration::from_secs(120),
+    cpu: None,
+    memory_bytes: None,
+    stack_bytes: None,
+    output_bytes: 1 << 24,
+};
 
-/// The extensions, the ways to build in the order that they are tried, and the way to start.
-const LANGUAGES: [(&[&str], &[&str], &str); 5] = [
-    (&["c"], &["gcc -O2 -o {program} {source} -lm"], "{program}"),
-    (&["cpp", "cc", "cxx", "C"], &["g++ -O2 -std=gnu++20 -o {program} {source}"], "{program}"),
-    (
-        &["rs"],
-        &[
-            "rustc -O --edition 2021 --crate-name solver -o {program} {source}",
-            "rustc -O --edition 2024 --crate-name solver -o {program} {source}",
-        ],
-        "{program}",
-    ),
-    (
-        &["java"],
-        &["javac -encoding UTF-8 -d {folder} {source}"],
-        "java -Xss64m -cp {folder} {class}",
-    ),
-    (
-        &["py"],
-        &[
-            r#"python3 -c 'import sys; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")' {source}"#,
-        ],
-        "python3 -B {source}",
-    ),
-];
-
-/// The user's own commands, each with the extension that it is for.
-#[derive(Clone, Copy)]
-pub struct Languages<'a> {
-    pub builds: &'a [(String, String)],
-    pub starts: &'a [(String, String)],
+/// How a solver is started.
+#[derive(Clone)]
+pub struct Launch {
+    pub command: Vec<OsString>,
+    /// Whether each run gets a fresh scratch folder. A user's own command keeps the caller's.
+    pub is_isolated: bool,
 }
 
-/// The command that starts a solver, or the start of the messages that say why there is none.
-pub type Built = Result<Vec<OsString>, Vec<u8>>;
+/// How to start a solver, or the messages that say why it cannot be started.
+pub type Built = Result<Launch, KeptErrors>;
 
-impl<'a> Languages<'a> {
-    /// The ways to build a file and the way to start it, if it is a source file.
-    fn recipe(self, path: &Path) -> Option<(Vec<&'a str>, &'a str)> {
-        let extension = path.extension()?.to_str().filter(|_| path.is_file())?;
-        let own = |commands: &'a [(String, String)]| {
-            commands.iter().rfind(|(key, _)| key == extension).map(|(_, command)| &**command)
-        };
-        let build = own(self.builds);
-        let start = own(self.starts);
-        let is_script =
-            is_executable(path) && fs::read(path).is_ok_and(|text| text.starts_with(b"#!"));
-        let known = LANGUAGES.iter().find(|language| language.0.contains(&extension) && !is_script);
-        known.map(|language| language.2).or(build).or(start)?;
-        // A default build, such as Python's check of the syntax, may not suit another way to start.
-        let builds = known
-            .filter(|language| start.is_none() || !language.2.contains("{source}"))
-            .map_or(&[][..], |language| language.1);
-        Some((
-            build.map_or(builds.to_vec(), |build| vec![build]),
-            start.or(known.map(|language| language.2)).unwrap_or("{program}"),
-        ))
+enum BuildError {
+    /// The submission is at fault.
+    Refused(KeptErrors),
+    Run(RunError),
+}
+
+impl From<String> for BuildError {
+    fn from(reason: String) -> Self {
+        Self::Refused(KeptErrors::of(reason.as_bytes()))
     }
+}
 
-    pub fn is_source(self, path: &Path) -> bool {
-        self.recipe(path).is_some()
+impl From<io::Error> for BuildError {
+    fn from(error: io::Error) -> Self {
+        error.to_string().into()
     }
+}
 
-    /// If `command` starts with a source file, builds that in a folder with this number.
-    pub fn build(
-        self,
-        command: &[OsString],
-        workspace: &Workspace,
-        number: usize,
-    ) -> Result<Built, RunError> {
-        let Some((builds, start)) = self.recipe(command[0].as_ref()) else {
-            return Ok(Ok(command.to_vec()));
-        };
-        let folder = workspace.path(&format!("build-{number}"));
-        fs::create_dir(&folder).map_err(RunError::TemporaryFolder)?;
-        let source = match compiler_input(command[0].as_ref(), &folder) {
-            Ok(source) => source,
-            Err(error) => return Ok(Err(error.to_string().into_bytes())),
-        };
-        let mut first_failure = None;
-        for build in builds {
-            let Some(messages) = compile(&fill_in(build, &source, &folder), workspace)? else {
-                first_failure = None;
-                break;
-            };
-            first_failure.get_or_insert(messages);
+/// Builds one solver.
+pub struct Builder<'a> {
+    pub workspace: &'a Workspace,
+    pub own_commands: OwnCommands<'a>,
+    pub memory_bytes: Option<u64>,
+    /// Where everything that the build writes goes. It does not exist yet.
+    pub folder: PathBuf,
+}
+
+impl Builder<'_> {
+    pub fn build(&self, solver: &Solver) -> Result<Built, RunError> {
+        fs::create_dir_all(self.temporary_folder()).map_err(RunError::TemporaryFolder)?;
+        match self.launch(solver) {
+            Ok(launch) => Ok(Ok(launch)),
+            Err(BuildError::Refused(messages)) => Ok(Err(messages)),
+            Err(BuildError::Run(error)) => Err(error),
         }
-        Ok(first_failure
-            .map_or_else(|| Ok([&fill_in(start, &source, &folder), &command[1..]].concat()), Err))
     }
-}
 
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-/// The compiler's messages, if it failed.
-fn compile(command: &[OsString], workspace: &Workspace) -> Result<Option<Vec<u8>>, RunError> {
-    Ok(match workspace.run(command, "/dev/null".as_ref(), BUILD_LIMITS) {
-        Ok(run) if run.report.ending == RunEnding::Exited(0) => None,
-        Ok(run) if run.report.ending == RunEnding::TimedOut => {
-            Some(format!("the build took more than {:?}", BUILD_LIMITS.time).into())
-        }
-        Ok(run) if run.report.errors.start.is_empty() => {
-            Some("the compiler failed, and gave no message".into())
-        }
-        Ok(run) => Some(run.report.errors.start),
-        Err(missing @ RunError::CannotStart { .. }) => Some(missing.to_string().into()),
-        Err(error) => return Err(error),
-    })
-}
-
-/// The path to give the compiler. Java needs a file named after its public class, which a
-/// submission seldom is, so it gets a copy.
-fn compiler_input(source: &Path, folder: &Path) -> std::io::Result<PathBuf> {
-    if source.extension() != Some("java".as_ref()) {
-        // The dot keeps a name that starts with a dash from being taken for a flag.
-        return Ok(Path::new(".").join(source));
+    fn temporary_folder(&self) -> PathBuf {
+        self.folder.join("temporary-files")
     }
-    let text = fs::read(source)?;
-    let lossy = String::from_utf8_lossy(&text);
-    let name_in = |line: &str| {
-        let mut words =
-            line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        let modifiers = Vec::from_iter(words.by_ref().take_while(|&word| word != "class"));
-        let is_public = modifiers.contains(&"public") && !modifiers.contains(&"static");
-        words.next().filter(|_| is_public).map(String::from)
-    };
-    let mut statements = lossy
-        .lines()
-        .filter(|line| !line.trim_start().starts_with(['/', '*']))
-        .flat_map(|line| line.split(';'));
-    let copy = folder.join(statements.find_map(name_in).unwrap_or("Main".into()) + ".java");
-    fs::write(&copy, &text).map(|()| copy)
-}
 
-/// Splits a template into words before it fills them in, so that no path needs quoting.
-fn fill_in(template: &str, source: &Path, folder: &Path) -> Vec<OsString> {
-    let value = |name: &str| match name {
-        "source" => Some(source.into()),
-        "folder" => Some(folder.into()),
-        "program" => Some(folder.join("solver").into_os_string()),
-        "class" => Some(main_class(folder, source.file_stem()).unwrap_or("Main".into()).into()),
-        _ => None,
-    };
-    let fill = |word: String| {
-        let mut parts = word.split('{');
-        let mut filled = OsString::from(parts.next().unwrap_or_default());
-        for part in parts {
-            match part.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
-                Some((value, rest)) => filled.extend([&*value, rest.as_ref()]),
-                None => filled.push(format!("{{{part}")),
+    fn launch(&self, solver: &Solver) -> Result<Launch, BuildError> {
+        let path = Path::new(&solver.command[0]);
+        let recipe = self.own_commands.recipe(path).filter(|_| path.is_file());
+        let is_isolated = solver.is_from_folder || recipe.is_some() || solver.is_project;
+        // A bare word is a program on the PATH, even if a file has its name.
+        let is_file = path.is_file() && (is_isolated || path.components().count() > 1);
+        let mut command = if solver.is_project {
+            self.project(path)?
+        } else if is_file {
+            self.file(&std::path::absolute(path)?, recipe)?
+        } else {
+            vec![path.into()]
+        };
+        command.extend_from_slice(&solver.command[1..]);
+        Ok(Launch { command, is_isolated })
+    }
+
+    fn file(
+        &self,
+        path: &Path,
+        recipe: Option<BuildRecipe<'_>>,
+    ) -> Result<Vec<OsString>, BuildError> {
+        match (recipe, script::interpreter(path)) {
+            (recipe, Some(mut command)) if recipe.is_none() || has_run_bit(path) => {
+                script::check_installed(&command)?;
+                let is_python = command.iter().any(|word| {
+                    ["python3", "pypy3"].iter().any(|name| word.to_string_lossy().contains(name))
+                }) || recipe
+                    .is_some_and(|recipe| recipe.language.preparation == Preparation::Python);
+                let script = if is_python {
+                    script::python_launcher(path, false, &self.folder)?
+                } else {
+                    path.into()
+                };
+                command.push(script.into());
+                Ok(command)
+            }
+            (Some(recipe), _) => self.sources(&recipe, &[path.into()], false),
+            (None, _) if has_run_bit(path) => Ok(vec![path.into()]),
+
+            (None, _) => Err(unknown_kind(path).into()),
+        }
+    }
+
+    fn project(&self, submission: &Path) -> Result<Vec<OsString>, BuildError> {
+        let project = Project::copy(submission, self.folder.join("submitted-files"))?;
+        let mut built = Vec::new();
+        if let Some(folder) = project.folder_with(&["Cargo.toml"]) {
+            self.run(
+                &["cargo", "build", "--release", "--quiet", "--target-dir", "target"]
+                    .map(OsString::from),
+                Some(folder),
+            )?;
+            built.extend(
+                fs::read_dir(folder.join("target/release"))?.flatten().map(|entry| entry.path()),
+            );
+        } else if let Some(folder) = project.folder_with(&["Makefile", "makefile", "GNUmakefile"]) {
+            // A program that was handed in already built must not pass for being up to date.
+            files_in(folder)?
+                .iter()
+                .filter(|path| script::is_machine_code(path))
+                .try_for_each(fs::remove_file)?;
+            self.run(&["make".into()], Some(folder))?;
+            built = files_in(folder)?;
+        }
+        if let Some(program) = project.built_program(built)? {
+            return Ok(vec![program.into()]);
+        }
+        match project.kind(self.own_commands)? {
+            ProjectKind::Sources(recipe, files) => self.sources(&recipe, &files, true),
+            ProjectKind::Ready(program) => self.file(&program, None),
+        }
+    }
+
+    /// `files` has the entry point first.
+    fn sources(
+        &self,
+        recipe: &BuildRecipe<'_>,
+        files: &[PathBuf],
+        has_own_folder: bool,
+    ) -> Result<Vec<OsString>, BuildError> {
+        let prepare = |(number, path): (usize, &PathBuf)| self.compiler_input(recipe, path, number);
+        let mut sources = files.iter().enumerate().map(prepare).collect::<io::Result<Vec<_>>>()?;
+        let fill_in = |template: &str, sources: &[PathBuf]| {
+            Placeholders { sources, folder: &self.folder, memory_bytes: self.memory_bytes }
+                .fill_in(template)
+        };
+        // If no version builds it, the newest one's messages are the ones to show.
+        let mut first_refusal = None;
+        for build in &recipe.builds {
+            match self.run(&fill_in(build, &sources), None) {
+                Err(BuildError::Refused(messages)) => _ = first_refusal.get_or_insert(messages),
+                Err(error) => return Err(error),
+                Ok(()) => {
+                    first_refusal = None;
+                    break;
+                }
             }
         }
-        filled
-    };
-    shlex::split(template).unwrap_or_default().into_iter().map(fill).collect()
+        if let Some(messages) = first_refusal {
+            return Err(BuildError::Refused(messages));
+        }
+        if recipe.language.preparation == Preparation::Python {
+            sources = vec![script::python_launcher(&files[0], has_own_folder, &self.folder)?];
+        }
+        Ok(fill_in(recipe.start, &sources[..1]))
+    }
+
+    fn compiler_input(
+        &self,
+        recipe: &BuildRecipe<'_>,
+        path: &Path,
+        number: usize,
+    ) -> io::Result<PathBuf> {
+        let extension = recipe.language.extensions.first().unwrap_or(&"");
+        if matches!(recipe.language.preparation, Preparation::None | Preparation::Python) {
+            return Ok(path.into());
+        }
+        let text = source_text::read(path)?;
+        let copy = match recipe.language.preparation {
+            // Two packages may have classes of one name, so each copy has a folder.
+            Preparation::Java => {
+                format!("copy-{number}/{}.java", source_text::public_class(&text).unwrap_or("Main"))
+            }
+            _ => format!("copies/part{number}.{extension}"),
+        };
+        let copy = self.folder.join(copy);
+        fs::create_dir_all(copy.parent().unwrap_or(&self.folder))?;
+        fs::write(&copy, text).map(|()| copy)
+    }
+
+    /// Runs one step of a build, in `folder` or else in the caller's.
+    fn run(&self, command: &[OsString], folder: Option<&Path>) -> Result<(), BuildError> {
+        let temporary_folder = self.temporary_folder();
+        let go_cache = self.workspace.path("go-cache");
+        let environment = [
+            ("TMPDIR", temporary_folder.as_os_str()),
+            ("GOCACHE", go_cache.as_os_str()),
+            ("ONLINE_JUDGE", OsStr::new("1")),
+            ("CPPFLAGS", OsStr::new("-DONLINE_JUDGE")),
+        ];
+        let input = Path::new("/dev/null");
+        let invocation = Invocation {
+            command,
+            folder,
+            environment: &environment,
+            input,
+            output_file: None,
+            limits: BUILD_LIMITS,
+        };
+        let mut run = match self.workspace.run(&invocation) {
+            Ok(run) => run,
+            Err(missing @ RunError::CannotStart { .. }) => return Err(missing.to_string().into()),
+            Err(error) => return Err(BuildError::Run(error)),
+        };
+        match run.report.ending {
+            RunEnding::Exited(0) => Ok(()),
+            RunEnding::TimedOut => {
+                Err(format!("the build took more than {:?}", BUILD_LIMITS.time).into())
+            }
+            _ if !run.report.errors.start.is_empty() => Err(BuildError::Refused(run.report.errors)),
+            _ => {
+                let mut printed = b"the compiler failed\n".to_vec();
+                run.output.read_to_end(&mut printed)?;
+                Err(BuildError::Refused(KeptErrors::of(&printed)))
+            }
+        }
+    }
 }
 
-/// The compiled class that has a `main`, with its package. `preferred` wins if there are several.
-fn main_class(folder: &Path, preferred: Option<&OsStr>) -> Option<String> {
-    let mut paths = Vec::from_iter(fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()));
-    paths.sort_by_key(|path| (path.file_stem() != preferred, path.clone()));
-    paths.iter().find_map(|path| {
-        let name = path.file_stem()?.to_str()?;
-        if path.is_dir() {
-            return Some(format!("{name}.{}", main_class(path, preferred)?));
-        }
-        // A class file holds each name after its length.
-        let class = fs::read(path).ok().filter(|_| path.extension() == Some("class".as_ref()))?;
-        memchr::memmem::find(&class, b"\0\x04main").map(|_| name.to_owned())
-    })
+fn unknown_kind(path: &Path) -> String {
+    match path.extension() {
+        Some(extension) => format!(
+            "the extension `.{}` is not a known language's; --build and --start add one",
+            shown(extension.as_ref())
+        ),
+        None => "it has no extension that names its language, no `#!` line and no run bit".into(),
+    }
 }

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::build::Built;
+use super::evidence::Evidence;
 use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
 use super::solver::Solver;
@@ -14,6 +15,7 @@ use crate::pipeline::Pipeline;
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::Words;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
+use crate::sys::kept_errors::KeptErrors;
 
 /// How one solver did on one test.
 #[derive(Clone, Default)]
@@ -21,8 +23,15 @@ pub struct Mark {
     pub failure: Option<SolverFailure>,
     /// One for each run that counts. There is none if its turn never came.
     pub times: Vec<Duration>,
+    pub cpu_times: Vec<Duration>,
     pub peak_bytes: u64,
     answers: Vec<bool>,
+}
+
+impl Mark {
+    pub fn is_passed(&self) -> bool {
+        self.failure.is_none() && !self.times.is_empty()
+    }
 }
 
 pub struct Entry {
@@ -30,13 +39,21 @@ pub struct Entry {
     pub built: Built,
     /// One for each test.
     pub marks: Vec<Mark>,
+    /// In a benchmark, its runs on a trivial test.
+    pub start_up: Mark,
     /// The names of the known mistakes that fit.
     pub suspects: Vec<String>,
 }
 
 impl Entry {
     pub fn new(solver: Solver, built: Built, tests: usize) -> Self {
-        Self { solver, built, marks: vec![Mark::default(); tests], suspects: Vec::new() }
+        Self {
+            solver,
+            built,
+            marks: vec![Mark::default(); tests],
+            start_up: Mark::default(),
+            suspects: Vec::new(),
+        }
     }
 
     /// The first test that it failed, and how.
@@ -45,8 +62,7 @@ impl Entry {
     }
 
     pub fn is_accepted(&self) -> bool {
-        self.built.is_ok()
-            && self.marks.iter().all(|mark| mark.failure.is_none() && !mark.times.is_empty())
+        self.built.is_ok() && self.marks.iter().all(Mark::is_passed)
     }
 
     pub fn find_suspects(
@@ -57,20 +73,20 @@ impl Entry {
     ) {
         let Some((failed, &SolverFailure { kind, .. })) = self.first_failure() else { return };
         let mut suspects = (problem.mistakes)(NEWEST_CATALOGUE);
-        let cases = tests[failed].first_cases(problem, pipeline);
-        // A wrong answer past those that were kept says nothing about the mistakes.
-        let is_seen =
-            cases.iter().zip(&self.marks[failed].answers).any(|((_, right), given)| right != given);
-        suspects.retain_mut(|mistake| {
-            (is_seen || kind != FailureKind::WrongAnswer) && kind.is_explained_by(mistake, &cases)
-        });
+        let catalogue_size = suspects.len();
+        let failed_cases = tests[failed].first_cases(problem, pipeline);
+        suspects.retain_mut(|mistake| kind.is_explained_by(mistake, &failed_cases));
+        let mut evidence = Evidence::default();
         for (test, mark) in tests.iter().zip(&self.marks) {
             if !suspects.is_empty() {
                 let cases = test.first_cases(problem, pipeline);
                 suspects.retain_mut(|mistake| mistake.fits(&cases, &mark.answers));
+                evidence.add(&cases, &mark.answers);
             }
         }
-        self.suspects = suspects.into_iter().map(|mistake| mistake.name).collect();
+        if kind != FailureKind::WrongAnswer || evidence.beats_chance(catalogue_size) {
+            self.suspects = suspects.into_iter().map(|mistake| mistake.name).collect();
+        }
     }
 }
 
@@ -82,6 +98,8 @@ pub struct Contest<'a> {
     /// How many timed runs follow one to warm up. Without it there is a single run.
     pub repeat: Option<usize>,
     pub jobs: usize,
+    /// Whether a solver gets no more tests after failing one.
+    pub fail_fast: bool,
 }
 
 impl Contest<'_> {
@@ -107,13 +125,21 @@ impl Contest<'_> {
             }
             Ok(())
         };
-        std::thread::scope(|scope| {
+        let outcome = std::thread::scope(|scope| {
             let others = Vec::from_iter((1..self.jobs).map(|_| scope.spawn(take_turns)));
             let join = |other: std::thread::ScopedJoinHandle<'_, _>| {
                 other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };
             others.into_iter().map(join).fold(take_turns(), Result::and)
-        })
+        });
+        // Later tests may have been under way when a solver failed. The marks must not depend on that.
+        for entry in entries.iter().filter(|_| self.fail_fast) {
+            let mut entry = lock(entry);
+            if let Some((failed, _)) = entry.first_failure() {
+                entry.marks[failed + 1..].fill(Mark::default());
+            }
+        }
+        outcome
     }
 
     fn take_turn(
@@ -122,67 +148,35 @@ impl Contest<'_> {
         index: usize,
         is_warm_up: bool,
     ) -> Result<(), RunError> {
-        let command = match &**lock(entry) {
-            Entry { built: Ok(command), marks, .. } if marks[index].failure.is_none() => {
-                command.clone()
+        let launch = {
+            let Entry { built, marks, .. } = &**lock(entry);
+            let deciding = if self.fail_fast { &marks[..=index] } else { &marks[index..=index] };
+            match built {
+                Ok(launch) if deciding.iter().all(|mark| mark.failure.is_none()) => launch.clone(),
+                _ => return Ok(()),
             }
-            _ => return Ok(()),
         };
         let test = &self.tests[index];
         let file = (&*test.input, test.totals.cases);
-        let verdicts = test.verdicts().map_err(RunError::TemporaryFolder)?;
-        match self.conditions.try_solver(self.workspace, &command, self.words, file, verdicts) {
+        let mut verdicts = test.verdicts().map_err(RunError::TemporaryFolder)?;
+        match self.conditions.try_solver(self.workspace, &launch, self.words, file, &mut verdicts) {
             Ok(trial) => {
                 let mark = &mut lock(entry).marks[index];
-                mark.times
-                    .extend((!is_warm_up || trial.failure.is_some()).then_some(trial.duration));
+                if !is_warm_up || trial.failure.is_some() {
+                    mark.times.push(trial.duration);
+                    mark.cpu_times.push(trial.cpu);
+                }
                 mark.peak_bytes = mark.peak_bytes.max(trial.peak_bytes);
                 if mark.failure.is_none() {
-                    (mark.failure, mark.answers) = (trial.failure, trial.answers);
+                    mark.failure = trial.failure;
+                    mark.answers = trial.answers;
                 }
             }
             Err(missing @ RunError::CannotStart { .. }) => {
-                lock(entry).built = Err(missing.to_string().into())
+                lock(entry).built = Err(KeptErrors::of(missing.to_string().as_bytes()))
             }
             Err(error) => return Err(error),
         }
         Ok(())
-    }
-}
-
-/// The times of some runs, in seconds.
-#[derive(Clone, Copy, Default)]
-pub struct Timing {
-    pub median: f64,
-    /// The lower and the upper quartile, which one disturbed run does not move.
-    pub spread: [f64; 2],
-}
-
-impl Timing {
-    pub fn of(times: impl IntoIterator<Item = Duration>) -> Self {
-        let mut times = Vec::from_iter(times.into_iter().map(|time| time.as_secs_f64()));
-        times.sort_by(f64::total_cmp);
-        let Some(last) = times.len().checked_sub(1) else { return Self::default() };
-        Self {
-            median: times[last / 2].midpoint(times[last.div_ceil(2)]),
-            spread: [times[last / 4], times[last - last / 4]],
-        }
-    }
-
-    /// Over all the tests together, for the rounds that were completed.
-    pub fn of_all(marks: &[Mark]) -> Self {
-        let rounds = marks.iter().map(|mark| mark.times.len()).min().unwrap_or(0);
-        Self::of((0..rounds).map(|round| marks.iter().map(|mark| mark.times[round]).sum()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn one_slow_run_moves_neither_the_median_nor_the_spread() {
-        let Timing { median, spread } = Timing::of([4, 90, 2, 1, 5, 3].map(Duration::from_secs));
-        assert_eq!((median, spread), (3.5, [2.0, 5.0]));
     }
 }

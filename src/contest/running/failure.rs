@@ -7,6 +7,7 @@ use crate::contest::checking::answers::{AnswerChecker, Flaw, Strictness};
 use crate::problems::kit::Answered;
 use crate::problems::kit::Words;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
+use crate::sys::kept_errors::KeptErrors;
 use crate::sys::supervisor::RunEnding;
 use crate::verdict::Verdict;
 
@@ -52,8 +53,9 @@ pub struct SolverFailure {
     pub details: String,
     /// The first case that has no right answer, from 1.
     pub case: Option<u64>,
-    /// The end of the solver's standard error.
-    pub errors: Vec<u8>,
+    pub errors: KeptErrors,
+    /// An option that might be all that the solver needs.
+    pub advice: Option<String>,
 }
 
 impl SolverFailure {
@@ -66,29 +68,13 @@ impl SolverFailure {
         cases: u64,
     ) -> Option<Self> {
         use FailureKind::*;
-        let FinishedRun { report, limits, output } = run;
+        let FinishedRun { report, output, .. } = run;
         let mut checker = AnswerChecker::of_output(words, strictness, output);
         checker.mark(verdicts);
         let flaw = checker.finish().into_iter().next();
         let case = flaw.as_ref().and_then(Flaw::case);
-        let (kind, details) = match (report.ending, flaw) {
-            (RunEnding::TimedOut | RunEnding::Interrupted, _) => {
-                (Timeout, format!("it was still running after {:?}", limits.time))
-            }
-            (RunEnding::Flooded, _) => {
-                (OutputFlood, format!("it printed more than {} bytes", limits.output_bytes))
-            }
-            (RunEnding::OutOfMemory, _) => (
-                MemoryLimit,
-                format!("it used more than {} MiB", limits.memory_bytes.unwrap_or(0) >> 20),
-            ),
-            (RunEnding::Killed { signal }, _) => {
-                let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
-                (Crash, format!("it was killed by signal {signal} ({name})"))
-            }
-            (RunEnding::Exited(status), _) if status != 0 => {
-                (Crash, format!("it exited with status {status}"))
-            }
+        let (kind, details) = match (Self::of_ending(run), flaw) {
+            (Some(failure), _) => return Some(Self { case, ..failure }),
             (_, None) => return None,
             (_, Some(Flaw::TooFew { given: 0 })) if !report.has_read => {
                 (NoOutput, "it exited without reading its input, and printed nothing".into())
@@ -97,11 +83,37 @@ impl SolverFailure {
             (_, Some(flaw)) => {
                 let kind =
                     if let Flaw::Wrong { .. } = flaw { WrongAnswer } else { MalformedOutput };
-                let unread = "; it seems to have exited without reading its input";
-                let details = flaw.describe(words, cases);
-                (kind, if report.has_read { details } else { details + unread })
+                (kind, flaw.describe(words, cases))
             }
         };
-        Some(Self { kind, details, case, errors: report.errors.end.clone() })
+        Some(Self { kind, details, case, errors: report.errors.clone(), advice: None })
+    }
+
+    /// How a run failed, if it did so whatever it printed.
+    pub fn of_ending(FinishedRun { report, limits, .. }: &FinishedRun) -> Option<Self> {
+        use FailureKind::*;
+        let (kind, details) = match report.ending {
+            RunEnding::Exited(0) => return None,
+            RunEnding::Exited(status) => (Crash, format!("it exited with status {status}")),
+            RunEnding::Killed { signal } => {
+                let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
+                (Crash, format!("it was killed by signal {signal} ({name})"))
+            }
+            RunEnding::TimedOut | RunEnding::Interrupted => {
+                (Timeout, format!("it was still running after {:?}", limits.time))
+            }
+            RunEnding::OutOfCpuTime => (
+                Timeout,
+                format!("it used more than {:?} of CPU time", limits.cpu.unwrap_or_default()),
+            ),
+            RunEnding::Flooded => {
+                (OutputFlood, format!("it printed more than {} bytes", limits.output_bytes))
+            }
+            RunEnding::OutOfMemory => (
+                MemoryLimit,
+                format!("it used more than {} MiB", limits.memory_bytes.unwrap_or(0) >> 20),
+            ),
+        };
+        Some(Self { kind, details, case: None, errors: report.errors.clone(), advice: None })
     }
 }

@@ -2,9 +2,17 @@
 
 pub mod build;
 pub mod contest;
+mod evidence;
 pub mod failure;
+pub mod language;
 pub mod process;
+mod project;
+mod script;
 pub mod solver;
+mod source_text;
+pub mod standing;
 pub mod stress;
+mod template;
 pub mod test_file;
+pub mod timing;
 pub mod trial;

@@ -1,6 +1,6 @@
 //! Runs a command on one input, through a [supervisor](crate::sys::supervisor) of its own.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::net::Shutdown;
@@ -38,17 +38,41 @@ pub struct FinishedRun {
     pub output: File,
 }
 
+/// A command, and how it is to be run.
+pub struct Invocation<'a> {
+    /// It has at least one word.
+    pub command: &'a [OsString],
+    /// Without one, it runs in the caller's folder.
+    pub folder: Option<&'a Path>,
+    pub environment: &'a [(&'a str, &'a OsStr)],
+    pub input: &'a Path,
+    /// A file that the limit on output applies to as well.
+    pub output_file: Option<&'a Path>,
+    pub limits: RunLimits,
+}
+
 /// A temporary folder for builds and inputs. Signals are put off until it has been removed.
 pub struct Workspace {
     folder: TempDir,
+    supervisor: PathBuf,
     signals: Deferral,
 }
 
 impl Workspace {
     pub fn new() -> Result<Self, RunError> {
         let signals = Deferral::start();
-        let folder = tempfile::Builder::new().prefix("twixt-").tempdir();
-        Ok(Self { folder: folder.map_err(RunError::TemporaryFolder)?, signals })
+        // Solvers run in other folders, so every path that they are given must be absolute.
+        let parent = std::path::absolute(std::env::temp_dir());
+        let folder =
+            parent.and_then(|parent| tempfile::Builder::new().prefix("twixt-").tempdir_in(parent));
+        let folder = folder.map_err(RunError::TemporaryFolder)?;
+        let supervisor = supervisor::own_program(folder.path()).map_err(RunError::Supervisor)?;
+        Ok(Self { folder, supervisor, signals })
+    }
+
+    /// An empty folder, which is removed when it is dropped.
+    pub fn scratch_folder(&self) -> Result<TempDir, RunError> {
+        TempDir::with_prefix_in("run-", &self.folder).map_err(RunError::TemporaryFolder)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -65,42 +89,37 @@ impl Workspace {
         self.signals.finish()
     }
 
-    /// Standard input and output are files. Unlike pipes they can neither fill nor break, and
-    /// nothing has to run beside the solver to serve them.
-    pub fn run(
-        &self,
-        command: &[OsString],
-        input: &Path,
-        limits: RunLimits,
-    ) -> Result<FinishedRun, RunError> {
+    pub fn run(&self, invocation: &Invocation<'_>) -> Result<FinishedRun, RunError> {
         if self.is_interrupted() {
             return Err(RunError::Interrupted);
         }
         let mut output = tempfile::tempfile_in(&self.folder).map_err(RunError::TemporaryFolder)?;
-        let reply =
-            self.supervise(command, input, limits, &output).map_err(RunError::Supervisor)?;
-        let program = shown(command[0].as_ref());
+        let reply = self.supervise(invocation, &output).map_err(RunError::Supervisor)?;
+        let program = shown(invocation.command[0].as_ref());
         let report = reply.map_err(|cause| RunError::CannotStart { program, cause })?;
         if report.ending == RunEnding::Interrupted {
             return Err(RunError::Interrupted);
         }
         output.rewind().map_err(RunError::TemporaryFolder)?;
-        Ok(FinishedRun { report, limits, output })
+        Ok(FinishedRun { report, limits: invocation.limits, output })
     }
 
     fn supervise(
         &self,
-        command: &[OsString],
-        input: &Path,
-        limits: RunLimits,
+        invocation: &Invocation<'_>,
         output: &File,
     ) -> io::Result<Result<RunReport, String>> {
         let (mut socket, other_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(Duration::from_millis(20)))?;
-        let mut supervisor = Command::new(std::env::current_exe()?)
-            .args([supervisor::MODE, &serde_json::to_string(&limits)?])
-            .arg(input)
-            .args(command)
+        let mut supervisor = Command::new(&self.supervisor);
+        if let Some(folder) = invocation.folder {
+            supervisor.current_dir(folder).env("PWD", folder);
+        }
+        let mut supervisor = supervisor
+            .envs(invocation.environment.iter().copied())
+            .args([supervisor::MODE, &serde_json::to_string(&invocation.limits)?])
+            .args([invocation.input, invocation.output_file.unwrap_or("".as_ref())])
+            .args(invocation.command)
             .stdin(OwnedFd::from(other_end))
             .stdout(output.try_clone()?)
             .stderr(Stdio::null())

@@ -1,11 +1,14 @@
 //! Runs a solver on files until it fails, and shrinks the failure.
 
-use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
+use super::build::Launch;
+use super::evidence::Evidence;
 use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
 use super::trial::{Conditions, Trial};
+use crate::problems::kit::AnyCase;
+use crate::problems::kit::mistake::NEWEST_CATALOGUE;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
 use crate::problems::kit::shrink::shrink;
 use crate::problems::kit::{Answered, ProblemTools};
@@ -16,10 +19,12 @@ const STAND_INS: usize = 3;
 pub struct Stress<'a> {
     pub problem: &'a ProblemTools,
     pub workspace: &'a Workspace,
-    pub command: &'a [OsString],
-    pub conditions: Conditions,
+    launch: Launch,
+    conditions: Conditions,
     /// The known mistakes that fit every answer so far.
-    pub suspects: Vec<Mistake>,
+    suspects: Vec<Mistake>,
+    catalogue_size: usize,
+    evidence: Evidence,
 }
 
 /// The smallest file found on which a solver fails in some way.
@@ -28,36 +33,58 @@ pub struct Shrunk {
     pub failure: SolverFailure,
     /// Whether shrinking ran out of time, or was interrupted, with attempts still to make.
     pub is_cut_short: bool,
+    /// The known mistakes that would account for the failure.
+    pub suspects: Vec<Mistake>,
 }
 
-impl Stress<'_> {
+impl<'a> Stress<'a> {
+    pub fn new(
+        problem: &'a ProblemTools,
+        workspace: &'a Workspace,
+        launch: Launch,
+        conditions: Conditions,
+    ) -> Self {
+        let suspects = (problem.mistakes)(NEWEST_CATALOGUE);
+        Self {
+            problem,
+            workspace,
+            launch,
+            conditions,
+            catalogue_size: suspects.len(),
+            suspects,
+            evidence: Evidence::default(),
+        }
+    }
+
     pub fn try_file(&mut self, file: &[Answered]) -> Result<Trial, RunError> {
         let input = self.workspace.path("input");
         std::fs::write(&input, self.problem.file.text(file)).map_err(RunError::TemporaryFolder)?;
         let test = (&*input, file.len() as u64);
-        let verdicts = file.iter().map(|&(_, answer)| answer.into());
+        let mut verdicts = file.iter().map(|&(_, answer)| answer.into());
         let trial = self.conditions.try_solver(
             self.workspace,
-            self.command,
+            &self.launch,
             self.problem.words,
             test,
-            verdicts,
+            &mut verdicts,
         )?;
         self.suspects.retain_mut(|mistake| mistake.fits(file, &trial.answers));
         Ok(trial)
     }
 
-    /// It starts no new attempt after `time`.
+    /// It starts no new attempt after `time`, and tries only cases for which `is_allowed` holds.
     pub fn shrink(
-        &mut self,
+        mut self,
         mut file: Vec<Answered>,
         failure: SolverFailure,
         time: Duration,
+        is_allowed: &dyn Fn(&AnyCase) -> bool,
     ) -> Shrunk {
         let (start, kind) = (Instant::now(), failure.kind);
         let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
         let problem = self.problem;
         let max_cases = problem.file.max_cases;
+        let is_file_allowed = |file: &[Answered]| file.iter().all(|(case, _)| is_allowed(case));
         let is_in_time = || (start.elapsed() < time).then_some(());
 
         // A known mistake that fits answers in microseconds, where a solver may take a second to
@@ -68,7 +95,7 @@ impl Stress<'_> {
             .take(if kind == FailureKind::WrongAnswer { STAND_INS } else { 0 })
             .map(|mistake| {
                 shrink(file.clone(), suspect, max_cases, &mut |file| {
-                    is_in_time().map(|()| mistake.is_exposed_by(file))
+                    is_in_time().map(|()| is_file_allowed(file) && mistake.is_exposed_by(file))
                 })
             })
             .collect();
@@ -76,6 +103,9 @@ impl Stress<'_> {
         let mut failed = vec![(file.clone(), failure)];
         let mut is_cut_short = false;
         let mut fails = |file: &[Answered]| {
+            if !is_file_allowed(file) {
+                return Some(false);
+            }
             let trial = is_in_time().and_then(|()| self.try_file(file).ok());
             is_cut_short |= trial.is_none();
             let same = trial?.failure.filter(|failure| failure.kind == kind);
@@ -91,6 +121,9 @@ impl Stress<'_> {
             .rfind(|(file, _)| problem.file.text(file) == problem.file.text(&smallest))
             .expect("it failed");
         self.suspects.retain_mut(|mistake| kind.is_explained_by(mistake, &file));
-        Shrunk { file, failure, is_cut_short }
+        if kind == FailureKind::WrongAnswer && !self.evidence.beats_chance(self.catalogue_size) {
+            self.suspects.clear();
+        }
+        Shrunk { file, failure, is_cut_short, suspects: self.suspects }
     }
 }

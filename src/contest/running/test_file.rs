@@ -39,7 +39,7 @@ impl TestFile {
         mut bytes: Stream<'_>,
         (workspace, number): (&Workspace, usize),
         pipeline: &Pipeline<'_>,
-        warn: impl Fn(Diagnostic) + Sync,
+        warn: &(dyn Fn(Diagnostic) + Sync),
     ) -> Fallible<Self> {
         let [input, answers, body] =
             ["in", "answers", "body"].map(|kind| workspace.path(&format!("{number}.{kind}")));

@@ -1,0 +1,103 @@
+//! The marks for other programs: JSON lines, and CSV for a grade book.
+
+use serde::Serialize;
+
+use crate::characters::printable;
+use crate::cli::console::json_line;
+use crate::cli::solver_messages::build_messages;
+use crate::contest::running::contest::{Entry, Mark};
+use crate::contest::running::standing::Standing;
+use crate::contest::running::test_file::TestFile;
+use crate::contest::running::timing::Timing;
+
+#[derive(Serialize)]
+struct MarkRow<'a> {
+    solver: &'a str,
+    test: &'a str,
+    verdict: String,
+    seconds: f64,
+    cpu_seconds: f64,
+    peak_bytes: u64,
+    runs: usize,
+    quartiles: [f64; 2],
+    units: u64,
+    beyond_limits: bool,
+    dataset: Option<u64>,
+    details: Option<String>,
+    mistakes: &'a [String],
+}
+
+/// A run whose turn never came has no row.
+pub fn json_lines(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for Entry { solver, built, marks, suspects, .. } in entries {
+        for (test, Mark { failure, times, cpu_times, peak_bytes, .. }) in tests.iter().zip(marks) {
+            let (verdict, details) = match (built, failure) {
+                (_, Some(failure)) => (failure.kind.to_string(), Some(failure.details.clone())),
+                _ if !times.is_empty() => ("accepted".into(), None),
+                (Err(messages), _) => {
+                    ("build failed".into(), Some(build_messages(messages).trim().into()))
+                }
+                _ => continue,
+            };
+            let Timing { median, spread } = Timing::of(times.iter().copied());
+            let row = MarkRow {
+                solver: &solver.name,
+                test: &test.name,
+                verdict,
+                seconds: median,
+                cpu_seconds: Timing::of(cpu_times.iter().copied()).median,
+                peak_bytes: *peak_bytes,
+                runs: times.len(),
+                quartiles: spread,
+                units: test.totals.units,
+                beyond_limits: !test.is_within_contest,
+                dataset: failure.as_ref().and_then(|failure| failure.case),
+                details,
+                mistakes: if failure.is_some() { suspects } else { &[] },
+            };
+            json_line(&mut text, &row);
+        }
+    }
+    text
+}
+
+/// A spreadsheet takes a cell that starts with a sign for a formula, unless a quote comes first.
+fn as_text(name: &str) -> String {
+    let name = printable(name);
+    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{name}") } else { name }
+}
+
+/// A header, and a row for each solver. Every text is quoted, so that a spreadsheet which splits
+/// at semicolons finds no cell inside a name.
+pub fn csv(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
+    const COLUMNS: [&str; 8] = [
+        "solver",
+        "verdict",
+        "passed",
+        "tests",
+        "failed_test",
+        "seconds",
+        "cpu_seconds",
+        "peak_bytes",
+    ];
+    let header = Vec::from(COLUMNS.join(",") + "\n");
+    let mut writer =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(header);
+    for entry in entries {
+        let standing = Standing::of(entry);
+        let row = [
+            as_text(&entry.solver.name),
+            standing.verdict.to_string(),
+            standing.passed.to_string(),
+            tests.len().to_string(),
+            standing.failed_test.map(|test| as_text(&tests[test].name)).unwrap_or_default(),
+            format!("{:.3}", standing.worst_time.as_secs_f64()),
+            format!("{:.3}", standing.worst_cpu.as_secs_f64()),
+            standing.peak_bytes.to_string(),
+        ];
+        writer.write_record(row).expect("memory takes any write");
+    }
+    writer.into_inner().expect("memory takes any write")
+}

@@ -1,0 +1,87 @@
+//! What the marks come to, for each solver and for each test.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::contest::{Entry, Mark};
+use super::failure::FailureKind;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SolverVerdict {
+    Accepted,
+    BuildFailed,
+    Failed(FailureKind),
+    /// The run was interrupted before it had all its tests.
+    Unfinished,
+}
+
+impl fmt::Display for SolverVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted => f.pad("accepted"),
+            Self::BuildFailed => f.pad("build failed"),
+            Self::Failed(kind) => kind.fmt(f),
+            Self::Unfinished => f.pad("unfinished"),
+        }
+    }
+}
+
+/// How one solver did over all the tests.
+pub struct Standing {
+    pub verdict: SolverVerdict,
+    pub passed: usize,
+    /// The index of the first test that it failed.
+    pub failed_test: Option<usize>,
+    /// The first case of that test without a right answer, from 1.
+    pub failed_case: Option<u64>,
+    pub worst_time: Duration,
+    pub worst_cpu: Duration,
+    pub peak_bytes: u64,
+}
+
+impl Standing {
+    pub fn of(entry: &Entry) -> Self {
+        let failure = entry.first_failure();
+        let verdict = match failure {
+            _ if entry.built.is_err() => SolverVerdict::BuildFailed,
+            Some((_, failure)) => SolverVerdict::Failed(failure.kind),
+            None if entry.is_accepted() => SolverVerdict::Accepted,
+            None => SolverVerdict::Unfinished,
+        };
+        let marks = entry.marks.iter();
+        let worst = |times: fn(&Mark) -> &Vec<Duration>| {
+            marks.clone().flat_map(times).max().copied().unwrap_or_default()
+        };
+        Self {
+            verdict,
+            passed: marks.clone().filter(|mark| mark.is_passed()).count(),
+            failed_test: failure.map(|(test, _)| test),
+            failed_case: failure.and_then(|(_, failure)| failure.case),
+            worst_time: worst(|mark| &mark.times),
+            worst_cpu: worst(|mark| &mark.cpu_times),
+            peak_bytes: marks.clone().map(|mark| mark.peak_bytes).max().unwrap_or(0),
+        }
+    }
+}
+
+/// What one test did to the solvers.
+#[derive(Clone, Default)]
+pub struct TestEffect<'a> {
+    /// How many failed on it first.
+    pub first_failures: usize,
+    /// The names of those that passed every other test.
+    pub caught_alone: Vec<&'a str>,
+}
+
+pub fn test_effects(entries: &[Entry], tests: usize) -> Vec<TestEffect<'_>> {
+    let mut effects = vec![TestEffect::default(); tests];
+    for entry in entries {
+        let standing = Standing::of(entry);
+        let Some(test) = standing.failed_test else { continue };
+        effects[test].first_failures += 1;
+        if standing.passed + 1 == tests {
+            effects[test].caught_alone.push(&entry.solver.name);
+        }
+    }
+    effects
+}
