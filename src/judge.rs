@@ -3,8 +3,9 @@
 use std::fmt;
 use std::io::Read;
 use std::num::NonZero;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
@@ -178,12 +179,34 @@ impl Judge {
         start: &Board,
         lists: &[L],
     ) -> Vec<Result<Outcome, IllegalGame>> {
+        self.outcomes_until(start, lists, &AtomicBool::new(false)).expect("nothing cancels it")
+    }
+
+    /// As [`outcomes`](Self::outcomes), but gives up with `None` soon after another thread sets
+    /// `cancel`.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let cancel = std::sync::atomic::AtomicBool::new(true);
+    /// let start = Board::new(5, 5, OwnLinks::Block)?;
+    /// assert_eq!(Judge::new().outcomes_until(&start, &[[Hole::new(0, 2)]], &cancel), None);
+    /// # Ok::<(), BoardSizeError>(())
+    /// ```
+    pub fn outcomes_until<L: AsRef<[Hole]> + Sync>(
+        &self,
+        start: &Board,
+        lists: &[L],
+        cancel: &AtomicBool,
+    ) -> Option<Vec<Result<Outcome, IllegalGame>>> {
         if start.outcome() != Outcome::Open {
-            return vec![Ok(start.outcome()); lists.len()];
+            return Some(vec![Ok(start.outcome()); lists.len()]);
         }
-        let start = Opening::new(start.clone());
+        let opening = Opening::new(start.clone());
         let tasks = Vec::from_iter(lists.chunks(LISTS_PER_TASK));
-        self.map_tasks(&tasks, |runner, lists| start.outcomes(runner, lists)).concat()
+        Some(
+            self.map_tasks_until(&tasks, cancel, |runner, lists| opening.outcomes(runner, lists))?
+                .concat(),
+        )
     }
 
     /// Plays `count` games from `start` to their end, each move being any legal hole with the same
@@ -199,24 +222,59 @@ impl Judge {
     /// # Ok::<(), twixt_judge::BoardSizeError>(())
     /// ```
     pub fn playouts(&self, start: &Board, count: u64, seed: u64) -> Tally {
+        self.playouts_until(start, count, seed, &AtomicBool::new(false))
+            .expect("nothing cancels it")
+    }
+
+    /// As [`playouts`](Self::playouts), but gives up with `None` soon after another thread sets
+    /// `cancel`.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// let start = Board::new(24, 24, OwnLinks::Block)?;
+    /// let cancel = AtomicBool::new(false);
+    /// std::thread::scope(|scope| {
+    ///     let search = scope.spawn(|| Judge::new().playouts_until(&start, u64::MAX, 7, &cancel));
+    ///     cancel.store(true, Ordering::Relaxed);
+    ///     assert_eq!(search.join().unwrap(), None);
+    /// });
+    /// # Ok::<(), BoardSizeError>(())
+    /// ```
+    pub fn playouts_until(
+        &self,
+        start: &Board,
+        count: u64,
+        seed: u64,
+        cancel: &AtomicBool,
+    ) -> Option<Tally> {
         if start.outcome() != Outcome::Open {
-            return Tally::default().add(start.winner(), count);
+            return Some(Tally::default().add(start.winner(), count));
         }
-        let start = Playouts::new(Opening::new(start.clone()));
+        let playouts = Playouts::new(Opening::new(start.clone()));
         let mut total = Tally::default();
         for round in (0..count).step_by(PLAYOUTS_PER_ROUND as usize) {
-            let end = count.min(round.saturating_add(PLAYOUTS_PER_ROUND));
-            let tasks = Vec::from_iter((round..end).step_by(LISTS_PER_TASK));
-            let winners = self.map_tasks(&tasks, |runner, &first| {
-                Vec::from_iter(start.winners(
-                    runner,
-                    seed,
-                    first..end.min(first + LISTS_PER_TASK as u64),
-                ))
-            });
+            let tasks =
+                split_into_tasks(round..count.min(round.saturating_add(PLAYOUTS_PER_ROUND)));
+            let winners = self.map_tasks_until(&tasks, cancel, |runner, indices| {
+                Vec::from_iter(playouts.winners(runner, seed, indices.clone()))
+            })?;
             total = winners.into_iter().flatten().fold(total, |total, winner| total.add(winner, 1));
         }
-        total
+        Some(total)
+    }
+
+    fn map_tasks_until<T: Sync, U: Send>(
+        &self,
+        tasks: &[T],
+        cancel: &AtomicBool,
+        work: impl Fn(&mut EngineRunner, &T) -> U + Sync,
+    ) -> Option<Vec<U>> {
+        let unless_cancelled = |runner: &mut _, task: &T| {
+            (!cancel.load(Ordering::Relaxed)).then(|| work(runner, task))
+        };
+        self.map_tasks(tasks, unless_cancelled).into_iter().collect()
     }
 
     fn map_tasks<T: Sync, U: Send>(
@@ -295,4 +353,9 @@ impl Judge {
         );
         fault.map_or(Ok(summary), Err)
     }
+}
+
+fn split_into_tasks(indices: Range<u64>) -> Vec<Range<u64>> {
+    let task = |first: u64| first..indices.end.min(first.saturating_add(LISTS_PER_TASK as u64));
+    indices.clone().step_by(LISTS_PER_TASK).map(task).collect()
 }

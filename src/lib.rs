@@ -66,7 +66,7 @@ pub use draw::Picture;
 pub use engine::Engine;
 pub use game::{
     BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
-    NotAContestGame, Outcome, OwnLinks, Player, SwapKind,
+    NotAContestGame, Outcome, OwnLinks, ParseHoleError, Player, SwapKind,
 };
 pub use judge::{Judge, Summary, Tally, UnknownProblem};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};

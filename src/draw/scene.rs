@@ -158,9 +158,10 @@ impl Scene {
         })
     }
 
-    /// Each peg with its owner and move number. A swapped peg is move 2.
+    /// Each peg with its owner and move number. A swapped peg is move 1, as in
+    /// [`Board::moves`], but a record gives the swap a number of its own and so makes it move 2.
     pub(super) fn pegs(&self) -> impl Iterator<Item = (Hole, Player, usize)> {
-        let first = 1 + usize::from(self.board.is_swapped());
+        let first = 1 + usize::from(self.board.is_swapped() && self.record.is_some());
         self.board
             .moves()
             .iter()

@@ -455,7 +455,8 @@ impl Board {
         self.winner
     }
 
-    /// The moves so far.
+    /// The pegs in the order that they were played. Errors, outcomes and pictures number a move by
+    /// its place in this list, from 1. A swap replaces the first entry, and so is move 1.
     ///
     /// ```
     /// # use twixt_judge::*;

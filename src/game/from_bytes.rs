@@ -1,6 +1,6 @@
 //! Legal games from a fuzzer's bytes.
 
-use super::{Board, Game, Hole, Outcome, Player};
+use super::{Board, Game, Hole, Outcome, Player, SwapKind};
 
 impl Game {
     /// A legal game from any bytes, for fuzzers.
@@ -22,21 +22,76 @@ impl Game {
         };
         let mut board = Board::smallest();
         board.restart_contest(size);
-        for &[a, b] in rest.as_chunks().0.iter().chain((rest.len() < 2).then_some(&[0, 0])) {
-            let wanted = match board.to_move() {
-                Player::Black => Hole::new(a % (size + 1), 1 + b % (size - 1)),
-                Player::White => Hole::new(1 + a % (size - 1), b % (size + 1)),
-            };
-            if board.play(wanted).is_err() {
-                let next =
-                    board.legal_moves().find(|&hole| hole > wanted).or(board.legal_moves().next());
-                next.into_iter().for_each(|hole| board.play(hole).expect("it is legal"));
+        board.play_bytes(if rest.len() < 2 { &[0, 0] } else { rest });
+        Self::new(size, board.moves().iter().copied())
+    }
+}
+
+impl Board {
+    /// A position that legal moves reach from `start`, chosen by any bytes, for fuzzers.
+    ///
+    /// Each two bytes give a move, as in [`Game::from_bytes`]. With a kind of swap, one byte comes
+    /// before them: if it is odd, White swaps where that is legal. The same arguments give the same
+    /// board in any release.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, Hole, OwnLinks, SwapKind};
+    ///
+    /// let start = Board::new(5, 7, OwnLinks::Cross)?;
+    /// let board = Board::from_bytes(&start, Some(SwapKind::Mirror), &[1, 0, 1, 3, 3]);
+    /// assert!(board.is_swapped());
+    /// assert_eq!(board.moves(), [Hole::new(2, 0), Hole::new(3, 4)]);
+    /// # Ok::<(), twixt_judge::BoardSizeError>(())
+    /// ```
+    pub fn from_bytes(start: &Self, swap: Option<SwapKind>, mut bytes: &[u8]) -> Self {
+        let mut board = start.clone();
+        if let Some(kind) = swap
+            && bytes.split_off_first().is_some_and(|byte| byte % 2 == 1)
+        {
+            if board.moves().is_empty() {
+                board.play_bytes(bytes.split_off(..2).unwrap_or_default());
             }
-            if board.outcome() != Outcome::Open {
-                break;
+            // Where the swap is illegal, the game goes on without it.
+            let _ = board.swap_as(kind);
+        }
+        board.play_bytes(bytes);
+        board
+    }
+
+    fn play_bytes(&mut self, bytes: &[u8]) {
+        let (width, height) = (self.width(), self.height());
+        for &[a, b] in bytes.as_chunks().0 {
+            if self.outcome() != Outcome::Open {
+                return;
+            }
+            let wanted = match self.to_move() {
+                Player::Black => Hole::new(a % width, 1 + b % (height - 2)),
+                Player::White => Hole::new(1 + a % (width - 2), b % height),
+            };
+            if self.play(wanted).is_err() {
+                let next =
+                    self.legal_moves().find(|&hole| hole > wanted).or(self.legal_moves().next());
+                self.play(next.expect("an open game has a move")).expect("it is legal");
             }
         }
-        Self::new(size, board.moves().iter().copied())
+    }
+}
+
+/// A legal position on any board, under either rule, and perhaps after a mirroring swap. To choose
+/// those yourself, use [`Board::from_bytes`].
+#[cfg(feature = "arbitrary")]
+impl<'a> arbitrary::Arbitrary<'a> for Board {
+    fn arbitrary(data: &mut arbitrary::Unstructured<'a>) -> arbitrary::Result<Self> {
+        Self::arbitrary_take_rest(arbitrary::Unstructured::new(data.arbitrary()?))
+    }
+
+    fn arbitrary_take_rest(mut data: arbitrary::Unstructured<'a>) -> arbitrary::Result<Self> {
+        // Most boards are small, so that links crowd.
+        let side = |byte: u8| if byte < 200 { 3 + byte % 10 } else { 9 + (byte - 200) };
+        let [width, height, rule]: [u8; 3] = data.arbitrary()?;
+        let rule = [super::OwnLinks::Block, super::OwnLinks::Cross][usize::from(rule % 2)];
+        let start = Self::new(side(width), side(height), rule).expect("the sides are 3 to 64");
+        Ok(Self::from_bytes(&start, Some(SwapKind::Mirror), data.take_rest()))
     }
 }
 

@@ -8,6 +8,20 @@ use super::{Direction, Hole};
 pub struct Link([Hole; 2]);
 
 impl Link {
+    /// The link between two holes, in either order, if they are a knight's move apart.
+    ///
+    /// ```
+    /// use twixt_judge::{Hole, Link};
+    ///
+    /// let link = Link::new(Hole::new(2, 1), Hole::new(0, 2)).unwrap();
+    /// assert_eq!(link.ends(), [Hole::new(0, 2), Hole::new(2, 1)]);
+    /// assert_eq!(Link::new(Hole::new(0, 2), Hole::new(1, 1)), None);
+    /// ```
+    pub fn new(one: Hole, other: Hole) -> Option<Self> {
+        let distances = (one.x.abs_diff(other.x), one.y.abs_diff(other.y));
+        matches!(distances, (1, 2) | (2, 1)).then(|| Self::between(one, other))
+    }
+
     pub(crate) fn between(a: Hole, b: Hole) -> Self {
         Self([a.min(b), a.max(b)])
     }

@@ -22,6 +22,7 @@ mod planned_links;
 mod player;
 mod routes;
 pub mod simplify;
+pub mod sketch;
 mod square;
 mod swap;
 #[cfg(test)]
@@ -43,5 +44,5 @@ pub use own_links::OwnLinks;
 pub use peg_set::PegSet;
 pub use planned_links::PlannedLinks;
 pub use player::Player;
-pub use square::{Square, column_name};
+pub use square::{ParseHoleError, Square, column_name};
 pub use swap::SwapKind;

@@ -1,8 +1,9 @@
 //! Holes as players name them: column letters, then a row number.
 
 use std::fmt;
+use std::str::FromStr;
 
-use super::Hole;
+use super::{Hole, MAX_SIDE};
 
 /// A column and a row, from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,5 +38,65 @@ pub fn column_name(column: u8) -> String {
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", column_name(self.column), u16::from(self.row) + 1)
+    }
+}
+
+impl Hole {
+    /// The hole's name as players write it: letters for y and then a number for x, so that Black
+    /// joins the top row to the bottom one. [`parse`](str::parse) reads it back, in either case.
+    ///
+    /// ```
+    /// use twixt_judge::Hole;
+    ///
+    /// assert_eq!(Hole::new(0, 2).name(), "C1");
+    /// assert_eq!("aa10".parse(), Ok(Hole::new(9, 26)));
+    /// ```
+    pub fn name(self) -> String {
+        Square::of(self, false).to_string()
+    }
+}
+
+/// Text that is not the name of a hole on any board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a hole's name is a column from A to BL and then a row from 1 to {MAX_SIDE}, such as C1")]
+#[non_exhaustive]
+pub struct ParseHoleError;
+
+impl FromStr for Hole {
+    type Err = ParseHoleError;
+
+    fn from_str(name: &str) -> Result<Self, ParseHoleError> {
+        let (letters, digits) =
+            name.split_at(name.find(|next: char| next.is_ascii_digit()).ok_or(ParseHoleError)?);
+        let number = |letter: &u8| letter.is_ascii_alphabetic().then_some(u32::from(letter & 31));
+        let column = match letters.as_bytes() {
+            [only] => number(only),
+            [first, second] => {
+                number(first).zip(number(second)).map(|(first, second)| 26 * first + second)
+            }
+            _ => None,
+        };
+        let from_zero = |line: Option<u32>| {
+            line.filter(|line| (1..=MAX_SIDE.into()).contains(line)).map(|line| line as u8 - 1)
+        };
+        let square = from_zero(column)
+            .zip(from_zero(digits.parse().ok()))
+            .map(|(column, row)| Square { column, row });
+        Ok(square.ok_or(ParseHoleError)?.hole(false))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_hole_has_a_name_that_reads_back_and_nothing_else_does() {
+        for hole in (0..MAX_SIDE).flat_map(|x| (0..MAX_SIDE).map(move |y| Hole::new(x, y))) {
+            assert_eq!([hole.name().parse(), hole.name().to_lowercase().parse()], [Ok(hole); 2]);
+        }
+        for text in ["", "c", "1", "c0", "c65", "c257", "bm1", "aaa1", "c1x", "c+1", " c1", "é1"] {
+            assert_eq!(text.parse::<Hole>(), Err(ParseHoleError), "{text}");
+        }
     }
 }

@@ -201,6 +201,10 @@ fn a_swap_mirrors_the_first_peg_and_can_be_undone() {
                 (Err(IllegalMove::SwapOutOfTurn), false)
             );
             assert_ne!(board.position_hash(), before.position_hash());
+            assert!(board.picture().to_string().contains("○1"));
+            if first == (2, 2) {
+                assert_eq!(board.play(mirrored), Err(IllegalMove::Occupied { taken_at: 1 }));
+            }
             assert_eq!(board.undo(), Some(mirrored));
         }
         assert!(board == before && !board.is_swapped());
