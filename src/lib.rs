@@ -71,6 +71,10 @@ pub use game::{
 pub use judge::{Judge, Summary, Tally, UnknownProblem};
 pub use problems::connect::generate::{Generator, Shape, SizeRangeError};
 pub use problems::connect::text::ParseGameError;
+#[cfg(feature = "records")]
+pub use records::{
+    GameRecord, RecordError, RecordFormat, RecordOptions, RecordResult, read_records,
+};
 pub use suite_error::{SuiteError, SuiteErrorKind};
 
 /// For this package's own tests, benchmarks and fuzz targets, and all that `tools` offers without

@@ -2,9 +2,9 @@
 
 use criterion::Criterion;
 use twixt_judge::internals::game::Square;
-use twixt_judge::internals::records::GameResult;
-use twixt_judge::internals::records::replay::{Replayer, Rules};
+use twixt_judge::internals::records::game_result::GameResult;
 use twixt_judge::internals::records::split::Splitter;
+use twixt_judge::internals::records::{RecordOptions, replay::Replayer};
 use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Shape};
 
@@ -33,8 +33,8 @@ pub fn bench(criterion: &mut Criterion) {
     group.throughput(suite.moves(1)).bench_function("replay", |bencher| {
         bencher.iter(|| {
             let (mut splitter, mut replayer) = (
-                Splitter::new(Ok(Box::new(text.as_bytes())), None),
-                Replayer::new(Rules::default()),
+                Splitter::new(Ok(Box::new(text.as_bytes())), RecordOptions::default()),
+                Replayer::new(RecordOptions::default()),
             );
             for &verdict in &suite.verdicts {
                 let game = replayer.replay(splitter.next_record().unwrap().unwrap(), None);

@@ -9,6 +9,7 @@ mod judge;
 mod options;
 mod progress;
 mod protocol;
+mod record_options;
 mod replay;
 #[cfg(unix)]
 mod run;

@@ -10,7 +10,6 @@ use clap::{ValueEnum, value_parser};
 
 use super::console::{self, note};
 use super::hint;
-use crate::OwnLinks;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::files::Destinations;
 use crate::files::folder::{self, FolderRule};
@@ -19,8 +18,6 @@ use crate::pipeline::{Pipeline, Threads};
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
 use crate::problems::{self, PROBLEMS, Problem};
-use crate::records::replay::Rules;
-use crate::records::{self, Capitals};
 use crate::sys::memory::memory_limit;
 
 /// One thread needs about this much.
@@ -131,77 +128,4 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 
 pub fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
     choices.iter().find(|choice| choice.1 == value).expect("every value has a name").0
-}
-
-pub const OWN_LINKS: [(&str, OwnLinks); 2] =
-    [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)];
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum InputFormat {
-    /// Moves such as `f6 swap m16`, with a game on each line or a move on each line
-    #[value(alias = "moves", alias = "move-list")]
-    List,
-    /// T1j's `.T1`
-    #[value(alias = "t1")]
-    T1j,
-    /// Twixt Commentator's `.T1` or lists: capitals are columns 27 to 52, and own links cross
-    Commentator,
-    /// Little Golem's `.tsgf`, or standard SGF
-    #[value(alias = "tsgf")]
-    Sgf,
-    /// Little Golem's JSON
-    Json,
-    /// OpenSpiel's action numbers, with a game on each line
-    Openspiel,
-    /// The contest's datasets, for `show` only
-    Suite,
-}
-
-#[derive(clap::Args)]
-pub struct RulesOptions {
-    /// The input's format [default: recognised by its content]
-    #[arg(long, value_enum, value_name = "FORMAT")]
-    pub from: Option<InputFormat>,
-    /// In a record, whether a player's own links block [default: as its format has it]
-    #[arg(long, value_name = "RULE", value_parser = one_of(&OWN_LINKS))]
-    own_links: Option<OwnLinks>,
-    /// Holes a side, for a record that does not say: N, or WxH [default: 24]
-    #[arg(long, value_parser = parse_holes)]
-    size: Option<[u8; 2]>,
-}
-
-impl RulesOptions {
-    pub fn get(&self) -> Rules {
-        let capitals = match self.from {
-            None => Capitals::Unknown,
-            Some(InputFormat::Commentator) => Capitals::Columns27To52,
-            Some(_) => Capitals::SameAsSmall,
-        };
-        Rules { own_links: self.own_links, size: self.size, capitals }
-    }
-
-    /// `None` if it is left to be recognised.
-    pub fn record_format(&self) -> Option<records::RecordFormat> {
-        match self.from? {
-            InputFormat::List => Some(records::RecordFormat::MoveList),
-            InputFormat::T1j => Some(records::RecordFormat::T1j),
-            InputFormat::Sgf => Some(records::RecordFormat::Sgf),
-            InputFormat::Json => Some(records::RecordFormat::Json),
-            InputFormat::Openspiel => Some(records::RecordFormat::OpenSpiel),
-            InputFormat::Commentator | InputFormat::Suite => None,
-        }
-    }
-}
-
-fn parse_holes(text: &str) -> Result<[u8; 2], String> {
-    let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |side: &str| {
-        side.parse::<u32>()
-            .map(|holes| holes.min(255) as u8)
-            .map_err(|_| "expected N or WxH, such as 24 or 20x30")
-    };
-    let size = [side(columns)?, side(rows)?];
-    crate::Board::new(size[0], size[1], OwnLinks::Block)
-        .map(|_| size)
-        .map_err(|error| error.to_string())
 }

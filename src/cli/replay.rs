@@ -2,22 +2,21 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use serde::Serialize;
 
 use super::console::{Exit, Failure, Output, json_line, note};
-use super::options::{
-    FolderOption, InputFormat, OWN_LINKS, OutputFormat, RulesOptions, ThreadsOption, name_of,
-};
+use super::options::{FolderOption, OutputFormat, ThreadsOption};
+use super::record_options::{RulesOptions, without_suite};
 use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::files::folder::RECORDS;
 use crate::files::record_batch::{GameId, RecordBatch, batches};
 use crate::files::source::Source;
-use crate::game::{Board, Player, Square};
-use crate::pipeline::jobs;
+use crate::pipeline::jobs::until_error;
+use crate::pipeline::ordered::{self, Next, ScratchPool};
 use crate::records::board::RecordBoard;
-
+use crate::records::game_result::GameResult;
 use crate::records::replay::Replayer;
-use crate::records::{GameResult, result::Replayed};
+use crate::records::result::Replayed;
+use crate::records::row::{OWN_LINKS, ReplayRow};
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
 
@@ -27,7 +26,7 @@ Examples:
   twixt replay --own-links block --format jsonl games.tsgf.gz
   echo 'f4 swap e5 resign' | twixt replay
   twixt replay --from openspiel --size 8 --format jsonl --position actions.txt
-twixt replay --to contest games.txt | twixt judge";
+  twixt replay --to contest games.txt | twixt judge";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Target {
@@ -36,7 +35,7 @@ enum Target {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("from", without_suite))]
 #[group(skip)]
 pub struct ReplayArgs {
     /// Game records, or folders or archives of them [default: standard input]
@@ -49,7 +48,7 @@ pub struct ReplayArgs {
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: OutputFormat,
-    /// Add the pegs and the links to each JSON object
+    /// Add the pegs, the links and the legal moves to each JSON object
     #[arg(long)]
     position: bool,
     /// Print the games themselves, converted, in place of their results
@@ -69,16 +68,15 @@ struct ReplayTotals {
 
 /// What a batch of games comes to.
 #[derive(Default)]
-struct Rendered {
+struct RenderedGames {
     text: Vec<u8>,
     diagnostics: Vec<Diagnostic>,
     tally: ReplayTotals,
+    is_paused: bool,
 }
 
 pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
-    if args.rules.from == Some(InputFormat::Suite) {
-        return Err(Failure::new("a suite is not a game record; `twixt judge` reads suites"));
-    } else if args.position && args.format != OutputFormat::Jsonl {
+    if args.position && args.format != OutputFormat::Jsonl {
         return Err(Failure::new("--position needs --format jsonl"));
     }
     let sources = args.folders.sources(&args.paths, RECORDS)?;
@@ -87,25 +85,36 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
     if args.format == OutputFormat::Text && args.to.is_none() {
         output.write_all(HEADING.as_bytes())?;
     }
-    let print = |rendered: Rendered| {
+    let print = |rendered: RenderedGames| {
         tally.games.iter_mut().zip(rendered.tally.games).for_each(|(total, more)| *total += more);
         (tally.moves, tally.left_out) =
             (tally.moves + rendered.tally.moves, tally.left_out + rendered.tally.left_out);
         output.write_all(&rendered.text)?;
-        rendered.diagnostics.iter().try_for_each(|diagnostic| output.report(diagnostic))
+        rendered.diagnostics.iter().try_for_each(|diagnostic| output.report(diagnostic))?;
+        if rendered.is_paused { output.flush() } else { Ok(()) }
     };
-    let replayer = || Replayer::new(args.rules.get());
-    let render = |replayer: &mut _, batch| replay(replayer, &batch, &sources, args);
-    let closing = args.to.map(|_| "0 0\n").unwrap_or_default();
-    let printed = jobs::try_map(
+    let options = args.rules.get();
+    let mut batches = batches(&sources, options);
+    let claim = |_: &mut Replayer, _| {
+        let batch = batches.next()?;
+        let next = match batch {
+            RecordBatch { is_last: true, .. } => Next::Nothing,
+            RecordBatch { is_paused: true, .. } => Next::MoreAfterDelivery,
+            _ => Next::More,
+        };
+        Some((batch, next))
+    };
+    let mut printed = Ok(());
+    let _ = ordered::run(
         &args.threads.get(),
-        replayer,
-        batches(&sources, args.rules.record_format()),
-        render,
-        print,
-    )
-    .and_then(|()| output.write_all(closing.as_bytes()))
-    .and_then(|()| output.flush());
+        &ScratchPool::new(|| Replayer::new(options)),
+        claim,
+        |replayer, batch, results| _ = results.send(replay(replayer, &batch, &sources, args), 0),
+        &mut until_error(&mut printed, print),
+    );
+    let closing = args.to.map_or("", |_| "0 0\n");
+    let printed =
+        printed.and_then(|()| output.write_all(closing.as_bytes())).and_then(|()| output.flush());
     let exit =
         if tally.games[GameResult::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS };
     if printed.is_err() {
@@ -129,8 +138,8 @@ fn replay(
     batch: &RecordBatch,
     sources: &[Source],
     args: &ReplayArgs,
-) -> Rendered {
-    let mut rendered = Rendered::default();
+) -> RenderedGames {
+    let mut rendered = RenderedGames { is_paused: batch.is_paused, ..RenderedGames::default() };
     // The file's name as the format writes it.
     let mut name = (usize::MAX, String::new());
     for (GameId { source, number }, record) in batch.games() {
@@ -139,8 +148,8 @@ fn replay(
             diagnostic.clone().within(file).labelled(Label::Case("game", number))
         };
         let (game, line) = match record {
-            Ok(record) => (replayer.replay(record, None), record.origin.line + 1),
-            Err(error) if error.is_error() => (replayer.unreadable(error.clone()), 0),
+            Ok(record) => (replayer.replay(record, None), Some(record.origin.line + 1)),
+            Err(error) if error.is_error() => (replayer.unreadable(error.clone()), None),
             Err(warning) => {
                 rendered.diagnostics.push(warning.clone().within(file));
                 continue;
@@ -155,19 +164,19 @@ fn replay(
                 if args.format == OutputFormat::Jsonl { file.name() } else { file.to_string() },
             );
         }
+        let board = replayer.board();
         match (args.to, args.format) {
             (None, OutputFormat::Text) => {
-                write_row(&mut rendered.text, &game, replayer.board(), &name.1, number)
+                write_row(&mut rendered.text, &game, board, &name.1, number)
             }
             (None, OutputFormat::Jsonl) => {
-                let position = args
-                    .position
-                    .then(|| PositionJson::of(replayer.board().position(), game.first_joins_sides));
-                let row = ReplayRow::of(&game, replayer.board(), &name.1, [number, line]);
-                json_line(
-                    &mut rendered.text,
-                    &ReplayRow { error: error.as_ref().map(Diagnostic::brief), position, ..row },
-                );
+                let mut row = ReplayRow::new(&game, board, &name.1, number);
+                row.line = line;
+                row.error = error.as_ref().map(Diagnostic::brief);
+                if args.position {
+                    row.add_position(&game, board.position());
+                }
+                json_line(&mut rendered.text, &row);
             }
             (Some(Target::Contest), _) => match replayer.to_contest(&game) {
                 Ok(dataset) => dataset.write_text(&mut rendered.text),
@@ -185,10 +194,6 @@ fn replay(
     rendered
 }
 
-fn links(game: &Replayed) -> Option<usize> {
-    game.error.is_none().then_some(game.links)
-}
-
 /// `write!` with padding would cost as much as replaying the game.
 fn write_row(text: &mut Vec<u8>, game: &Replayed, board: &RecordBoard, file: &str, number: u64) {
     let start = text.len();
@@ -199,92 +204,19 @@ fn write_row(text: &mut Vec<u8>, game: &Replayed, board: &RecordBoard, file: &st
     let mut digits = itoa::Buffer::new();
     put(0, game.outcome.name());
     put(12, game.outcome.winner().unwrap_or("-"));
-    for (end, value) in [(25, Some(game.moves)), (32, links(game)), (36, Some(game.size[0].into()))]
-    {
+    for (end, value) in [
+        (25, Some(game.moves)),
+        (32, game.error.is_none().then(|| board.link_count())),
+        (36, Some(game.size[0].into())),
+    ] {
         let value = value.map_or("-", |value| digits.format(value));
         put(end - value.len(), value);
     }
     put(36, "x");
     put(37, digits.format(game.size[1]));
-    put(41, name_of(&OWN_LINKS, game.own_links));
+    put(41, OWN_LINKS[game.own_links as usize].0);
     let [colon, prospects] = game.prospects(board).map_or([""; 2], |prospects| [": ", prospects]);
     [file, " #", digits.format(number), colon, prospects, "\n"]
         .iter()
         .for_each(|part| text.extend_from_slice(part.as_bytes()));
-}
-
-#[derive(Serialize)]
-struct ReplayRow<'a> {
-    file: &'a str,
-    game: u64,
-    result: &'a str,
-    winner: Option<&'a str>,
-    moves: usize,
-    links: Option<usize>,
-    width: u8,
-    height: u8,
-    own_links: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-    can_connect: &'static [&'static str],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    position: Option<PositionJson>,
-}
-
-impl<'a> ReplayRow<'a> {
-    fn of(game: &Replayed, board: &RecordBoard, file: &'a str, [number, line]: [u64; 2]) -> Self {
-        let Replayed { outcome, moves, size: [width, height], .. } = *game;
-        let can_connect: &[_] = match board.can_connect() {
-            _ if outcome == GameResult::Invalid => &[],
-            [true, true] => &["first", "second"],
-            [true, false] => &["first"],
-            [false, true] => &["second"],
-            [false, false] => &[],
-        };
-        Self {
-            file,
-            game: number,
-            result: outcome.name(),
-            winner: outcome.winner(),
-            moves,
-            links: links(game),
-            width,
-            height,
-            own_links: name_of(&OWN_LINKS, game.own_links),
-            line: (line > 0).then_some(line),
-            error: None,
-            can_connect,
-            position: None,
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct PositionJson {
-    first_joins: &'static str,
-    first: Pieces,
-    second: Pieces,
-}
-
-#[derive(Serialize)]
-struct Pieces {
-    pegs: Vec<String>,
-    links: Vec<[String; 2]>,
-}
-
-impl PositionJson {
-    fn of(board: &Board, first_joins_sides: bool) -> Self {
-        let name = |hole| Square::of(hole, first_joins_sides).to_string();
-        let [first, second] = [Player::Black, Player::White].map(|player| {
-            let pegs = board.moves().iter().filter(|&&hole| board.peg(hole) == Some(player));
-            let links = board.links().filter(|link| board.peg(link.ends()[0]) == Some(player));
-            Pieces {
-                pegs: pegs.copied().map(name).collect(),
-                links: links.map(|link| link.ends().map(name)).collect(),
-            }
-        });
-        Self { first_joins: if first_joins_sides { "columns" } else { "rows" }, first, second }
-    }
 }

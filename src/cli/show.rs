@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::console::{self, Exit, Failure, print_styled};
 use super::hint::with_hints;
-use super::options::{InputFormat, RulesOptions};
+use super::record_options::{InputFormat, RulesOptions};
 use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
 use crate::files::Destinations;
@@ -16,7 +16,7 @@ use crate::problems::connect;
 use crate::problems::connect::reader::GameReader;
 use crate::records::layout::looks_like_records;
 use crate::records::replay::Replayer;
-use crate::records::split::{Splitter, read_start};
+use crate::records::split::{Flow, Splitter, read_start};
 use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
@@ -67,12 +67,16 @@ pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
 
 fn picture(args: &ShowArgs, source: &Source) -> Result<Shown, Box<Diagnostic>> {
     let mut stream = IgnorePauses(source.text().map_err(Diagnostic::unreadable)?);
-    let (sample, goes_on) = read_start(&mut stream);
+    let (sample, flow) = read_start(&mut stream, None);
     let is_record = args
         .rules
         .from
         .map_or_else(|| looks_like_records(&sample), |format| format != InputFormat::Suite);
-    let rest = stream.take(if goes_on.map_err(Diagnostic::unreadable)? { u64::MAX } else { 0 });
+    let rest = stream.take(if flow.map_err(Diagnostic::unreadable)? != Flow::Ended {
+        u64::MAX
+    } else {
+        0
+    });
     let text = Box::new(Cursor::new(sample).chain(rest));
     if is_record { record(args, source, text) } else { dataset(args, source, text) }
 }
@@ -142,7 +146,7 @@ fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, 
 
 fn record(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
     let wanted = args.game.get();
-    let mut splitter = Splitter::new(Ok(text), args.rules.record_format());
+    let mut splitter = Splitter::new(Ok(text), args.rules.get());
     let missing = |games| too_few("--game", wanted, "file", games, "game");
     for games in 0..wanted - 1 {
         splitter.next_record().ok_or_else(|| missing(games))??;

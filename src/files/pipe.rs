@@ -7,22 +7,24 @@ use std::time::{Duration, Instant};
 use crate::input::pause::pause;
 use crate::sys::streams::{enlarge_pipe, is_ready};
 
-/// Silence for this long counts as a pause.
-const PAUSE_AFTER: Duration = Duration::from_millis(10);
-/// So does a trickle that has gone on for this long.
+/// For suites, silence for this long counts as a pause. A shorter wait would leave blocks part empty.
+pub const USUAL_PATIENCE: Duration = Duration::from_millis(10);
+/// A trickle that has gone on for this long counts as a pause too.
 const LONGEST_STRETCH: Duration = Duration::from_millis(250);
 
 /// Reports a [`pause`] before any read that might wait for long.
 pub struct ReportPauses {
     file: File,
+    /// How long a silence counts as a pause.
+    patience: Duration,
     /// When reading resumed, or `None` just after a pause.
     stretch: Option<Instant>,
 }
 
 impl ReportPauses {
-    pub fn new(file: File) -> Self {
+    pub fn new(file: File, patience: Duration) -> Self {
         enlarge_pipe(&file);
-        Self { file, stretch: None }
+        Self { file, patience, stretch: None }
     }
 }
 
@@ -31,7 +33,7 @@ impl Read for ReportPauses {
         match self.stretch {
             Some(start)
                 if start.elapsed() > LONGEST_STRETCH
-                    || !is_ready(&self.file, Some(PAUSE_AFTER)) =>
+                    || !is_ready(&self.file, Some(self.patience)) =>
             {
                 self.stretch = None;
                 return Err(pause());

@@ -5,8 +5,9 @@ use std::ops::Range;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::Position;
 use crate::files::source::Source;
+use crate::records::RecordOptions;
+use crate::records::parsed::{Record, Syntax};
 use crate::records::split::Splitter;
-use crate::records::{Record, RecordFormat};
 
 const BATCH_BYTES: usize = 1 << 17;
 const MAX_GAMES: usize = 2048;
@@ -18,12 +19,16 @@ pub struct GameId {
     pub number: u64,
 }
 
-type BatchedRecord = Result<(RecordFormat, Range<usize>, Position), Box<Diagnostic>>;
+type BatchedRecord = Result<(Syntax, Range<usize>, Position), Box<Diagnostic>>;
 
 #[derive(Default)]
 pub struct RecordBatch {
     text: Vec<u8>,
     entries: Vec<(GameId, BatchedRecord)>,
+    /// Whether the input has gone quiet, so that the results so far should be shown now.
+    pub is_paused: bool,
+    /// Whether it is known to be the last.
+    pub is_last: bool,
 }
 
 impl RecordBatch {
@@ -41,17 +46,21 @@ impl RecordBatch {
 
 pub fn batches(
     sources: &[Source],
-    format: Option<RecordFormat>,
+    options: RecordOptions,
 ) -> impl Iterator<Item = RecordBatch> + Send {
     let mut splitters = sources.iter().enumerate().map(move |(source, input)| {
-        (GameId { source, number: 0 }, Splitter::new(input.text(), format))
+        (GameId { source, number: 0 }, Splitter::new(input.prompt_text(), options))
     });
     let mut current = None;
     std::iter::from_fn(move || {
         let mut batch = RecordBatch::default();
-        while batch.text.len() < BATCH_BYTES && batch.entries.len() < MAX_GAMES {
+        while batch.text.len() < BATCH_BYTES && batch.entries.len() < MAX_GAMES && !batch.is_paused
+        {
             current = current.take().or_else(|| splitters.next());
-            let Some((id, splitter)) = &mut current else { break };
+            let Some((id, splitter)) = &mut current else {
+                batch.is_last = true;
+                break;
+            };
             id.number += 1;
             let Some(record) = splitter.next_record() else {
                 if id.number == 1 {
@@ -71,6 +80,7 @@ pub fn batches(
                 )
             });
             batch.entries.push((*id, entry));
+            batch.is_paused = splitter.would_wait();
         }
         (!batch.entries.is_empty()).then_some(batch)
     })

@@ -5,9 +5,10 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use super::archive::Member;
-use super::pipe::ReportPauses;
+use super::pipe::{ReportPauses, USUAL_PATIENCE};
 use crate::characters::printable;
 use crate::input::decode::{Stream, decode};
 use crate::sys::file_id::FileId;
@@ -75,6 +76,14 @@ impl Source {
         decode(self.bytes()?)
     }
 
+    /// As [`Self::text`], for a writer who may wait for the answer to each line.
+    pub fn prompt_text(&self) -> io::Result<Stream<'static>> {
+        match self.file() {
+            Some(file) => decode(with_pauses(file?, Duration::from_micros(200))),
+            None => self.text(),
+        }
+    }
+
     pub(super) fn metadata(&self) -> Option<&Metadata> {
         let ask = || match &self.origin {
             Origin::Stdin => duplicate(io::stdin()).and_then(|file| file.metadata()).ok(),
@@ -117,8 +126,12 @@ pub fn shown(path: &Path) -> String {
     printable(&*path.to_string_lossy())
 }
 
-/// A console on Windows has no metadata, and is read as a pipe is.
 pub fn bytes_of(file: File) -> Stream<'static> {
+    with_pauses(file, USUAL_PATIENCE)
+}
+
+/// A console on Windows has no metadata, and is read as a pipe is.
+fn with_pauses(file: File, patience: Duration) -> Stream<'static> {
     let is_ordinary = file.metadata().is_ok_and(|metadata| metadata.is_file());
-    if is_ordinary { Box::new(file) } else { Box::new(ReportPauses::new(file)) }
+    if is_ordinary { Box::new(file) } else { Box::new(ReportPauses::new(file, patience)) }
 }

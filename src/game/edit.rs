@@ -6,7 +6,7 @@
 use thiserror::Error;
 
 use super::cells::{FAR, NEAR};
-use super::{Board, Direction, Directions, Hole, IllegalMove, Outcome, OwnLinks, Player};
+use super::{Board, Direction, Directions, Hole, IllegalMove, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkEdit {
@@ -34,7 +34,7 @@ pub enum EditedMoveError {
 
 /// A position whose links may have been edited, so that its moves no longer explain them. Unlike a
 /// [`Board`], it cannot undo a move, or say which links were refused.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct EditedBoard(Board);
 
 impl EditedBoard {
@@ -78,7 +78,9 @@ impl EditedBoard {
 
     /// As [`Board::can_connect`], for a player who may remove and add links. Only the opponent's
     /// pegs and links then stand in the way.
+    #[cfg(feature = "tools")]
     pub fn can_connect(&self, player: Player) -> bool {
+        use super::{Outcome, OwnLinks};
         let board = &self.0;
         if board.outcome() != Outcome::Open {
             return board.winner() == Some(player);
@@ -149,6 +151,7 @@ impl Board {
 mod tests {
     use super::*;
     use crate::engine::reference::segments_cross;
+    use crate::game::{Outcome, OwnLinks};
     use crate::rng::StableRng;
 
     /// A search over plain geometry, through every hole that the opponent has not taken.

@@ -36,6 +36,9 @@ impl Form {
             [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithMark,
             [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Self::Utf16(UTF_16LE),
             [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Self::Utf16(UTF_16BE),
+            // A game that starts with its size, as `5x5` does, must be answered before more comes.
+            [b'0'..=b'9', b'x', b'0'..=b'9', b' ' | b'\n' | b'\r' | b'0'..=b'9', ..]
+            | [b'0'..=b'9', b'0'..=b'9', b'x', b'0'..=b'9', ..] => Self::Plain,
             _ => return Self::past_title(&start[..start.len().min(SIGNATURE_BYTES)]),
         })
     }

@@ -1,10 +1,10 @@
 //! The board that a record is played on.
 
 use crate::game::edit::{EditedBoard, EditedMoveError, LinkEdit};
-use crate::game::{Board, Hole, IllegalMove, Player, SwapKind};
+use crate::game::{Board, Hole, IllegalMove, SwapKind};
 
 /// A plain board, until the record's first link edit.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum RecordBoard {
     Plain(Board),
     Edited(EditedBoard),
@@ -55,20 +55,5 @@ impl RecordBoard {
             // An edit needs two pegs, and so comes too late for a swap.
             Self::Edited(_) => Err(IllegalMove::SwapOutOfTurn),
         }
-    }
-
-    /// For each player, whether they have connected or still could. Once a game has had a link
-    /// edit, more are allowed for.
-    pub fn can_connect(&self) -> [bool; 2] {
-        [Player::Black, Player::White].map(|player| match self {
-            Self::Plain(board) => board.can_connect(player),
-            Self::Edited(edited) => edited.can_connect(player),
-        })
-    }
-
-    pub fn link_count(&self) -> usize {
-        let board = self.position();
-        let ends = board.moves().iter().map(|&hole| board.links_at(hole).0.count_ones() as usize);
-        ends.sum::<usize>() / 2
     }
 }

@@ -1,23 +1,29 @@
 //! Records of real games. A file is split into records, a parser for each format turns a record
-//! into a [`ParsedGame`], and one replayer plays that out.
+//! into a `ParsedGame`, and one replayer plays that out.
 
 pub mod board;
 mod fault;
-mod game_result;
+pub mod game_result;
 mod json;
 pub mod layout;
 mod link_edits;
 mod move_list;
 mod notation;
 mod openspiel;
-mod parsed;
+mod options;
+pub mod parsed;
+mod reader;
 pub mod replay;
+#[cfg(feature = "tools")]
+pub mod report;
 pub mod result;
+#[cfg(feature = "tools")]
+pub mod row;
 mod sgf;
 pub mod split;
 mod squares;
 mod t1j;
 mod words;
 
-pub use game_result::GameResult;
-pub use parsed::{Capitals, Record, RecordFormat};
+pub use options::{RecordFormat, RecordOptions};
+pub use reader::{GameRecord, RecordError, RecordResult, read_records};

@@ -26,7 +26,7 @@ pub fn action(word: &[u8], game: &ParsedGame) -> Result<Action, FaultCause> {
 
 fn peg_or_swap(square: Square, game: &ParsedGame) -> Action {
     match game.actions[..] {
-        [(Action::Peg(first), _)] if first == square => Action::Swap(SwapKind::Rotate),
+        [(Action::Peg(first), _)] if first == square => Action::Swap(Some(SwapKind::Rotate)),
         _ => Action::Peg(square),
     }
 }

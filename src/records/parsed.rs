@@ -8,7 +8,7 @@ use crate::game::{OwnLinks, Square, SwapKind};
 use crate::diagnostic::place::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RecordFormat {
+pub enum Syntax {
     MoveList,
     T1j,
     Sgf,
@@ -19,7 +19,7 @@ pub enum RecordFormat {
 /// The text of one game.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    pub format: RecordFormat,
+    pub format: Syntax,
     pub text: &'a [u8],
     /// Where the text starts in its file.
     pub origin: Position,
@@ -31,7 +31,8 @@ pub enum Action {
     Peg(Square),
     /// Its edits are those that lie within its text.
     EditedPeg(Square),
-    Swap(SwapKind),
+    /// With its kind, if the notation shows that.
+    Swap(Option<SwapKind>),
     Resign,
     Forfeit,
     Draw,

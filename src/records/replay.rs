@@ -5,35 +5,26 @@ use std::ops::Range;
 use super::board::RecordBoard;
 use super::fault::{FaultCause, RecordFault, quoted};
 use super::game_result::GameResult;
-use super::parsed::{Action, Capitals, ParsedGame, Record, RecordFormat};
+use super::options::RecordOptions;
+use super::parsed::{Action, Capitals, ParsedGame, Record, Syntax};
 use super::result::Replayed;
 use super::{json, move_list, openspiel, sgf, t1j};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::Excerpt;
 use crate::game::edit::{EditedMoveError, LinkEdit};
-use crate::game::{Board, Game, Hole, IllegalMove, Outcome, OwnLinks, Square};
+use crate::game::{Board, Hole, IllegalMove, Outcome, OwnLinks, Square};
 
 const USUAL_SIDE: u8 = 24;
 
-/// What the user says about the records.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Rules {
-    /// It overrides what a record or its format says.
-    pub own_links: Option<OwnLinks>,
-    /// Columns and rows, for a record that gives none.
-    pub size: Option<[u8; 2]>,
-    pub capitals: Capitals,
-}
-
 /// Working memory, reused from game to game.
 pub struct Replayer {
-    rules: Rules,
+    rules: RecordOptions,
     board: RecordBoard,
     parsed: ParsedGame,
 }
 
 impl Replayer {
-    pub fn new(rules: Rules) -> Self {
+    pub fn new(rules: RecordOptions) -> Self {
         Self { rules, board: RecordBoard::Plain(Board::smallest()), parsed: ParsedGame::default() }
     }
 
@@ -54,7 +45,7 @@ impl Replayer {
         let mut game = Replayed {
             outcome: GameResult::Unfinished,
             moves: 0,
-            links: 0,
+
             size: parsed.size,
             own_links: self.rules.own_links.unwrap_or(parsed.own_links),
             first_joins_sides: parsed.first_joins_sides,
@@ -88,37 +79,37 @@ impl Replayer {
                 }
             }
         }
-        game.links = self.board.link_count();
+
         game
     }
 
     fn parse(&mut self, Record { format, text, .. }: Record<'_>) -> Result<(), RecordFault> {
-        let Self { rules: Rules { size, capitals, .. }, parsed, .. } = self;
+        let Self { rules, parsed, .. } = self;
+        let capitals = rules.capitals();
         let mut actions = std::mem::take(&mut parsed.actions);
         actions.clear();
         // Twixt Commentator holds Little Golem's games, with its rule.
         let own_links =
-            if *capitals == Capitals::Columns27To52 { OwnLinks::Cross } else { OwnLinks::Block };
+            if capitals == Capitals::Columns27To52 { OwnLinks::Cross } else { OwnLinks::Block };
         *parsed = ParsedGame {
-            size: size.unwrap_or([USUAL_SIDE; 2]),
+            size: rules.size.unwrap_or([USUAL_SIDE; 2]),
             own_links,
-            capitals: *capitals,
+            capitals,
             actions,
             ..ParsedGame::default()
         };
         match format {
-            RecordFormat::MoveList => move_list::parse(text, 0, parsed),
-            RecordFormat::T1j => t1j::parse(text, parsed),
-            RecordFormat::Sgf => sgf::parse(text, parsed),
-            RecordFormat::Json => json::parse(text, parsed),
-            RecordFormat::OpenSpiel => openspiel::parse_numbers(text, parsed),
+            Syntax::MoveList => move_list::parse_with_size(text, parsed),
+            Syntax::T1j => t1j::parse(text, parsed),
+            Syntax::Sgf => sgf::parse(text, parsed),
+            Syntax::Json => json::parse(text, parsed),
+            Syntax::OpenSpiel => openspiel::parse_numbers(text, parsed),
         }
     }
 
     /// The result for a game whose text could not be had.
     pub fn unreadable(&mut self, error: Diagnostic) -> Replayed {
-        let empty =
-            Record { format: RecordFormat::MoveList, text: b"", origin: Default::default() };
+        let empty = Record { format: Syntax::MoveList, text: b"", origin: Default::default() };
         Replayed {
             outcome: GameResult::Invalid,
             error: Some(Box::new(error)),
@@ -127,7 +118,7 @@ impl Replayer {
     }
 
     fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), RecordFault> {
-        let Self { board, parsed, .. } = self;
+        let Self { board, parsed, rules } = self;
         let [columns, rows] = game.size;
         let joins_sides = game.first_joins_sides;
         let Hole { x: width, y: height } = Square { column: columns, row: rows }.hole(joins_sides);
@@ -155,7 +146,7 @@ impl Replayer {
             let played = match *action {
                 Action::Peg(square) => board.play(square.hole(joins_sides)),
                 Action::EditedPeg(square) => play_edited(board, parsed, square, marked, number)?,
-                Action::Swap(kind) => board.swap(kind),
+                Action::Swap(kind) => board.swap(kind.unwrap_or(rules.swap)),
                 Action::Resign | Action::Forfeit | Action::Draw => {
                     game.outcome = match action {
                         Action::Resign => GameResult::Resigned { winner },
@@ -178,33 +169,6 @@ impl Replayer {
             }
         }
         Ok(())
-    }
-
-    /// The game just replayed as a contest dataset with the same result, or why there is none.
-    pub fn to_contest(&self, game: &Replayed) -> Result<Game, &'static str> {
-        // After a swap the second player has the first peg, and so takes Black's part.
-        let board = self.board.position();
-        let moves = board
-            .moves()
-            .iter()
-            .map(|&hole| if board.is_swapped() { hole.transposed() } else { hole });
-        let dataset = Game::new(board.width() - 1, moves);
-        let differs = || dataset.answer() != Some(board.winner().is_some());
-        match game {
-            Replayed { outcome: GameResult::Invalid, .. } => Err("it is invalid"),
-            Replayed { size: [columns, rows], .. } if columns != rows => {
-                Err("its board is not square")
-            }
-            Replayed { size: [3, _], .. } => Err("its board is too small"),
-            Replayed { moves: 0, .. } => Err("it has no moves"),
-            _ if matches!(self.board, RecordBoard::Edited(_)) && differs() => {
-                Err("its result depends on link edits, which the contest does not allow")
-            }
-            Replayed { own_links: OwnLinks::Cross, .. } if differs() => {
-                Err("its result depends on own links crossing, which the contest does not allow")
-            }
-            _ => Ok(dataset),
-        }
     }
 }
 

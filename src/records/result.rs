@@ -1,9 +1,8 @@
-//! How a replayed game ended, in words and as a picture.
+//! How a replayed game ended.
 
-use super::board::RecordBoard;
 use super::game_result::{GameResult, ordinal};
 use crate::diagnostic::Diagnostic;
-use crate::draw::{Scene, rules_of};
+
 use crate::game::OwnLinks;
 
 /// A game as far as it was valid.
@@ -12,7 +11,7 @@ pub struct Replayed {
     pub outcome: GameResult,
     /// Pegs placed, and the swap.
     pub moves: usize,
-    pub links: usize,
+
     /// Columns and rows.
     pub size: [u8; 2],
     pub own_links: OwnLinks,
@@ -42,36 +41,5 @@ impl Replayed {
                 format!("nobody has won after move {}", self.moves)
             }
         }
-    }
-
-    /// Who is shut out, if the game is unfinished and anyone is. `board` is the one that it left.
-    pub fn prospects(&self, board: &RecordBoard) -> Option<&'static str> {
-        match (self.outcome == GameResult::Unfinished).then(|| board.can_connect())? {
-            [true, true] => None,
-            [false, true] => Some("the first player can no longer connect"),
-            [true, false] => Some("the second player can no longer connect"),
-            [false, false] => Some("neither player can connect any more"),
-        }
-    }
-
-    /// The picture of the board that this game left. `name` must be safe to print.
-    pub fn scene(&self, board: &RecordBoard, name: &str) -> Scene {
-        let title = format!(
-            "{name}: {}x{}, {}, after move {}",
-            self.size[0],
-            self.size[1],
-            rules_of(board.position()),
-            self.moves
-        );
-        let cause =
-            self.error.as_ref().map_or_else(|| self.describe_end(), |error| error.message.clone());
-        let prospects =
-            self.prospects(board).map(|prospects| format!(", and {prospects}")).unwrap_or_default();
-        let refused = match board {
-            RecordBoard::Plain(board) => board.blocked_links(),
-            RecordBoard::Edited(_) => Vec::new(),
-        };
-        let verdict = format!("{}: {cause}{prospects}.", self.outcome.name());
-        Scene::new(board.position().clone(), refused, Some(self.first_joins_sides), title, verdict)
     }
 }

@@ -2,11 +2,13 @@
 
 use std::io;
 
-use super::layout::{Layout, leading_comments};
-use super::parsed::{Record, RecordFormat};
+use super::layout::{Layout, has_a_game_a_line, leading_comments};
+use super::options::RecordOptions;
+use super::parsed::{Record, Syntax};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::place::{Excerpt, Position};
-use crate::input::decode::{IgnorePauses, Stream, fill};
+use crate::input::decode::{Stream, fill};
+use crate::input::pause::is_pause;
 
 /// A full board of 64 by 64 takes about 30 KB.
 pub const MAX_RECORD_BYTES: usize = 1 << 20;
@@ -16,29 +18,48 @@ const READ_BYTES: usize = 1 << 16;
 
 /// Reads enough of a stream to tell its format, however long a comment it starts with. Returns
 /// the text, and whether the stream goes on or what stopped it.
-pub fn read_start(stream: &mut impl io::Read) -> (Vec<u8>, io::Result<bool>) {
+pub fn read_start(
+    stream: &mut impl io::Read,
+    syntax: Option<Syntax>,
+) -> (Vec<u8>, io::Result<Flow>) {
     let mut text = Vec::new();
     loop {
-        let outcome = read_more(stream, &mut text);
+        let flow = read_more(stream, &mut text);
         let is_enough =
             text.len() >= MAX_RECORD_BYTES || leading_comments(&text) + LOOKAHEAD <= text.len();
-        if is_enough || !matches!(outcome, Ok(true)) {
-            return (text, outcome);
+        match flow {
+            Ok(Flow::Flowing) if !is_enough => {}
+            Ok(Flow::Paused) if !is_enough && !has_a_game_a_line(&text, syntax) => {}
+            _ => return (text, flow),
         }
     }
 }
 
-fn read_more(stream: &mut impl io::Read, text: &mut Vec<u8>) -> io::Result<bool> {
+/// How a stream stands after a read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Flowing,
+    /// Reading on may wait for a long time.
+    Paused,
+    Ended,
+}
+
+fn read_more(stream: &mut impl io::Read, text: &mut Vec<u8>) -> io::Result<Flow> {
     let kept = text.len();
     text.resize(kept + READ_BYTES, 0);
     let (length, outcome) = fill(stream, &mut text[kept..]);
     text.truncate(kept + length);
-    outcome.map(|()| length == READ_BYTES)
+    match outcome {
+        Ok(()) if length == READ_BYTES => Ok(Flow::Flowing),
+        Ok(()) => Ok(Flow::Ended),
+        Err(error) if is_pause(&error) => Ok(Flow::Paused),
+        Err(error) => Err(error),
+    }
 }
 
 pub struct Splitter<'a> {
-    /// `None` once it has ended.
-    stream: Option<IgnorePauses<Stream<'a>>>,
+    stream: Stream<'a>,
+    flow: Flow,
     failure: Option<io::Error>,
     buffer: Vec<u8>,
     offset: usize,
@@ -48,24 +69,34 @@ pub struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(stream: io::Result<Stream<'a>>, format: Option<RecordFormat>) -> Self {
-        let (stream, (buffer, outcome)) = match stream.map(IgnorePauses) {
+    pub fn new(stream: io::Result<Stream<'a>>, options: RecordOptions) -> Self {
+        let (stream, (buffer, flow)): (Stream<'a>, _) = match stream {
             Ok(mut stream) => {
-                let start = read_start(&mut stream);
-                (Some(stream), start)
+                let start = read_start(&mut stream, options.syntax());
+                (stream, start)
             }
-            Err(error) => (None, (Vec::new(), Err(error))),
+            Err(error) => (Box::new(io::empty()), (Vec::new(), Err(error))),
         };
-        let stream = stream.filter(|_| matches!(outcome, Ok(true)));
-        let layout = Layout::of(&buffer, format);
         Self {
             stream,
-            failure: outcome.err(),
+            flow: *flow.as_ref().unwrap_or(&Flow::Ended),
+            failure: flow.err(),
+            layout: Layout::of(&buffer, options.syntax()),
             buffer,
             offset: 0,
             position: Position::default(),
-            layout,
         }
+    }
+
+    /// Whether the stream has gone quiet with no whole game at hand.
+    #[cfg(feature = "tools")]
+    pub fn would_wait(&self) -> bool {
+        let is_at_hand = |layout: Layout| {
+            let text = &self.buffer[self.offset..];
+            let text = &text[layout.gap_length(text)..];
+            layout.record_length(text).is_some_and(|length| layout.is_complete(&text[..length]))
+        };
+        self.flow == Flow::Paused && !self.layout.is_some_and(is_at_hand)
     }
 
     /// An error is the last thing that a stream gives.
@@ -87,14 +118,17 @@ impl<'a> Splitter<'a> {
                 found.is_some() && matches!(text[gap..end], [.., b'\n' | b'\r' | b')' | b'}']);
             if end > MAX_RECORD_BYTES {
                 let excerpt = Excerpt::new(text, 0..1, self.position);
-                self.stream = None;
+                self.flow = Flow::Ended;
                 self.failure = None;
                 self.offset = self.buffer.len();
                 let message = format!(
                     "this game's record is longer than the limit of {MAX_RECORD_BYTES} bytes"
                 );
                 return Some(Err(Box::new(Diagnostic::error(message).at(excerpt))));
-            } else if self.stream.is_some() && end + LOOKAHEAD > text.len() {
+            } else if self.flow != Flow::Ended
+                && end + LOOKAHEAD > text.len()
+                && !layout.is_complete(&text[gap..end])
+            {
                 self.read_more();
             } else if end == text.len()
                 && !is_whole
@@ -121,10 +155,9 @@ impl<'a> Splitter<'a> {
     }
 
     fn read_more(&mut self) {
-        let Some(stream) = &mut self.stream else { return };
         self.buffer.drain(..std::mem::take(&mut self.offset));
-        let outcome = read_more(stream, &mut self.buffer);
-        self.stream.take_if(|_| !matches!(outcome, Ok(true)));
-        self.failure = outcome.err();
+        let flow = read_more(&mut self.stream, &mut self.buffer);
+        self.flow = *flow.as_ref().unwrap_or(&Flow::Ended);
+        self.failure = flow.err();
     }
 }

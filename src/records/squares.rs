@@ -1,13 +1,13 @@
 //! Column letters and row numbers, and the words that stand in place of them.
 
 use super::parsed::Action;
-use crate::game::{Square, SwapKind};
+use crate::game::Square;
 
 pub(super) fn keyword(word: &[u8]) -> Option<Action> {
     [
         ("resign", Action::Resign),
-        ("swap", Action::Swap(SwapKind::Mirror)),
-        ("swap-pieces", Action::Swap(SwapKind::Mirror)),
+        ("swap", Action::Swap(None)),
+        ("swap-pieces", Action::Swap(None)),
         ("forfeit", Action::Forfeit),
         ("draw", Action::Draw),
     ]

@@ -6,6 +6,18 @@ use super::link_edits;
 use super::squares::{keyword, leading_square};
 use crate::characters::{Class, classify, first_line_end};
 
+/// The place of the `x` in a word such as `24x24`, which gives a game's columns and rows.
+pub fn size_word_split(word: &[u8]) -> Option<usize> {
+    let is_number = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+    let at = word.iter().position(|byte| !byte.is_ascii_digit())?;
+    (matches!(word[at], b'x' | b'X') && is_number(&word[..at]) && is_number(&word[at + 1..]))
+        .then_some(at)
+}
+
+pub fn starts_with_size(line: &[u8]) -> bool {
+    next_word(line, 0).is_some_and(|word| size_word_split(&line[word]).is_some())
+}
+
 pub(super) fn is_move(word: &[u8]) -> bool {
     let is_square = leading_square(word, 0).is_some_and(|(_, length)| length == word.len());
     is_square || keyword(word).is_some() || link_edits::has_edits(word)

@@ -5,8 +5,9 @@ use std::process::{Child, Command, Stdio};
 
 use crate::support::*;
 
-fn start() -> Child {
+fn start_with(arguments: &[&str]) -> Child {
     Command::new(TWIXT)
+        .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
@@ -16,7 +17,7 @@ fn start() -> Child {
 
 #[test]
 fn verdicts_arrive_while_the_pipe_stays_open() {
-    let mut child = start();
+    let mut child = start_with(&[]);
     let (mut input, mut output) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
     for _ in 0..3 {
@@ -27,6 +28,27 @@ fn verdicts_arrive_while_the_pipe_stays_open() {
     // So does an error.
     input.write_all(b"4 5\n0 0 ").unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(2));
+}
+
+#[test]
+fn replay_answers_each_line_while_the_pipe_stays_open() {
+    for first in ["5x5", "5x5 c1", "12x8", "c3 d4"] {
+        let mut child = start_with(&["replay", "--format", "jsonl", "--position"]);
+        let mut input = child.stdin.take().unwrap();
+        let mut rows = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut ask = |line: &str| {
+            input.write_all(format!("{line}\n").as_bytes()).unwrap();
+            rows.next().unwrap().unwrap()
+        };
+        assert!(ask(first).contains("unfinished"));
+        assert!(
+            ask("# a note\n3x4 b1").ends_with(r#""legal_moves":["A2","B2","C2","A3","B3","C3"]}"#)
+        );
+        assert!(ask("5x5 c1 a2 d3 a3 c5").ends_with(r#""legal_moves":[]}"#));
+        assert!(ask("99x5").contains("3 to 64 holes"));
+        drop(input);
+        assert_eq!(child.wait().unwrap().code(), Some(2));
+    }
 }
 
 #[test]

@@ -2,11 +2,10 @@
 
 use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::input::decode::decode;
-use twixt_judge::internals::records::replay::{Replayer, Rules};
 use twixt_judge::internals::records::split::Splitter;
-use twixt_judge::internals::records::{Capitals, RecordFormat};
-use twixt_judge::internals::records::{GameResult, result::Replayed};
-use twixt_judge::{Board, Hole, Judge, OwnLinks};
+use twixt_judge::internals::records::{RecordOptions, replay::Replayer};
+use twixt_judge::internals::records::{game_result::GameResult, result::Replayed};
+use twixt_judge::{Board, Hole, Judge, OwnLinks, RecordFormat};
 
 use super::{Choices, Trickle};
 use twixt_judge::internals::records::board::RecordBoard;
@@ -22,9 +21,9 @@ fn assert_prospects_hold(board: &Board, can_connect: [bool; 2]) {
     assert!(board.winner().is_none_or(|winner| can_connect[winner as usize]), "{board:?}");
 }
 
-fn replay_all(text: &[u8], format: Option<RecordFormat>, rules: Rules) -> Vec<Replayed> {
+fn replay_all(text: &[u8], rules: RecordOptions) -> Vec<(Replayed, usize)> {
     let (mut splitter, mut replayer) =
-        (Splitter::new(decode(Trickle::new(text, 37)), format), Replayer::new(rules));
+        (Splitter::new(decode(Trickle::new(text, 37)), rules), Replayer::new(rules));
     let mut games = Vec::new();
     while let Some(Ok(record)) = splitter.next_record().filter(|_| games.len() < 50) {
         let game = replayer.replay(record, None);
@@ -53,7 +52,7 @@ fn replay_all(text: &[u8], format: Option<RecordFormat>, rules: Rules) -> Vec<Re
                     && scene.to_svg().ends_with("</svg>\n")
             );
         }
-        games.push(game);
+        games.push((game, replayer.board().link_count()));
     }
     games
 }
@@ -64,11 +63,7 @@ pub fn any_record(data: &[u8]) {
     let side = |byte: u8| if byte < 200 { 3 + byte % 7 } else { 9 + (byte - 200) };
     let (columns, rows) = (side(columns), side(rows));
     let rule = [OwnLinks::Block, OwnLinks::Cross][usize::from(style % 2)];
-    let rules = Rules {
-        own_links: Some(rule),
-        size: Some([columns, rows]),
-        capitals: Capitals::SameAsSmall,
-    };
+    let rules = RecordOptions::default().own_links(rule).size(columns, rows).unwrap();
     let starts = [
         "",
         "(;FF[4]SZ[8];b[",
@@ -80,11 +75,11 @@ pub fn any_record(data: &[u8]) {
         "b2 a3 c4 a4 ",
         "xb2 ob2 ",
         "9 9 ",
+        "5x7 ",
     ];
     let start = starts[usize::from(style / 2) % starts.len()];
-    let format = (start == "9 9 ").then_some(RecordFormat::OpenSpiel);
-    let unknown = Rules { capitals: Capitals::Unknown, ..rules };
-    replay_all(&[start.as_bytes(), choices.0].concat(), format, unknown);
+    let options = if start == "9 9 " { rules.format(RecordFormat::OpenSpiel) } else { rules };
+    replay_all(&[start.as_bytes(), choices.0].concat(), options);
     // Few bytes at random make an edit, so they also choose among the pieces of one.
     let pieces = [
         "b2", "c4", "d3", "b1", "c3", "d1", "B5", "-", "+", "/", ",", " ", " ", "\\", "b'3", "c2'",
@@ -92,8 +87,7 @@ pub fn any_record(data: &[u8]) {
     let edits = String::from_iter(choices.0.iter().map(|&byte| pieces[usize::from(byte % 16)]));
     replay_all(
         format!("b2 a2 c4 a3 d3 a4 {edits}").as_bytes(),
-        Some(RecordFormat::MoveList),
-        unknown,
+        rules.format(RecordFormat::MoveList),
     );
 
     let mut reference = Reference::new(rows, columns, rule);
@@ -120,6 +114,7 @@ pub fn any_record(data: &[u8]) {
     };
     let texts = [
         names.join(" "),
+        format!("{columns}x{rows} {}\n", names.join(" ")),
         names.join("\r\n"),
         format!(
             "(;GM[21]SZ[{columns}:{rows}]{})",
@@ -138,13 +133,13 @@ pub fn any_record(data: &[u8]) {
         ),
     ];
     for text in texts {
-        let [game] = &replay_all(text.as_bytes(), None, rules)[..] else {
+        let [(game, links)] = &replay_all(text.as_bytes(), rules)[..] else {
             panic!("not one game: {text}")
         };
         let winner =
             if let GameResult::Connected { winner } = game.outcome { Some(winner) } else { None };
         assert_eq!(
-            (game.moves, game.links, winner),
+            (game.moves, *links, winner),
             (moves.len(), reference.links().len(), reference.winner()),
             "{text}"
         );
