@@ -111,11 +111,11 @@ impl Workspace {
     ) -> io::Result<Result<RunReport, String>> {
         let (mut socket, other_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(Duration::from_millis(20)))?;
-        let mut supervisor = Command::new(&self.supervisor);
+        let mut command = Command::new(&self.supervisor);
         if let Some(folder) = invocation.folder {
-            supervisor.current_dir(folder).env("PWD", folder);
+            command.current_dir(folder).env("PWD", folder);
         }
-        let mut supervisor = supervisor
+        let mut supervisor = command
             .envs(invocation.environment.iter().copied())
             .args([supervisor::MODE, &serde_json::to_string(&invocation.limits)?])
             .args([invocation.input, invocation.output_file.unwrap_or("".as_ref())])
@@ -125,6 +125,8 @@ impl Workspace {
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
+        // The command holds a copy of the other end, which would keep the socket open for ever.
+        drop(command);
         let mut reply = Vec::new();
         while socket
             .read_to_end(&mut reply)
