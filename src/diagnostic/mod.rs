@@ -137,30 +137,34 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(&self.message));
-        let line_and_column = self.line_and_column();
-        if !self.source.is_empty() {
-            // The excerpt may be only part of its line, so the column cannot be counted in it.
-            let origin = Origin::path(&self.source);
-            group = group.element(match line_and_column {
-                Some((line, column)) => origin.line(line as usize).char_column(column as usize),
-                None => origin,
-            });
-        }
-        if let (Some(excerpt), Some((line, _))) = (&self.excerpt, line_and_column) {
+        let mut groups = Vec::new();
+        let mut group = Group::with_title(level.clone().primary_title(&self.message));
+        let origin = Origin::path(&self.source);
+        if let (Some(excerpt), Some((line, column))) = (&self.excerpt, self.line_and_column()) {
             let Excerpt { before, marked, after, .. } = excerpt;
             let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
             let mark = mark.label(self.label.map(|label| label.to_string()));
-            let snippet = Snippet::source(format!("{before}{marked}{after}"));
+            let mut snippet = Snippet::source(format!("{before}{marked}{after}"));
+            if before.chars().count() + 1 == column as usize {
+                snippet = snippet.path(&self.source);
+            } else {
+                // The renderer would count the column in the excerpt, which lacks the line's start.
+                groups.push(group.element(origin.line(line as usize).char_column(column as usize)));
+                group = Group::with_level(level);
+            }
             group = group.element(snippet.line_start(line as usize).annotation(mark));
-        } else if let Some(label) = self.label {
-            group = group.element(Level::NOTE.message(format!("in {label}")));
+        } else {
+            let place = self.place();
+            group = group.elements((!place.is_empty()).then(|| Origin::path(place)));
+            group =
+                group.elements(self.label.map(|label| Level::NOTE.message(format!("in {label}"))));
         }
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));
         }
+        groups.push(group);
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         // The excerpt has been cut to size already.
-        f.write_str(&renderer.term_width(1000).render(&[group]))
+        f.write_str(&renderer.term_width(1000).render(&groups))
     }
 }
