@@ -53,7 +53,7 @@ fn the_default_tests_are_the_test_set_and_mistakes_are_named() {
     let solver = r#"awk "{ if (NF > 1) \$7 = \$6; print }" | twixt --problem three-battles"#;
     let run =
         Folder::new().shell(&format!("twixt run --problem three-battles '{solver}'")).exits(1);
-    run.says("mistakes that fit: battle-3/uses-c-only\n").says("test  2  02-small: 10 cases");
+    run.says("mistakes that fit: battle-3/uses-c-only\n").says("test  1  01-sample: 3 cases");
 }
 
 #[test]

@@ -69,6 +69,7 @@ impl<'a> Stress<'a> {
             &mut verdicts,
         )?;
         self.suspects.retain_mut(|mistake| mistake.fits(file, &trial.answers));
+        self.evidence.add(file, &trial.answers);
         Ok(trial)
     }
 
