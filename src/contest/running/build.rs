@@ -192,7 +192,14 @@ impl Builder<'_> {
         number: usize,
     ) -> io::Result<PathBuf> {
         let extension = recipe.language.extensions.first().unwrap_or(&"");
-        if matches!(recipe.language.preparation, Preparation::None | Preparation::Python) {
+        let needs_copy = match recipe.language.preparation {
+            Preparation::None | Preparation::Python => false,
+            Preparation::RenameText => {
+                path.extension().is_some_and(|last| last.eq_ignore_ascii_case("txt"))
+            }
+            Preparation::Rename | Preparation::Java => true,
+        };
+        if !needs_copy {
             return Ok(path.into());
         }
         let text = source_text::read(path)?;

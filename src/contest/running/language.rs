@@ -8,6 +8,9 @@ pub enum Preparation {
     None,
     /// The compiler is particular about names, and gets a copy with a plain one.
     Rename,
+    /// The interpreter refuses a name that ends in `.txt`, so such a file is copied.
+    RenameText,
+
     /// The compiler gets a copy in UTF-8 that is named after its public class.
     Java,
     /// The interpreter gets a launcher, which keeps neighbours from hiding the standard library.
@@ -106,6 +109,7 @@ pub static LANGUAGES: [Language; 9] = [
         extensions: &["js", "mjs", "cjs"],
         build: "node --check {source}",
         start: "node --stack-size={stack} {source}",
+        preparation: Preparation::RenameText,
         ..INTERPRETED
     },
 ];
