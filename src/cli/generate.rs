@@ -1,13 +1,21 @@
 use std::io::Write;
+use std::ops::Range;
 use std::path::PathBuf;
 
-use super::console::{Exit, Failure, Output};
+use super::console::{Exit, Failure, Output, json_line};
+use super::engine_options::EngineOptions;
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption};
 use super::shape_options::ShapeOptions;
-use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, write_suite};
+use crate::contest::engines::games::GAMES_PER_ROUND;
+use crate::contest::engines::protocol::{Reply, game_line};
+use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, parts, write_suite};
 use crate::files::{AtomicFile, Destinations};
+use crate::pipeline::jobs;
 use crate::problems::connect::tools::strong::strong_suite;
 use crate::problems::kit::erased;
+
+/// As many games as `stress --records` tries.
+const USUAL_RECORDS: u64 = 200 * GAMES_PER_ROUND;
 
 const HELP: &str = "\
 Shapes:
@@ -22,7 +30,8 @@ Shapes:
 Examples:
   twixt gen --seed 1 --test-set --out tests/
   twixt gen --seed 1 --count 1000000 --size 10..20 --answers big.ans > big.in
-  twixt gen --seed 1 --count 500000 --skip 500000 --size 10..20 > second-half.in";
+  twixt gen --seed 1 --count 500000 --skip 500000 --size 10..20 > second-half.in
+  twixt gen --seed 1 --records --size 5..24 --swap --answers replies.jsonl > games.txt";
 
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
@@ -30,7 +39,7 @@ Examples:
 pub struct GenArgs {
     #[command(flatten)]
     seed: SeedOption,
-    /// How many datasets [default: as many as a contest file may have]
+    /// How many datasets [default: as many as a contest file may have, or 4000 with --records]
     #[arg(long, value_name = "K")]
     count: Option<u64>,
     /// Leave out the first K datasets, to share a suite among machines
@@ -39,18 +48,18 @@ pub struct GenArgs {
     #[command(flatten)]
     games: ShapeOptions,
     /// All the tests that a contest needs, as at most 25 files
-    #[arg(long, requires = "out", conflicts_with_all = ["count", "skip", "size", "shape", "strong"])]
+    #[arg(long, requires = "out", conflicts_with_all = ["count", "skip", "size", "shape", "strong", "records"])]
     test_set: bool,
     #[command(flatten)]
     catalogue: CatalogueOption,
     /// One contest file that exposes every mistake of catalogue 1
-    #[arg(long, conflicts_with_all = ["count", "skip", "size", "shape"])]
+    #[arg(long, conflicts_with_all = ["count", "skip", "size", "shape", "records"])]
     strong: bool,
     /// Write the answers to this file
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
     /// Write contest-legal NAME.in files, and their answers as NAME.out, to this folder
-    #[arg(long, value_name = "DIR", conflicts_with = "answers")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["answers", "records"])]
     out: Option<PathBuf>,
     /// With --out, the extension of the answer files
     #[arg(long, value_name = "EXTENSION", value_parser = ["out", "ans"], default_value = "out", requires = "out")]
@@ -59,11 +68,22 @@ pub struct GenArgs {
     problem: ProblemOption,
     #[command(flatten)]
     threads: ThreadsOption,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl GenArgs {
+    fn indices(&self, usual_count: u64) -> Result<Range<u64>, Failure> {
+        let end = self.skip.checked_add(self.count.unwrap_or(usual_count));
+        Ok(self.skip..end.ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?)
+    }
 }
 
 pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
     if let (true, Some(folder)) = (args.test_set, &args.out) {
         write_test_set(args, folder)?;
+    } else if args.engine.records {
+        write_records(args)?;
     } else if args.problem.is_twixt() {
         write_games(args)?;
     } else if args.strong || args.games.are_given() {
@@ -93,7 +113,8 @@ fn write_cases(args: &GenArgs) -> Result<(), Failure> {
 
 /// Twixt's generator has options of its own.
 fn write_games(args: &GenArgs) -> Result<(), Failure> {
-    if args.out.is_some() && !args.games.keep_to_contest() {
+    let games = args.games.contest_games()?;
+    if args.out.is_some() && !games.keep_to_contest() {
         let message = "--out writes contest-legal files, so --size must be within 4..20, and --shape not playout";
         return Err(Failure::new(message));
     }
@@ -102,8 +123,8 @@ fn write_games(args: &GenArgs) -> Result<(), Failure> {
         let suite = strong_suite(seed, &args.threads.get());
         return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| erased(suite.clone()));
     }
-    let generator = args.games.generator(seed);
-    let name = format!("{}-{seed}", args.games.name());
+    let generator = games.generator(seed);
+    let name = format!("{}-{seed}", games.name());
     write(args, &name, generator.batch_size().unwrap_or(CASES_PER_JOB), &|indices| {
         erased(generator.games(indices))
     })
@@ -116,9 +137,7 @@ fn write(
     generate: Generate<'_>,
 ) -> Result<(), Failure> {
     let problem = args.problem.tools();
-    let end = args.skip.checked_add(args.count.unwrap_or(problem.file.max_cases as u64));
-    let indices =
-        args.skip..end.ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?;
+    let indices = args.indices(problem.file.max_cases as u64)?;
     let threads = args.threads.get();
     if let Some(folder) = &args.out {
         if !args.skip.is_multiple_of(problem.file.max_cases as u64) {
@@ -131,20 +150,50 @@ fn write(
         let mut folder = TestFolder::create(problem, folder, &args.answer_extension)?;
         return Ok(folder.write_numbered(name, generate, indices, &threads)?);
     }
+    write_with_answers(args, |write| {
+        write_suite(problem, generate, indices, cases_per_job, &threads, write)
+    })
+}
+
+fn write_records(args: &GenArgs) -> Result<(), Failure> {
+    let games = args.engine.games(&args.games, || args.seed.get())?;
+    let jobs = parts(args.indices(USUAL_RECORDS)?, CASES_PER_JOB);
+    let make = |_: &mut (), indices: Range<u64>| {
+        let (mut lines, mut replies) = (String::new(), Vec::new());
+        for board in indices.map(|index| games.game(index)) {
+            lines += &game_line(&board);
+            if args.answers.is_some() {
+                json_line(&mut replies, &Reply::of(&board));
+            }
+        }
+        (lines, replies)
+    };
+    write_with_answers(args, |write| {
+        jobs::try_map(
+            &args.threads.get(),
+            || (),
+            jobs,
+            make,
+            |(lines, replies)| write(lines.as_bytes(), &replies),
+        )
+    })
+}
+
+/// Takes some of the suite's text, and the answers to it.
+type WritePart<'a> = &'a mut (dyn FnMut(&[u8], &[u8]) -> Result<(), Failure> + Send);
+
+/// Sends the parts to standard output, and their answers to `--answers`, whole or not at all.
+fn write_with_answers(
+    args: &GenArgs,
+    make_parts: impl FnOnce(WritePart<'_>) -> Result<(), Failure>,
+) -> Result<(), Failure> {
     let answer_file = args.answers.as_deref().map(|path| Destinations::new([]).create(path));
     let mut output = Output::new()?;
     let mut answer_file = answer_file.transpose()?;
-    let written = write_suite(
-        problem,
-        generate,
-        indices,
-        cases_per_job,
-        &threads,
-        |cases, answers| -> Result<(), Failure> {
-            output.write_all(cases)?;
-            Ok(answer_file.as_mut().map_or(Ok(()), |file| file.append(answers))?)
-        },
-    );
+    let written = make_parts(&mut |cases, answers| {
+        output.write_all(cases)?;
+        Ok(answer_file.as_mut().map_or(Ok(()), |file| file.append(answers))?)
+    });
     match (written.and_then(|()| Ok(output.flush()?)), &args.answers) {
         (Err(Failure::ClosedPipe), Some(path)) => Err(Failure::new(format!(
             "the suite's reader closed the pipe, so {} was not written",

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod console;
+mod engine_options;
 mod generate;
 mod hint;
 mod judge;
@@ -21,6 +22,8 @@ mod solver_messages;
 mod solver_options;
 #[cfg(unix)]
 mod stress;
+#[cfg(unix)]
+mod stress_engine;
 mod validate;
 
 use std::ffi::OsString;

@@ -2,7 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use super::console::Failure;
 use super::options::{name_of, one_of};
+use super::record_options::parse_holes;
+use crate::characters::printable;
+use crate::contest::engines::games::BoardSizes;
 use crate::game::CONTEST_SIZES;
 use crate::{Generator, Shape};
 
@@ -19,15 +23,25 @@ const SHAPES: [(&str, Shape); 7] = [
 #[derive(clap::Args)]
 pub struct ShapeOptions {
     /// N, or an inclusive range A..B [default: 4..20, or 20 for longest and tangle]
-    #[arg(long, value_parser = parse_sizes)]
-    size: Option<RangeInclusive<u8>>,
+    #[arg(long)]
+    size: Option<String>,
     /// The kind of game [default: mixed]
     #[arg(long, value_name = "NAME", value_parser = one_of(&SHAPES))]
     shape: Option<Shape>,
 }
 
+/// Contest games, as far as the options choose them.
+pub struct ContestGames {
+    sizes: Option<RangeInclusive<u8>>,
+    shape: Shape,
+}
+
+fn range_ends(text: &str) -> Option<(&str, &str)> {
+    text.split_once("..=").or(text.split_once(".."))
+}
+
 fn parse_sizes(text: &str) -> Result<RangeInclusive<u8>, String> {
-    let (least, most) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    let (least, most) = range_ends(text).unwrap_or((text, text));
     let size = |size: &str| {
         size.parse::<u32>()
             .map(|size| size.min(255) as u8)
@@ -37,32 +51,75 @@ fn parse_sizes(text: &str) -> Result<RangeInclusive<u8>, String> {
     Generator::new(0).sizes(sizes.clone()).map(|_| sizes).map_err(|error| error.to_string())
 }
 
+fn parse_board_sizes(text: &str) -> Result<BoardSizes, String> {
+    let (least, most) = range_ends(text).unwrap_or((text, text));
+    let [columns, rows] = parse_holes(least)?;
+    let largest = parse_holes(most)?;
+    if least != most && (columns != rows || largest[0] != largest[1] || largest[0] < columns) {
+        return Err("a range is of square boards, smallest first, such as 5..24".into());
+    }
+    Ok(BoardSizes { columns, rows, growth: largest[0] - columns })
+}
+
 impl ShapeOptions {
     pub fn are_given(&self) -> bool {
         self.size.is_some() || self.shape.is_some()
     }
 
+    /// `--size` counts holes with `--records`, and is N without, so it is read only here.
+    fn read_size<T>(&self, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, Failure> {
+        let read = |text| {
+            parse(text).map_err(|cause| {
+                Failure::new(format!("invalid value '{}' for '--size': {cause}", printable(text)))
+            })
+        };
+        self.size.as_deref().map(read).transpose()
+    }
+
+    pub fn board_sizes(&self) -> Result<BoardSizes, Failure> {
+        Ok(self.read_size(parse_board_sizes)?.unwrap_or(BoardSizes {
+            columns: 24,
+            rows: 24,
+            growth: 0,
+        }))
+    }
+
+    pub fn contest_games(&self) -> Result<ContestGames, Failure> {
+        Ok(ContestGames {
+            sizes: self.read_size(parse_sizes)?,
+            shape: self.shape.unwrap_or_default(),
+        })
+    }
+}
+
+impl ContestGames {
     pub fn keep_to_contest(&self) -> bool {
-        let mut sizes = self.size.clone().into_iter().flatten();
-        self.shape != Some(Shape::Playout) && sizes.all(|size| CONTEST_SIZES.contains(&size))
+        let mut sizes = self.sizes.clone().into_iter().flatten();
+        self.shape != Shape::Playout && sizes.all(|size| CONTEST_SIZES.contains(&size))
+    }
+
+    /// Whether White moves last in some of them.
+    #[cfg(unix)]
+    pub fn let_white_win(&self) -> bool {
+        self.shape == Shape::Playout
     }
 
     /// Whether a case has one of the sizes that were asked for, if any were.
     #[cfg(unix)]
     pub fn allow(&self, case: &crate::problems::kit::AnyCase) -> bool {
-        self.size.as_ref().is_none_or(|sizes| sizes.contains(&case.get::<crate::Game>().size))
+        self.sizes.as_ref().is_none_or(|sizes| sizes.contains(&case.get::<crate::Game>().size))
     }
 
     pub fn generator(&self, seed: u64) -> Generator {
-        let generator = Generator::new(seed).shape(self.shape.unwrap_or_default());
-        self.size
+        let generator = Generator::new(seed).shape(self.shape);
+        self.sizes
             .clone()
             .map_or(generator.clone(), |sizes| generator.sizes(sizes).expect("checked when parsed"))
     }
 
     /// For the names of files, such as `winding-n10-12`.
     pub fn name(&self) -> String {
-        let sizes = self.size.as_ref().map(|sizes| format!("-n{}-{}", sizes.start(), sizes.end()));
-        name_of(&SHAPES, self.shape.unwrap_or_default()).to_owned() + &sizes.unwrap_or_default()
+        let sizes = self.sizes.as_ref().map(|sizes| format!("-n{}-{}", sizes.start(), sizes.end()));
+        name_of(&SHAPES, self.shape).to_owned() + &sizes.unwrap_or_default()
     }
 }

@@ -1,13 +1,17 @@
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console::{self, Exit, Failure, note, print_styled};
+use super::engine_options::EngineOptions;
 use super::options::{FolderOption, ProblemOption, SeedOption};
-use super::shape_options::ShapeOptions;
+use super::shape_options::{ContestGames, ShapeOptions};
 use super::solver_messages::{build_messages, failure_messages};
 use super::solver_options::{SolverOptions, in_workspace, parse_seconds};
+use crate::contest::engines::games::EngineGames;
+use crate::contest::engines::stress::EngineStress;
 use crate::contest::making::cases::{Chunk, with_chunks};
+use crate::contest::running::build::Launch;
 use crate::contest::running::failure::{FailureKind, SolverFailure};
 use crate::contest::running::process::Workspace;
 use crate::contest::running::solver::Solver;
@@ -31,7 +35,8 @@ Exit status: 0 the solver passed, 1 it failed, 2 it could not be run.
 Examples:
   twixt stress solver.cpp
   twixt stress --rounds 1000 --timeout 0.5 --save bug.in -- python3 solver.py
-  twixt stress --tests failing.in --shrink-time 60 Main.java";
+  twixt stress --tests failing.in --shrink-time 60 Main.java
+  twixt stress --records --size 5..24 --own-links cross --swap -- node adapter.js";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -48,7 +53,7 @@ pub struct StressArgs {
     #[command(flatten)]
     games: ShapeOptions,
     /// Try these tests, and nothing generated
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds", "shape", "size"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds", "shape", "size", "records"])]
     tests: Vec<PathBuf>,
     #[command(flatten)]
     folders: FolderOption,
@@ -57,33 +62,66 @@ pub struct StressArgs {
     /// How long to spend on shrinking a failure
     #[arg(long, value_name = "SECONDS", default_value = "8", value_parser = parse_seconds)]
     shrink_time: Duration,
-    /// Where to save the shrunk failure
-    #[arg(long, value_name = "FILE", default_value = "twixt-failure.in")]
-    save: PathBuf,
+    /// Where to save the shrunk failure [default: twixt-failure.in, or twixt-failure.txt with --records]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemOption,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl StressArgs {
+    fn save_path(&self) -> &Path {
+        let usual = if self.engine.records { "twixt-failure.txt" } else { "twixt-failure.in" };
+        self.save.as_deref().unwrap_or(usual.as_ref())
+    }
 }
 
 pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
-    if !args.games.are_given() {
-        return in_workspace(|workspace| start(args, workspace, None));
-    } else if !args.problem.is_twixt() {
+    if args.engine.records {
+        let games = args.engine.games(&args.games, || args.seed.get())?;
+        return in_workspace(|workspace| stress_engine(args, workspace, games));
+    } else if args.games.are_given() && !args.problem.is_twixt() {
         return Err(Failure::new("--size and --shape are for Twixt only"));
     }
-    let cases = CONTEST_DATASETS as u64;
-    let file = |seed, round: u64| {
-        erased(args.games.generator(seed).games(round * cases..(round + 1) * cases))
-    };
-    in_workspace(|workspace| start(args, workspace, Some(&file)))
+    let games = args.games.contest_games()?;
+    in_workspace(|workspace| stress_solver(args, workspace, &games))
 }
 
-/// Makes the file for a seed and a round.
-type OwnFiles<'a> = &'a dyn Fn(u64, u64) -> Vec<Answered>;
-
-fn start(
+/// Builds the solver. The file for a failure is made first, so that a bad path costs no time.
+fn prepare(
     args: &StressArgs,
     workspace: &Workspace,
-    own_files: Option<OwnFiles<'_>>,
+    tests: &[Source],
+) -> Result<(Launch, AtomicFile), Failure> {
+    let solver = Solver::of_words(&args.command)?;
+    let named_files =
+        Vec::from_iter(solver.command.iter().map(|word| Source::named(word.as_ref())));
+    let save = Destinations::new(named_files.iter().chain(tests)).create(args.save_path())?;
+    let built = args.solver.builder(workspace, 0).build(&solver)?;
+    let launch = built.map_err(|messages| {
+        Failure::new(format!("the build failed:\n{}", build_messages(&messages).trim_end()))
+    })?;
+    Ok((launch, save))
+}
+
+fn stress_engine(
+    args: &StressArgs,
+    workspace: &Workspace,
+    games: EngineGames,
+) -> Result<Exit, Failure> {
+    let (launch, save) = prepare(args, workspace, &[])?;
+    let conditions = args.solver.conditions(1);
+    let stress =
+        EngineStress { workspace, launch, conditions, games, compared: Default::default() };
+    super::stress_engine::try_rounds(stress, args.rounds, args.shrink_time, save, args.save_path())
+}
+
+fn stress_solver(
+    args: &StressArgs,
+    workspace: &Workspace,
+    games: &ContestGames,
 ) -> Result<Exit, Failure> {
     let problem = args.problem.tools();
     let tests = if args.tests.is_empty() {
@@ -91,14 +129,7 @@ fn start(
     } else {
         args.folders.sources(&args.tests, SUITES)?
     };
-    let solver = Solver::of_words(&args.command)?;
-    let named_files =
-        Vec::from_iter(solver.command.iter().map(|word| Source::named(word.as_ref())));
-    let save = Destinations::new(named_files.iter().chain(&tests)).create(&args.save)?;
-    let built = args.solver.builder(workspace, 0).build(&solver)?;
-    let launch = built.map_err(|messages| {
-        Failure::new(format!("the build failed:\n{}", build_messages(&messages).trim_end()))
-    })?;
+    let (launch, save) = prepare(args, workspace, &tests)?;
     let stress = Stress::new(problem, workspace, launch, args.solver.conditions(1));
     let threads = Threads::new(None);
     if !tests.is_empty() {
@@ -108,15 +139,20 @@ fn start(
                 warnings.iter().for_each(console::report);
                 Ok((tests[source].to_string(), cases))
             });
-            try_files(stress, named, "", save, args)
+            try_files(stress, named, "", save, args, games)
         });
     }
     let seed = args.seed.get();
-    let file = own_files.unwrap_or(&problem.tests.stress_file);
-    let rounds = (0..args.rounds).map(|round| (format!("round {}", round + 1), file(seed, round)));
-    let test_set = own_files.is_none().then(|| problem.tests.numbered_test_set(seed, &threads));
+    let are_games_chosen = args.games.are_given();
+    let cases = CONTEST_DATASETS as u64;
+    let file = |round: u64| match are_games_chosen {
+        true => erased(games.generator(seed).games(round * cases..(round + 1) * cases)),
+        false => (problem.tests.stress_file)(seed, round),
+    };
+    let rounds = (0..args.rounds).map(|round| (format!("round {}", round + 1), file(round)));
+    let test_set = (!are_games_chosen).then(|| problem.tests.numbered_test_set(seed, &threads));
     let files = test_set.into_iter().flatten().chain(rounds);
-    try_files(stress, files.map(Ok), &format!(", seed {seed}"), save, args)
+    try_files(stress, files.map(Ok), &format!(", seed {seed}"), save, args, games)
 }
 
 fn try_files(
@@ -125,6 +161,7 @@ fn try_files(
     seed: &str,
     save: AtomicFile,
     args: &StressArgs,
+    games: &ContestGames,
 ) -> Result<Exit, Failure> {
     let Stress { problem, workspace, .. } = stress;
     let mut count = 0;
@@ -137,8 +174,7 @@ fn try_files(
         if let Some(failure) = trial.failure {
             note(format_args!("{name}{seed}: {}; shrinking", failure.kind));
             // An interruption still saves the smallest failure so far.
-            let shrunk =
-                stress.shrink(file, failure, args.shrink_time, &|case| args.games.allow(case));
+            let shrunk = stress.shrink(file, failure, args.shrink_time, &|case| games.allow(case));
             let saved = save.with(&problem.file.text(&shrunk.file)).and_then(AtomicFile::commit);
             let ending = if saved.is_ok() {
                 ending(shrunk.is_cut_short, workspace, args)
@@ -165,11 +201,16 @@ fn try_files(
         1000.0 * slowest.0.as_secs_f64(),
         slowest.1,
     ))?;
+    if args.problem.is_twixt() && args.tests.is_empty() && !games.let_white_win() {
+        print_styled(
+            "White never wins in a contest's games, so that is unchecked. `--shape playout` checks it.\n",
+        )?;
+    }
     Ok(Exit::SUCCESS)
 }
 
 fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> String {
-    let saved = shown(&args.save);
+    let saved = shown(args.save_path());
     let cause = if workspace.is_interrupted() { "was interrupted" } else { "ran out of time" };
     let offer = format!(
         "\nShrinking {cause}. To go on from here, run again with\n  \

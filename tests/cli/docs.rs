@@ -33,7 +33,7 @@ fn a_shown_output_must_be_all_of_the_real_one() {
 /// both streams, and it must exit 0 unless its comment says `exit N`.
 fn follow(page: &str) -> usize {
     let (folder, root) = (Folder::new(), Path::new(ROOT));
-    for name in ["examples/sample.in", "examples/solver.rs"] {
+    for name in ["examples/sample.in", "examples/solver.rs", "tests/data/toy_engine.rs"] {
         folder.write(name, fs::read(root.join(name)).unwrap());
     }
     let text = fs::read_to_string(root.join(page)).unwrap();
@@ -68,7 +68,7 @@ fn the_contestants_page_works() {
 
 #[test]
 fn the_examples_on_the_other_pages_work() {
-    for page in ["docs/input.md", "docs/records.md", "docs/impartial.md"] {
+    for page in ["docs/input.md", "docs/records.md", "docs/engines.md", "docs/impartial.md"] {
         assert!(follow(page) >= 1);
     }
 }

@@ -2,6 +2,8 @@
 
 mod check;
 mod docs;
+#[cfg(unix)]
+mod engines;
 mod folders;
 mod generate;
 #[cfg(unix)]

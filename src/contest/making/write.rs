@@ -89,7 +89,7 @@ pub fn answer_text(problem: &ProblemTools, cases: &[Answered]) -> Vec<u8> {
     problem.words.lines(&cases.iter().map(|&(_, answer)| Verdict::from(answer)).collect::<Vec<_>>())
 }
 
-fn parts(indices: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> + Send {
+pub fn parts(indices: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> + Send {
     let end = indices.end;
     indices.step_by(length as usize).map(move |start| start..end.min(start.saturating_add(length)))
 }

@@ -1,0 +1,36 @@
+//! The options for games that test an engine, which `gen` and `stress` share.
+
+use super::console::Failure;
+use super::options::one_of;
+use super::record_options::SWAPS;
+use super::shape_options::ShapeOptions;
+use crate::contest::engines::games::EngineGames;
+use crate::records::row::OWN_LINKS;
+use crate::{OwnLinks, SwapKind};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For engines")]
+pub struct EngineOptions {
+    /// Use the engine protocol: whole games as move lists, answered in JSON. --size is then in holes: N, WxH or A..B [default: 24]
+    #[arg(long, conflicts_with_all = ["shape", "problem"])]
+    pub records: bool,
+    /// Whether a player's own links block [default: block]
+    #[arg(long, value_name = "RULE", value_parser = one_of(&OWN_LINKS), requires = "records")]
+    own_links: Option<OwnLinks>,
+    /// Start some games with a swap, which mirrors the peg unless KIND says otherwise
+    #[arg(long, value_name = "KIND", value_parser = one_of(&SWAPS), requires = "records")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "mirror")]
+    swap: Option<SwapKind>,
+}
+
+impl EngineOptions {
+    pub fn games(
+        &self,
+        shapes: &ShapeOptions,
+        seed: impl FnOnce() -> u64,
+    ) -> Result<EngineGames, Failure> {
+        let sizes = shapes.board_sizes()?;
+        let own_links = self.own_links.unwrap_or(OwnLinks::Block);
+        Ok(EngineGames { seed: seed(), sizes, own_links, swap: self.swap })
+    }
+}

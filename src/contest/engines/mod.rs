@@ -1,0 +1,13 @@
+//! Tests for other people's engines, which docs/engines.md describes.
+//!
+//! A [`Board`](crate::Board) has an x for each row and a y for each column of the protocol, and the
+//! first player is Black.
+
+#[cfg(unix)]
+pub mod differences;
+pub mod games;
+pub mod protocol;
+#[cfg(unix)]
+mod smaller;
+#[cfg(unix)]
+pub mod stress;

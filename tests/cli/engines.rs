@@ -1,0 +1,194 @@
+//! `stress --records` and `gen --records`.
+
+use std::collections::HashSet;
+
+use twixt_judge::{Board, RecordOptions, RecordResult, read_records};
+
+use crate::support::{Folder, ROOT, pipe};
+
+/// Each bug of the toy engine, the options that it needs, and what is said about it.
+const PLANTED_BUGS: [(&str, &str, &str); 17] = [
+    ("one-crossing-missing", "", " blocks\n"),
+    ("second-crosses-itself", "", " blocks\n"),
+    ("border-links-unseen", "", " blocks\n"),
+    ("seven-directions", "", "which nothing blocks"),
+    ("touching-blocks", "", "which nothing blocks"),
+    ("wraps-around", "", "which is not a knight's move"),
+    ("swapped-peg-unlinked", "--swap", "which nothing blocks"),
+    ("swap-leaves-hole-taken", "--swap", "which is open"),
+    ("corners-open", "", "it is in a corner"),
+    ("moves-after-a-win", "", "the game is over"),
+    ("second-never-wins", "", "`winner` as null, and it is \"second\""),
+    ("never-turns-back", "", "`winner` as null"),
+    ("square-goal", "--size 9x12", "`winner` as"),
+    ("no-draws", "", "and it is \"drawn\""),
+    ("count-in-7-bits", "", "gives `links` as"),
+    ("keeps-links", "", "these 2 games together"),
+    ("small-arrays", "--size 5..24", "\n23x23\n"),
+];
+
+fn with_toy_engine() -> Folder {
+    let folder = Folder::new();
+    folder
+        .shell(&format!("rustc -O --edition 2021 -o toy '{ROOT}/tests/data/toy_engine.rs'"))
+        .exits(0);
+    folder
+}
+
+fn boards(text: &str) -> Vec<Board> {
+    let records = read_records(text.as_bytes(), RecordOptions::default());
+    records.map(|record| record.unwrap().board().unwrap().clone()).collect()
+}
+
+fn find_every_bug(seeds: std::ops::RangeInclusive<u64>) {
+    let folder = with_toy_engine();
+    for seed in seeds {
+        for (bug, options, finding) in PLANTED_BUGS {
+            // No game with 128 links is short, so that one is not worth shrinking.
+            let time = if bug == "count-in-7-bits" { 0.1 } else { 200.0 };
+            let command = format!(
+                "stress --records --seed {seed} --shrink-time {time} {options} -- ./toy {bug}"
+            );
+            let run = folder.twixt(&command).exits(1).says(finding);
+            assert!(!run.out.contains("matches other rules"), "{}", run.out);
+            let saved = boards(&folder.read("twixt-failure.txt"));
+            if options.is_empty() {
+                assert!(saved.iter().all(|board| board.width() == 24), "{bug}");
+            }
+            if finding.contains("blocks") {
+                assert!(saved.len() == 1 && saved[0].moves().len() <= 8, "{}", run.out);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_planted_bug_is_found_and_explained() {
+    find_every_bug(1..=1);
+}
+
+#[test]
+#[ignore = "slow"]
+fn every_planted_bug_is_found_for_other_seeds() {
+    find_every_bug(2..=10);
+}
+
+#[test]
+fn a_right_engine_passes_and_so_does_replay() {
+    let folder = with_toy_engine();
+    for (options, words) in [
+        ("--size 3..30 --swap", ""),
+        ("--size 7x11 --own-links cross --swap=rotate", "cross rotate"),
+    ] {
+        let run = folder
+            .twixt(&format!("stress --records --seed 1 --rounds 40 {options} -- ./toy {words}"));
+        assert!(!run.exits(0).says("passed: 800 games").out.contains("not checked"));
+    }
+    for rules in ["--swap", "--own-links cross --swap=rotate"] {
+        let referee = format!("twixt replay --format jsonl --position {rules}");
+        folder
+            .shell(&format!("twixt stress --records --rounds 40 --size 3..40 {rules} -- {referee}"))
+            .exits(0);
+    }
+}
+
+#[test]
+fn other_rules_are_recognised_and_the_failure_can_be_shown() {
+    let folder = with_toy_engine();
+    for (words, rules) in [
+        ("cross", "cross --swap=mirror"),
+        ("rotate", "block --swap=rotate"),
+        ("cross rotate", "cross --swap=rotate"),
+    ] {
+        let run = folder.twixt(&format!(
+            "stress --records --seed 1 --size 8 --swap --shrink-time 200 -- ./toy {words}"
+        ));
+        run.exits(1).says(&format!(" games with --own-links {rules}.\n"));
+        folder.twixt("show twixt-failure.txt").exits(0).says("8x8");
+    }
+}
+
+#[test]
+fn a_pass_claims_only_the_keys_that_were_given_in_any_case() {
+    let engine = r#"twixt replay --format jsonl | sed 's/.*\("winner":[^,]*\).*/{\1,"mood":1}/' | tr a-z A-Z"#;
+    let run = Folder::new()
+        .write("e.sh", engine)
+        .shell("twixt stress --records --rounds 5 --size 6 -- sh e.sh");
+    run.exits(0).says("compared: winner\nnot reported, so not checked: position.first.pegs");
+}
+
+#[test]
+fn bad_replies_get_a_verdict() {
+    let replies = [
+        ("echo hello", "malformed output: the reply `hello` is not a line of JSON"),
+        ("echo '[1]'", "is not a JSON object"),
+        (r#"echo '{"won":1}'"#, "has none of winner, result"),
+        (r#"echo '{"winner":"red"}'"#, "unknown variant `red`, expected `first` or `second`"),
+        (r#"echo '{"legal_moves":["a0"]}'"#, "`a0` is no hole"),
+        (r#"printf '\033[2J\n'"#, "the reply `"),
+        ("head -n 1 | twixt replay --format jsonl", "it answered 1 of 2 games"),
+        ("twixt replay --format jsonl; echo bye", "it printed `bye` after its last reply"),
+        ("true", "no output: it printed nothing"),
+        ("yes", "output flood"),
+    ];
+    for (engine, verdict) in replies {
+        let run = Folder::new()
+            .write("e.sh", engine)
+            .shell("twixt stress --records --size 5 --shrink-time 200 -- sh e.sh");
+        assert!(!run.exits(1).says(verdict).out.contains('\x1b'));
+    }
+}
+
+#[test]
+fn the_games_cover_every_crossing_and_ending() {
+    let text = pipe("gen --records --seed 1 --size 5..24 --swap", "").exits(0).out;
+    let records =
+        Vec::from_iter(read_records(text.as_bytes(), RecordOptions::default()).map(Result::unwrap));
+    let endings =
+        HashSet::<_>::from_iter(records.iter().map(|record| (record.result(), record.winner())));
+    assert_eq!(endings.len(), 4, "{endings:?}");
+    assert!(endings.contains(&(RecordResult::Drawn, None)));
+    let boards = boards(&text);
+    assert_eq!(
+        HashSet::<_>::from_iter(boards.iter().map(Board::width)),
+        HashSet::from_iter(5..=24)
+    );
+    let crossings = boards.iter().filter(|board| board.moves().len() <= 8).filter_map(|board| {
+        let last = *board.moves().last()?;
+        let blocked =
+            board.blocked_links().pop().filter(|blocked| blocked.link.ends().contains(&last))?;
+        let relative =
+            |hole: twixt_judge::Hole| (hole.x.wrapping_sub(last.x), hole.y.wrapping_sub(last.y));
+        Some(
+            [blocked.link, blocked.by]
+                .map(|link| (link.ends().map(relative), board.peg(link.ends()[0]))),
+        )
+    });
+    assert_eq!(HashSet::<_>::from_iter(crossings).len(), 72 * 4);
+}
+
+#[test]
+fn generated_answers_pass_as_replies_and_a_seed_never_changes() {
+    let folder = Folder::new();
+    let options = "--records --seed 7 --size 6x9 --swap";
+    let games = folder.twixt(&format!("gen {options} --count 20 --answers a.jsonl")).exits(0).out;
+    folder.twixt(&format!("stress {options} --rounds 1 -- cat a.jsonl")).exits(0);
+    let later = folder.twixt(&format!("gen {options} --skip 15 --count 5")).out;
+    assert!(games.ends_with(&later) && later.lines().count() == 5);
+    let sums = folder.shell("twixt gen --records --seed 1 --size 3..30 --swap | cksum; twixt gen --records --seed 2 --own-links cross --swap=rotate | cksum");
+    insta::assert_snapshot!(sums.out);
+}
+
+#[test]
+fn sizes_count_holes_and_bad_ones_are_refused() {
+    for (size, cause) in [
+        ("2", "3 to 64"),
+        ("9..5", "smallest first"),
+        ("5x6..9", "square boards"),
+        ("big", "expected N or WxH"),
+    ] {
+        pipe(&format!("gen --records --size {size}"), "").exits(2).says(cause);
+    }
+    pipe("gen --size 5x6", "").exits(2).says("expected N or A..B");
+    pipe("gen --swap", "").exits(2).says("--records");
+}
