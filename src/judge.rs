@@ -265,6 +265,29 @@ impl Judge {
         Some(total)
     }
 
+    /// The moves of random games from `start`, each to its end. With the indices `0..count`, these
+    /// are the games that [`playouts`](Self::playouts) counts for the same seed.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, Judge, Outcome, OwnLinks};
+    ///
+    /// let (judge, start) = (Judge::new(), Board::new(6, 8, OwnLinks::Cross)?);
+    /// let outcomes = judge.outcomes(&start, &judge.random_games(&start, 0..1000, 7));
+    /// let draws = outcomes.iter().filter(|outcome| matches!(outcome, Ok(Outcome::Drawn { .. })));
+    /// assert_eq!(draws.count() as u64, judge.playouts(&start, 1000, 7).drawn);
+    /// # Ok::<(), twixt_judge::BoardSizeError>(())
+    /// ```
+    pub fn random_games(&self, start: &Board, indices: Range<u64>, seed: u64) -> Vec<Vec<Hole>> {
+        if start.outcome() != Outcome::Open {
+            return indices.map(|_| Vec::new()).collect();
+        }
+        let playouts = Playouts::new(Opening::new(start.clone()));
+        let tasks = self.map_tasks(&split_into_tasks(indices), |runner, indices| {
+            playouts.games(runner, seed, indices.clone())
+        });
+        tasks.into_iter().flatten().collect()
+    }
+
     fn map_tasks_until<T: Sync, U: Send>(
         &self,
         tasks: &[T],

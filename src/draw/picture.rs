@@ -40,7 +40,21 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn picture(&self) -> Picture {
-        Picture(Scene::of_board(self))
+        Picture(Scene::of_board(self, false))
+    }
+
+    /// The same as players draw it: holes go by [name](crate::Hole::name), and Black joins the top
+    /// to the bottom.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, OwnLinks};
+    ///
+    /// let board = Board::new(5, 8, OwnLinks::Block)?;
+    /// assert!(board.named_picture().to_string().contains("Black, top to bottom"));
+    /// # Ok::<(), twixt_judge::BoardSizeError>(())
+    /// ```
+    pub fn named_picture(&self) -> Picture {
+        Picture(Scene::of_board(self, true))
     }
 }
 

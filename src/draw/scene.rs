@@ -7,9 +7,10 @@ use crate::game::{
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(super) board: Board,
-    /// For a record, which is drawn in its own orientation and coordinates: whether its first
-    /// player joins the sides.
-    record: Option<bool>,
+    /// Where holes go by their names, as in a record: whether the first player joins the sides.
+    naming: Option<bool>,
+    /// A record has a first and a second player, and counts the swap as a move.
+    is_record: bool,
     pub(super) title: String,
     pub(super) verdict: String,
     pub(super) path: Vec<Hole>,
@@ -36,22 +37,22 @@ impl Scene {
         verdict: String,
     ) -> Self {
         let path = board.winning_path().unwrap_or_default();
-        Self { board, record, title, verdict, path, blocked }
+        Self { board, naming: record, is_record: record.is_some(), title, verdict, path, blocked }
     }
 
-    pub fn of_board(board: &Board) -> Self {
+    pub fn of_board(board: &Board, has_hole_names: bool) -> Self {
         let verdict = match board.outcome() {
             Outcome::Open => format!("{} is to move.", board.to_move()),
             Outcome::Won { winner, .. } => format!("{winner} has won."),
             Outcome::Drawn { .. } => format!("It is drawn: {} has no legal hole.", board.to_move()),
         };
-        Self::new(
-            board.clone(),
-            board.blocked_links(),
-            None,
-            format!("{}x{}, {}", board.width(), board.height(), rules_of(board)),
-            verdict,
-        )
+        let (across, down) = match has_hole_names {
+            true => (board.height(), board.width()),
+            false => (board.width(), board.height()),
+        };
+        let title = format!("{across}x{down}, {}", rules_of(board));
+        let scene = Self::new(board.clone(), board.blocked_links(), None, title, verdict);
+        Self { naming: has_hole_names.then_some(false), ..scene }
     }
 
     /// A dataset, up to its first illegal move if it has one. `name` must be safe to print.
@@ -96,29 +97,29 @@ impl Scene {
     pub(super) fn extent(&self) -> (usize, usize) {
         let Square { column, row } = Square::of(
             Hole::new(self.board.width(), self.board.height()),
-            self.record.unwrap_or(true),
+            self.naming.unwrap_or(true),
         );
         (column.into(), row.into())
     }
 
     /// The column and row of a hole, from the top left. The contest's y runs upwards.
     pub(super) fn place(&self, hole: Hole) -> (usize, usize) {
-        match self.record.map(|joins_sides| Square::of(hole, joins_sides)) {
+        match self.naming.map(|joins_sides| Square::of(hole, joins_sides)) {
             Some(square) => (square.column.into(), square.row.into()),
             None => (hole.x.into(), (self.board.height() - 1 - hole.y).into()),
         }
     }
 
     pub(super) fn column_label(&self, column: usize) -> String {
-        if self.record.is_some() { column_name(column as u8) } else { column.to_string() }
+        if self.naming.is_some() { column_name(column as u8) } else { column.to_string() }
     }
 
     pub(super) fn row_label(&self, row: usize) -> String {
-        if self.record.is_some() { row + 1 } else { self.extent().1 - 1 - row }.to_string()
+        if self.naming.is_some() { row + 1 } else { self.extent().1 - 1 - row }.to_string()
     }
 
     pub(super) fn hole_name(&self, hole: Hole) -> String {
-        self.record.map_or_else(
+        self.naming.map_or_else(
             || hole.to_string(),
             |joins_sides| Square::of(hole, joins_sides).to_string(),
         )
@@ -129,17 +130,14 @@ impl Scene {
     }
 
     pub(super) fn player_name(&self, player: Player) -> &'static str {
-        let names = if self.record.is_some() {
-            ["First player", "Second player"]
-        } else {
-            ["Black", "White"]
-        };
+        let names =
+            if self.is_record { ["First player", "Second player"] } else { ["Black", "White"] };
         names[player as usize]
     }
 
     /// The edges of the picture that a player joins.
     pub(super) fn goal(&self, player: Player) -> &'static str {
-        let black_joins_sides = self.record.unwrap_or(true);
+        let black_joins_sides = self.naming.unwrap_or(true);
         if black_joins_sides == (player == Player::Black) {
             "left to right"
         } else {
@@ -161,7 +159,7 @@ impl Scene {
     /// Each peg with its owner and move number. A swapped peg is move 1, as in
     /// [`Board::moves`], but a record gives the swap a number of its own and so makes it move 2.
     pub(super) fn pegs(&self) -> impl Iterator<Item = (Hole, Player, usize)> {
-        let first = 1 + usize::from(self.board.is_swapped() && self.record.is_some());
+        let first = 1 + usize::from(self.board.is_swapped() && self.is_record);
         self.board
             .moves()
             .iter()

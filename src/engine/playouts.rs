@@ -80,6 +80,31 @@ impl Playouts {
         }
     }
 
+    /// The random games with these indices, each cut at its first win.
+    pub fn games(
+        &self,
+        runner: &mut EngineRunner,
+        seed: u64,
+        indices: Range<u64>,
+    ) -> Vec<Vec<Hole>> {
+        let mut packed = PackedGames::default();
+        let mut scratch = Vec::new();
+        let mut games = Vec::from_iter(indices.map(|index| {
+            let mut moves = Vec::new();
+            self.fill_at_random(&mut StableRng::new(seed, index), &mut scratch, &mut moves);
+            self.opening.pack(&moves, &mut packed);
+            moves
+        }));
+        for (moves, win) in
+            games.iter_mut().zip(runner.find_wins(packed.batch(), self.opening.query))
+        {
+            if let Some(at) = win.and_then(|win| win.at) {
+                moves.truncate(usize::from(at) - self.opening.board.moves().len());
+            }
+        }
+        games
+    }
+
     /// The winners of the random games with these indices.
     pub fn winners(
         &self,
