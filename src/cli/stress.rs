@@ -168,13 +168,21 @@ fn try_files(
     let mut cases = 0;
     let mut total = Duration::ZERO;
     let mut slowest = Default::default();
-    for file in files.filter(|file| !file.as_ref().is_ok_and(|(_, cases)| cases.is_empty())) {
+    let mut files = files.filter(|file| !file.as_ref().is_ok_and(|(_, cases)| cases.is_empty()));
+    while let Some(file) = files.next() {
         let (name, file) = file?;
         let trial = stress.try_file(&file)?;
         if let Some(failure) = trial.failure {
             note(format_args!("{name}{seed}: {}; shrinking", failure.kind));
+            let mut later = files.map_while(|file| Some(file.ok()?.1));
             // An interruption still saves the smallest failure so far.
-            let shrunk = stress.shrink(file, failure, args.shrink_time, &|case| games.allow(case));
+            let shrunk = stress.shrink(
+                file,
+                failure,
+                args.shrink_time,
+                &|case| games.allow(case),
+                &mut later,
+            );
             let saved = save.with(&problem.file.text(&shrunk.file)).and_then(AtomicFile::commit);
             let ending = if saved.is_ok() {
                 ending(shrunk.is_cut_short, workspace, args)

@@ -15,6 +15,8 @@ use crate::problems::kit::{Answered, ProblemTools};
 
 /// How many of the mistakes that fit are tried as stand-ins for the solver.
 const STAND_INS: usize = 3;
+/// The most files that are tried after a failure, to tell a mistake that fits from luck.
+const FILES_FOR_EVIDENCE: usize = 25;
 
 pub struct Stress<'a> {
     pub problem: &'a ProblemTools,
@@ -74,12 +76,14 @@ impl<'a> Stress<'a> {
     }
 
     /// It starts no new attempt after `time`, and tries only cases for which `is_allowed` holds.
+    /// If a known mistake fits but could be luck, some of `later_files` put it to the test.
     pub fn shrink(
         mut self,
         mut file: Vec<Answered>,
         failure: SolverFailure,
         time: Duration,
         is_allowed: &dyn Fn(&AnyCase) -> bool,
+        later_files: &mut dyn Iterator<Item = Vec<Answered>>,
     ) -> Shrunk {
         let (start, kind) = (Instant::now(), failure.kind);
         let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
@@ -122,8 +126,15 @@ impl<'a> Stress<'a> {
             .rfind(|(file, _)| problem.file.text(file) == problem.file.text(&smallest))
             .expect("it failed");
         self.suspects.retain_mut(|mistake| kind.is_explained_by(mistake, &file));
-        if kind == FailureKind::WrongAnswer && !self.evidence.beats_chance(self.catalogue_size) {
-            self.suspects.clear();
+        let mut later_files = later_files.take(FILES_FOR_EVIDENCE);
+        while kind == FailureKind::WrongAnswer
+            && !self.suspects.is_empty()
+            && !self.evidence.beats_chance(self.catalogue_size)
+        {
+            let file = is_in_time().and_then(|()| later_files.next());
+            if file.is_none_or(|file| self.try_file(&file).is_err()) {
+                self.suspects.clear();
+            }
         }
         Shrunk { file, failure, is_cut_short, suspects: self.suspects }
     }
