@@ -30,6 +30,8 @@ for line in sys.stdin:
     reply = {
         "winner": winner,
         "result": ending if state.is_terminal() else "unfinished",
-        "legal_moves": [f"{chr(ord('a') + action // size)}{size - action % size}" for action in actions],
+        "legal_moves": [
+            f"{chr(ord('a') + action // size)}{size - action % size}" for action in actions
+        ],
     }
     print(json.dumps(reply))

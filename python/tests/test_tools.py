@@ -1,0 +1,67 @@
+import doctest
+import io
+from pathlib import Path
+
+import pytest
+
+import twixt_judge
+from twixt_judge import Board, Player, find_failure, read_records
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_examples_in_the_manual_work(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / "docs/python.md").read_text().replace("```", "")
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+    result = runner.run(doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0))
+    assert result.failed == 0 and result.attempted > 15
+    assert doctest.testmod(twixt_judge) == (0, 3)
+
+
+def test_a_failure_keeps_the_start_and_may_need_the_swap():
+    start = Board(8)
+    start.play("d4")
+    found = find_failure(lambda board: board.winner == Player.WHITE, start)
+    assert found.moves[0] == (3, 3) and len(found.moves) <= 16 and len(start.moves) == 1
+    assert find_failure(lambda board: board.is_swapped, Board(8)) is None
+    assert len(find_failure(lambda board: board.is_swapped, Board(8), swap=True).moves) == 1
+
+
+def test_an_error_while_shrinking_is_passed_on():
+    answers = iter([True])
+    with pytest.raises(ZeroDivisionError):
+        find_failure(lambda board: len(board.moves) > 9 and (next(answers, 0) or 1 / 0), Board(8))
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (b"c1 a2 d3 a3 c5", {"size": 5}),
+        (b"(;FF[4]SZ[5];b[ca];r[ab];b[dc];r[ac];b[ce])", {}),
+        (b"(;GM[21]SZ[5];W[c1];B[a2];W[d3];B[a3];W[c5])", {}),
+        (b"14 3 17 2 10", {"size": (5, 5), "format": "openspiel"}),
+    ],
+)
+def test_a_record_reads_the_same_in_each_format(text, options):
+    (record,) = read_records(io.BytesIO(text), **options)
+    assert (record.result, record.winner) == ("connected", Player.BLACK)
+    assert record.board.moves == record.moves == [(0, 2), (1, 0), (2, 3), (2, 0), (4, 2)]
+
+
+def test_reading_goes_on_after_an_invalid_game():
+    records = read_records(b"c3 c3\nc3 d3 resign\nc3 a2 d5 a3 h8-c3/d5\n")
+    with pytest.raises(ValueError, match="1:4"):
+        next(records)
+    resigned, edited = records
+    assert (resigned.winner, edited.board, edited.links) == (Player.WHITE, None, [])
+
+
+def test_a_files_own_error_is_passed_on():
+    class Broken:
+        def read(self, size):
+            raise ConnectionError("gone")
+
+    for call in twixt_judge.judge, lambda file: list(read_records(file)):
+        with pytest.raises(ConnectionError, match="gone"):
+            call(Broken())

@@ -1,0 +1,30 @@
+"""A fast Twixt referee: a board, bulk judging, playouts, fuzzing and game records.
+
+>>> board = Board(5)
+>>> for hole in "c1 a2 d3 a3 c5".split():
+...     board.play(hole)
+>>> board.winner
+<Player.BLACK: 1>
+"""
+
+from ._bulk import judge, outcomes, playouts, random_games
+from ._core import Board, IllegalMoveError
+from ._fuzzing import find_failure
+from ._records import read_records
+from ._types import Outcomes, Player, Record, Status, Tally
+
+__all__ = [
+    "Board",
+    "IllegalMoveError",
+    "Outcomes",
+    "Player",
+    "Record",
+    "Status",
+    "Tally",
+    "find_failure",
+    "judge",
+    "outcomes",
+    "playouts",
+    "random_games",
+    "read_records",
+]

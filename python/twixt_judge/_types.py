@@ -1,0 +1,66 @@
+"""The plain values that the module takes and returns."""
+
+import os
+from enum import IntEnum
+from typing import NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import Board
+
+Hole: TypeAlias = tuple[int, int]
+
+
+class BinaryFile(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | BinaryFile
+
+
+class Player(IntEnum):
+    """Black moves first, and joins the first row to the last. In arrays, 0 is nobody."""
+
+    BLACK = 1
+    WHITE = 2
+
+
+class Status(IntEnum):
+    """How one of the games given to `outcomes` ends."""
+
+    OPEN = 0
+    WON = 1
+    DRAWN = 2
+    ILLEGAL = 3
+
+
+class Outcomes(NamedTuple):
+    """Arrays with an entry for each game."""
+
+    winner: NDArray[np.uint8]
+    """A `Player`, or 0."""
+    length: NDArray[np.int32]
+    """How many of the game's moves were played: up to its end, or before its illegal move."""
+    status: NDArray[np.uint8]
+    """A `Status`."""
+
+
+class Tally(NamedTuple):
+    """How many random games ended in each way."""
+
+    black: int
+    white: int
+    drawn: int
+
+
+class Record(NamedTuple):
+    """A real game, played to its end. Its first player is Black."""
+
+    board: Board | None
+    """The last position, unless a player edited links by hand, which a `Board` does not allow."""
+    result: str
+    """One of connected, resigned, forfeited, drawn and unfinished."""
+    winner: Player | None
+    moves: list[Hole]
+    links: list[tuple[Hole, Hole]]
