@@ -61,8 +61,9 @@ impl EngineRunner {
         verdicts.resize(batch.games.len(), Verdict::Invalid);
         self.share_out(batch, |runner, kernel, picks| match kernel {
             Some(kernel) => {
-                kernel.judge(batch.coordinates, picks, verdicts);
-                runner.confirm_invalid(batch, picks, verdicts);
+                if kernel.judge(batch.coordinates, picks, verdicts) {
+                    runner.confirm_invalid(batch, picks, verdicts);
+                }
             }
             None => picks
                 .iter()
@@ -228,7 +229,9 @@ mod tests {
             8
         }
 
-        fn judge(&mut self, _: &[u8], _: &[IndexedGame], _: &mut [Verdict]) {}
+        fn judge(&mut self, _: &[u8], _: &[IndexedGame], _: &mut [Verdict]) -> bool {
+            true
+        }
 
         fn find_wins(&mut self, _: &[u8], _: &[IndexedGame], _: WinQuery, _: &mut [Option<Win>]) {}
 

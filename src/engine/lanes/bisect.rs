@@ -21,68 +21,83 @@
 
 use fearless_simd::Simd;
 
+use super::Bits;
 use super::flood::Flood;
 use super::grid::Grid;
-use super::planes::LaneNumbers;
-use super::scatter::{BIAS, Times};
+use super::planes::{MAX_BITS, Sliced, carry_greater};
+use super::scatter::Times;
 use super::survey::Survey;
-use super::{Bits, MAX_LANES};
-use crate::game::Offset;
 
-pub fn last_open_times<S: Simd, V: Bits<S>>(
-    simd: S,
-    times: &Times,
-    survey: &mut Survey<V>,
-    (links, flood): (&Grid<[V; 4]>, &mut Flood<V>),
-    shortfall: [usize; 2],
-) -> [u16; MAX_LANES] {
-    let mut open = [0u16; MAX_LANES];
-    for bit in (0..=times.most_moves.ilog2()).rev() {
-        let tried = open.map(|time| time | 1 << bit);
-        // Nothing reads `not_last` after this, so its memory serves for the pegs played so far.
-        match times.is_wide() {
-            false => mark_played::<S, V, false>(simd, times, &tried, &mut survey.not_last),
-            true => mark_played::<S, V, true>(simd, times, &tried, &mut survey.not_last),
-        }
-        flood.reset(simd, survey.side());
-        flood.spread_within(simd, survey, links, &survey.not_last);
-        let [black, white] = flood.connected(simd, survey, shortfall);
-        let still_open = !(black | white);
-        for (lane, time) in open[..8 * V::LEN].iter_mut().enumerate() {
-            *time |= u16::from(still_open.lane(lane)) << bit;
-        }
-    }
-    open
+pub struct Bisection<V> {
+    times: Grid<Sliced<V>>,
+    /// Set unless the hole's peg comes after the time that is being tried.
+    played: Grid<V>,
+    /// For each game, the latest time at which it is known to be open.
+    open: Sliced<V>,
 }
 
-/// Sets, for each hole, the games in which its time is at most that game's limit.
-#[inline(never)]
-fn mark_played<S: Simd, V: Bits<S>, const WIDE: bool>(
-    simd: S,
-    times: &Times,
-    limits: &[u16; MAX_LANES],
-    played: &mut Grid<V>,
-) {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let [mut low, mut high] = [[V::splat(simd, 0); 8]; 2];
-            for (lane, limit) in limits[..8 * V::LEN].iter().enumerate() {
-                [
-                    low[lane / V::LEN].as_mut_slice()[lane % V::LEN],
-                    high[lane / V::LEN].as_mut_slice()[lane % V::LEN],
-                ] = limit.to_le_bytes().map(|byte| byte ^ BIAS);
-            }
-            let limit = LaneNumbers::<V, WIDE> { low: &low, high: &high };
-            for x in 0..played.side() {
-                let lows = times.rows_from(0, x);
-                let highs = times.rows_from(1, x);
-                for (y, played) in played.row_mut(x).iter_mut().enumerate() {
-                    let low = lows.near(simd, y, Offset::ZERO);
-                    let high = highs.near(simd, y, Offset::ZERO);
-                    *played = !limit.less(simd, LaneNumbers { low: &low, high: &high });
+impl<V: Copy> Bisection<V> {
+    pub fn new(zero: V) -> Self {
+        Self { times: Grid::new([zero; MAX_BITS]), played: Grid::new(zero), open: [zero; MAX_BITS] }
+    }
+
+    #[inline(never)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        times: &Times,
+        survey: &Survey<V>,
+        links: &Grid<[V; 4]>,
+        flood: &mut Flood<V>,
+        shortfall: [usize; 2],
+    ) where
+        V: Bits<S>,
+    {
+        let side = times.side();
+        self.times.resize(side);
+        self.played.resize(side);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for x in 0..side {
+                    for (y, time) in self.times.row_mut(x).iter_mut().enumerate() {
+                        times.slice(simd, times.cell_of(x, y), time);
+                    }
                 }
+                self.open = [V::splat(simd, 0); MAX_BITS];
+                for bit in (0..times.bits()).rev() {
+                    self.open[bit] = V::splat(simd, u8::MAX);
+                    self.mark_played(simd, times.bits());
+                    flood.reset(simd, side);
+                    flood.spread_within(simd, survey, links, &self.played);
+                    let [black, white] = flood.connected(simd, survey, shortfall);
+                    self.open[bit] = !(black | white);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn mark_played<S: Simd>(&mut self, simd: S, bits: usize)
+    where
+        V: Bits<S>,
+    {
+        for x in 0..self.times.side() {
+            for (played, time) in self.played.row_mut(x).iter_mut().zip(self.times.row(x)) {
+                let mut is_later = V::splat(simd, 0);
+                for (&time, &limit) in time[..bits].iter().zip(&self.open) {
+                    is_later = carry_greater(simd, is_later, time, limit);
+                }
+                *played = !is_later;
             }
-        },
-    );
+        }
+    }
+
+    /// The number of the winning move, for a lane that was won in the latest run.
+    pub fn winning_time<S: Simd>(&self, lane: usize) -> u16
+    where
+        V: Bits<S>,
+    {
+        1 + self.open.iter().rev().fold(0, |time, plane| 2 * time + u16::from(plane.lane(lane)))
+    }
 }

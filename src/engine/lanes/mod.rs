@@ -24,6 +24,7 @@ mod tables;
 
 use fearless_simd::{Simd, SimdInt, SimdMask};
 
+use self::bisect::Bisection;
 use self::flood::Flood;
 use self::grid::Grid;
 pub use self::scatter::MOVES_PER_STEP;
@@ -35,8 +36,6 @@ use crate::game::{Direction, Hole, Link};
 use crate::game::{OwnLinks, Player};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
-
-const MAX_LANES: usize = 512;
 
 /// A game, and where its verdict goes.
 #[derive(Clone, Copy, Default)]
@@ -50,8 +49,13 @@ pub trait Kernel: Send {
     /// How many games a run takes.
     fn lanes(&self) -> usize;
 
-    /// Sets the verdicts of at most `lanes()` games.
-    fn judge(&mut self, coordinates: &[u8], picks: &[IndexedGame], verdicts: &mut [Verdict]);
+    /// Sets the verdicts of at most `lanes()` games, and returns whether any is invalid.
+    fn judge(
+        &mut self,
+        coordinates: &[u8],
+        picks: &[IndexedGame],
+        verdicts: &mut [Verdict],
+    ) -> bool;
 
     /// Sets the first wins of at most `lanes()` games. Their moves must be legal, except that they
     /// may run on past a win.
@@ -113,6 +117,7 @@ struct Lanes<S: Simd, V> {
     /// For each hole, the links that leave it in the four forward directions.
     links: Grid<[V; 4]>,
     flood: Flood<V>,
+    bisection: Bisection<V>,
 }
 
 impl<S: Simd, V: Bits<S>> Lanes<S, V> {
@@ -124,6 +129,7 @@ impl<S: Simd, V: Bits<S>> Lanes<S, V> {
             survey: Survey::new(zero),
             links: Grid::new([zero; 4]),
             flood: Flood::new(zero),
+            bisection: Bisection::new(zero),
         }
     }
 }
@@ -133,8 +139,13 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         8 * V::LEN
     }
 
-    fn judge(&mut self, coordinates: &[u8], picks: &[IndexedGame], verdicts: &mut [Verdict]) {
-        let Self { simd, times, survey, links, flood } = self;
+    fn judge(
+        &mut self,
+        coordinates: &[u8],
+        picks: &[IndexedGame],
+        verdicts: &mut [Verdict],
+    ) -> bool {
+        let Self { simd, times, survey, links, flood, .. } = self;
         let simd = *simd;
         times.scatter(simd, coordinates, picks);
         let misplaced = survey.run(simd, times);
@@ -155,6 +166,7 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
                 verdicts[pick.index as usize] = VERDICTS[usize::from(code) % 4];
             }
         }
+        illegal.is_any_set()
     }
 
     fn find_wins(
@@ -164,7 +176,7 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         query: WinQuery,
         wins: &mut [Option<Win>],
     ) {
-        let Self { simd, times, survey, links, flood } = self;
+        let Self { simd, times, survey, links, flood, bisection } = self;
         let simd = *simd;
         let WinQuery { own_links, shortfall, wants_times } = query;
         times.scatter(simd, coordinates, picks);
@@ -177,13 +189,12 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         flood.spread_further(simd, survey, links);
         let [black, white] = flood.connected(simd, survey, shortfall);
 
-        let mut last_open = [0; MAX_LANES];
         if wants_times && (black | white).is_any_set() {
-            last_open = bisect::last_open_times(simd, times, survey, (links, flood), shortfall);
+            bisection.run(simd, times, survey, links, flood, shortfall);
         }
         for (lane, pick) in picks.iter().enumerate() {
             let winner = if black.lane(lane) { Player::Black } else { Player::White };
-            let at = wants_times.then_some(last_open[lane] + 1);
+            let at = wants_times.then(|| bisection.winning_time(lane));
             wins[pick.index as usize] = (black | white).lane(lane).then_some(Win { winner, at });
         }
     }

@@ -26,14 +26,13 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::{Simd, prelude::*, u8x32, u16x16, u32x8};
 
+use super::planes::{MAX_BITS, Sliced, bit_planes};
 use super::tables::unroll;
 use super::{Bits, IndexedGame};
 use crate::engine::Span;
 use crate::game::Offset;
 
 pub const MOVES_PER_STEP: usize = 16;
-/// After this many steps, the low byte of the time starts again.
-const STEPS_PER_LAP: usize = 256 / MOVES_PER_STEP;
 const WIDEST_VECTOR: usize = 64;
 /// The same for every board, so that the groups of a cell are constant displacements apart. The
 /// extra eighth of a page spreads the groups evenly over the first-level cache.
@@ -52,6 +51,7 @@ pub const FIRST_HOLE_CELL: usize = 3;
 /// Every byte is stored with this bit flipped. x86 compares only signed bytes, and would otherwise
 /// flip it again for every comparison.
 pub const BIAS: u8 = 0x80;
+const WIDE_BIAS: u16 = u16::from_le_bytes([BIAS; 2]);
 
 /// The bytes of one cell, as a vector for each group.
 pub type Groups<V> = [V; 8];
@@ -63,7 +63,8 @@ type Step = [u32; MOVES_PER_STEP / 2];
 /// A byte for each cell and game. Lanes come in eight groups, each a vector wide and contiguous,
 /// so that the stores for one game stay in the first-level cache.
 pub struct Times {
-    /// The low bytes and the high bytes.
+    /// Narrow times use only the first. Wide ones take two bytes, so a vector holds half a group,
+    /// and the second layer has the other half. Either way a move is one store.
     layers: [Layer; 2],
     vector_bytes: u8,
     /// For the game in hand.
@@ -111,20 +112,33 @@ impl Times {
         self.most_moves > u8::MAX.into()
     }
 
+    /// How many bits the longest game's times have.
+    pub fn bits(&self) -> usize {
+        (self.most_moves | 1).ilog2() as usize + 1
+    }
+
+    /// Sets the first [`Self::bits`] planes of `sliced` to the numbers in a cell.
+    #[inline(always)]
+    pub fn slice<S: Simd, V: Bits<S>>(&self, simd: S, cell: usize, sliced: &mut Sliced<V>) {
+        let mut low: Groups<V> = self.cells(0, cell).read(simd, 0);
+        if self.is_wide() {
+            let mut high: Groups<V> = self.cells(1, cell).read(simd, 0);
+            unroll!(GROUP in 0..8 => { (low[GROUP], high[GROUP]) = low[GROUP].deinterleave(high[GROUP]); });
+            sliced[8..].copy_from_slice(&bit_planes(high)[..MAX_BITS - 8]);
+        }
+        sliced[..8].copy_from_slice(&bit_planes(low));
+        sliced[BIAS.ilog2() as usize] ^= u8::MAX;
+    }
+
+    /// The cell of a hole.
+    pub fn cell_of(&self, x: usize, y: usize) -> usize {
+        FIRST_HOLE_CELL + x * self.side() + y
+    }
+
     #[inline(never)]
     pub fn scatter<S: Simd>(&mut self, simd: S, coordinates: &[u8], picks: &[IndexedGame]) {
-        let mut smallest = u8::MAX;
-        let mut largest = 0;
-        let mut most_moves = 0;
-        for IndexedGame { game, .. } in picks {
-            smallest = smallest.min(game.size);
-            largest = largest.max(game.size);
-            most_moves = most_moves.max(game.moves);
-        }
-        self.sizes = smallest.into()..=largest.into();
-        self.most_moves = most_moves;
-
-        self.steps.resize(step_count(most_moves).max(self.steps.len()), Step::default());
+        self.measure(coordinates, picks);
+        self.steps.resize(step_count(self.most_moves).max(self.steps.len()), Step::default());
         simd.vectorize(
             #[inline(always)]
             || {
@@ -136,6 +150,25 @@ impl Times {
         );
     }
 
+    /// Finds the range of sizes and the longest game. It reads both ends of each game too. Games lie
+    /// all over the batch, and in a loop this tight their cache misses overlap.
+    fn measure(&mut self, coordinates: &[u8], picks: &[IndexedGame]) {
+        let mut smallest = u8::MAX;
+        let mut largest = 0;
+        let mut most_moves = 0;
+        let mut ends = 0;
+        for IndexedGame { game, .. } in picks {
+            smallest = smallest.min(game.size);
+            largest = largest.max(game.size);
+            most_moves = most_moves.max(game.moves);
+            let start = game.start as usize;
+            ends ^= coordinates[start] ^ coordinates[start + 2 * usize::from(game.moves)];
+        }
+        std::hint::black_box(ends);
+        self.sizes = smallest.into()..=largest.into();
+        self.most_moves = most_moves;
+    }
+
     #[inline(always)]
     fn scatter_group<S: Simd>(
         &mut self,
@@ -144,59 +177,54 @@ impl Times {
         group: usize,
         picks: &[IndexedGame],
     ) {
-        let cell_bytes = self.vector_bytes;
-        let side = self.side();
-        let is_wide = self.is_wide();
-        let [low, high] = &mut self.layers;
-        let (low, high) = (low.group(group), high.group(group));
-        prefetch(coordinates, picks);
-        let used = (FIRST_HOLE_CELL + side * side) * usize::from(cell_bytes);
-        low[..used].fill(BIAS);
-        if is_wide {
-            high[..used].fill(BIAS);
+        let cell_bytes = usize::from(self.vector_bytes);
+        let shape = (self.vector_bytes, self.side());
+        let used = (FIRST_HOLE_CELL + self.side() * self.side()) * cell_bytes;
+        let [size_at, count_at] = [SIZE_CELL, MOVE_COUNT_CELL].map(|cell| cell * cell_bytes);
+        if !self.is_wide() {
+            let cells = self.layers[0].group(group);
+            cells[..used].fill(BIAS);
+            for (lane, IndexedGame { game, .. }) in (0..=u8::MAX).zip(picks) {
+                let steps = &mut self.steps[..step_count(game.moves)];
+                plan_steps(simd, coordinates, *game, shape, steps);
+                let cells = &mut cells[lane.into()..];
+                cells[size_at] = game.size ^ BIAS;
+                cells[count_at] = game.moves as u8 ^ BIAS;
+                store_narrow_times(steps, cells);
+            }
+            return;
         }
-        let [size_at, count_at] =
-            [SIZE_CELL, MOVE_COUNT_CELL].map(|cell| cell * usize::from(cell_bytes));
-        for (lane, IndexedGame { game, .. }) in picks.iter().enumerate() {
-            let lane = lane as u8;
-            let steps = &mut self.steps[..step_count(game.moves)];
-            plan_steps(simd, coordinates, *game, (cell_bytes, side), steps);
-            let low = &mut low[lane.into()..];
-            (low[size_at], low[count_at]) = (game.size ^ BIAS, game.moves as u8 ^ BIAS);
-            store_low_bytes(steps, low);
-            if is_wide {
-                let high = &mut high[lane.into()..];
-                high[count_at] = (game.moves >> 8) as u8 ^ BIAS;
-                store_high_bytes(steps, high);
+        let mut halves = picks.chunks(cell_bytes / 2);
+        for layer in &mut self.layers {
+            let cells = layer.group(group);
+            cells[..used].fill(BIAS);
+            for (lane, IndexedGame { game, .. }) in
+                (0..u8::MAX / 2).zip(halves.next().unwrap_or_default())
+            {
+                let steps = &mut self.steps[..step_count(game.moves)];
+                plan_steps(simd, coordinates, *game, shape, steps);
+                let cells = &mut cells[usize::from(2 * lane)..];
+                store_word(cells, size_at, u16::from(game.size) ^ WIDE_BIAS);
+                store_word(cells, count_at, game.moves ^ WIDE_BIAS);
+                store_wide_times(steps, cells);
             }
         }
     }
 
-    /// The cells from `first` on: their low bytes, or with `layer` 1 their high ones.
+    /// The cells of a layer, from `first` on.
     #[inline(always)]
-    pub fn cells(&self, layer: usize, first: usize) -> TimeCells<'_> {
+    fn cells(&self, layer: usize, first: usize) -> TimeCells<'_> {
         let Layer { storage, aligned_start } = &self.layers[layer];
         let bytes = storage[aligned_start + first * usize::from(self.vector_bytes)..].first_chunk();
         TimeCells(bytes.expect("allocated with slack"))
     }
 
-    /// Row `x` and the three after it. Holes off the board have arbitrary times.
+    /// Row `x` and the three after it, unless the times are wide. Holes off the board have arbitrary times.
     #[inline(always)]
-    pub fn rows_from(&self, layer: usize, x: usize) -> Rows<'_> {
-        let row = |x: usize| self.cells(layer, x * self.side());
+    pub fn rows_from(&self, x: usize) -> Rows<'_> {
+        let row = |x: usize| self.cells(0, x * self.side());
         Rows([row(x), row(x + 1), row(x + 2), row(x + 3)])
     }
-}
-
-/// Reads both ends of each game. Games lie all over the batch, and in a loop this tight their cache
-/// misses overlap.
-#[inline(always)]
-fn prefetch(coordinates: &[u8], picks: &[IndexedGame]) {
-    let ends = picks.iter().map(|IndexedGame { game, .. }| {
-        let start = game.start as usize;
-        coordinates[start] ^ coordinates[start + 2 * usize::from(game.moves)]
-    });
-    std::hint::black_box(ends.fold(0, |mixed, byte| mixed ^ byte));
 }
 
 /// Works out where each move of a game goes.
@@ -223,30 +251,38 @@ fn plan_steps<S: Simd>(
     }
 }
 
-/// A whole lap is unrolled, so that each time is a constant in its instruction.
+/// The longest game is unrolled, so that each time is a constant in its instruction.
 #[inline(always)]
-fn store_low_bytes(steps: &[Step], cells: &mut [u8]) {
-    for lap in steps.chunks(STEPS_PER_LAP) {
-        unroll!(STEP in 0..16 => {
-            let Some(step) = lap.get(STEP) else { return };
-            unroll!(PAIR in 0..8 => {
-                let time = STEP * MOVES_PER_STEP + 2 * PAIR + 1;
-                let [first, second] = unpair(step[PAIR]);
-                cells[first] = time as u8 ^ BIAS;
-                cells[second] = (time + 1) as u8 ^ BIAS;
-            });
+fn store_narrow_times(steps: &[Step], cells: &mut [u8]) {
+    unroll!(STEP in 0..16 => {
+        let Some(step) = steps.get(STEP) else { return };
+        unroll!(PAIR in 0..8 => {
+            let time = STEP * MOVES_PER_STEP + 2 * PAIR + 1;
+            let [first, second] = unpair(step[PAIR]);
+            cells[first] = time as u8 ^ BIAS;
+            cells[second] = (time + 1) as u8 ^ BIAS;
+        });
+    });
+}
+
+#[inline(always)]
+fn store_wide_times(steps: &[Step], cells: &mut [u8]) {
+    for (step, earlier) in steps.iter().zip((0..=u16::MAX).step_by(MOVES_PER_STEP)) {
+        // Only a step's last time can carry into a biased bit.
+        let biased = earlier ^ WIDE_BIAS;
+        let last = (earlier + MOVES_PER_STEP as u16) ^ WIDE_BIAS;
+        unroll!(PAIR in 0..8 => {
+            let time = biased + 2 * PAIR as u16 + 1;
+            let [first, second] = unpair(step[PAIR]);
+            store_word(cells, first, time);
+            store_word(cells, second, if PAIR == 7 { last } else { time + 1 });
         });
     }
 }
 
 #[inline(always)]
-fn store_high_bytes(steps: &[Step], cells: &mut [u8]) {
-    // Move 256, the second of its pair, is the first whose time has a high byte.
-    for (index, &pair) in steps.as_flattened().iter().enumerate().skip(256 / 2 - 1) {
-        let [first, second] = unpair(pair);
-        cells[first] = ((2 * index + 1) >> 8) as u8 ^ BIAS;
-        cells[second] = ((2 * index + 2) >> 8) as u8 ^ BIAS;
-    }
+fn store_word(cells: &mut [u8], address: usize, word: u16) {
+    cells[address..address + 2].copy_from_slice(&word.to_le_bytes());
 }
 
 #[inline(always)]

@@ -29,15 +29,12 @@ use fearless_simd::Simd;
 
 use super::Bits;
 use super::grid::{Grid, Ring, near};
-use super::planes::{LaneNumbers, bit_plane, plane};
+use super::planes::{MAX_BITS, Sliced, carry_greater, plane};
 use super::scatter::{BIAS, Groups, MOVE_COUNT_CELL, SIZE_CELL, Times};
 use super::tables::{
     CROSSINGS, CROSSINGS_PER_HOLE, GAPS, GAPS_PER_HOLE, Lookup, peg_order, unroll,
 };
 use crate::game::{Direction, Offset};
-
-/// A count of pegs has this many bits at most.
-const MAX_BITS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Pegs<V> {
@@ -60,6 +57,7 @@ pub struct Survey<V> {
     /// For each of [`GAPS`], whether this hole's peg came after that one's. That way round, x86 can
     /// compare straight from memory.
     peg_order: Ring<[V; GAPS_PER_HOLE]>,
+    sliced_times: Ring<Sliced<V>>,
 }
 
 impl<V: Copy> Survey<V> {
@@ -72,6 +70,7 @@ impl<V: Copy> Survey<V> {
             of_size: [zero; 64],
             sizes: 0..=0,
             peg_order: Ring::new([zero; GAPS_PER_HOLE]),
+            sliced_times: Ring::new([zero; MAX_BITS]),
         }
     }
 
@@ -80,6 +79,7 @@ impl<V: Copy> Survey<V> {
     }
 
     /// Returns the games with a peg off the board, on another peg or in the opponent's endzone.
+    #[inline(never)]
     pub fn run<S: Simd>(&mut self, simd: S, times: &Times) -> V
     where
         V: Bits<S>,
@@ -90,102 +90,113 @@ impl<V: Copy> Survey<V> {
         self.not_last.resize(side);
         self.attempted.resize_with_blank_margin(side);
         self.link_order.resize(side);
-        match times.is_wide() {
-            false => self.run_with::<S, false, 8>(simd, times),
-            true => self.run_with::<S, true, MAX_BITS>(simd, times),
-        }
-    }
-
-    #[inline(never)]
-    fn run_with<S: Simd, const WIDE: bool, const BITS: usize>(
-        &mut self,
-        simd: S,
-        times: &Times,
-    ) -> V
-    where
-        V: Bits<S>,
-    {
         simd.vectorize(
             #[inline(always)]
             || {
-                let sizes: Groups<V> = times.cells(0, 0).read(simd, SIZE_CELL);
+                let mut sizes = [V::splat(simd, 0); MAX_BITS];
+                times.slice(simd, SIZE_CELL, &mut sizes);
                 for size in self.sizes.clone() {
-                    self.of_size[size] = plane(
-                        simd,
-                        #[inline(always)]
-                        |group| sizes[group].simd_eq(size as u8 ^ BIAS),
-                    );
+                    self.of_size[size] = V::splat(simd, u8::MAX);
+                    for (bit, &plane) in sizes[..8].iter().enumerate() {
+                        self.of_size[size] &= if size >> bit & 1 == 1 { plane } else { !plane };
+                    }
                 }
-                let moves = [
-                    times.cells(0, 0).read(simd, MOVE_COUNT_CELL),
-                    times.cells(1, 0).read(simd, MOVE_COUNT_CELL),
-                ];
-                let mut peg_count = [V::splat(simd, 0); BITS];
+                let mut moves = [V::splat(simd, 0); MAX_BITS];
+                times.slice(simd, MOVE_COUNT_CELL, &mut moves);
+                let mut peg_count = [V::splat(simd, 0); MAX_BITS];
                 // Downwards, since each step looks only at its own row and higher ones.
-                for x in (0..self.side()).rev() {
-                    self.read_row::<S, WIDE, BITS>(simd, times, x, &moves, &mut peg_count);
-                    self.order_pegs::<S, WIDE>(simd, times, x);
+                for x in (0..side).rev() {
+                    self.read_row(simd, times, x, &moves, &mut peg_count);
+                    // Without AVX-512, a step of a sliced comparison takes four instructions, and
+                    // comparing single bytes is quicker.
+                    if V::LEN == 64 || times.is_wide() {
+                        self.order_pegs_by_bits(simd, times.bits(), x);
+                    } else {
+                        self.order_pegs_by_bytes(simd, times, x);
+                    }
                     self.order_links(x);
                 }
                 // A peg that was off the board or overwritten is missing from the count.
                 let mut misplaced = self.pegs_in_opponents_endzone(simd);
-                for (bit, &counted) in peg_count.iter().enumerate() {
-                    misplaced |= counted ^ bit_plane(simd, &moves[bit / 8], bit % 8);
+                for bit in 0..MAX_BITS {
+                    misplaced |= peg_count[bit] ^ moves[bit];
                 }
                 misplaced
             },
         )
     }
 
+    /// Slices the times of a row, finds its pegs and adds them to `peg_count`.
     #[inline(always)]
-    fn read_row<S: Simd, const WIDE: bool, const BITS: usize>(
+    fn read_row<S: Simd>(
         &mut self,
         simd: S,
         times: &Times,
         x: usize,
-        moves: &[Groups<V>; 2],
-        peg_count: &mut [V; BITS],
+        moves: &Sliced<V>,
+        peg_count: &mut Sliced<V>,
     ) where
         V: Bits<S>,
     {
         let side = self.side();
-        let zeros = [V::splat(simd, BIAS); 8];
         let pegs = self.pegs.row_mut(x);
         let not_last = self.not_last.row_mut(x);
-        let lows = times.rows_from(0, x);
-        let highs = times.rows_from(1, x);
-        for y in 0..side {
-            let low = lows.near(simd, y, Offset::ZERO);
-            let high = highs.near(simd, y, Offset::ZERO);
-            let time = LaneNumbers::<V, WIDE> { low: &low, high: &high };
-            let taken = !time.equal(simd, LaneNumbers { low: &zeros, high: &zeros });
-            not_last[y] = !time.equal(simd, LaneNumbers { low: &moves[0], high: &moves[1] });
+        let is_wide = times.is_wide();
+        let mut row_count = *peg_count;
+        for (y, time) in self.sliced_times.row_mut(x, side).iter_mut().enumerate() {
+            times.slice(simd, times.cell_of(x, y), time);
+            let mut taken = V::splat(simd, 0);
+            let mut differs = V::splat(simd, 0);
+            unroll!(BIT in 0..12 => {
+                if BIT < 8 || is_wide {
+                    taken |= time[BIT];
+                    differs |= time[BIT] ^ moves[BIT];
+                }
+            });
+            not_last[y] = differs;
             // Times count from 1, so Black's are odd.
-            let black = bit_plane(simd, &low, 0);
+            let black = time[0];
             pegs[y] = Pegs { black, white: taken & !black };
+            // This is binary addition, with a plane for each digit.
             let mut carry = taken;
-            for plane in &mut *peg_count {
-                (*plane, carry) = (*plane ^ carry, *plane & carry);
+            for digit in &mut row_count {
+                (*digit, carry) = (*digit ^ carry, *digit & carry);
             }
         }
+        *peg_count = row_count;
     }
 
     #[inline(always)]
-    fn order_pegs<S: Simd, const WIDE: bool>(&mut self, simd: S, times: &Times, x: usize)
+    fn order_pegs_by_bits<S: Simd>(&mut self, simd: S, bits: usize, x: usize)
     where
         V: Bits<S>,
     {
         let side = self.side();
-        let lows = times.rows_from(0, x);
-        let highs = times.rows_from(1, x);
+        let times = self.sliced_times.rows_from(x);
         for (y, order) in self.peg_order.row_mut(x, side).iter_mut().enumerate() {
-            let low = lows.near(simd, y, Offset::ZERO);
-            let high = highs.near(simd, y, Offset::ZERO);
-            let own = LaneNumbers::<V, WIDE> { low: &low, high: &high };
+            let mut is_later = [V::splat(simd, 0); GAPS_PER_HOLE];
+            for bit in 0..bits.min(MAX_BITS) {
+                let own = times.near(y, Offset::ZERO)[bit];
+                unroll!(GAP in 0..14 => {
+                    is_later[GAP] = carry_greater(simd, is_later[GAP], own, times.near(y, GAPS[GAP])[bit]);
+                });
+            }
+            *order = is_later;
+        }
+    }
+
+    #[inline(always)]
+    fn order_pegs_by_bytes<S: Simd>(&mut self, simd: S, times: &Times, x: usize)
+    where
+        V: Bits<S>,
+    {
+        let side = self.side();
+        let rows = times.rows_from(x);
+        for (y, order) in self.peg_order.row_mut(x, side).iter_mut().enumerate() {
+            let own: Groups<V> = rows.near(simd, y, Offset::ZERO);
             unroll!(GAP in 0..14 => {
-                let low = lows.near(simd, y, GAPS[GAP]);
-                let high = highs.near(simd, y, GAPS[GAP]);
-                order[GAP] = LaneNumbers { low: &low, high: &high }.less(simd, own);
+                let other: Groups<V> = rows.near(simd, y, GAPS[GAP]);
+                order[GAP] = plane(simd, #[inline(always)] |group| (other[group] ^ BIAS).simd_lt(own[group] ^ BIAS));
             });
         }
     }
