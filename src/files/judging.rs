@@ -141,8 +141,7 @@ impl<'a> BlockSource for &'a PlainFile {
     /// The file, and the offset of the block.
     type Claim = (&'a PlainFile, u64);
 
-    fn claim(&mut self, number: u64, buffer: &mut [u8]) -> (Self::Claim, Next) {
-        let offset = number * buffer.len() as u64;
+    fn claim(&mut self, offset: u64, buffer: &mut [u8]) -> (Self::Claim, Next) {
         let is_last = offset + buffer.len() as u64 >= self.length;
         ((self, offset), if is_last { Next::Nothing } else { Next::More })
     }

@@ -47,8 +47,9 @@ pub trait BlockSource: Send {
     /// What the first step leaves for the second.
     type Claim: Send;
 
-    /// Runs on one thread at a time, for each block in order.
-    fn claim(&mut self, number: u64, buffer: &mut [u8]) -> (Self::Claim, Next);
+    /// Runs on one thread at a time, for each block in order. If all the earlier ones filled their
+    /// buffers, it starts at `offset`.
+    fn claim(&mut self, offset: u64, buffer: &mut [u8]) -> (Self::Claim, Next);
 
     /// Runs in parallel, and leaves the block's text in `buffer`.
     fn complete(claim: Self::Claim, buffer: &mut [u8]) -> Block;
@@ -58,7 +59,7 @@ pub trait BlockSource: Send {
 impl BlockSource for io::Result<Stream<'_>> {
     type Claim = Block;
 
-    fn claim(&mut self, _number: u64, buffer: &mut [u8]) -> (Block, Next) {
+    fn claim(&mut self, _offset: u64, buffer: &mut [u8]) -> (Block, Next) {
         let block = match self {
             Ok(stream) => Block::read(stream, buffer),
             Err(error) => Block::failed(0, std::mem::replace(error, error.kind().into())),
