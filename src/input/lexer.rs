@@ -179,7 +179,17 @@ const SEPARATORS: [[u8; 16]; 2] = [
     [2, 0, 0, 0, 0, 0, 0, 0, 2, 3, 1, 12, 6, 9, 4, 0],
     [1, 0, 2, 4, 0, 8, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0],
 ];
-const TENS: [u8; 16] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0];
+/// For the low four bits of a byte, what it adds to the digit after it, less the `0` in that digit's
+/// own code. Those bits are 0 in a space and 10 in a line feed, so both add nothing.
+const TENS: [u8; 16] = {
+    let mut table = [b'0'.wrapping_neg(); 16];
+    let mut digit = 0;
+    while digit < 10 {
+        table[digit] = (10 * digit as u8).wrapping_sub(b'0');
+        digit += 1;
+    }
+    table
+};
 
 /// For 16 bits, the positions of those that are set. Two numbers never end side by side, so there
 /// are at most eight, and only 2,584 entries are ever read.
@@ -268,59 +278,82 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
 ) -> Stop {
     let tens = u8x64::block_splat(u8x16::load_array(simd, TENS));
     let Numbers { bytes: output, len, wide } = numbers;
-    let output = output.as_mut_slice();
-    let mut count = *len;
-    let mut stop = Stop { offset, ..Stop::default() };
-    // The last step's digits, and those of them that follow another digit.
-    let mut previous_digits = 0u64;
-    let mut previous_pairs = 0u64;
+    let mut unwritten = &mut output[*len..];
+    let capacity = *len + unwritten.len();
+    let mut stop = Stop::default();
+    // Whether the last step ended with a digit, with two, and with three.
+    let mut digit_carry = 0;
+    let mut pair_carry = 0;
+    let mut long_carry = 0;
     // A plain step would count the line feed of a CR LF again.
     let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
+    let mut unread = &text[offset - LOOKBACK..];
 
-    'steps: while let Some(window) = text.get(stop.offset - LOOKBACK..stop.offset + STEP) {
+    while let Some(window) = unread.first_chunk::<{ LOOKBACK + STEP }>() {
+        let offset = text.len() - unread.len() + LOOKBACK;
         let bytes = u8x64::from_slice(simd, &window[LOOKBACK..]);
         let classes = match PLAIN {
             true => classify_plain(bytes),
             false => classify_any(simd, bytes, window[LOOKBACK - 1] == b'\r', stop.is_in_comment),
         };
         let Some(Classes { digits, line_ends, ends_in_comment }) = classes else { break };
-        let after_digit = digits << 1 | previous_digits >> 63;
+        let after_digit = 2u64.wrapping_mul(digits) + digit_carry;
         let ends = after_digit & !digits;
         let pairs = after_digit & digits;
+        let triples = pairs & (2u64.wrapping_mul(pairs) + pair_carry);
 
-        let units = u8x64::from_slice(simd, &window[1..][..STEP]) - b'0';
-        let second = u8x64::from_slice(simd, &window[..STEP]) - b'0';
-        let values = units + tens.swizzle_dyn_within_blocks(second.min(10));
-        let packed = pack(
-            simd,
-            values,
-            ends,
-            output[count..].first_chunk_mut().expect("reserved with slack"),
-        );
+        let units = u8x64::from_slice(simd, &window[1..][..STEP]);
+        let second = u8x64::from_slice(simd, &window[..STEP]);
+        let tens_digit = if PLAIN { second & 0x0F } else { (second - b'0').min(10) };
+        let values = units + tens.swizzle_dyn_within_blocks(tens_digit);
+        let room = unwritten.first_chunk_mut().expect("reserved with slack");
+        let packed = pack(simd, values, ends, room);
 
         // Longer numbers are about one a game, and are put right afterwards.
-        let mut long = ends & (pairs << 2 | previous_pairs >> 62);
-        while long != 0 {
-            let index = count + (ends & (long - 1) & !long).count_ones() as usize;
-            let Some(value) = number_ending(&text[..stop.offset + long.trailing_zeros() as usize])
-            else {
-                // So long a number began before this step, and is the first to end in it.
-                break 'steps;
-            };
-            output[index] = narrow(wide, index, value);
-            long &= long - 1;
+        if triples | long_carry != 0 {
+            let long = ends & (triples << 1 | long_carry);
+            let count = capacity - unwritten.len();
+            if mend_long_numbers(text, offset, [ends, long], unwritten, wide, count).is_none() {
+                break;
+            }
+            long_carry = triples >> 63;
         }
         if !PLAIN && ends != 0 {
-            stop.last_end = stop.offset + ends.ilog2() as usize;
+            stop.last_end = offset + ends.ilog2() as usize;
         }
-        count += packed;
-        previous_digits = digits;
-        previous_pairs = pairs;
-        (stop.offset, stop.is_in_comment) = (stop.offset + STEP, ends_in_comment);
+        unwritten = &mut unwritten[packed.min(STEP)..];
+        unread = &unread[STEP..];
+        digit_carry = digits >> 63;
+        pair_carry = pairs >> 63;
+        stop.is_in_comment = ends_in_comment;
         stop.line_ends += u64::from(line_ends.count_ones());
     }
-    *len = count;
-    stop
+    *len = capacity - unwritten.len();
+    Stop { offset: text.len() - unread.len() + LOOKBACK, ..stop }
+}
+
+/// Corrects the `packed` values of a step's numbers that have three digits or more. `long` has those
+/// of `ends` at which one ends, and `count` numbers came before the step.
+///
+/// It gives up at a number with too many digits. So long a number began before this step, and is
+/// the first to end in it.
+#[cold]
+#[inline(never)]
+fn mend_long_numbers(
+    text: &[u8],
+    offset: usize,
+    [ends, mut long]: [u64; 2],
+    packed: &mut [u8],
+    wide: &mut Vec<(u32, u32)>,
+    count: usize,
+) -> Option<()> {
+    while long != 0 {
+        let index = (ends & (long - 1) & !long).count_ones() as usize;
+        let value = number_ending(&text[..offset + long.trailing_zeros() as usize])?;
+        packed[index] = narrow(wide, count + index, value);
+        long &= long - 1;
+    }
+    Some(())
 }
 
 /// Returns how many values it packed.
