@@ -41,7 +41,9 @@ pub struct BoardSizeError;
 /// The order of the moves matters only through the links that it made.
 #[derive(Clone)]
 pub struct Board {
-    far_corner: Hole,
+    /// The last x and the last y. They are words of their own, since reading them together with a
+    /// byte that the last move has just stored would stall.
+    far_lines: [u32; 2],
     own_links: OwnLinks,
     pub(super) to_move: Player,
     pub(super) winner: Option<Player>,
@@ -98,7 +100,7 @@ impl Board {
     /// A board that must be given its size by `restart` before anything else.
     pub(crate) fn smallest() -> Self {
         Self {
-            far_corner: Hole::new(MIN_SIDE - 1, MIN_SIDE - 1),
+            far_lines: [u32::from(MIN_SIDE - 1); 2],
             own_links: OwnLinks::Block,
             to_move: Player::Black,
             winner: None,
@@ -121,8 +123,8 @@ impl Board {
             return Err(BoardSizeError);
         }
         self.reset();
-        self.cells.resize(width, height, own_links);
-        self.far_corner = Hole::new(width - 1, height - 1);
+        self.cells.resize(width, own_links);
+        self.far_lines = [width - 1, height - 1].map(u32::from);
         self.own_links = own_links;
         Ok(())
     }
@@ -374,21 +376,18 @@ impl Board {
 
     #[inline]
     pub(crate) fn contains(&self, hole: Hole) -> bool {
-        (hole.x <= self.far_corner.x) & (hole.y <= self.far_corner.y)
+        (u32::from(hole.x) <= self.far_lines[0]) & (u32::from(hole.y) <= self.far_lines[1])
     }
 
     #[inline]
     pub(crate) fn endzones_at(&self, hole: Hole, owner: Player) -> Endzones {
-        let (along, far) = match owner {
-            Player::Black => (hole.x, self.far_corner.x),
-            Player::White => (hole.y, self.far_corner.y),
-        };
-        endzones_if(along == 0, along == far)
+        let along = if owner == Player::Black { hole.x } else { hole.y };
+        endzones_if(along == 0, u32::from(along) == self.far_lines[owner as usize])
     }
 
     /// Every hole, corners included, in sorted order.
     pub(crate) fn holes(&self) -> impl Iterator<Item = Hole> + use<> {
-        let far = self.far_corner;
+        let far = Hole::new(self.width() - 1, self.height() - 1);
         (0..=far.x).flat_map(move |x| (0..=far.y).map(move |y| Hole::new(x, y)))
     }
 
@@ -401,7 +400,7 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub const fn width(&self) -> u8 {
-        self.far_corner.x + 1
+        self.far_lines[0] as u8 + 1
     }
 
     /// The number of holes along y.
@@ -413,7 +412,7 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub const fn height(&self) -> u8 {
-        self.far_corner.y + 1
+        self.far_lines[1] as u8 + 1
     }
 
     /// The rule in force.

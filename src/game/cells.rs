@@ -15,10 +15,15 @@
 use bitvec::array::BitArray;
 
 use super::crossing::MASKS;
-use super::{Direction, Directions, Hole, Offset, OwnLinks, Player};
+use super::{Direction, Directions, Hole, MAX_SIDE, Offset, OwnLinks, Player};
 
 /// Empty cells round the board let a peg at the edge look for neighbours without a test.
 const MARGIN: usize = 2;
+/// From one x to the next. It is the same on every board, so that each neighbour of a hole is a
+/// constant displacement away.
+const STRIDE: usize = MAX_SIDE as usize + MARGIN;
+/// From the first of the 5 by 5 cells around a hole to the last.
+const WINDOW: usize = 4 * STRIDE + 5;
 const BLOCKING_BYTE: usize = 4;
 const LINKS_BYTE: usize = 6;
 const HAS_BYTES: &str = "a cell has eight bytes";
@@ -63,6 +68,12 @@ static BLOCKED_BY: [[u8; 256]; 12] = {
     table
 };
 
+/// The index of a cell in the window round the origin.
+#[inline(always)]
+const fn in_window(offset: Offset) -> usize {
+    (offset.x + 2) as usize * STRIDE + (offset.y + 2) as usize
+}
+
 /// What a new peg would find.
 #[derive(Clone, Copy)]
 pub struct Surroundings {
@@ -78,33 +89,26 @@ type Cell = BitArray<[u8; 8]>;
 #[derive(Clone, Default)]
 pub struct Cells {
     cells: Vec<Cell>,
-    /// From one x to the next.
-    /// It is narrow so that the compiler can see that no index overflows, and drop those checks.
-    stride: u8,
     /// All ones if a player's own links block, and otherwise 0.
     own_links_block: u8,
 }
 
 impl Cells {
     /// The cells must be empty.
-    pub fn resize(&mut self, width: u8, height: u8, rule: OwnLinks) {
-        self.stride = height + MARGIN as u8;
+    pub fn resize(&mut self, width: u8, rule: OwnLinks) {
         self.own_links_block = if rule == OwnLinks::Block { u8::MAX } else { 0 };
-        self.cells.resize(
-            (usize::from(width) + 2 * MARGIN) * usize::from(self.stride) + MARGIN,
-            Cell::ZERO,
-        );
+        self.cells.resize((usize::from(width) + 2 * MARGIN) * STRIDE + MARGIN, Cell::ZERO);
     }
 
     #[inline(always)]
     fn index(&self, hole: Hole) -> usize {
-        (usize::from(hole.x) + MARGIN) * usize::from(self.stride) + usize::from(hole.y) + MARGIN
+        (usize::from(hole.x) + MARGIN) * STRIDE + usize::from(hole.y) + MARGIN
     }
 
     /// The index of the first of the 5 by 5 cells around `hole`.
     #[inline(always)]
     fn corner(&self, hole: Hole) -> usize {
-        usize::from(hole.x) * usize::from(self.stride) + usize::from(hole.y)
+        usize::from(hole.x) * STRIDE + usize::from(hole.y)
     }
 
     #[inline(always)]
@@ -171,17 +175,14 @@ impl Cells {
     #[inline(always)]
     pub fn toggle_links(&mut self, hole: Hole, directions: Directions, owner: Player) {
         let corner = self.corner(hole);
-        let stride = usize::from(self.stride);
-        let cells = &mut self.cells[..];
+        let window = &mut self.cells[corner..corner + WINDOW];
         // Multiplying by this copies a byte to the three bytes of links.
         let copies = 0x01_0101 ^ u32::from(!self.own_links_block & 1) << (8 * owner as u32);
         let [ends, other_ends] =
             [directions.0, directions.0.rotate_left(4)].map(|ends| u32::from(ends) * copies);
         // Touching all eight neighbours costs less than a loop whose length cannot be predicted.
         let mut toggle = |offset: Offset, ends: u32| {
-            let start = corner + (offset.x + 2) as usize * stride;
-            let row = &mut cells[start..start + 5];
-            let links = row[(offset.y + 2) as usize].data.last_chunk_mut().expect(HAS_BYTES);
+            let links = window[in_window(offset)].data.last_chunk_mut().expect(HAS_BYTES);
             *links = (u32::from_le_bytes(*links) ^ ends).to_le_bytes();
         };
         toggle(Offset::ZERO, ends);
@@ -194,10 +195,8 @@ impl Cells {
     #[inline(always)]
     pub fn surroundings(&self, hole: Hole, mover: Player) -> Surroundings {
         let corner = self.corner(hole);
-        let stride = usize::from(self.stride);
-        let row = |x: usize| &self.cells[corner + x * stride..corner + x * stride + 5];
-        let rows = [row(0), row(1), row(2), row(3), row(4)];
-        let at = |offset: Offset| &rows[(offset.x + 2) as usize][(offset.y + 2) as usize].data;
+        let window = &self.cells[corner..corner + WINDOW];
+        let at = |offset: Offset| &window[in_window(offset)].data;
 
         let mut flags = 0;
         let mut blocked = 0;
