@@ -3,7 +3,7 @@
 //! usage: cargo bench --bench soak -- [MILLIONS]
 
 use rayon::prelude::*;
-use twixt_judge::internals::engine::{Opening, Playouts};
+use twixt_judge::internals::engine::{Opening, Playouts, random_games};
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{Board, Engine, Game, Judge, Outcome, OwnLinks};
 
@@ -21,8 +21,13 @@ fn compare_batch([lanes, board, reference]: &[Judge; 3], number: u64) -> usize {
     if rng.percent(25) {
         start.play((2, 1).into()).and_then(|()| start.swap()).unwrap();
     }
-    let (filler, mut lists) = (Playouts::new(Opening::new(start.clone())), vec![Vec::new(); BATCH]);
-    lists.iter_mut().for_each(|list| filler.fill_at_random(rng, &mut Vec::new(), list));
+    let playouts = Playouts::new(Opening::new(start.clone()));
+    let packed = random_games((0..BATCH).map(|_| (&playouts, StableRng::new(rng.word(), 0))));
+    let list = |&game| {
+        let moves = packed.batch().moves(game).skip(start.moves().len());
+        Vec::from_iter(moves.map(|hole| playouts.opening.mirror(hole)))
+    };
+    let lists = Vec::from_iter(packed.batch().games.iter().map(list));
 
     let outcomes = lanes.outcomes(&start, &lists);
     assert!(outcomes == board.outcomes(&start, &lists), "batch {number}");

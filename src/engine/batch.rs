@@ -48,15 +48,19 @@ impl PackedGames {
 
     /// Adds a game whose moves are `opening` and then `rest`.
     pub fn push(&mut self, size: u8, opening: &[Hole], rest: &[Hole]) {
+        let pairs = self.push_blank(size, opening, rest.len());
+        pairs.iter_mut().zip(rest).for_each(|(pair, hole)| *pair = [hole.x, hole.y]);
+    }
+
+    /// Adds a game of `opening` and then `more` moves, and returns those to be filled in.
+    pub fn push_blank(&mut self, size: u8, opening: &[Hole], more: usize) -> &mut [[u8; 2]] {
         let start = self.coordinates.len().saturating_sub(OVERREAD);
-        let moves = opening.len() + rest.len();
+        let moves = opening.len() + more;
         self.coordinates.resize(start + 2 * moves + OVERREAD, 0);
-        let (first, second) =
-            self.coordinates[start..].as_chunks_mut().0.split_at_mut(opening.len());
-        for (pairs, holes) in [(first, opening), (second, rest)] {
-            pairs.iter_mut().zip(holes).for_each(|(pair, hole)| *pair = [hole.x, hole.y]);
-        }
         self.games.push(Span { start: start as u32, moves: moves as u16, size });
+        let (first, rest) = self.coordinates[start..].as_chunks_mut().0.split_at_mut(opening.len());
+        first.iter_mut().zip(opening).for_each(|(pair, hole)| *pair = [hole.x, hole.y]);
+        &mut rest[..more]
     }
 
     pub fn batch(&self) -> Batch<'_> {

@@ -11,7 +11,7 @@ mod runner;
 
 pub use batch::{Batch, PackedGames, Span};
 pub use opening::Opening;
-pub use playouts::Playouts;
+pub use playouts::{Playouts, random_games};
 pub use query::{Win, WinQuery};
 pub use runner::EngineRunner;
 

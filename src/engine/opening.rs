@@ -12,7 +12,8 @@ pub struct Opening {
     pub(super) board: Board,
     /// The moves so far, as the engines see them.
     pub(super) moves: Vec<Hole>,
-    size: u8,
+    pub(super) size: u8,
+
     pub query: WinQuery,
     /// For each hole in sorted order, a bit for each player who may take it.
     pub(super) takers: Vec<u8>,
@@ -46,6 +47,11 @@ impl Opening {
             ),
             false => packed.push(self.size, &self.moves, moves),
         }
+    }
+
+    /// A hole as the engines see it, or the reverse.
+    pub fn mirror(&self, hole: Hole) -> Hole {
+        if self.board.is_swapped() { hole.transposed() } else { hole }
     }
 
     /// The real winner, of a win in a game that may have been mirrored.

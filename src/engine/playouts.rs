@@ -3,9 +3,12 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{EngineRunner, Opening, PackedGames, WinQuery};
-use crate::game::{Hole, Player};
+use super::{EngineRunner, Opening, PackedGames, Span, Win, WinQuery};
+use crate::game::{CELLS, Hole, Player};
 use crate::rng::StableRng;
+
+/// The x and the y of a hole, which are copied as one word.
+type Pair = [u8; 2];
 
 /// A starting position with its empty holes, in an order that makes each player's a range:
 ///
@@ -26,7 +29,8 @@ use crate::rng::StableRng;
 /// The other player's draws do the same from the other end.
 pub struct Playouts {
     pub opening: Opening,
-    holes: Vec<Hole>,
+    /// As the engines see them.
+    holes: Vec<Pair>,
     shared: Range<usize>,
 }
 
@@ -35,49 +39,15 @@ impl Playouts {
         let mover = 1 << opening.board.to_move() as u8;
         let open_to = |wanted: u8| {
             let holes = opening.board.holes().zip(&opening.takers);
-            holes.filter(move |&(_, &takers)| takers == wanted).map(|(hole, _)| hole)
+            holes
+                .filter(move |&(_, &takers)| takers == wanted)
+                .map(|(hole, _)| opening.mirror(hole))
+                .map(|hole| [hole.x, hole.y])
         };
         let holes =
             Vec::from_iter(open_to(mover).chain(open_to(0b11)).chain(open_to(mover ^ 0b11)));
         let shared = open_to(mover).count()..holes.len() - open_to(mover ^ 0b11).count();
         Self { opening, holes, shared }
-    }
-
-    /// Replaces `moves` with uniformly random ones, up to a player having no hole. Seeded suites
-    /// depend on every step of it.
-    pub fn fill_at_random(
-        &self,
-        rng: &mut StableRng,
-        scratch: &mut Vec<Hole>,
-        moves: &mut Vec<Hole>,
-    ) {
-        scratch.clone_from(&self.holes);
-        let (holes, mut open, mut shared) =
-            (&mut scratch[..], 0..self.holes.len(), self.shared.clone());
-        let scaled = |draw: u32, bound: usize| ((u64::from(draw) * bound as u64) >> 32) as usize;
-        moves.clear();
-        moves.reserve(holes.len());
-        while open.start < shared.end {
-            let draws = rng.word();
-            let picked = open.start + scaled(draws as u32, shared.end - open.start);
-            let is_shared = picked >= shared.start;
-            let via = select_unpredictable(is_shared, shared.start, picked);
-            moves.push(holes[picked]);
-            holes[picked] = holes[via];
-            holes[via] = holes[open.start];
-            (open.start, shared.start) = (open.start + 1, shared.start + usize::from(is_shared));
-
-            if shared.start == open.end {
-                return;
-            }
-            let picked = shared.start + scaled((draws >> 32) as u32, open.end - shared.start);
-            let is_shared = picked < shared.end;
-            let via = select_unpredictable(is_shared, shared.end.wrapping_sub(1), picked);
-            moves.push(holes[picked]);
-            holes[picked] = holes[via];
-            holes[via] = holes[open.end - 1];
-            (open.end, shared.end) = (open.end - 1, shared.end - usize::from(is_shared));
-        }
     }
 
     /// The random games with these indices, each cut at its first win.
@@ -87,22 +57,15 @@ impl Playouts {
         seed: u64,
         indices: Range<u64>,
     ) -> Vec<Vec<Hole>> {
-        let mut packed = PackedGames::default();
-        let mut scratch = Vec::new();
-        let mut games = Vec::from_iter(indices.map(|index| {
-            let mut moves = Vec::new();
-            self.fill_at_random(&mut StableRng::new(seed, index), &mut scratch, &mut moves);
-            self.opening.pack(&moves, &mut packed);
-            moves
-        }));
-        for (moves, win) in
-            games.iter_mut().zip(runner.find_wins(packed.batch(), self.opening.query))
-        {
-            if let Some(at) = win.and_then(|win| win.at) {
-                moves.truncate(usize::from(at) - self.opening.board.moves().len());
-            }
-        }
-        games
+        let packed = random_games(indices.map(|index| (self, StableRng::new(seed, index))));
+        let batch = packed.batch();
+        let wins = runner.find_wins(batch, self.opening.query);
+        let moves = |(&game, win): (&Span, Option<Win>)| {
+            let length = win.and_then(|win| win.at).unwrap_or(game.moves);
+            let played = batch.moves(game).take(length.into()).skip(self.opening.moves.len());
+            played.map(|hole| self.opening.mirror(hole)).collect()
+        };
+        batch.games.iter().zip(wins).map(moves).collect()
     }
 
     /// The winners of the random games with these indices.
@@ -112,15 +75,127 @@ impl Playouts {
         seed: u64,
         indices: Range<u64>,
     ) -> impl Iterator<Item = Option<Player>> {
-        let mut packed = PackedGames::default();
-        let mut scratch = Vec::new();
-        let mut moves = Vec::new();
-        for index in indices {
-            self.fill_at_random(&mut StableRng::new(seed, index), &mut scratch, &mut moves);
-            self.opening.pack(&moves, &mut packed);
-        }
+        let packed = random_games(indices.map(|index| (self, StableRng::new(seed, index))));
         let wins =
             runner.find_wins(packed.batch(), WinQuery { wants_times: false, ..self.opening.query });
         wins.into_iter().map(|win| win.map(|win| self.opening.winner(win)))
     }
+}
+
+/// For each start and source of randomness, uniformly random moves until a player has no hole.
+/// Seeded suites depend on every step of it.
+pub fn random_games<'a>(mut plans: impl Iterator<Item = (&'a Playouts, StableRng)>) -> PackedGames {
+    let mut packed = PackedGames::default();
+    let [first_room, second_room] =
+        &mut [const { Room { holes: [[0; 2]; CELLS], moves: [[0; 2]; CELLS] } }; 2];
+    while let Some(plan) = plans.next() {
+        let mut first = Drawing::new(plan, first_room);
+        let Some(plan) = plans.next() else {
+            first.finish(&mut packed);
+            break;
+        };
+        // Each draw waits for the result of the one before, so two games take turns.
+        let mut second = Drawing::new(plan, second_room);
+        while first.has_spare_holes() && second.has_spare_holes() {
+            first.draw_round();
+            second.draw_round();
+        }
+        first.finish(&mut packed);
+        second.finish(&mut packed);
+    }
+    packed
+}
+
+/// Room for the largest board, so that a remainder can stand in for each bounds check.
+struct Room {
+    holes: [Pair; CELLS],
+    moves: [Pair; CELLS],
+}
+
+/// One game that is being drawn. A *round* is a move by each player.
+struct Drawing<'a> {
+    start: &'a Playouts,
+    rng: StableRng,
+    room: &'a mut Room,
+    /// The number of rounds so far, which is also where the open holes start.
+    rounds: usize,
+    shared: Range<usize>,
+}
+
+impl<'a> Drawing<'a> {
+    #[inline(always)]
+    fn new((start, rng): (&'a Playouts, StableRng), room: &'a mut Room) -> Self {
+        room.holes[..start.holes.len()].copy_from_slice(&start.holes);
+        Self { start, rng, room, rounds: 0, shared: start.shared.clone() }
+    }
+
+    /// Whether a whole round is sure to be possible.
+    #[inline(always)]
+    fn has_spare_holes(&self) -> bool {
+        self.shared.start + 2 <= self.shared.end
+    }
+
+    #[inline(always)]
+    fn draw_round(&mut self) {
+        let draws = self.rng.word();
+        self.draw_for_mover(draws as u32);
+        self.draw_for_other((draws >> 32) as u32);
+    }
+
+    #[inline(always)]
+    fn draw_for_mover(&mut self, draw: u32) {
+        let picked = self.rounds + scaled(draw, self.shared.end - self.rounds);
+        let is_shared = picked >= self.shared.start;
+        self.take(2 * self.rounds, picked, picked.min(self.shared.start), self.rounds);
+        self.shared.start += usize::from(is_shared);
+    }
+
+    #[inline(always)]
+    fn draw_for_other(&mut self, draw: u32) {
+        let end = self.open_end();
+        let picked = self.shared.start + scaled(draw, end - self.shared.start);
+        let is_shared = picked < self.shared.end;
+        let via = select_unpredictable(is_shared, self.shared.end.wrapping_sub(1), picked);
+        self.take(2 * self.rounds + 1, picked, via, end - 1);
+        self.shared.end -= usize::from(is_shared);
+        self.rounds += 1;
+    }
+
+    #[inline(always)]
+    fn open_end(&self) -> usize {
+        self.start.holes.len() - self.rounds
+    }
+
+    /// Makes the hole at `picked` move `index`, and fills the gap from `via`, and that from `edge`.
+    #[inline(always)]
+    fn take(&mut self, index: usize, picked: usize, via: usize, edge: usize) {
+        let Room { holes, moves } = self.room;
+        let [taken, filler, outermost] = [picked, via, edge].map(|at| holes[at % CELLS]);
+        moves[index % CELLS] = taken;
+        holes[picked % CELLS] = filler;
+        holes[via % CELLS] = outermost;
+    }
+
+    #[inline(always)]
+    fn finish(mut self, packed: &mut PackedGames) {
+        let length = loop {
+            if self.rounds >= self.shared.end {
+                break 2 * self.rounds;
+            }
+            let draws = self.rng.word();
+            self.draw_for_mover(draws as u32);
+            if self.shared.start == self.open_end() {
+                break 2 * self.rounds + 1;
+            }
+            self.draw_for_other((draws >> 32) as u32);
+        };
+        let Opening { size, moves, .. } = &self.start.opening;
+        packed.push_blank(*size, moves, length).copy_from_slice(&self.room.moves[..length]);
+    }
+}
+
+/// A number below `bound`.
+#[inline(always)]
+fn scaled(draw: u32, bound: usize) -> usize {
+    ((u64::from(draw) * bound as u64) >> 32) as usize
 }

@@ -33,6 +33,7 @@ pub(crate) use board::Placement;
 pub use board::{Board, BoardSizeError};
 pub use direction::{Direction, Directions, Offset};
 pub use game::{Game, NotAContestGame};
+pub(crate) use hole::CELLS;
 pub use hole::Hole;
 pub use illegal::{IllegalGame, IllegalMove};
 #[cfg(feature = "tools")]

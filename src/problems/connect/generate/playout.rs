@@ -2,12 +2,13 @@
 //!
 //! The board is filled with no regard to links, and the list is then cut at its first win.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::StableRng;
-
-use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts};
-use crate::game::{Board, Game, OwnLinks};
+use crate::engine::{
+    Batch, Engine, EngineRunner, Opening, Playouts, Span, Win, WinQuery, random_games,
+};
+use crate::game::{Board, Game, MAX_SIDE, OwnLinks};
 use crate::simd::SimdLevel;
 
 thread_local! {
@@ -15,29 +16,26 @@ thread_local! {
     static RUNNER: RefCell<EngineRunner> = RefCell::new(EngineRunner::new(Engine::Auto, SimdLevel::default()));
 }
 
+/// The first win of each game under the contest's rules, and its move.
+pub fn first_wins(games: Batch<'_>) -> Vec<Option<Win>> {
+    let query = WinQuery { own_links: OwnLinks::Block, shortfall: [0, 0], wants_times: true };
+    RUNNER.with_borrow_mut(|runner| runner.find_wins(games, query))
+}
+
 /// A game and its answer for each N and source of randomness.
 pub fn games(plans: impl Iterator<Item = (u8, StableRng)>) -> Vec<(Game, bool)> {
-    let (mut starts, mut query) = ([const { None }; 64], None);
-    let mut packed = PackedGames::default();
-    let mut scratch = Vec::new();
-    let games = Vec::from_iter(plans.map(|(size, mut rng)| {
-        let empty = || {
-            Playouts::new(Opening::new(
-                Board::new(size + 1, size + 1, OwnLinks::Block).expect("N was checked"),
-            ))
-        };
-        let start = starts[usize::from(size)].get_or_insert_with(empty);
-        let mut moves = Vec::new();
-        start.fill_at_random(&mut rng, &mut scratch, &mut moves);
-        start.opening.pack(&moves, &mut packed);
-        query = Some(start.opening.query);
-        Game { size, moves }
-    }));
-    let wins =
-        query.map(|query| RUNNER.with_borrow_mut(|runner| runner.find_wins(packed.batch(), query)));
-    let finish = |(mut game, win): (Game, Option<crate::engine::Win>)| {
-        game.moves.truncate(win.and_then(|win| win.at).map_or(usize::MAX, usize::from));
-        (game, win.is_some())
+    let starts = [const { OnceCell::new() }; MAX_SIDE as usize];
+    let start = |size: u8| {
+        starts[usize::from(size)].get_or_init(|| {
+            let board = Board::new(size + 1, size + 1, OwnLinks::Block).expect("N was checked");
+            Playouts::new(Opening::new(board))
+        })
     };
-    games.into_iter().zip(wins.unwrap_or_default()).map(finish).collect()
+    let packed = random_games(plans.map(|(size, rng)| (start(size), rng)));
+    let batch = packed.batch();
+    let finish = |(&game, win): (&Span, Option<Win>)| {
+        let moves = win.and_then(|win| win.at).unwrap_or(game.moves);
+        (batch.to_game(Span { moves, ..game }), win.is_some())
+    };
+    batch.games.iter().zip(first_wins(batch)).map(finish).collect()
 }
