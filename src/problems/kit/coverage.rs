@@ -5,8 +5,6 @@
 //! new case is the candidate whose facts are worth most, and a fact's worth falls each time that
 //! it is covered. Known mistakes play no part, so the cases also catch those that nobody has listed.
 
-use bitvec::vec::BitVec;
-
 const KINDS: usize = 32;
 const FACTS_PER_KIND: usize = 1 << 13;
 
@@ -16,23 +14,24 @@ pub struct FactKind(pub usize, pub u32);
 
 /// The facts of one case, each listed once.
 pub struct Facts {
-    list: Vec<(usize, u32)>,
-    is_listed: BitVec,
+    /// Each fact's index and worth.
+    list: Vec<(u32, u32)>,
+    is_listed: Vec<bool>,
 }
 
 impl Default for Facts {
     fn default() -> Self {
-        Self { list: Vec::new(), is_listed: BitVec::repeat(false, KINDS * FACTS_PER_KIND) }
+        Self { list: Vec::new(), is_listed: vec![false; KINDS * FACTS_PER_KIND] }
     }
 }
 
 impl Facts {
     pub fn clear(&mut self) {
-        self.list.drain(..).for_each(|(index, _)| self.is_listed.set(index, false));
+        self.list.drain(..).for_each(|(index, _)| self.is_listed[index as usize] = false);
     }
 
     /// `details` tell the fact from the others of its kind. Each is a value and how many there are.
-    #[inline]
+    #[inline(always)]
     pub fn add<const N: usize>(
         &mut self,
         FactKind(kind, worth): FactKind,
@@ -43,8 +42,8 @@ impl Facts {
             detail < FACTS_PER_KIND && details.iter().all(|(value, values)| value < values)
         );
         let index = kind * FACTS_PER_KIND + detail;
-        if !self.is_listed.replace(index, true) {
-            self.list.push((index, worth));
+        if !std::mem::replace(&mut self.is_listed[index], true) {
+            self.list.push((index as u32, worth));
         }
     }
 }
@@ -62,7 +61,8 @@ impl Coverage {
     /// What a case would add. The kinds in `focus` count four times.
     pub fn gain(&self, facts: &Facts, focus: &[FactKind]) -> u64 {
         let focus = focus.iter().fold(0u32, |kinds, kind| kinds | 1 << kind.0);
-        let worth = |&(index, worth): &(usize, u32)| {
+        let worth = |&(index, worth): &(u32, u32)| {
+            let index = index as usize;
             let bonus = 2 * (focus >> (index / FACTS_PER_KIND) & 1);
             u64::from(worth) << (16 + bonus) >> (2 * self.0[index].min(12))
         };
@@ -70,7 +70,9 @@ impl Coverage {
     }
 
     pub fn add(&mut self, facts: &Facts) {
-        facts.list.iter().for_each(|&(index, _)| self.0[index] = self.0[index].saturating_add(1));
+        facts.list.iter().for_each(|&(index, _)| {
+            self.0[index as usize] = self.0[index as usize].saturating_add(1)
+        });
     }
 
     /// Takes the best of some candidates. `find` lists a candidate's facts.

@@ -1,10 +1,12 @@
 //! A finished game, with every link that was attempted in it.
 
-use crate::game::crossing::CROSSERS;
-use crate::game::{Board, Direction, Directions, Game, Hole, Player};
+use crate::game::crossing::{CROSSERS, MASKS};
+use crate::game::{Direction, Directions, Game, Hole, PegSet};
 
 /// Wider than any contest board with a margin, so that a step off the board finds an empty cell.
 const SIDE: usize = 32;
+/// How far from a hole a link counts as near it.
+const REACH: u8 = 3;
 
 /// A value for each hole.
 pub struct PerHole<T>([T; SIDE * SIDE]);
@@ -43,6 +45,7 @@ impl Attempt {
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub struct AnalysedPeg {
     /// The number of its move, from 1, or 0 for an empty hole.
     pub time: u8,
@@ -57,40 +60,88 @@ impl AnalysedPeg {
     }
 }
 
+/// A climb plays millions of games that differ by a peg or two. Their branches are easy to predict,
+/// so a loop over just the links that are attempted beats a `Board`, which avoids branches.
 pub struct Analysis {
-    board: Board,
     pub size: u8,
     pub pegs: PerHole<AnalysedPeg>,
+    moves: Vec<Hole>,
+    /// For each x, four bits for each y: the forward links that leave that hole. Both have a margin.
+    forward_links: [u128; SIDE],
 }
 
 impl Analysis {
     pub fn new() -> Self {
-        Self { board: Board::smallest(), size: 0, pegs: PerHole::default() }
+        Self { size: 0, pegs: PerHole::default(), moves: Vec::new(), forward_links: [0; SIDE] }
     }
 
     /// Plays a game within the contest's limits, and returns its answer if it is legal.
     pub fn play(&mut self, game: &Game) -> Option<bool> {
-        self.board.moves().iter().for_each(|&hole| self.pegs[hole] = AnalysedPeg::default());
-        self.board.restart_contest(game.size);
+        self.moves.iter().for_each(|&hole| self.pegs[hole] = AnalysedPeg::default());
+        self.moves.clone_from(&game.moves);
+        self.forward_links = [0; SIDE];
         self.size = game.size;
-        for (index, &hole) in game.moves.iter().enumerate() {
-            let placement = self.board.preview(hole).ok()?;
-            self.board.commit(placement);
-            self.pegs[hole] = AnalysedPeg {
-                time: index as u8 + 1,
-                made: placement.linked,
-                refused: placement.blocked,
-            };
-            placement.linked.for_each(|to| self.pegs[hole.step(to)].made.0 |= to.reversed().bit());
-            placement
-                .blocked
-                .for_each(|to| self.pegs[hole.step(to)].refused.0 |= to.reversed().bit());
+        let mut placed: [PegSet; 2] = Default::default();
+        let mut groups = Groups::new();
+        let mut is_won = false;
+        for (&hole, time) in game.moves.iter().zip(1..=u8::MAX) {
+            let [along, across] = if time % 2 == 1 { [hole.x, hole.y] } else { [hole.y, hole.x] };
+            let is_open = along <= self.size && (1..self.size).contains(&across);
+            if is_won || !is_open || self.pegs[hole].time != 0 {
+                return None;
+            }
+            self.pegs[hole].time = time;
+            groups.add(time, along == 0, along == self.size);
+            let own = &mut placed[usize::from(time % 2)];
+            own.insert(hole);
+            for direction in own.around(hole) {
+                if self.try_link(hole, direction) {
+                    is_won |= groups.join(time, self.pegs[hole.step(direction)].time);
+                }
+            }
         }
-        Some(self.board.winner() == Some(Player::Black))
+        Some(is_won && game.moves.len() % 2 == 1)
+    }
+
+    /// Notes the attempt at both its ends, and returns whether the link was made.
+    #[inline(always)]
+    fn try_link(&mut self, hole: Hole, direction: Direction) -> bool {
+        let other = hole.step(direction);
+        let crossers = MASKS[direction.index()]
+            .iter()
+            .map(|mask| self.pegs[hole.shifted(mask.hole)].made.0 & mask.directions);
+        if crossers.fold(0, |all, more| all | more) != 0 {
+            self.pegs[hole].refused.0 |= direction.bit();
+            self.pegs[other].refused.0 |= direction.reversed().bit();
+            return false;
+        }
+        self.pegs[hole].made.0 |= direction.bit();
+        self.pegs[other].made.0 |= direction.reversed().bit();
+        let start = if Directions::FORWARD.contains(direction) { hole } else { other };
+        self.forward_links[usize::from(start.x + REACH) % SIDE] |=
+            1 << (4 * usize::from(start.y + REACH) + direction.index() % 4);
+        true
+    }
+
+    /// Calls `visit` for each link that leaves forwards from the 7 by 7 holes around `centre`. It
+    /// gets the start's place among those holes, the start, and the direction.
+    #[inline(always)]
+    pub fn for_links_near(&self, centre: Hole, mut visit: impl FnMut(usize, Hole, Direction)) {
+        const WIDTH: usize = 2 * REACH as usize + 1;
+        for (row, links) in self.forward_links[centre.x.into()..][..WIDTH].iter().enumerate() {
+            let mut links = (links >> (4 * centre.y)) as u32 & ((1 << (4 * WIDTH)) - 1);
+            while links != 0 {
+                let bit = links.trailing_zeros() as usize;
+                let start =
+                    Hole::new(centre.x + row as u8 - REACH, centre.y + (bit / 4) as u8 - REACH);
+                visit(WIDTH * row + bit / 4, start, Direction::from_index(bit % 4));
+                links &= links - 1;
+            }
+        }
     }
 
     pub fn moves(&self) -> &[Hole] {
-        self.board.moves()
+        &self.moves
     }
 
     pub fn black_pegs(&self) -> impl Iterator<Item = Hole> + Clone {
@@ -188,5 +239,32 @@ impl Analysis {
             );
         }
         steps
+    }
+}
+
+/// Which pegs are linked together, as a union-find over their times. The newest peg of a group is
+/// its root, and knows which endzones the group touches.
+struct Groups {
+    parents: [u8; 256],
+    endzones: [u8; 256],
+}
+
+impl Groups {
+    fn new() -> Self {
+        Self { parents: [0; 256], endzones: [0; 256] }
+    }
+
+    fn add(&mut self, peg: u8, is_near: bool, is_far: bool) {
+        self.parents[usize::from(peg)] = peg;
+        self.endzones[usize::from(peg)] = u8::from(is_near) | u8::from(is_far) << 1;
+    }
+
+    /// Returns whether the group now touches both endzones.
+    fn join(&mut self, newest: u8, mut peg: u8) -> bool {
+        while peg != newest {
+            self.endzones[usize::from(newest)] |= self.endzones[usize::from(peg)];
+            peg = std::mem::replace(&mut self.parents[usize::from(peg)], newest);
+        }
+        self.endzones[usize::from(newest)] == 0b11
     }
 }

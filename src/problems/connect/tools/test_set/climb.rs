@@ -34,8 +34,8 @@ struct Scored {
     score: u64,
     /// Changes are made near these.
     deciding: Vec<Attempt>,
-    /// The indices of the moves whose pegs have no link, and can best be spared.
-    idle: Vec<usize>,
+    /// For each move, whether its peg has no link, and so can best be spared.
+    is_idle: Vec<bool>,
 }
 
 impl<'a> Climber<'a> {
@@ -74,7 +74,7 @@ impl<'a> Climber<'a> {
     fn improve(&mut self, mut best: Scored, rng: &mut StableRng, moves: usize) -> Scored {
         // Finding the facts costs about as much as this many moves.
         for _ in 0..moves / (best.game.moves.len() + 20) {
-            let changed = change(&best, rng);
+            let changed = change(&best, rng).filter(|game| *game != best.game);
             best = changed.and_then(|game| self.score(game, best.score)).unwrap_or(best);
         }
         best
@@ -92,9 +92,8 @@ impl<'a> Climber<'a> {
             ClimbGoal::Most(count) => (pegs.clone().map(count).sum::<usize>() as u64, Vec::new()),
         };
         (score >= least).then_some(())?;
-        let idle =
-            pegs.enumerate().filter(|(_, peg)| peg.made.0 == 0).map(|(index, _)| index).collect();
-        Some(Scored { game, score, deciding, idle })
+        let is_idle = pegs.map(|peg| peg.made.0 == 0).collect();
+        Some(Scored { game, score, deciding, is_idle })
     }
 }
 
@@ -115,9 +114,8 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
         }
         let own =
             |rng: &mut StableRng| 2 * rng.below((moves + 1 - owner as usize) / 2) + owner as usize;
-        let is_spare = |&index: &usize| {
-            from.idle.contains(&index) && game.moves[index] == from.game.moves[index]
-        };
+        let is_spare =
+            |&index: &usize| from.is_idle[index] && game.moves[index] == from.game.moves[index];
         let index = (0..6).map(|_| own(rng)).find(is_spare).unwrap_or_else(|| own(rng));
         game.moves[index] = hole;
         Some(index)

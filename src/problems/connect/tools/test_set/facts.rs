@@ -12,7 +12,7 @@
 
 use super::analysis::{Analysis, Attempt, PerHole};
 use crate::game::crossing::CROSSERS;
-use crate::game::{CONTEST_SIZES, Directions, Hole, Offset};
+use crate::game::{CONTEST_SIZES, Directions, Hole};
 use crate::problems::kit::coverage::{FactKind, Facts};
 
 /// One crosser alone refuses a link, for each pair of colours.
@@ -118,7 +118,7 @@ impl Finder<'_> {
             if last == hole || last == next {
                 self.facts.add(LAST_PEG, [self.zone(last)]);
             }
-            for end in [hole, next].into_iter().filter(|end| end.x % size == 0) {
+            for end in [hole, next].into_iter().filter(|end| end.x == 0 || end.x == size) {
                 let others = || analysis.black_pegs().filter(|peg| peg.x == end.x);
                 let [below, above] =
                     [others().any(|peg| peg.y < end.y), others().any(|peg| peg.y > end.y)];
@@ -148,6 +148,12 @@ impl Finder<'_> {
 
         // Some solvers say yes only if there was no win before the last move. A wrong link shows in
         // those as well only if the last peg is needed too.
+        let would_join = |&hole: &Hole| {
+            { analysis.pegs[hole].refused }.any(|direction| far[hole.step(direction)].is_some())
+        };
+        if !near_pegs.iter().any(would_join) {
+            return;
+        }
         let last = analysis.moves().last().copied();
         let [mut near_before, mut far_before]: [PerHole<_>; 2] = Default::default();
         analysis.flood(0, last, &mut near_before);
@@ -225,7 +231,7 @@ impl Finder<'_> {
             self.facts.add(HOLE, [(end.x.into(), 21), (end.y.into(), 21), self.colour(link)]);
             let (zone, _) = self.zone(end);
             // The four edges, and the holes beside the corners.
-            if [end.x, end.y].iter().any(|value| value % analysis.size == 0)
+            if [end.x, end.y].iter().any(|value| [0, analysis.size].contains(value))
                 && matches!(zone % 7, 0 | 1 | 5 | 6)
                 && matches!(zone / 7, 0 | 3 | 6)
             {
@@ -240,14 +246,11 @@ impl Finder<'_> {
             self.facts.add(SIBLING, [heading, (other.index(), 8), flag(peg.made.contains(other))]);
         }
 
-        for nearby in 0..49 {
-            let start = hole.shifted(Offset::new(nearby / 7 - 3, nearby % 7 - 3));
-            for other in Directions(analysis.pegs[start].made.0 & Directions::FORWARD.0) {
-                if analysis.is_before(start, other, link) {
-                    self.facts.add(NEIGHBOUR, [heading, (nearby as usize, 49), (other.index(), 4)]);
-                }
+        analysis.for_links_near(hole, |nearby, start, other| {
+            if analysis.is_before(start, other, link) {
+                self.facts.add(NEIGHBOUR, [heading, (nearby, 49), (other.index(), 4)]);
             }
-        }
+        });
 
         for (index, crosser) in CROSSERS[direction.index()].into_iter().enumerate() {
             let start = hole.shifted(crosser.start);

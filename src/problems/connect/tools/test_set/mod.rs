@@ -16,6 +16,7 @@ use crate::problems::connect::generate::{Generator, Shape};
 use crate::problems::kit::coverage::{Coverage, FactKind};
 use crate::problems::kit::{TestSet, erased};
 use crate::rng::StableRng;
+use std::thread;
 
 /// This many games are made side by side, whatever the number of threads.
 const GAMES_PER_BATCH: usize = 2;
@@ -58,11 +59,24 @@ const FILES: [(&str, usize, FileRecipe); 14] = {
 pub fn files(seed: u64, threads: &Threads) -> TestSet<'_> {
     let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
-    Box::new(files.zip(0..).map(move |((name, _, recipe), number)| {
+    // A built file depends on no other, so it can use the time that the climbs leave idle.
+    let start_early = |((name, _, recipe), number)| {
+        let early = match recipe {
+            FileRecipe::Built(build) if threads.count() > 1 => {
+                thread::Builder::new().spawn(move || build(&mut StableRng::new(seed, number))).ok()
+            }
+            _ => None,
+        };
+        (name, recipe, number, early)
+    };
+    let files = Vec::from_iter(files.zip(0..).map(start_early));
+    Box::new(files.into_iter().map(move |(name, recipe, number, early): (&str, _, _, _)| {
         let rng = &mut StableRng::new(seed, number);
         let games = match recipe {
             FileRecipe::Sample => sample(),
-            FileRecipe::Built(build) => build(rng),
+            FileRecipe::Built(build) => {
+                early.map_or_else(|| build(rng), |early| early.join().expect("it does not panic"))
+            }
             FileRecipe::AlongEdges(focus, wins) => {
                 let plans = answers(wins, rng).into_iter().map(|is_won| (None, is_won, rng.word()));
                 cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
