@@ -10,8 +10,9 @@ use crate::contest::engines::games::BoardSizes;
 use crate::game::CONTEST_SIZES;
 use crate::{Generator, Shape};
 
-const SHAPES: [(&str, Shape); 7] = [
+const SHAPES: [(&str, Shape); 8] = [
     ("mixed", Shape::Mixed),
+    ("planted", Shape::Planted),
     ("random", Shape::Random),
     ("near-miss", Shape::NearMiss),
     ("longest", Shape::Longest),

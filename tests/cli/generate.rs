@@ -170,3 +170,21 @@ fn test_sets_are_valid_expose_everything_and_never_change() {
     });
     insta::assert_snapshot!(fingerprints.concat());
 }
+
+#[test]
+fn planted_games_are_rightly_answered_however_they_are_shared_out() {
+    let folder = Folder::new();
+    let planted = |options: &str| {
+        folder.twixt(&format!("gen --seed 1 --shape planted {options}")).exits(0).out
+    };
+    let suite = planted("--count 6000 --threads 1 --answers a.ans");
+    pipe("--engine reference", &suite).prints(&folder.read("a.ans"));
+    assert!(suite == planted("--count 6000 --threads 3"));
+    assert!(suite.ends_with(&planted("--skip 5995 --count 5")));
+    planted("--count 200 --out t");
+    folder.twixt("validate t").exits(0);
+    insta::assert_snapshot!(format!(
+        "{:016x}",
+        fingerprint(&(suite + &planted("--size 3..63 --count 300")))
+    ));
+}

@@ -4,8 +4,15 @@ use twixt_judge::internals::problems::connect::tools::mistakes;
 use twixt_judge::internals::problems::kit::{Case, erased};
 use twixt_judge::{Engine, Game, Generator, Judge, Shape};
 
-const SHAPES: [Shape; 6] =
-    [Shape::Mixed, Shape::Random, Shape::NearMiss, Shape::Longest, Shape::Winding, Shape::Tangle];
+const SHAPES: [Shape; 7] = [
+    Shape::Mixed,
+    Shape::Random,
+    Shape::NearMiss,
+    Shape::Longest,
+    Shape::Winding,
+    Shape::Tangle,
+    Shape::Planted,
+];
 
 fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
     indices.map(|index| generator.game(index)).collect()
@@ -48,6 +55,16 @@ fn by_default_half_are_won_and_most_others_fail_by_a_crossing() {
     let lost = cases.iter().filter(|(_, won)| !won).count();
     assert!((900..1100).contains(&lost));
     assert!(count_wrong("nothing-blocks", &cases) > lost * 2 / 3);
+}
+
+#[test]
+fn planted_games_are_half_won_and_most_others_fail_by_a_crossing() {
+    for sizes in [4..=4, 5..=5, 9..=9, 20..=20, 4..=20] {
+        let cases =
+            generate(&Generator::new(1).shape(Shape::Planted).sizes(sizes).unwrap(), 0..500);
+        let lost = cases.iter().filter(|(_, won)| !won).count();
+        assert!((200..300).contains(&lost) && count_wrong("nothing-blocks", &cases) > lost / 2);
+    }
 }
 
 #[test]

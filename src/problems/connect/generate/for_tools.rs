@@ -2,24 +2,27 @@
 
 use super::planned::{self, Goal, Recipe};
 use super::route::Course;
-use super::{Generator, GeneratorScratch, Shape, playout};
+use super::{Generator, GeneratorScratch, Shape, planted, playout};
 use crate::game::{CONTEST_SIZES, Game, playable_holes};
 use crate::rng::StableRng;
 
 impl Generator {
     /// The games with these indices, and their answers.
     pub(crate) fn games(&self, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
-        if self.shape == Shape::Playout {
-            return playout::games(indices.map(|index| self.start_game(index)));
+        let plans = indices.clone().map(|index| self.start_game(index));
+        match self.shape {
+            Shape::Playout => return playout::games(plans),
+            Shape::Planted if *self.size_range().start() > 3 => return planted::games(plans),
+            _ => {}
         }
         let mut scratch = GeneratorScratch::default();
         indices.map(|index| self.game_on(&mut scratch, index)).collect()
     }
 
-    /// How many games are best made in one call. Playouts need enough to fill the lane engine.
+    /// How many games are best made in one call. Some shapes need enough to fill the lane engine.
     pub(crate) fn batch_size(&self) -> Option<u64> {
         let holes = playable_holes(*self.size_range().end()) as u64;
-        (self.shape == Shape::Playout)
+        matches!(self.shape, Shape::Playout | Shape::Planted)
             .then(|| ((1 << 21) / holes).min(1 << 13).next_multiple_of(512))
     }
 }

@@ -4,6 +4,7 @@
 #[cfg(feature = "tools")]
 pub mod for_tools;
 mod planned;
+mod planted;
 mod playout;
 mod route;
 pub mod tangle;
@@ -37,6 +38,8 @@ pub enum Shape {
     /// Uniformly random legal moves, until either player wins or the game is drawn. M may be even,
     /// and past the contest's limit.
     Playout,
+    /// Much as `Mixed`, and several times as quick to make in bulk.
+    Planted,
 }
 
 /// A range of sizes that is empty, or not within 3 to 63.
@@ -110,8 +113,12 @@ impl Generator {
 
     pub(crate) fn game_on(&self, scratch: &mut GeneratorScratch, index: u64) -> (Game, bool) {
         let (size, mut rng) = self.start_game(index);
-        if self.shape == Shape::Playout {
-            return playout::games([(size, rng)].into_iter()).remove(0);
+        match self.shape {
+            Shape::Playout => return playout::games([(size, rng)].into_iter()).remove(0),
+            Shape::Planted if size > 3 => {
+                return planted::games([(size, rng)].into_iter()).remove(0);
+            }
+            _ => {}
         }
         let rng = &mut rng;
         let shape = if size == 3 { Shape::Random } else { self.shape };
