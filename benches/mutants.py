@@ -22,9 +22,13 @@ HERE = Path(__file__).resolve().parent
 TWIXT = sys.argv[1] if len(sys.argv) > 1 else str(HERE.parent / "target/release/twixt")
 SEEDS = (1, 2, 3, 4, 5)
 SOLVERS = {
-    "connect": ("solvers/connect.cpp", "baselines/textbook.cpp", "baselines/tuned.cpp"),
-    "three-battles": ("solvers/three-battles.cpp",),
-    "shooting-range": ("solvers/shooting-range.cpp",),
+    "connect": (
+        "../src/problems/connect/tools/package/accepted.cpp",
+        "baselines/textbook.cpp",
+        "baselines/tuned.cpp",
+    ),
+    "three-battles": ("../src/problems/three_battles/tools/package/accepted.cpp",),
+    "shooting-range": ("../src/problems/shooting_range/tools/package/accepted.cpp",),
 }
 CORPUS = {
     "connect": ("--count 20000", "--shape longest --count 2000", "--shape winding --count 5000"),
