@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
 use crate::files::Destinations;
 use crate::files::source::Source;
+use crate::game::Game;
 use crate::input::decode::{IgnorePauses, Stream};
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
 use crate::problems::connect;
@@ -22,6 +23,8 @@ use crate::verdict::Verdict;
 const EXAMPLES: &str = "\
 Examples:
   twixt show connect.in --game 3
+  twixt show big.in --game 71828 --save one.in
+
   twixt show game.tsgf --move 20 --svg position.svg";
 
 #[derive(clap::Args)]
@@ -40,12 +43,19 @@ pub struct ShowArgs {
     /// Write the picture to this file as SVG; `-` prints the SVG in place of the text
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Write the dataset to this file, as a suite of its own
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesOptions,
 }
 
-/// A picture, and whether it shows a game that breaks the rules.
-type Shown = (Scene, bool);
+struct Shown {
+    scene: Scene,
+    is_invalid: bool,
+    /// The game as a dataset, or why it is none.
+    dataset: Result<Game, &'static str>,
+}
 
 pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
     let source = Source::named(&args.path);
@@ -54,11 +64,19 @@ pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
         Some(path) if path.as_os_str() == "-" => (true, None),
         path => (false, path),
     };
-    let svg_file = svg_path.map(|path| Destinations::new([&source]).create(path)).transpose()?;
-    let (scene, is_invalid) =
+    let mut destinations = Destinations::new([&source]);
+    let svg_file = svg_path.map(|path| destinations.create(path)).transpose()?;
+    let suite_file = args.save.as_deref().map(|path| destinations.create(path)).transpose()?;
+    let Shown { scene, is_invalid, dataset } =
         picture(args, &source).map_err(|fault| Box::new(fault.within(&source)))?;
     if let Some(file) = svg_file {
         file.with(scene.to_svg().as_bytes())?.commit()?;
+    }
+    if let Some(file) = suite_file {
+        let game = dataset.map_err(|reason| {
+            Failure::new(format!("the game cannot be saved as a dataset: {reason}"))
+        })?;
+        file.with(format!("{game}\n0 0\n").as_bytes())?.commit()?;
     }
     let printed =
         print_styled(&if prints_svg { scene.to_svg() } else { scene.to_terminal(usize::MAX) });
@@ -141,7 +159,12 @@ fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, 
         .filter(|_| is_invalid)
         .into_iter()
         .for_each(|fault| console::report(&fault.within(source)));
-    Ok((Scene::of_game(&game, &format!("{source}, dataset {wanted}")), is_invalid))
+    let scene = Scene::of_game(&game, &format!("{source}, dataset {wanted}"));
+    Ok(Shown {
+        scene,
+        is_invalid,
+        dataset: if is_invalid { Err("it is invalid") } else { Ok(game) },
+    })
 }
 
 fn record(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
@@ -162,6 +185,6 @@ fn record(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, B
         _ => {}
     }
     game.warning.iter().for_each(|warning| console::report(&warning.clone().within(source)));
-    let is_invalid = game.error.is_some();
-    Ok((game.scene(replayer.board(), &format!("{source}, game {wanted}")), is_invalid))
+    let scene = game.scene(replayer.board(), &format!("{source}, game {wanted}"));
+    Ok(Shown { scene, is_invalid: game.error.is_some(), dataset: replayer.to_contest(&game) })
 }
