@@ -1,14 +1,19 @@
 use std::io::Write;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console::{Exit, Failure, Output, json_line};
 use super::engine_options::EngineOptions;
-use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption};
+use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use super::shape_options::ShapeOptions;
 use crate::contest::engines::games::GAMES_PER_ROUND;
 use crate::contest::engines::protocol::{Reply, game_line};
+use crate::contest::making::package::{
+    PACKAGE_FORMATS, PackageFormat, check_destination, write_package,
+};
 use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, parts, write_suite};
+use crate::diagnostic::Fallible;
+use crate::files::output_folder::OutputFolder;
 use crate::files::{AtomicFile, Destinations};
 use crate::pipeline::jobs;
 use crate::problems::connect::tools::strong::strong_suite;
@@ -30,6 +35,8 @@ Shapes:
 
 Examples:
   twixt gen --seed 1 --test-set --out tests/
+  twixt gen --seed 1 --test-set --package legacy --out connect.zip
+
   twixt gen --seed 1 --count 1000000 --shape planted --size 10..20 --answers big.ans > big.in
   twixt gen --seed 1 --count 500000 --skip 500000 --shape planted --size 10..20 > second-half.in
   twixt gen --seed 1 --records --size 5..24 --swap --answers replies.jsonl > games.txt";
@@ -51,6 +58,9 @@ pub struct GenArgs {
     /// All the tests that a contest needs, as at most 25 files
     #[arg(long, requires = "out", conflicts_with_all = ["count", "skip", "size", "shape", "strong", "records"])]
     test_set: bool,
+    /// Put the test set in a Kattis problem package: `legacy` for problemtools and DOMjudge, `2025-09` for BAPCtools
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(&PACKAGE_FORMATS), requires = "test_set", conflicts_with = "answer_extension")]
+    package: Option<PackageFormat>,
     #[command(flatten)]
     catalogue: CatalogueOption,
     /// One contest file that exposes every mistake of catalogue 1
@@ -59,8 +69,8 @@ pub struct GenArgs {
     /// Write the answers to this file
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// Write contest-legal NAME.in files, and their answers as NAME.out, to this folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["answers", "records"])]
+    /// Write contest-legal NAME.in files, and their answers as NAME.out, to this folder or .zip
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["answers", "records"])]
     out: Option<PathBuf>,
     /// With --out, the extension of the answer files
     #[arg(long, value_name = "EXTENSION", value_parser = ["out", "ans"], default_value = "out", requires = "out")]
@@ -74,6 +84,15 @@ pub struct GenArgs {
 }
 
 impl GenArgs {
+    fn test_folder(&self, path: &Path) -> Fallible<TestFolder<'_>> {
+        let folder = OutputFolder::create(path)?;
+        Ok(TestFolder {
+            problem: self.problem.tools(),
+            folder,
+            answer_extension: &self.answer_extension,
+        })
+    }
+
     fn indices(&self, usual_count: u64) -> Result<Range<u64>, Failure> {
         let end = self.skip.checked_add(self.count.unwrap_or(usual_count));
         Ok(self.skip..end.ok_or_else(|| Failure::new("--skip plus --count is past 64 bits"))?)
@@ -95,13 +114,18 @@ pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
     Ok(Exit::SUCCESS)
 }
 
-/// Every catalogue so far has the same test set, since that is built from the rules.
-fn write_test_set(args: &GenArgs, folder: &std::path::Path) -> Result<(), Failure> {
+fn write_test_set(args: &GenArgs, path: &Path) -> Fallible {
     let problem = args.problem.tools();
-    let mut folder = TestFolder::create(problem, folder, &args.answer_extension)?;
     let threads = args.threads.get();
-    let mut files = problem.tests.numbered_test_set(args.seed.get(), &threads);
-    Ok(files.try_for_each(|(name, cases)| folder.write(&name, &cases))?)
+    let files = |seed| problem.tests.numbered_test_set(seed, args.catalogue.number, &threads);
+    if let Some(format) = args.package {
+        check_destination(path)?;
+        let seed = args.seed.get();
+        return write_package(problem, format, seed, &Vec::from_iter(files(seed)), path);
+    }
+    let mut tests = args.test_folder(path)?;
+    files(args.seed.get()).try_for_each(|file| tests.write(&file.name, &file.cases))?;
+    tests.folder.finish()
 }
 
 fn write_cases(args: &GenArgs) -> Result<(), Failure> {
@@ -148,8 +172,9 @@ fn write(
             );
             return Err(Failure::new(message));
         }
-        let mut folder = TestFolder::create(problem, folder, &args.answer_extension)?;
-        return Ok(folder.write_numbered(name, generate, indices, &threads)?);
+        let mut tests = args.test_folder(folder)?;
+        tests.write_numbered(name, generate, indices, &threads)?;
+        return Ok(tests.folder.finish()?);
     }
     write_with_answers(args, |write| {
         write_suite(problem, generate, indices, cases_per_job, &threads, write)

@@ -22,7 +22,7 @@ use crate::files::source::{Source, shown};
 use crate::files::{AtomicFile, Destinations};
 use crate::game::CONTEST_DATASETS;
 use crate::pipeline::Threads;
-use crate::problems::kit::mistake::Mistake;
+use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
 use crate::problems::kit::{Answered, ProblemTools, erased};
 
 const ERROR_LINES_SHOWN: usize = 8;
@@ -150,8 +150,9 @@ fn stress_solver(
         false => (problem.tests.stress_file)(seed, round),
     };
     let rounds = (0..args.rounds).map(|round| (format!("round {}", round + 1), file(round)));
-    let test_set = (!are_games_chosen).then(|| problem.tests.numbered_test_set(seed, &threads));
-    let files = test_set.into_iter().flatten().chain(rounds);
+    let test_set = (!are_games_chosen)
+        .then(|| problem.tests.numbered_test_set(seed, NEWEST_CATALOGUE, &threads));
+    let files = test_set.into_iter().flatten().map(|file| (file.name, file.cases)).chain(rounds);
     try_files(stress, files.map(Ok), &format!(", seed {seed}"), save, args, games)
 }
 

@@ -53,7 +53,7 @@ impl AtomicFile {
     }
 
     /// Writes all the files before any gets its name, and puts off signals until all have theirs.
-    pub fn commit_together<const N: usize>(files: [Self; N]) -> Fallible {
+    pub fn commit_together(files: impl IntoIterator<Item = Self>) -> Fallible {
         // Writing to a pipe can wait for ever, and leaves nothing to clean up.
         let (special, ordinary): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| is_special(&file.path));
@@ -90,6 +90,22 @@ impl AtomicFile {
         }
         self.copy_to(draft.as_file_mut())?;
         Ok((draft.into_temp_path(), path))
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.contents.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.contents.flush()
+    }
+}
+
+impl Seek for AtomicFile {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.contents.seek(to)
     }
 }
 

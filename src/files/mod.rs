@@ -5,6 +5,7 @@ mod atomic_file;
 mod destinations;
 pub mod folder;
 mod judging;
+pub mod output_folder;
 mod packed_tar;
 mod pipe;
 mod plain_file;

@@ -62,6 +62,12 @@ impl<'a> Locator<'a> {
         Some(Excerpt::new(self.text, marked, self.position(first as usize)))
     }
 
+    /// The line of a number, if it is in this block.
+    #[cfg(feature = "tools")]
+    pub fn line(&self, number: isize) -> Option<u64> {
+        self.range(number).map(|_| self.position(number as usize).line)
+    }
+
     /// A number as it was written.
     pub fn written(&self, number: isize) -> String {
         self.numbers(number, number).map(|excerpt| excerpt.marked).unwrap_or_default()

@@ -293,8 +293,15 @@ fn report(
         totals.yes = count(verdicts, Verdict::Yes);
         totals.units = reader.units(cases.clone());
         let earlier = loaded.earlier_cases + (start - loaded.cases.start) as u64;
-        let rendered =
-            render(Judged { source: loaded.source, earlier, verdicts, reader, first: start });
+        let rendered = render(Judged {
+            source: loaded.source,
+            earlier,
+            verdicts,
+            reader,
+            first: start,
+            block: loaded.block,
+            locator: &locator,
+        });
         let rough_bytes = 32 * verdicts.len() + 512 * diagnostics.len();
         output.send(
             Report { source: loaded.source, output: rendered, totals, diagnostics, status },

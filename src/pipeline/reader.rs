@@ -93,6 +93,9 @@ pub struct Judged<'a> {
     pub reader: &'a dyn Reader,
     /// The reader's index of the case that has the first verdict.
     pub first: usize,
+    /// The reader's number for the block that the cases end in, and that block's text.
+    pub block: usize,
+    pub locator: &'a Locator<'a>,
 }
 
 #[cfg(feature = "tools")]

@@ -136,7 +136,8 @@ fn bad_options_are_refused() {
         "--skip 3 --out t",
         "--shape playout --out t",
         "--test-set",
-        "--test-set --out t --catalogue 3",
+        "--test-set --out t --catalogue 4",
+        "--package legacy --out t",
         "--strong --count 5",
         "--problem three-battles --strong",
         "--skip 18446744073709551615",
@@ -146,15 +147,16 @@ fn bad_options_are_refused() {
 }
 
 /// Users rely on the fingerprints too: for these catalogues they must never change.
-#[test]
-fn test_sets_are_valid_expose_everything_and_never_change() {
+fn checked_fingerprints(catalogue: u8) -> String {
     let fingerprints = ["connect", "three-battles", "shooting-range"].map(|problem| {
         let (folder, option) = (Folder::new(), format!("--problem {problem}"));
         folder
-            .twixt(&format!("gen {option} --seed 1 --test-set --catalogue 2 --threads 3 --out t"))
+            .twixt(&format!(
+                "gen {option} --seed 1 --test-set --catalogue {catalogue} --threads 3 --out t"
+            ))
             .exits(0);
         folder.twixt(&format!("validate {option} t")).exits(0);
-        folder.twixt(&format!("audit {option} t")).exits(0);
+        folder.twixt(&format!("audit {option} --catalogue {catalogue} t")).exits(0);
         let names = folder.list("t");
         assert!(names.len() <= 50 && names[0] == "01-sample.in");
         let all = |extension| {
@@ -168,7 +170,35 @@ fn test_sets_are_valid_expose_everything_and_never_change() {
         folder.twixt(&format!("{option} t")).prints(&all(".out"));
         format!("{:016x} {problem}\n", fingerprint(&all(".in")))
     });
-    insta::assert_snapshot!(fingerprints.concat());
+    fingerprints.concat()
+}
+
+#[test]
+fn test_sets_are_valid_expose_everything_and_never_change() {
+    insta::assert_snapshot!(checked_fingerprints(2));
+}
+
+#[test]
+fn so_do_those_of_catalogue_3() {
+    insta::assert_snapshot!(checked_fingerprints(3));
+}
+
+#[test]
+fn each_known_gap_is_a_mistake_of_catalogue_3() {
+    for (file, mistake) in [
+        ("late-blocker.in", "only-250-links-block"),
+        ("eighth-link.in", "7-links-a-peg"),
+        ("wrap-around.in", "wraps-by-x"),
+        ("wrap-around.in", "wraps-by-y"),
+    ] {
+        let text = std::fs::read(data("wrong-solvers").join(file)).unwrap();
+        pipe("audit", text).says(&format!("exposed  {mistake} "));
+    }
+    let long_game = pipe("gen --seed 1 --shape longest --count 1", "").out;
+    pipe("audit", &long_game).says("MISSED   line-of-1024-bytes").says("MISSED   several-pairs");
+    let (header, moves) = long_game.split_once('\n').unwrap();
+    pipe("audit", format!("{header}\n{}", moves.replace('\n', " ")))
+        .says("exposed  line-of-1024-bytes");
 }
 
 #[test]

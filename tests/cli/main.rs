@@ -12,6 +12,8 @@ mod impartial;
 mod input;
 mod judge;
 mod outside_data;
+#[cfg(unix)]
+mod packages;
 mod replay;
 #[cfg(unix)]
 mod run;

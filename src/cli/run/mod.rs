@@ -25,6 +25,8 @@ use crate::files::Destinations;
 use crate::files::folder::SUITES;
 use crate::files::source::Source;
 use crate::pipeline::{Pipeline, Threads};
+use crate::problems::kit::ContestFile;
+use crate::problems::kit::mistake::NEWEST_CATALOGUE;
 
 use crate::problems::kit::shrink::lighten;
 
@@ -215,7 +217,7 @@ fn prepare_tests(
 ) -> Fallible<Vec<TestFile>> {
     let problem = args.problem.tools();
     if sources.is_empty() {
-        let prepare = |(number, (name, cases)): (_, (_, Vec<_>))| {
+        let prepare = |(number, ContestFile { name, cases, .. })| {
             TestFile::prepare(
                 problem,
                 name,
@@ -227,7 +229,7 @@ fn prepare_tests(
         };
         return problem
             .tests
-            .numbered_test_set(args.seed, pipeline.threads)
+            .numbered_test_set(args.seed, NEWEST_CATALOGUE, pipeline.threads)
             .enumerate()
             .map(prepare)
             .collect();

@@ -2,4 +2,5 @@
 
 pub mod audit;
 pub mod cases;
+pub mod package;
 pub mod write;

@@ -1,11 +1,9 @@
 //! Writes generated cases as one suite, or as a folder of contest files.
 
-use std::fs;
 use std::ops::Range;
-use std::path::Path;
 
 use crate::diagnostic::Fallible;
-use crate::files::{AtomicFile, Destinations, cannot_write};
+use crate::files::output_folder::OutputFolder;
 use crate::pipeline::{Threads, jobs};
 use crate::problems::kit::{Answered, ProblemTools};
 use crate::verdict::Verdict;
@@ -37,33 +35,19 @@ pub fn write_suite<E: Send>(
     write(closing.as_bytes(), b"")
 }
 
-/// A folder that takes contest files, each with its answers beside it.
+/// A folder or a zip that takes contest files, each with its answers beside it.
 pub struct TestFolder<'a> {
-    problem: &'a ProblemTools,
-    path: &'a Path,
-    answer_extension: &'a str,
-    destinations: Destinations,
+    pub problem: &'a ProblemTools,
+    pub folder: OutputFolder,
+    pub answer_extension: &'a str,
 }
 
-impl<'a> TestFolder<'a> {
-    pub fn create(
-        problem: &'a ProblemTools,
-        path: &'a Path,
-        answer_extension: &'a str,
-    ) -> Fallible<Self> {
-        fs::create_dir_all(path).map_err(cannot_write(path))?;
-        Ok(Self { problem, path, answer_extension, destinations: Destinations::new([]) })
-    }
-
+impl TestFolder<'_> {
     /// Writes `NAME.in` and its answers, or neither.
     pub fn write(&mut self, name: &str, cases: &[Answered]) -> Fallible {
-        let problem = self.problem;
-        let mut create =
-            |extension| self.destinations.create(&self.path.join(format!("{name}.{extension}")));
-        let input = create("in")?.with(&problem.file.text(cases))?;
-        AtomicFile::commit_together([
-            create(self.answer_extension)?.with(&answer_text(problem, cases))?,
-            input,
+        self.folder.write([
+            (&format!("{name}.{}", self.answer_extension), &answer_text(self.problem, cases)),
+            (&format!("{name}.in"), &self.problem.file.text(cases)),
         ])
     }
 

@@ -53,12 +53,16 @@ impl TestFile {
 
         let render = |judged: Judged<'_>| {
             let mut text = Vec::new();
-            let cases = problem.file.answered(&judged);
-            cases.iter().for_each(|(case, _)| case.write(&mut text));
-            let is_within_contest = cases.iter().all(|(case, _)| case.is_within_contest());
+            let cases = Vec::from_iter(
+                (0..judged.verdicts.len()).map(|index| (problem.file.case)(&judged, index)),
+            );
+            cases.iter().for_each(|case| case.write(&mut text));
+            let is_within_contest = cases.iter().all(|case| case.is_within_contest());
             (
                 text,
-                Vec::from_iter(cases.iter().map(|&(_, answer)| u8::from(answer))),
+                Vec::from_iter(
+                    judged.verdicts.iter().map(|&verdict| u8::from(verdict == Verdict::Yes)),
+                ),
                 is_within_contest,
             )
         };

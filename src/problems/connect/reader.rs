@@ -36,6 +36,23 @@ impl GameReader {
     pub fn game(&self, index: usize) -> Game {
         Batch { coordinates: self.numbers.padded(), games: &self.games }.to_game(self.games[index])
     }
+
+    /// How many pairs a game's fullest line has at least, if the whole game is in the block.
+    #[cfg(feature = "tools")]
+    pub fn pairs_per_line(
+        &self,
+        block: usize,
+        index: usize,
+        locator: &Locator<'_>,
+    ) -> Option<usize> {
+        let moves = usize::from(self.games[index].moves);
+        let first = self.blocks[block].first_coordinate(&self.games, index);
+        let lines = locator.line(first + 2 * moves as isize - 1)? - locator.line(first)? + 1;
+        let first_line = locator.line(first);
+        let on_first_line =
+            (0..moves).take_while(|&pair| locator.line(first + 2 * pair as isize) == first_line);
+        Some(on_first_line.count().max(moves.div_ceil(lines as usize)))
+    }
 }
 
 impl Reader for GameReader {

@@ -11,7 +11,7 @@ use crate::diagnostic::place::Position;
 use crate::game::Game;
 use crate::input::tokens::{Kind, Tokens};
 
-const PAIRS_PER_LINE: usize = 10;
+pub const PAIRS_PER_LINE: usize = 10;
 
 /// A coordinate and a space, padded to one store, and the true length.
 const COORDINATES: [([u8; 4], usize); 256] = {

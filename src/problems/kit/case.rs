@@ -24,6 +24,11 @@ pub trait Case: Shrink + Any + Send + Sync {
     /// Appends this case as the contest lays it out.
     fn write(&self, text: &mut Vec<u8>);
 
+    /// What this case lays out, if it is only another one in a layout of its own.
+    fn contents(&self) -> Option<&dyn Any> {
+        None
+    }
+
     /// The answer, if this case is legal.
     fn answer(&self) -> Option<bool>;
 
@@ -51,7 +56,10 @@ pub trait Shrink {
 impl dyn Case {
     /// The case as its own type, for the code of its own problem.
     pub fn get<C: Case>(&self) -> &C {
-        (self as &dyn Any).downcast_ref().expect("a problem is given only its own cases")
+        self.contents()
+            .unwrap_or(self)
+            .downcast_ref()
+            .expect("a problem is given only its own cases")
     }
 }
 

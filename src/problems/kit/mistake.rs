@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::case::{Answered, Case};
 
 /// The number of the newest catalogue. What a numbered catalogue holds never changes.
-pub const NEWEST_CATALOGUE: u8 = 2;
+pub const NEWEST_CATALOGUE: u8 = 3;
 /// A solver that needs more steps than this for one file counts as too slow. It is about what a
 /// contest's second allows.
 pub const MAX_STEPS: u64 = 100_000_000;
@@ -54,6 +54,16 @@ impl<P> WrongSolver<P> for SlowSolver<P> {
     }
 }
 
+struct Misreader(fn(&[u8]) -> bool);
+
+impl WrongSolver<dyn Case> for Misreader {
+    fn answer(&mut self, case: &dyn Case, right: bool) -> bool {
+        let mut text = Vec::new();
+        case.write(&mut text);
+        right != self.0(&text)
+    }
+}
+
 /// Lets a solver of one problem's cases take cases whose type is hidden.
 struct Erased<S, P>(S, PhantomData<P>);
 
@@ -96,6 +106,17 @@ impl Mistake {
         Self {
             kind: MistakeKind::Slow,
             ..Self::new(name, description, SlowSolver { steps, used: 0 })
+        }
+    }
+
+    /// A solver that reads a case wrongly if `misreads` says so of its text.
+    pub fn of_layout(name: &str, description: &str, misreads: fn(&[u8]) -> bool) -> Self {
+        let solver = Box::new(Misreader(misreads));
+        Self {
+            name: name.into(),
+            description: description.into(),
+            kind: MistakeKind::Other,
+            solver,
         }
     }
 

@@ -9,5 +9,6 @@ pub mod validate;
 mod words;
 
 pub use case::{Answered, AnyCase, Case, Fault, Shrink, erased};
-pub use tools::{FileRules, ProblemTools, TestMaker, TestSet};
+pub(crate) use tools::package_texts;
+pub use tools::{ContestFile, FileRules, PackageTexts, ProblemTools, TestMaker, TestSet};
 pub use words::Words;

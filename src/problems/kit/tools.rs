@@ -9,13 +9,52 @@ use super::words::Words;
 use crate::pipeline::{Judged, Threads};
 use crate::verdict::Verdict;
 
-/// Contest files with telling names. Each is made only when it is asked for.
-pub type TestSet<'a> = Box<dyn Iterator<Item = (String, Vec<Answered>)> + 'a>;
+/// One file of a test set.
+pub struct ContestFile<C = Answered> {
+    pub name: String,
+    /// One line on what it is for.
+    pub purpose: &'static str,
+    pub cases: Vec<C>,
+}
+
+/// Each file is made only when it is asked for. The first is the sample.
+pub type TestSet<'a> = Box<dyn Iterator<Item = ContestFile> + 'a>;
+
+/// The files of a problem package that are the problem's own.
+pub struct PackageTexts {
+    pub title: &'static str,
+    /// The contest that first set it.
+    pub origin: &'static str,
+    pub latex_statement: &'static str,
+    pub plain_statement: &'static str,
+    /// In Python.
+    pub input_validator: &'static str,
+    /// In C++, as is `wrong_solution`, which passes the sample.
+    pub accepted_solution: &'static str,
+    pub wrong_solution: &'static str,
+}
+
+/// The texts in the `package` folder beside the caller's file.
+macro_rules! package_texts {
+    ($title:literal, $origin:literal) => {
+        $crate::problems::kit::PackageTexts {
+            title: $title,
+            origin: $origin,
+            latex_statement: include_str!("package/statement.tex"),
+            plain_statement: include_str!("package/statement.txt"),
+            input_validator: include_str!("package/validate.py"),
+            accepted_solution: include_str!("package/accepted.cpp"),
+            wrong_solution: include_str!("package/wrong.cpp"),
+        }
+    };
+}
+pub(crate) use package_texts;
 
 pub struct ProblemTools {
     pub words: Words,
     pub file: FileRules,
     pub tests: TestMaker,
+    pub package: PackageTexts,
     /// The mistakes that solvers are known to make, as of a catalogue's number.
     pub mistakes: fn(u8) -> Vec<Mistake>,
 }
@@ -29,6 +68,8 @@ pub struct FileRules {
     pub validator: Validator,
     /// The case that has the verdict with this index.
     pub case: fn(&Judged<'_>, usize) -> AnyCase,
+    /// The same, in the layout that it was read in. Finding that out takes longer.
+    pub case_as_written: fn(&Judged<'_>, usize) -> AnyCase,
 }
 
 impl FileRules {
@@ -41,9 +82,10 @@ impl FileRules {
         text
     }
 
-    /// Each judged case with its answer. None may be invalid.
+    /// Each judged case as it was written, with its answer. None may be invalid.
     pub fn answered(&self, judged: &Judged<'_>) -> Vec<Answered> {
-        let answered = |(index, &verdict)| ((self.case)(judged, index), verdict == Verdict::Yes);
+        let answered =
+            |(index, &verdict)| ((self.case_as_written)(judged, index), verdict == Verdict::Yes);
         judged.verdicts.iter().enumerate().map(answered).collect()
     }
 }
@@ -54,14 +96,22 @@ pub struct TestMaker {
     pub generate: fn(u64, Range<u64>) -> Vec<Answered>,
     /// The file for one round of a stress test.
     pub stress_file: fn(u64, u64) -> Vec<Answered>,
-    /// All the tests that a contest needs, in at most 25 files.
-    pub test_set: fn(u64, &Threads) -> TestSet<'_>,
+    /// All the tests that a contest needs, in at most 25 files, as of a catalogue's number.
+    pub test_set: fn(u64, u8, &Threads) -> TestSet<'_>,
 }
 
 impl TestMaker {
     /// The test set, with a number before each name so that the files sort in order.
-    pub fn numbered_test_set<'a>(&self, seed: u64, threads: &'a Threads) -> TestSet<'a> {
-        let files = (self.test_set)(seed, threads).zip(1u32..);
-        Box::new(files.map(|((name, cases), number)| (format!("{number:02}-{name}"), cases)))
+    pub fn numbered_test_set<'a>(
+        &self,
+        seed: u64,
+        catalogue: u8,
+        threads: &'a Threads,
+    ) -> TestSet<'a> {
+        let files = (self.test_set)(seed, catalogue, threads).zip(1u32..);
+        Box::new(files.map(|(file, number)| ContestFile {
+            name: format!("{number:02}-{}", file.name),
+            ..file
+        }))
     }
 }

@@ -1,5 +1,6 @@
 //! A game as a case for the contest tools.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::witnesses::witnesses;
@@ -7,6 +8,7 @@ use crate::diagnostic::Label;
 use crate::draw::Scene;
 use crate::game::simplify::{self, Limits};
 use crate::game::{Game, IllegalGame};
+use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::{AnyCase, Case, Fault, Shrink};
 
 const REFUSALS_EXPLAINED: usize = 5;
@@ -44,7 +46,7 @@ impl Case for Game {
 
 impl Shrink for Game {
     fn weight(&self) -> u128 {
-        simplify::weight(self)
+        2 * simplify::weight(self)
     }
 
     fn simpler(&self) -> Vec<AnyCase> {
@@ -54,5 +56,67 @@ impl Shrink for Game {
 
     fn probes(&self) -> Vec<AnyCase> {
         witnesses(self).into_iter().map(|game| Arc::new(game) as _).collect()
+    }
+}
+
+/// A game with another number of pairs on each line than the usual. It keeps that number as it
+/// shrinks, since the layout may be what a solver fails on.
+struct LaidOutGame {
+    game: Game,
+    pairs_per_line: usize,
+}
+
+impl Case for LaidOutGame {
+    fn write(&self, text: &mut Vec<u8>) {
+        text.extend(format!("{} {}\n", self.game.size, self.game.moves.len()).bytes());
+        for line in self.game.moves.chunks(self.pairs_per_line) {
+            let pairs = Vec::from_iter(line.iter().map(|hole| format!("{} {}", hole.x, hole.y)));
+            text.extend(pairs.join(" ").bytes().chain([b'\n']));
+        }
+    }
+
+    fn contents(&self) -> Option<&dyn Any> {
+        Some(&self.game)
+    }
+
+    fn answer(&self) -> Option<bool> {
+        self.game.answer()
+    }
+
+    fn is_within_contest(&self) -> bool {
+        self.game.is_within_contest()
+    }
+
+    fn fault(&self) -> Fault {
+        self.game.fault()
+    }
+
+    fn explanation(&self, name: Option<Label>) -> String {
+        self.game.explanation(name)
+    }
+}
+
+impl Shrink for LaidOutGame {
+    /// The same game in the usual layout is lighter.
+    fn weight(&self) -> u128 {
+        self.game.weight() + 1
+    }
+
+    fn simpler(&self) -> Vec<AnyCase> {
+        let laid_out = |case: AnyCase| laid_out(case.get::<Game>().clone(), self.pairs_per_line);
+        let usual = Arc::new(self.game.clone()) as AnyCase;
+        [usual].into_iter().chain(self.game.simpler().into_iter().map(laid_out)).collect()
+    }
+
+    fn probes(&self) -> Vec<AnyCase> {
+        self.game.probes()
+    }
+}
+
+pub fn laid_out(game: Game, pairs_per_line: usize) -> AnyCase {
+    let longest = |pairs: usize| pairs.min(game.moves.len());
+    match longest(pairs_per_line) == longest(PAIRS_PER_LINE) {
+        true => Arc::new(game),
+        false => Arc::new(LaidOutGame { game, pairs_per_line }),
     }
 }

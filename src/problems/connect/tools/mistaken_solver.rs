@@ -11,6 +11,8 @@ pub struct SolverCell {
     /// For each player, the directions of links.
     pub links: [u8; 2],
     pub refused: u8,
+    /// The links that there was no room to list.
+    pub unlisted: u8,
     pub is_searched: bool,
 }
 
@@ -28,6 +30,11 @@ pub type Region = fn(Hole, u8) -> bool;
 pub struct Method {
     /// What it keeps of a cell from the previous dataset, if anything.
     pub leftover: Option<fn(SolverCell) -> SolverCell>,
+    /// Where its array puts a hole that may be off the board.
+    pub addressing: fn(Hole) -> Hole,
+    /// How many links it has room for. Later ones join pegs, and block nothing.
+    pub max_blockers: usize,
+    pub max_links_a_peg: u32,
     /// Changes the list of pegs before they are placed.
     pub arrange: fn(&mut Vec<(Hole, Player)>),
     /// The directions in which a new peg tries to link.
@@ -51,6 +58,8 @@ pub struct Method {
     pub max_starts: usize,
     pub search_directions: Directions,
     pub unsearched: Region,
+    /// Whether the search gives up, given the pegs that it has seen and its distance from the start.
+    pub gives_up: fn(usize, usize) -> bool,
     /// Whether a win counts only if there was none before the last move. That reading of the
     /// statement is as right as the other, but hides different faults.
     pub needs_last_move: bool,
@@ -63,6 +72,10 @@ impl Default for Method {
     fn default() -> Self {
         Self {
             leftover: None,
+            addressing: |hole| hole,
+            max_blockers: usize::MAX,
+            max_links_a_peg: 8,
+            gives_up: |_, _| false,
             arrange: |_| {},
             directions: Directions::ALL,
             pairs: |new, old| new.peg == old.peg,
@@ -88,13 +101,14 @@ pub struct MistakenSolver {
     /// The holes that the latest dataset changed, so that clearing costs by the move.
     touched: Vec<Hole>,
     size: u8,
+    links: usize,
     previous_answer: bool,
 }
 
 impl MistakenSolver {
     pub fn new(method: Method) -> Self {
         let cells = vec![SolverCell::default(); usize::from(MAX_SIDE).pow(2)];
-        Self { method, cells, touched: Vec::new(), size: 0, previous_answer: false }
+        Self { method, cells, touched: Vec::new(), size: 0, links: 0, previous_answer: false }
     }
 
     /// Whether it finds that Black has won a legal game.
@@ -113,11 +127,13 @@ impl MistakenSolver {
             let cell = &mut self.cells[hole.cell()];
             *cell = self.method.leftover.map_or(SolverCell::default(), |keep| keep(*cell));
         }
+        self.links = 0;
         pegs.iter().for_each(|&(hole, owner)| self.place(hole, owner));
         self.is_connected()
     }
 
     fn cell(&self, hole: Hole) -> SolverCell {
+        let hole = (self.method.addressing)(hole);
         if hole.x.max(hole.y) <= self.size {
             self.cells[hole.cell()]
         } else {
@@ -126,6 +142,7 @@ impl MistakenSolver {
     }
 
     fn change(&mut self, hole: Hole) -> &mut SolverCell {
+        let hole = (self.method.addressing)(hole);
         self.touched.push(hole);
         &mut self.cells[hole.cell()]
     }
@@ -140,12 +157,18 @@ impl MistakenSolver {
             {
                 continue;
             }
-            let is_blocked = self.is_blocked(hole, direction, owner);
+            let is_full =
+                |end| self.cell(end).all_links().count_ones() >= self.method.max_links_a_peg;
+            let is_blocked =
+                self.is_blocked(hole, direction, owner) || is_full(hole) || is_full(other);
+            self.links += usize::from(!is_blocked);
+            let is_unlisted = self.links > self.method.max_blockers;
             for (end, direction) in [(hole, direction), (other, direction.reversed())] {
                 let cell = self.change(end);
                 let links =
                     if is_blocked { &mut cell.refused } else { &mut cell.links[owner as usize] };
                 *links |= direction.bit();
+                cell.unlisted |= if is_unlisted { direction.bit() } else { 0 };
             }
             if (self.method.stops)(is_blocked) {
                 return;
@@ -161,7 +184,8 @@ impl MistakenSolver {
             let ends = [crosser.start, crosser.end()].map(|end| hole.shifted(end));
             let cell = self.cell(ends[0]);
             cell.peg.is_some() | (cell.all_links() != 0)
-                && Directions((self.method.obstacles)(cell, mover)).contains(crosser.direction)
+                && Directions((self.method.obstacles)(cell, mover) & !cell.unlisted)
+                    .contains(crosser.direction)
                 && !ends.iter().any(|&end| (self.method.unseen)(end, self.size))
         };
         self.method.table[direction.index()].iter().flatten().any(blocks)
@@ -172,18 +196,25 @@ impl MistakenSolver {
         let Method { endzone_error: [near, far], max_starts, search_directions, .. } = self.method;
         let starts = (0..=near).flat_map(|x| (0..=self.size).map(move |y| Hole::new(x, y)));
         let is_black = |hole: &Hole| self.cell(*hole).peg == Some(Player::Black);
-        let mut stack: Vec<Hole> = starts.filter(is_black).take(max_starts).collect();
-        while let Some(hole) = stack.pop() {
+        let mut stack =
+            Vec::from_iter(starts.filter(is_black).take(max_starts).map(|hole| (hole, 0)));
+        let mut seen = 0;
+        while let Some((hole, distance)) = stack.pop() {
             let is_skipped =
                 hole.x.max(hole.y) > self.size || (self.method.unsearched)(hole, self.size);
-            if is_skipped || self.cell(hole).is_searched {
+            if is_skipped || self.cell(hole).is_searched || (self.method.gives_up)(seen, distance) {
                 continue;
             } else if hole.x + far >= self.size {
                 return true;
             }
             self.change(hole).is_searched = true;
+            seen += 1;
             let onward = Directions(self.cell(hole).all_links() & search_directions.0);
-            stack.extend(onward.map(|direction| hole.step(direction)));
+            stack.extend(
+                onward.map(|direction| {
+                    ((self.method.addressing)(hole.step(direction)), distance + 1)
+                }),
+            );
         }
         false
     }

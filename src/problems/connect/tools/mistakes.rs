@@ -99,6 +99,61 @@ const CATALOGUE_2: [MethodChange; 8] = [
     }),
 ];
 
+const CATALOGUE_3: [MethodChange; 7] = [
+    ("only-250-links-block", "crossings are tested against the first 250 links", |m| {
+        m.max_blockers = 250
+    }),
+    ("only-300-links-block", "crossings are tested against the first 300 links", |m| {
+        m.max_blockers = 300
+    }),
+    ("7-links-a-peg", "there is room for only 7 links at a peg", |m| m.max_links_a_peg = 7),
+    ("queue-of-120", "the search has room for only 120 pegs", |m| {
+        m.gives_up = |seen, _| seen >= 120
+    }),
+    ("120-sweeps", "the search goes only 120 links deep, as it may in 120 sweeps", |m| {
+        m.gives_up = |_, distance| distance > 120
+    }),
+    ("wraps-by-x", "holes are at 21x + y, and a step past the edge is not noticed", |m| {
+        m.addressing = in_flat_array
+    }),
+    ("wraps-by-y", "holes are at 21y + x, and a step past the edge is not noticed", |m| {
+        m.addressing = |hole| in_flat_array(hole.transposed()).transposed()
+    }),
+];
+
+/// A name, a description, and whether it misreads a dataset's text.
+type LayoutSlip = (&'static str, &'static str, fn(&[u8]) -> bool);
+
+/// These are in catalogue 3 too.
+const LAYOUT_SLIPS: [LayoutSlip; 3] = [
+    ("line-of-1024-bytes", "there is room for a line of only 1,024 bytes", |text| {
+        text.split(|&byte| byte == b'\n').any(|line| line.len() >= 1024)
+    }),
+    ("moves-on-one-line", "all the moves are expected on one line", |text| {
+        move_lines(text).count() > 1
+    }),
+    (
+        "several-pairs-a-line",
+        "a line with one pair is taken for a header or the last line",
+        |text| {
+            move_lines(text).rev().skip(1).any(|line| line.split(|&byte| byte == b' ').count() == 2)
+        },
+    ),
+];
+
+fn move_lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    let after_header = text.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+    text[after_header..].trim_ascii_end().split(|&byte| byte == b'\n')
+}
+
+/// A step past the last y lands at the start of the next x, and one before the first at the end of
+/// the x before.
+fn in_flat_array(hole: Hole) -> Hole {
+    const SIDE: u8 = *CONTEST_SIZES.end() + 1;
+    let y = hole.y as i8;
+    Hole::new(hole.x.wrapping_add_signed(y.div_euclid(SIDE as i8)), y.rem_euclid(SIDE as i8) as u8)
+}
+
 /// The lines that a bounds check loses when it is off by one.
 const EDGES: [(&str, Region); 6] = [
     ("x=0", |hole, _| hole.x == 0),
@@ -148,6 +203,14 @@ pub fn catalogue(number: u8) -> Vec<Mistake> {
             .extend(late.chain(edges).chain(CATALOGUE_2.map(MistakenMethod::of_row)).map(mistake));
         let description = "the search unmarks its pegs, and so tries every path";
         mistakes.push(Mistake::slow("search-unmarks", description, steps_over_every_path));
+    }
+    if number >= 3 {
+        mistakes.extend(CATALOGUE_3.map(MistakenMethod::of_row).map(mistake));
+        mistakes.extend(
+            LAYOUT_SLIPS.map(|(name, description, misreads)| {
+                Mistake::of_layout(name, description, misreads)
+            }),
+        );
     }
     mistakes
 }

@@ -13,8 +13,11 @@ use std::sync::Arc;
 use super::framer::DATASET;
 use super::generate::{Generator, Shape};
 use super::reader::GameReader;
+use super::text::PAIRS_PER_LINE;
 use crate::game::CONTEST_DATASETS;
-use crate::problems::kit::{Answered, FileRules, ProblemTools, TestMaker, Words, erased};
+use crate::problems::kit::{
+    Answered, FileRules, ProblemTools, TestMaker, Words, erased, package_texts,
+};
 
 pub const TOOLS: ProblemTools = ProblemTools {
     words: Words { no: "no", yes: "yes", case: DATASET, unit: "moves" },
@@ -23,12 +26,18 @@ pub const TOOLS: ProblemTools = ProblemTools {
         opening_and_closing: |_| [String::new(), "0 0\n".to_owned()],
         validator: validate::suite,
         case: |judged, index| Arc::new(judged.reader::<GameReader>().game(judged.first + index)),
+        case_as_written: |judged, index| {
+            let reader = judged.reader::<GameReader>();
+            let pairs = reader.pairs_per_line(judged.block, judged.first + index, judged.locator);
+            case::laid_out(reader.game(judged.first + index), pairs.unwrap_or(PAIRS_PER_LINE))
+        },
     },
     tests: TestMaker {
         generate: |seed, indices| erased(Generator::new(seed).games(indices)),
         stress_file,
         test_set: test_set::files,
     },
+    package: package_texts!("Connect", "ACM Mid-Central USA Regional Contest 2005"),
     mistakes: mistakes::catalogue,
 };
 

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use super::reader::CASE;
 use super::{BadField, Field, FieldFault, Puzzle, RowReader};
 use crate::diagnostic::Label;
-use crate::pipeline::Threads;
+use crate::pipeline::{Judged, Threads};
 use crate::problems::kit::mistake::Mistake;
 use crate::problems::kit::validate::{Gap, StrictReader};
 use crate::problems::kit::{
-    Answered, AnyCase, Case, Fault, FileRules, ProblemTools, Shrink, TestMaker, TestSet, Words,
-    erased,
+    Answered, AnyCase, Case, ContestFile, Fault, FileRules, PackageTexts, ProblemTools, Shrink,
+    TestMaker, TestSet, Words, erased,
 };
 use crate::rng::StableRng;
 
@@ -22,6 +22,7 @@ pub trait PuzzleTools: Puzzle {
     const CONTEST_CASES: usize;
     /// What [`Puzzle::cost`] counts.
     const UNIT: &str;
+    const PACKAGE: PackageTexts;
 
     /// A value for each field.
     fn values(&self) -> Vec<u64>;
@@ -33,7 +34,7 @@ pub trait PuzzleTools: Puzzle {
     fn explain(&self) -> String;
 
     /// As [`TestMaker::test_set`], without the answers.
-    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)>;
+    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>>;
 
     /// As [`ProblemTools::mistakes`].
     fn mistakes(catalogue: u8) -> Vec<Mistake>;
@@ -46,9 +47,8 @@ pub const fn tools_for<G: PuzzleTools>() -> ProblemTools {
             max_cases: G::CONTEST_CASES,
             opening_and_closing: |count| [format!("{count}\n"), String::new()],
             validator: validate::<G>,
-            case: |judged, index| {
-                Arc::new(judged.reader::<RowReader<G>>().case(judged.first + index))
-            },
+            case: case::<G>,
+            case_as_written: case::<G>,
         },
         tests: TestMaker {
             generate: generate::<G>,
@@ -58,6 +58,7 @@ pub const fn tools_for<G: PuzzleTools>() -> ProblemTools {
             },
             test_set: test_set::<G>,
         },
+        package: G::PACKAGE,
         mistakes: G::mistakes,
     }
 }
@@ -67,9 +68,15 @@ fn generate<G: PuzzleTools>(seed: u64, indices: Range<u64>) -> Vec<Answered> {
     erased(cases.map(|case| (case, case.first_player_wins())))
 }
 
-fn test_set<G: PuzzleTools>(seed: u64, threads: &Threads) -> TestSet<'_> {
-    let answer = |cases: Vec<G>| threads.map(&cases, |case| (*case, case.first_player_wins()));
-    Box::new(G::test_set(seed).map(move |(name, cases)| (name.into(), erased(answer(cases)))))
+fn case<G: PuzzleTools>(judged: &Judged<'_>, index: usize) -> AnyCase {
+    Arc::new(judged.reader::<RowReader<G>>().case(judged.first + index))
+}
+
+fn test_set<G: PuzzleTools>(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
+    Box::new(G::test_set(seed, catalogue).map(|ContestFile { name, purpose, cases }| {
+        let cases = erased(threads.map(&cases, |case| (*case, case.first_player_wins())));
+        ContestFile { name, purpose, cases }
+    }))
 }
 
 fn validate<G: PuzzleTools>(file: &mut StrictReader<'_>) -> Option<()> {

@@ -1,6 +1,7 @@
 //! The mistakes that solvers of the shooting range make. Each is one change to the right [`RangeMethod`].
 
 use crate::problems::kit::mistake::Mistake;
+use crate::problems::rows::Puzzle;
 use crate::problems::shooting_range::ShootingRange;
 use crate::problems::shooting_range::reference::draws;
 use crate::problems::shooting_range::scan::row_value;
@@ -113,7 +114,47 @@ impl RangeMethod {
     }
 }
 
-pub fn catalogue() -> Vec<Mistake> {
+/// A type of number that a solver uses whenever k + 2 fits in it.
+#[derive(Clone, Copy)]
+pub struct Word {
+    name: &'static str,
+    /// It holds every number below 2 to this power.
+    pub bits: u32,
+    store: fn(i128) -> i128,
+}
+
+pub const WORDS: [Word; 8] = [
+    Word { name: "int32", bits: 31, store: |sum| (sum as i32).into() },
+    Word { name: "uint32", bits: 32, store: |sum| (sum as u32).into() },
+    Word { name: "int16", bits: 15, store: |sum| (sum as i16).into() },
+    Word { name: "uint16", bits: 16, store: |sum| (sum as u16).into() },
+    Word { name: "int8", bits: 7, store: |sum| (sum as i8).into() },
+    Word { name: "uint8", bits: 8, store: |sum| (sum as u8).into() },
+    Word { name: "float", bits: 24, store: |sum| sum as f32 as i128 },
+    Word { name: "double", bits: 53, store: |sum| sum as f64 as i128 },
+];
+
+impl Word {
+    /// The answer of a solver that adds positive terms in this type. With `is_reduced` it takes the
+    /// remainder after each, and so overflows only if k is over half the type's limit.
+    pub fn first_player_wins(self, case: &ShootingRange, is_reduced: bool) -> bool {
+        let period = i128::from(case.k) + 2;
+        if period >= 1 << self.bits {
+            return case.first_player_wins();
+        }
+        let mut counters = draws(case.k, case.seed);
+        let value = |_| {
+            let sum = (0..case.columns).zip(&mut counters).fold(0, |sum, (column, counter)| {
+                let sum = (self.store)(sum + unsigned(counter.into(), column, case));
+                if is_reduced { sum.rem_euclid(period) } else { sum }
+            });
+            row_value(sum.rem_euclid(period) as u64, case.k)
+        };
+        (0..case.rows).map(value).fold(0, |total, value| total ^ value) != 0
+    }
+}
+
+pub fn catalogue(number: u8) -> Vec<Mistake> {
     let mistake = |(name, description, change): RangeChange| {
         let mut method = RIGHT;
         change(&mut method);
@@ -136,5 +177,12 @@ pub fn catalogue() -> Vec<Mistake> {
             |case: &ShootingRange| case.rows * 1_000_000,
         ),
     ];
-    ROWS.into_iter().map(mistake).chain(slow).collect()
+    let narrow = WORDS.into_iter().filter(|_| number >= 3).map(|word| {
+        Mistake::new(
+            &format!("{}-if-k-fits", word.name),
+            &format!("if k fits in {}, two numbers below k + 2 are added in that type", word.name),
+            move |case: &ShootingRange| word.first_player_wins(case, true),
+        )
+    });
+    ROWS.into_iter().map(mistake).chain(slow).chain(narrow).collect()
 }

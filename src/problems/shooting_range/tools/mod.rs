@@ -7,6 +7,7 @@ mod test_set;
 use super::ShootingRange;
 use super::scan::row_value;
 use crate::problems::kit::mistake::Mistake;
+use crate::problems::kit::{ContestFile, PackageTexts, package_texts};
 use crate::problems::rows::tools::PuzzleTools;
 use crate::problems::subtraction::Subtraction;
 
@@ -32,6 +33,7 @@ impl ShootingRange {
 impl PuzzleTools for ShootingRange {
     const CONTEST_CASES: usize = 20;
     const UNIT: &str = "cells";
+    const PACKAGE: PackageTexts = package_texts!("Shooting Range", "Luogu P5820");
 
     fn values(&self) -> Vec<u64> {
         [[self.k, self.rows, self.columns], self.seed].concat()
@@ -41,12 +43,12 @@ impl PuzzleTools for ShootingRange {
         generate::case(seed, index)
     }
 
-    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)> {
-        test_set::files(seed)
+    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>> {
+        test_set::files(seed, catalogue)
     }
 
-    fn mistakes(_catalogue: u8) -> Vec<Mistake> {
-        mistakes::catalogue()
+    fn mistakes(catalogue: u8) -> Vec<Mistake> {
+        mistakes::catalogue(catalogue)
     }
 
     fn explain(&self) -> String {

@@ -1,5 +1,7 @@
 //! The tests for a contest. Changing anything here changes them, and so needs a new catalogue.
 
+use super::mistakes::{WORDS, Word};
+use crate::problems::kit::ContestFile;
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::rows::tools::PuzzleTools;
@@ -32,38 +34,55 @@ enum Base {
     HugeAndOdd,
 }
 
-/// The name, the number of files, k, and the rows and columns.
-type RangeFile = (&'static str, usize, Base, fn(&mut StableRng) -> [u64; 2]);
+/// The name, the number of files, the purpose, k, and the rows and columns.
+type RangeFile = (&'static str, usize, &'static str, Base, fn(&mut StableRng) -> [u64; 2]);
 
 const FILES: [RangeFile; 13] = [
-    ("small", 2, Base::Small, |rng| [rng.between(1, 3), rng.between(1, 4)]),
-    ("group-m-up-to-5", 2, Base::Any, |rng| [rng.between(1, 6), rng.between(1, 5)]),
-    ("group-n-1", 4, Base::Any, |rng| [1, rng.between(1, 9)]),
-    ("group-n-2", 3, Base::Any, |rng| [2, rng.between(1, 9)]),
-    ("group-even-k", 2, Base::Even, |rng| [rng.between(1, 6), rng.between(1, 12)]),
-    ("grundy-values", 2, Base::Any, |rng| [rng.between(3, 9), rng.between(1, 12)]),
-    ("huge-k", 2, Base::Huge, |rng| [rng.between(1, 4), rng.between(2, 40)]),
-    ("overflowing-sums", 2, Base::HugeAndOdd, |rng| [rng.between(1, 3), rng.between(2000, 6000)]),
-    ("group-n-1-widest", 1, Base::HugeAndOdd, |rng| [1, CONTEST_CELLS - rng.between(0, 1)]),
-    ("group-n-2-widest", 1, Base::Any, |rng| [2, CONTEST_CELLS / 2 - rng.between(0, 1)]),
-    ("group-m-up-to-5-tallest", 1, Base::Any, |rng| {
+    ("small", 2, "Cases small enough to search.", Base::Small, |rng| {
+        [rng.between(1, 3), rng.between(1, 4)]
+    }),
+    ("group-m-up-to-5", 2, "At most five columns.", Base::Any, |rng| {
+        [rng.between(1, 6), rng.between(1, 5)]
+    }),
+    ("group-n-1", 4, "One row.", Base::Any, |rng| [1, rng.between(1, 9)]),
+    ("group-n-2", 3, "Two rows.", Base::Any, |rng| [2, rng.between(1, 9)]),
+    ("group-even-k", 2, "An even k.", Base::Even, |rng| [rng.between(1, 6), rng.between(1, 12)]),
+    ("grundy-values", 2, "Rows of every Grundy value together.", Base::Any, |rng| {
+        [rng.between(3, 9), rng.between(1, 12)]
+    }),
+    ("huge-k", 2, "The largest values of k.", Base::Huge, |rng| {
+        [rng.between(1, 4), rng.between(2, 40)]
+    }),
+    ("overflowing-sums", 2, "Sums that overflow 64 bits.", Base::HugeAndOdd, |rng| {
+        [rng.between(1, 3), rng.between(2000, 6000)]
+    }),
+    ("group-n-1-widest", 1, "The longest row.", Base::HugeAndOdd, |rng| {
+        [1, CONTEST_CELLS - rng.between(0, 1)]
+    }),
+    ("group-n-2-widest", 1, "The longest two rows.", Base::Any, |rng| {
+        [2, CONTEST_CELLS / 2 - rng.between(0, 1)]
+    }),
+    ("group-m-up-to-5-tallest", 1, "The most rows.", Base::Any, |rng| {
         let columns = rng.pick(&[1, 1, 2, 3, 4, 5]);
         [CONTEST_CELLS / columns, columns]
     }),
-    ("group-even-k-largest", 1, Base::Even, largest),
-    ("largest", 1, Base::Any, largest),
+    ("group-even-k-largest", 1, "The most cells, with an even k.", Base::Even, largest),
+    ("largest", 1, "The most cells.", Base::Any, largest),
 ];
+
+/// From catalogue 3, the last of the `group-n-1` files gives way to [`word_sizes`].
+const REPLACED_BY_WORD_SIZES: usize = 7;
 
 fn largest(rng: &mut StableRng) -> [u64; 2] {
     let rows = rng.pick(&[3, 10, 99, 1000, 1000, 10_000, 100_000]);
     [rows, CONTEST_CELLS / rows]
 }
 
-pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ShootingRange>)> {
+pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<ShootingRange>> {
     let mut rng = StableRng::new(seed, 0);
     let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
-    let chosen = files.map(move |(name, _, base, grid)| {
+    let chosen = files.map(move |(name, _, purpose, base, grid)| {
         let mut case = |_| {
             let cells = grid(&mut rng).iter().product::<u64>();
             if cells > CELLS_PER_CHOICE {
@@ -78,11 +97,40 @@ pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ShootingRange
                 }
             })
         };
-        (name, (0..ShootingRange::CONTEST_CASES).filter_map(&mut case).collect())
+        let cases = (0..ShootingRange::CONTEST_CASES).filter_map(&mut case).collect();
+        ContestFile { name: name.into(), purpose, cases }
     });
-    [("sample", SAMPLE.iter().map(|values| ShootingRange::from_values(values)).collect())]
-        .into_iter()
-        .chain(chosen)
+    let chosen = chosen.enumerate().map(move |(index, file)| match index {
+        REPLACED_BY_WORD_SIZES if catalogue >= 3 => word_sizes(&mut StableRng::new(seed, 1)),
+        _ => file,
+    });
+    let cases = SAMPLE.iter().map(|values| ShootingRange::from_values(values)).collect();
+    let sample = ContestFile { name: "sample".into(), purpose: "The statement's sample.", cases };
+    [sample].into_iter().chain(chosen)
+}
+
+/// For each type of number, cases with k a little under its limit, in which every overflow of that
+/// type changes the answer. With k at the very limit, an overflow is an error of a few times 2,
+/// which hardly ever does.
+fn word_sizes(rng: &mut StableRng) -> ContestFile<ShootingRange> {
+    let mut case = |word: Word| loop {
+        let limit = 1 << word.bits;
+        let k = (limit - 4 - rng.between(0, limit / 64 + 8)) | 1;
+        let seed = [(); 3].map(|()| rng.between(1, CONTEST_VALUE));
+        let case = ShootingRange { k, rows: 1, columns: rng.between(500, 2000), seed };
+        let is_wrong =
+            |is_reduced| word.first_player_wins(&case, is_reduced) != case.first_player_wins();
+        if is_wrong(true) && is_wrong(false) {
+            return case;
+        }
+    };
+    let cases =
+        WORDS.into_iter().cycle().take(ShootingRange::CONTEST_CASES).map(&mut case).collect();
+    ContestFile {
+        name: "word-sizes".into(),
+        purpose: "A sum overflows the smallest type that holds k.",
+        cases,
+    }
 }
 
 fn candidate(

@@ -77,7 +77,7 @@ const THIRD: [BattleMistake; 10] = [
     ("ignored", "it is always won", |_, _| true),
 ];
 
-pub fn catalogue() -> Vec<Mistake> {
+pub fn catalogue(number: u8) -> Vec<Mistake> {
     let values = |case: &ThreeBattles| case.battles().map(|(game, pile)| game.grundy(pile));
     let mut mistakes = Vec::new();
     for (battle, rows) in [&FIRST[..], &SECOND, &THIRD].into_iter().enumerate() {
@@ -125,5 +125,12 @@ pub fn catalogue() -> Vec<Mistake> {
             |case: &ThreeBattles| case.cells[1] / case.b,
         ),
     ]);
+    if number >= 3 {
+        mistakes.push(Mistake::slow(
+            "simulated-quickly",
+            "battles 1 and 2 are played out, 95 moves in the time of a step",
+            |case: &ThreeBattles| case.cells[0] / case.a / 95 + case.cells[1] / case.b / 95,
+        ));
+    }
     mistakes
 }

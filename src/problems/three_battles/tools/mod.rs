@@ -6,11 +6,13 @@ mod test_set;
 
 use super::ThreeBattles;
 use crate::problems::kit::mistake::Mistake;
+use crate::problems::kit::{ContestFile, PackageTexts, package_texts};
 use crate::problems::rows::tools::PuzzleTools;
 
 impl PuzzleTools for ThreeBattles {
     const CONTEST_CASES: usize = 10;
     const UNIT: &str = "battles";
+    const PACKAGE: PackageTexts = package_texts!("Three Battles", "+1学姐玩跳棋");
 
     fn values(&self) -> Vec<u64> {
         [&self.cells[..], &[self.a, self.b, self.c, self.d]].concat()
@@ -20,12 +22,12 @@ impl PuzzleTools for ThreeBattles {
         generate::case(seed, index)
     }
 
-    fn test_set(seed: u64) -> impl Iterator<Item = (&'static str, Vec<Self>)> {
-        test_set::files(seed)
+    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>> {
+        test_set::files(seed, catalogue)
     }
 
-    fn mistakes(_catalogue: u8) -> Vec<Mistake> {
-        mistakes::catalogue()
+    fn mistakes(catalogue: u8) -> Vec<Mistake> {
+        mistakes::catalogue(catalogue)
     }
 
     fn explain(&self) -> String {

@@ -3,6 +3,7 @@
 //! A slip in one battle is hidden when another is lost anyway. So a case has either all three won,
 //! which tests them all, or exactly one lost, which tests that one.
 
+use crate::problems::kit::ContestFile;
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::rows::tools::PuzzleTools;
@@ -34,22 +35,24 @@ enum Scale {
     LongPeriods,
 }
 
-/// Each name, its number of files, its scale, and the battle that half its cases lose. Without
-/// one, they take turns.
-const FILES: [(&str, usize, Scale, Option<usize>); 6] = [
-    ("small", 3, Scale::Small, None),
-    ("battle-1-boundaries", 4, Scale::Any, Some(0)),
-    ("battle-2-boundaries", 6, Scale::Any, Some(1)),
-    ("battle-3-boundaries", 9, Scale::Any, Some(2)),
-    ("longest-battles", 1, Scale::Longest, None),
-    ("longest-periods", 1, Scale::LongPeriods, None),
+/// The name, the number of files, the scale, the battle that half the cases lose, and the purpose.
+/// Where no battle is given, they take turns.
+type BattleFile = (&'static str, usize, Scale, Option<usize>, &'static str);
+
+const FILES: [BattleFile; 6] = [
+    ("small", 3, Scale::Small, None, "Cases small enough to work out by hand."),
+    ("battle-1-boundaries", 4, Scale::Any, Some(0), "Battle 1 is beside a boundary of its period."),
+    ("battle-2-boundaries", 6, Scale::Any, Some(1), "Battle 2 is beside a boundary of its period."),
+    ("battle-3-boundaries", 9, Scale::Any, Some(2), "Battle 3 is beside a boundary of its period."),
+    ("longest-battles", 1, Scale::Longest, None, "Many cells and short steps."),
+    ("longest-periods", 1, Scale::LongPeriods, None, "Many cells and long steps, against tables."),
 ];
 
-pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ThreeBattles>)> {
+pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<ThreeBattles>> {
     let mut rng = StableRng::new(seed, 0);
     let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
-    let chosen = files.map(move |(name, _, scale, loser)| {
+    let chosen = files.map(move |(name, _, scale, loser, purpose)| {
         let mut cases = Vec::from_iter((0..ThreeBattles::CONTEST_CASES).filter_map(|index| {
             let mut lost = [false; 3];
             lost[loser.unwrap_or(index % 3)] = index < 6;
@@ -59,11 +62,28 @@ pub fn files(seed: u64) -> impl Iterator<Item = (&'static str, Vec<ThreeBattles>
             coverage.choose((0..CANDIDATES).map(|_| candidate(&mut rng, scale, lost)), find_facts)
         }));
         rng.shuffle(&mut cases);
-        (name, cases)
+        if catalogue >= 3 && scale == Scale::Longest {
+            let rng = &mut StableRng::new(seed, 1);
+            cases.iter_mut().for_each(|case| lengthen(case, rng));
+        }
+        ContestFile { name: name.into(), purpose, cases }
     });
-    [("sample", SAMPLE.iter().map(|values| ThreeBattles::from_values(values)).collect())]
-        .into_iter()
-        .chain(chosen)
+    let cases = SAMPLE.iter().map(|values| ThreeBattles::from_values(values)).collect();
+    let sample = ContestFile { name: "sample".into(), purpose: "The statement's sample.", cases };
+    [sample].into_iter().chain(chosen)
+}
+
+/// Gives the first two battles the most steps that the limits allow. Each keeps its outcome, except
+/// that the first is always won: a solver may stop at the first battle that is lost.
+fn lengthen(case: &mut ThreeBattles, rng: &mut StableRng) {
+    let (second, pile) = case.battles()[1];
+    let is_second_won = second.grundy(pile) != 0;
+    case.a = 2;
+    case.b = 2;
+    // With steps of 2, piles of 2 and 3 modulo 4 are won. With 1 and 2, multiples of 3 are lost.
+    case.cells[0] = BILLION - 4 * rng.between(0, 3) - rng.between(0, 1);
+    case.cells[1] =
+        BILLION - 3 * rng.between(0, 3) - if is_second_won { rng.between(1, 2) } else { 0 };
 }
 
 fn candidate(rng: &mut StableRng, scale: Scale, lost: [bool; 3]) -> ThreeBattles {

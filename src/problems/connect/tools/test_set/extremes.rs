@@ -130,3 +130,57 @@ fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
     }
     None
 }
+
+fn stored_games() -> [Game; 12] {
+    let mut games = include_str!("capacities.in").split("\n\n").skip(1);
+    std::array::from_fn(|_| {
+        games.next().and_then(|text| text.parse().ok()).expect("a test reads them")
+    })
+}
+
+/// The stored games, and other forms of those whose effect depends on the way that a solver goes.
+pub fn capacities(rng: &mut StableRng) -> Vec<Game> {
+    let stored = stored_games();
+    let [.., waiting, chain, _, eighth_link, _, wrap_by_y, wrap_by_x, wrap_as_segment] = &stored;
+    let mut black = Vec::from_iter(chain.moves.iter().copied().step_by(2));
+    black.reverse();
+    let mut games = vec![with_idle_white(&black)];
+    rng.shuffle(&mut black);
+    games.push(with_idle_white(&black));
+    // A half turn keeps the neighbours that a flat array has, and runs each search backwards.
+    for game in [waiting, chain, eighth_link, wrap_by_y, wrap_by_x, wrap_as_segment] {
+        let [.., half_turn] = mirrored(game);
+        games.push(half_turn);
+    }
+    games.extend(stored);
+    rng.shuffle(&mut games);
+    games
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Board, Player};
+
+    #[test]
+    fn the_stored_games_have_the_counts_that_their_comments_give() {
+        let boards = stored_games().map(|game| Board::try_from(&game).unwrap());
+        let links = |index: usize, owner: Option<Player>| {
+            let board = &boards[index];
+            board
+                .links()
+                .filter(|link| owner.is_none_or(|_| board.peg(link.ends()[0]) == owner))
+                .count()
+        };
+        let counts = [
+            links(0, None),
+            links(1, Some(Player::White)),
+            links(2, Some(Player::Black)),
+            links(3, None),
+        ];
+        assert_eq!(counts, [304, 194, 201, 308]);
+        assert_eq!(boards[5].winning_path().unwrap().len(), MAX_BLACK_PEGS);
+        let wins = boards.map(|board| u8::from(board.winner().is_some()));
+        assert_eq!(wins, [0, 0, 1, 1, 1, 1, 0, 1, 0, 0, 0, 1]);
+    }
+}

@@ -10,11 +10,13 @@ mod facts;
 
 use self::climb::{ClimbGoal, Climber};
 use self::facts::*;
-use crate::game::{CONTEST_DATASETS, Game};
+use super::case::laid_out;
+use crate::game::{CONTEST_DATASETS, CONTEST_MOVES, Game};
 use crate::pipeline::Threads;
 use crate::problems::connect::generate::{Generator, Shape};
+use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::coverage::{Coverage, FactKind};
-use crate::problems::kit::{TestSet, erased};
+use crate::problems::kit::{ContestFile, TestSet};
 use crate::rng::StableRng;
 use std::thread;
 
@@ -31,68 +33,151 @@ enum FileRecipe {
     Built(fn(&mut StableRng) -> Vec<Game>),
 }
 
+/// The name, the number of files, how they are made, and what they are for.
+type Files = (&'static str, usize, FileRecipe, &'static str);
+
 const EVERY_SIZE: [u8; 20] =
     [4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 20, 19, 4];
 
-/// Each name, its number of files, and how they are made.
-const FILES: [(&str, usize, FileRecipe); 14] = {
+const FILES: [Files; 14] = {
     use FileRecipe::*;
     use Shape::*;
     [
-        ("sample", 1, Sample),
-        ("small", 1, Covering(&[], Mixed, &[4, 4, 5], 10)),
-        ("crossings", 4, Covering(&[CROSSING], Mixed, &[7, 8, 9, 10, 12], 8)),
-        ("crossings-at-edges", 5, Covering(&[CROSSING_AT_EDGE], Mixed, &[5, 6, 7, 8], 6)),
-        ("edges-and-corners", 3, Covering(&[LINK, STEP, LAST_PEG], Mixed, &[5, 6, 7, 9, 11], 13)),
-        ("touching-and-parallel", 2, Covering(&[NEIGHBOUR, UNLINKED], Mixed, &[8, 10, 12], 13)),
-        ("pegs-with-many-links", 1, Covering(&[FAN, SIBLING], Mixed, &[8, 10, 12], 16)),
-        ("every-size", 2, Covering(&[SIZE, GAP], Winding, &EVERY_SIZE, 10)),
-        ("large-then-small", 1, Covering(&[HOLE], Longest, &[20, 4, 19, 6, 20, 9], 10)),
-        ("largest-board-edges", 1, AlongEdges(&[WRAP], 4)),
-        ("every-limit", 1, Covering(&[HOLE, OFF_BOARD], Longest, &[20], 14)),
-        ("most-links", 1, Built(extremes::most_links)),
-        ("longest-paths", 1, Built(extremes::longest_paths)),
-        ("most-paths", 1, Built(extremes::lattices)),
+        ("sample", 1, Sample, "The statement's sample."),
+        ("small", 1, Covering(&[], Mixed, &[4, 4, 5], 10), "Games on the two smallest boards."),
+        (
+            "crossings",
+            4,
+            Covering(&[CROSSING], Mixed, &[7, 8, 9, 10, 12], 8),
+            "One crossing alone makes or breaks each win.",
+        ),
+        (
+            "crossings-at-edges",
+            5,
+            Covering(&[CROSSING_AT_EDGE], Mixed, &[5, 6, 7, 8], 6),
+            "The deciding crossing is beside an edge.",
+        ),
+        (
+            "edges-and-corners",
+            3,
+            Covering(&[LINK, STEP, LAST_PEG], Mixed, &[5, 6, 7, 9, 11], 13),
+            "The chain needs links along the edges and beside the corners.",
+        ),
+        (
+            "touching-and-parallel",
+            2,
+            Covering(&[NEIGHBOUR, UNLINKED], Mixed, &[8, 10, 12], 13),
+            "The chain needs links that pass close to others.",
+        ),
+        (
+            "pegs-with-many-links",
+            1,
+            Covering(&[FAN, SIBLING], Mixed, &[8, 10, 12], 16),
+            "The chain needs links that leave a busy peg.",
+        ),
+        (
+            "every-size",
+            2,
+            Covering(&[SIZE, GAP], Winding, &EVERY_SIZE, 10),
+            "A game for every N, with chains that double back.",
+        ),
+        (
+            "large-then-small",
+            1,
+            Covering(&[HOLE], Longest, &[20, 4, 19, 6, 20, 9], 10),
+            "Small boards follow large ones, against leftover state.",
+        ),
+        (
+            "largest-board-edges",
+            1,
+            AlongEdges(&[WRAP], 4),
+            "Pegs lie where a read past the edge would land.",
+        ),
+        (
+            "every-limit",
+            1,
+            Covering(&[HOLE, OFF_BOARD], Longest, &[20], 14),
+            "The largest board and the most moves.",
+        ),
+        (
+            "most-links",
+            1,
+            Built(extremes::most_links),
+            "Very many links, made and refused, against small arrays.",
+        ),
+        (
+            "longest-paths",
+            1,
+            Built(extremes::longest_paths),
+            "Long chains, against small arrays and deep recursion.",
+        ),
+        (
+            "most-paths",
+            1,
+            Built(extremes::lattices),
+            "Very many routes, against searches that try each one.",
+        ),
     ]
 };
 
-pub fn files(seed: u64, threads: &Threads) -> TestSet<'_> {
+/// From catalogue 3, this takes the place of the file named `longest-paths`.
+const CAPACITIES: Files = (
+    "capacities",
+    1,
+    FileRecipe::Built(extremes::capacities),
+    "The last link, peg or step of very many decides, or a link that would wrap round the board.",
+);
+/// From catalogue 3, the datasets from this file on have these numbers of pairs a line, in turn.
+const FIRST_WITH_OTHER_LAYOUTS: u64 = 17;
+const PAIRS_PER_LINE_IN_TURN: [usize; 5] = [*CONTEST_MOVES.end(), 1, *CONTEST_MOVES.end(), 7, 40];
+
+pub fn files(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
     let mut coverage = Coverage::default();
-    let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
+    let files = FILES
+        .map(|files| if catalogue >= 3 && files.0 == "longest-paths" { CAPACITIES } else { files });
+    let files = files.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
     // A built file depends on no other, so it can use the time that the climbs leave idle.
-    let start_early = |((name, _, recipe), number)| {
+    let start_early = |((name, _, recipe, purpose), number)| {
         let early = match recipe {
             FileRecipe::Built(build) if threads.count() > 1 => {
                 thread::Builder::new().spawn(move || build(&mut StableRng::new(seed, number))).ok()
             }
             _ => None,
         };
-        (name, recipe, number, early)
+        (name, purpose, recipe, number, early)
     };
     let files = Vec::from_iter(files.zip(0..).map(start_early));
-    Box::new(files.into_iter().map(move |(name, recipe, number, early): (&str, _, _, _)| {
-        let rng = &mut StableRng::new(seed, number);
-        let games = match recipe {
-            FileRecipe::Sample => sample(),
-            FileRecipe::Built(build) => {
-                early.map_or_else(|| build(rng), |early| early.join().expect("it does not panic"))
-            }
-            FileRecipe::AlongEdges(focus, wins) => {
-                let plans = answers(wins, rng).into_iter().map(|is_won| (None, is_won, rng.word()));
-                cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
-            }
-            FileRecipe::Covering(focus, shape, sizes, wins) => {
-                let plans = sizes.iter().cycle().zip(answers(wins, rng)).map(|(&size, is_won)| {
-                    let generator = Generator::new(rng.word()).shape(shape).sizes(size..=size);
-                    (Some(generator.expect("the sizes are valid")), is_won, rng.word())
-                });
-                cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
-            }
-        };
-        let answered =
-            |game: Game| game.answer().map(|answer| (game, answer)).expect("the games are legal");
-        (name.to_owned(), erased(games.into_iter().map(answered)))
-    }))
+    Box::new(files.into_iter().map(
+        move |(name, purpose, recipe, number, early): (&str, _, _, _, _)| {
+            let rng = &mut StableRng::new(seed, number);
+            let games = match recipe {
+                FileRecipe::Sample => sample(),
+                FileRecipe::Built(build) => early
+                    .map_or_else(|| build(rng), |early| early.join().expect("it does not panic")),
+                FileRecipe::AlongEdges(focus, wins) => {
+                    let plans =
+                        answers(wins, rng).into_iter().map(|is_won| (None, is_won, rng.word()));
+                    cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
+                }
+                FileRecipe::Covering(focus, shape, sizes, wins) => {
+                    let plans =
+                        sizes.iter().cycle().zip(answers(wins, rng)).map(|(&size, is_won)| {
+                            let generator =
+                                Generator::new(rng.word()).shape(shape).sizes(size..=size);
+                            (Some(generator.expect("the sizes are valid")), is_won, rng.word())
+                        });
+                    cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
+                }
+            };
+            let has_other_layouts = catalogue >= 3 && number >= FIRST_WITH_OTHER_LAYOUTS;
+            let case = |(game, pairs): (Game, usize)| {
+                let answer = game.answer().expect("the games are legal");
+                (laid_out(game, if has_other_layouts { pairs } else { PAIRS_PER_LINE }), answer)
+            };
+            let cases = games.into_iter().zip(PAIRS_PER_LINE_IN_TURN.into_iter().cycle()).map(case);
+            ContestFile { name: name.into(), purpose, cases: cases.collect() }
+        },
+    ))
 }
 
 fn answers(wins: usize, rng: &mut StableRng) -> Vec<bool> {

@@ -1,0 +1,101 @@
+//! Problem packages, and zips of tests.
+
+use std::fs;
+
+use crate::support::*;
+
+#[test]
+fn a_package_marks_its_own_solutions_and_validates_its_own_tests() {
+    for problem in ["connect", "three-battles", "shooting-range"] {
+        let folder = Folder::new();
+        let twixt = |command: &str, rest: &str| {
+            folder.twixt(&format!("{command} --problem {problem} {rest}"))
+        };
+        twixt("gen", "--seed 1 --test-set --package 2025-09 --out pack").exits(0);
+        assert_eq!(folder.list("pack/data/secret").len(), 24 * 3);
+        assert_eq!(twixt("validate", "pack").exits(0).out.lines().count(), 25);
+        twixt("run", "--timeout 100 --tests pack pack/submissions/accepted").exits(0);
+        twixt("run", "--tests pack/data/sample pack/submissions/wrong_answer").exits(0);
+        twixt("run", "--timeout 100 --tests pack pack/submissions/wrong_answer")
+            .exits(1)
+            .says("wrong answer");
+        let script = "cd pack; input_validators/strict/build
+            status() { $1_validators/strict/run && echo 0 || echo $?; }
+            for test in data/*/*.in; do status input < $test; status answer < ${test%in}ans; done | uniq -c
+            for change in 's/$/\\r/' 's/^/0/' '2s/ /  /' '$s/$/\\n/' '2s/[0-9]*/99999999999999999999/' d; do
+                sed \"$change\" data/sample/*.in 2> /dev/null | status input
+            done | uniq
+            echo maybe | status answer";
+        let run = folder.shell(script).exits(0);
+        assert_eq!(Vec::from_iter(run.out.split_whitespace()), ["50", "42", "43", "43"]);
+        if problem == "connect" {
+            for file in fs::read_dir(data("refused")).unwrap() {
+                folder
+                    .shell(&format!(
+                        "pack/input_validators/strict/run < {:?}",
+                        file.unwrap().path()
+                    ))
+                    .exits(43);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_zip_is_flat_repeatable_and_keeps_its_run_bits() {
+    let folder = Folder::new();
+    let generate = "gen --problem three-battles --seed 1 --test-set";
+    for out in [
+        "--package legacy --out a.zip",
+        "--package legacy --out b.zip",
+        "--out plain.zip",
+        "--out plain",
+    ] {
+        folder.twixt(&format!("{generate} {out}")).exits(0);
+    }
+    let bytes = fs::read(folder.path("a.zip")).unwrap();
+    assert!(bytes == fs::read(folder.path("b.zip")).unwrap());
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(bytes)).unwrap();
+    for (name, mode) in [
+        ("problem.yaml", 0o644),
+        (".timelimit", 0o644),
+        ("problem.txt", 0o644),
+        ("input_validators/strict/build", 0o755),
+    ] {
+        assert_eq!(zip.by_name(name).unwrap().unix_mode().unwrap() & 0o777, mode);
+    }
+    let answers = folder.twixt("--problem three-battles plain").out;
+    for archive in ["a.zip", "plain.zip"] {
+        folder.twixt(&format!("--problem three-battles {archive}")).exits(0).prints(&answers);
+        folder.twixt(&format!("audit --problem three-battles {archive}")).exits(0);
+    }
+    folder.twixt("gen --seed 1 --count 50 --out few.zip").exits(0);
+    assert_eq!(folder.twixt("few.zip").out.lines().count(), 50);
+}
+
+#[test]
+fn a_package_needs_a_plain_name_and_a_place_of_its_own() {
+    let folder = Folder::new();
+    folder.write("used/notes.txt", "").write("file", "");
+    for (out, cause) in [
+        ("my-pack", "only a to z"),
+        ("Pack/", "only a to z"),
+        ("used", "there already"),
+        ("file", "there already"),
+    ] {
+        folder.twixt(&format!("gen --test-set --package legacy --out {out}")).exits(2).says(cause);
+    }
+    assert_eq!([folder.list(""), folder.list("used")].concat(), ["file", "used", "notes.txt"]);
+}
+
+#[test]
+fn show_saves_one_dataset_as_a_suite() {
+    let folder = Folder::new();
+    folder.pipe("show --game 2 --save one.in", SAMPLE).exits(0);
+    assert_eq!(folder.read("one.in"), format!("{GOOD}0 0\n"));
+    folder.twixt("show one.in --save one.in").exits(2).says("would overwrite");
+    folder.pipe("show --save record.in", "5x5 c1 a2 d3 a3 c5").exits(0);
+    folder.twixt("record.in").prints("yes\n");
+    folder.pipe("show --save bad.in", "4 1\n0 0\n").exits(2).says("cannot be saved");
+    assert!(!folder.path("bad.in").exists());
+}
