@@ -66,7 +66,8 @@ impl FolderRule {
 }
 
 /// The sources that a command line names, and warnings about subfolders that were left out.
-/// No path at all means standard input. An archive is always searched to any depth.
+/// No path at all means standard input. An archive or a problem package is always searched
+/// to any depth.
 pub fn expand(
     paths: &[PathBuf],
     rule: FolderRule,
@@ -83,9 +84,14 @@ pub fn expand(
         let may_be_archive =
             metadata.is_some_and(|file| file.is_file()) && !rule.is_first_choice(path);
         let is_wanted = |name: &Path| {
-            !name.iter().any(|part| is_metadata(part.as_ref())) && rule.is_candidate(name)
+            let mut folders = name.parent().into_iter().flatten();
+            let is_metadata = name.file_name().is_some_and(|file| is_metadata(file.as_ref()));
+            !is_metadata
+                && !folders.any(|folder| holds_no_tests(folder.as_ref()))
+                && rule.is_candidate(name)
         };
         if metadata.is_some_and(|file| file.is_dir()) {
+            let is_recursive = is_recursive || path.join("problem.yaml").is_file();
             let depth = if is_recursive { usize::MAX } else { 1 };
             sources.extend(rule.choose(path, candidates(path, rule, 1..=depth).collect()));
             let is_file = |(_, origin): &(_, Origin)| matches!(origin, Origin::File);
@@ -127,7 +133,7 @@ fn candidates(
             return !is_metadata(name.as_ref());
         }
 
-        (entry.depth() == 0 || !is_hidden(name.as_ref()))
+        (entry.depth() == 0 || !holds_no_tests(name.as_ref()))
             && FileId::of(entry.path()).is_none_or(|id| visited.insert(id))
     };
     let walk = WalkDir::new(folder).follow_links(true).max_depth(*depths.end()).sort_by_file_name();
@@ -147,6 +153,13 @@ fn candidates(
         // A link that leads nowhere is a candidate too, and is refused when it is read.
         (depths.contains(&depth) && rule.is_candidate(path)).then(|| (path.into(), Origin::File))
     })
+}
+
+/// A Kattis package has folders of inputs that test its validators, and not its solutions.
+fn holds_no_tests(folder: &Path) -> bool {
+    let kinds = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
+    is_hidden(folder)
+        || folder.to_str().is_some_and(|name| kinds.contains(&name.trim_end_matches('s')))
 }
 
 /// Whether a file or a folder of this name is one that people do not see.
