@@ -26,8 +26,9 @@ pub const SUITES: FolderRule = FolderRule {
     other_names: |name| {
         name.bytes().all(|byte| byte.is_ascii_digit())
             || name.starts_with("input") && name.ends_with(".txt")
+            || has_extension(name.as_ref(), &["inp"])
     },
-    description: "`NAME.in`, `01` or `input01.txt`",
+    description: "`NAME.in`, `NAME.inp`, `01` or `input01.txt`",
 };
 
 pub const RECORDS: FolderRule = FolderRule {

@@ -6,7 +6,7 @@ mod destinations;
 pub mod folder;
 mod judging;
 pub mod output_folder;
-mod packed_tar;
+
 mod pipe;
 mod plain_file;
 pub mod record_batch;

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Deref;
 
 use crate::input::form::{Form, SIGNATURE_BYTES};
 use crate::sys::streams::read_at;
@@ -23,7 +24,7 @@ impl PlainFile {
         let metadata = file.metadata().ok()?;
         (cfg!(unix) && metadata.is_file() && metadata.len() > MIN_TRUSTED_LENGTH).then_some(())?;
         let (start, mut signature) = (file.stream_position().ok()?, [0; SIGNATURE_BYTES]);
-        ReadAt(file, start).read_exact(&mut signature).ok()?;
+        ReadAt(&*file, start).read_exact(&mut signature).ok()?;
         let own = file.try_clone().ok().filter(|_| Form::of(&signature) == Form::Plain)?;
         // Whoever shares standard input with us should find it consumed.
         let length = file.seek(SeekFrom::End(0)).ok()?.saturating_sub(start);
@@ -35,11 +36,12 @@ impl PlainFile {
     }
 }
 
-struct ReadAt<'a>(&'a File, u64);
+/// Reads from an offset of its own.
+pub struct ReadAt<F>(pub F, pub u64);
 
-impl Read for ReadAt<'_> {
+impl<F: Deref<Target = File>> Read for ReadAt<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = read_at(self.0, buffer, self.1)?;
+        let length = read_at(&self.0, buffer, self.1)?;
         self.1 += length as u64;
         Ok(length)
     }

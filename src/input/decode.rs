@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
-use super::form::{Form, SIGNATURE_BYTES};
+use super::form::{Form, SIGNATURE_BYTES, TAR_BLOCK_BYTES};
 use super::pause::is_pause;
 
 pub type Stream<'a> = Box<dyn Read + Send + 'a>;
@@ -22,7 +22,9 @@ pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
 #[cfg(feature = "tools")]
 pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
     match recognise(Box::new(raw))? {
-        (Form::Gzip | Form::Zstd | Form::Zip, _) => Err(refusal("compressed, and not plain text")),
+        (Form::Gzip | Form::Zstd | Form::Zip | Form::Tar, _) => {
+            Err(refusal("compressed, and not plain text"))
+        }
         (form, stream) => to_utf8(form, stream),
     }
 }
@@ -47,6 +49,10 @@ fn refusal(what: &str) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, format!("it is {what}"))
 }
 
+pub fn unsupported(what: &str, advice: &str) -> io::Error {
+    refusal(&format!("{what}, which is not supported; {advice}"))
+}
+
 fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
     match form {
         Form::Plain => Ok(stream),
@@ -61,13 +67,16 @@ fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
         Form::Zip => {
             Err(refusal("a zip archive, which is read only by name, in place of a folder"))
         }
-        Form::Unsupported(what) => Err(refusal(&format!("{what}, which is not supported"))),
+        Form::Tar => {
+            Err(refusal("a tar archive, which is read only by name, in place of a folder"))
+        }
+        Form::Unsupported(what, advice) => Err(unsupported(what, advice)),
     }
 }
 
 /// Reads no further than it must, since the writer of a pipe may be waiting for an answer.
 fn recognise(mut stream: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
-    let (mut start, mut chunk) = (Vec::new(), [0; 64]);
+    let (mut start, mut chunk) = (Vec::new(), [0; TAR_BLOCK_BYTES]);
     while Form::shown_by(&start).is_none() && start.len() < SIGNATURE_BYTES {
         match IgnorePauses(&mut stream).read(&mut chunk) {
             // A terminal reports its end only once, so it must not be read again.

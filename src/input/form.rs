@@ -5,6 +5,11 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 /// How much of a file's start can matter: the longest title line, in UTF-16.
 pub const SIGNATURE_BYTES: usize = 8200;
 
+pub const TAR_BLOCK_BYTES: usize = 512;
+pub const SPLIT_ZIP: &str = "part of a split zip archive";
+pub const JOIN: &str = "join the parts first, with `zip -s 0 NAME.zip --out WHOLE.zip`";
+const UNPACK: &str = "unpack it first, or use zip, gzip or zstd";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Plain,
@@ -13,7 +18,9 @@ pub enum Form {
     Gzip,
     Zstd,
     Zip,
-    Unsupported(&'static str),
+    Tar,
+    /// What it is, and what to do about it.
+    Unsupported(&'static str, &'static str),
 }
 
 impl Form {
@@ -26,13 +33,19 @@ impl Form {
     /// `None` if more bytes could change the answer.
     pub fn shown_by(start: &[u8]) -> Option<Self> {
         Some(match start {
+            _ if is_tar_header(start) => Self::Tar,
             [0x1F, 0x8B, ..] => Self::Gzip,
             [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Zstd,
-            [0xFD, b'7', b'z', b'X', ..] => Self::Unsupported("an xz archive"),
-            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Unsupported("a bzip2 archive"),
+            [0xFD, b'7', b'z', b'X', ..] => Self::Unsupported("an xz archive", UNPACK),
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Unsupported("a bzip2 archive", UNPACK),
+            [b'7', b'z', 0xBC, 0xAF, ..] => Self::Unsupported("a 7z archive", UNPACK),
+            [b'R', b'a', b'r', b'!', 0x1A, ..] => Self::Unsupported("a RAR archive", UNPACK),
+            [b'P', b'K', 7, 8, ..] => Self::Unsupported(SPLIT_ZIP, JOIN),
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Self::Unsupported("UTF-32 text"),
-            [0xFF, 0xFE] | [0xFF, 0xFE, 0] => return None,
+            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+                Self::Unsupported("UTF-32 text", "save it as UTF-8")
+            }
+            [0xFF, 0xFE] | [0xFF, 0xFE, 0] | [b'R', b'a', b'r', b'!'] => return None,
             [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithMark,
             [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Self::Utf16(UTF_16LE),
             [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Self::Utf16(UTF_16BE),
@@ -57,6 +70,17 @@ impl Form {
             _ => None,
         })
     }
+}
+
+/// Old kinds of tar have no signature, so it is a header's checksum that shows one. That is the sum
+/// of its bytes, with spaces in place of the checksum's own.
+fn is_tar_header(start: &[u8]) -> bool {
+    let Some(header) = start.first_chunk::<TAR_BLOCK_BYTES>() else { return false };
+    let field = &header[148..156];
+    let sum = |bytes: &[u8]| bytes.iter().copied().map(u32::from).sum::<u32>();
+    let digits = str::from_utf8(field).unwrap_or_default().trim_matches([' ', '\0']);
+    header.contains(&0)
+        && u32::from_str_radix(digits, 8) == Ok(sum(header) - sum(field) + sum(&[b' '; 8]))
 }
 
 #[cfg(test)]

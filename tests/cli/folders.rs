@@ -33,8 +33,9 @@ fn other_judges_names_are_found_where_there_is_no_in_file() {
         .write("h/input01.txt", SAMPLE)
         .write("h/output01.txt", "x");
     folder.twixt("p h").exits(0).prints(&SAMPLE_ANSWERS.repeat(2));
+    folder.write("v/TEST.INP", GOOD).twixt("v").prints("yes\n");
     folder.write("p/a.in", GOOD).twixt("p").prints("yes\n");
-    folder.write("none/a.md", "").twixt("none").exits(2).says("`NAME.in`, `01` or `input01.txt`");
+    folder.write("none/a.md", "").twixt("none").exits(2).says("`NAME.inp`, `01` or `input01.txt`");
 }
 
 #[test]
@@ -71,5 +72,84 @@ fn a_tar_is_read_in_the_order_of_its_names() {
             .shell(&format!("head -c 20000 {archive} > cut; twixt --keep-going cut"))
             .exits(2)
             .says("damaged");
+    }
+}
+
+#[test]
+fn awkward_archives_are_read_as_the_folders_that_they_came_from() {
+    for (name, wins) in
+        [("updated.tar.gz", 1), ("links.tar.gz", 3), ("package.zip", 1), ("mustard.txt", 12)]
+    {
+        run_in(&data("awkward"), TWIXT, [name], b"").exits(0).prints(&"yes\n".repeat(wins));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn every_kind_of_tar_is_recognised_and_no_link_leaves_it() {
+    let folder = Folder::new();
+    folder.write("t/a.in", SAMPLE).write("outside.in", GOOD).write("t/deep/data", GOOD);
+    for options in ["--format=v7", "--format=pax", "-V label", "-z -V label"] {
+        folder.shell(&format!("tar {options} -cf x t; twixt x")).exits(0).prints(SAMPLE_ANSWERS);
+        folder.shell("cat x | twixt").exits(2).says("a tar archive, which is read only by name");
+    }
+    folder.shell("tar cf x -T /dev/null; twixt x").exits(2).says("no file named like");
+    folder
+        .shell("ln -s ../deep/./data t/deep/b.in; ln -s deep/b.in t/c.in; tar cf x t; twixt x")
+        .exits(0)
+        .prints(&format!("{SAMPLE_ANSWERS}yes\nyes\n"));
+    for target in ["../outside.in", "../../t/a.in", "$PWD/outside.in", "/t/a.in", "z.in"] {
+        folder
+            .shell(&format!("ln -sfn {target} t/z.in; tar cf x t; twixt x"))
+            .exits(2)
+            .says("leads to no file");
+    }
+}
+
+fn zip_of(names: &[&str]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for name in names {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, SAMPLE.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zips_directory_must_agree_with_its_members() {
+    let zip = zip_of(&["a.in", "b.in", "c.in"]);
+    let listed_at = memchr::memmem::rfind(&zip, b"b.in").unwrap();
+    for name in [b"b.xx", b"a.in", b"c.in"] {
+        let mut damaged = zip.clone();
+        damaged[listed_at..][..4].copy_from_slice(name);
+        Folder::new()
+            .write("t.zip", damaged)
+            .twixt("t.zip")
+            .exits(2)
+            .says("damaged")
+            .says("`b.in`");
+    }
+}
+
+#[test]
+fn a_zips_names_may_be_in_code_page_437() {
+    let zip = Vec::from_iter(zip_of(&["caf~.in"]));
+    let mut renamed = zip.clone();
+    memchr::memmem::find_iter(&zip, b"caf~").for_each(|at| renamed[at + 3] = 0x82);
+    Folder::new().write("t.zip", renamed).twixt("validate t.zip").exits(0).says("café.in");
+}
+
+#[test]
+fn other_archives_are_named_with_what_to_do() {
+    let mut last_part = zip_of(&["a.in"])[40..].to_vec();
+    let end = last_part.len() - 22;
+    last_part[end + 4] = 1;
+    for (name, bytes, words) in [
+        ("t.7z", &b"7z\xBC\xAF\x27\x1C\0\x04"[..], "a 7z archive, which is not supported; unpack"),
+        ("t.rar", b"Rar!\x1A\x07\x01\0", "a RAR archive"),
+        ("t.z01", b"PK\x07\x08PK\x03\x04", "a split zip"),
+        ("t.zip", &last_part, "zip -s 0"),
+    ] {
+        Folder::new().write(name, bytes).twixt(name).exits(2).says(words);
     }
 }

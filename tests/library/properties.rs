@@ -52,6 +52,11 @@ proptest! {
     }
 
     #[test]
+    fn an_archive_gives_its_tests_or_an_error(data in vec(any::<u8>(), 0..100)) {
+        checks::archives::any_archive(&data);
+    }
+
+    #[test]
     fn the_closed_forms_agree_with_search(data in vec(any::<u8>(), 350)) {
         checks::impartial::any_case(&data);
     }

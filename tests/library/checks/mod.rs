@@ -1,5 +1,6 @@
 //! Properties that hold for any bytes. Each is a fuzz target, and a seeded property test.
 
+pub mod archives;
 pub mod games;
 pub mod impartial;
 pub mod lexer;

@@ -1,16 +1,17 @@
 //! Reads the members of a compressed tar file in the order of their names.
 //!
-//! Such a file can only be unpacked from its start, and its members lie in any order. Starting
-//! again for each would take quadratic time. So one pass collects as many of the next members as
-//! fit in memory, and a pass carries on from the last one where it can.
+//! Such a file can only be unpacked from its start. Where the members lie in that order, one pass
+//! serves them all, and collects a few at a time for the threads to share. Where they do not, starting
+//! again for each would take quadratic time, so they are first unpacked to a temporary file.
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use crate::files::plain_file::ReadAt;
 use crate::input::decode::{Stream, unpack};
 
 /// One pass collects this much. Twice as much may be held, since threads read at different places.
@@ -23,16 +24,32 @@ pub struct PackedTar {
     read_ahead: Mutex<HashMap<usize, Vec<u8>>>,
     /// The latest pass, and its offset.
     idle: Mutex<Option<(Stream<'static>, u64)>>,
+    /// Only for members that are out of order, and too many to collect at once.
+    spool: Option<OnceLock<Result<Arc<File>, String>>>,
 }
 
 impl PackedTar {
     pub fn new(path: Arc<Path>, members: Vec<Range<u64>>) -> Self {
-        Self { path, members, read_ahead: Mutex::default(), idle: Mutex::default() }
+        let is_in_order = members.is_sorted_by(|one, next| one.end <= next.start);
+        let bytes = members
+            .iter()
+            .fold(0, |sum: u64, member| sum.saturating_add(member.end - member.start));
+        let spool = (!is_in_order && bytes > READ_AHEAD_BYTES).then(OnceLock::new);
+        Self { path, members, read_ahead: Mutex::default(), idle: Mutex::default(), spool }
     }
 
     pub fn open(self: &Arc<Self>, index: usize) -> io::Result<Stream<'static>> {
         let size = |index: usize| self.members[index].end - self.members[index].start;
-        if size(index) > READ_AHEAD_BYTES {
+        if let Some(spool) = &self.spool {
+            let unpacked = spool.get_or_init(|| {
+                let no_room = |error| {
+                    format!("the archive cannot be unpacked to the temporary folder: {error}")
+                };
+                self.unpack_to_temporary_file().map(Arc::new).map_err(no_room)
+            });
+            let file = unpacked.clone().map_err(io::Error::other)?;
+            return Ok(Box::new(ReadAt(file, self.members[index].start).take(size(index))));
+        } else if size(index) > READ_AHEAD_BYTES {
             return Ok(Box::new(self.pass_over(index)?));
         }
         let mut held = self.read_ahead.lock().unwrap_or_else(PoisonError::into_inner);
@@ -55,6 +72,24 @@ impl PackedTar {
             }
         }
         Ok(Box::new(Cursor::new(held.remove(&index).unwrap_or_default())))
+    }
+
+    /// Each member keeps its offset. What lies between them is never written, and takes no room.
+    fn unpack_to_temporary_file(self: &Arc<Self>) -> io::Result<File> {
+        let mut file = tempfile::tempfile()?;
+        let mut order = Vec::from_iter(0..self.members.len());
+        order.sort_by_key(|&index| self.members[index].start);
+        order.dedup_by_key(|index| self.members[*index].start);
+        let mut buffer = vec![0; 1 << 16];
+        for index in order {
+            // A member that is cut off stays short, and is refused when it is read.
+            let Ok(mut member) = self.pass_over(index) else { break };
+            file.seek(SeekFrom::Start(self.members[index].start))?;
+            while let Ok(length @ 1..) = member.read(&mut buffer) {
+                file.write_all(&buffer[..length])?;
+            }
+        }
+        Ok(file)
     }
 
     fn pass_over(self: &Arc<Self>, index: usize) -> io::Result<Pass> {

@@ -1,0 +1,112 @@
+//! The members of a zip, whose directory is checked against their own headers.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use zip::{CompressionMethod, ZipArchive};
+
+use super::{ListedMember, Member, Storage, relative};
+
+/// Where a kind of header has its name.
+struct HeaderLayout {
+    signature: &'static [u8],
+    name_length_at: usize,
+    name_at: usize,
+}
+
+const OWN_HEADER: HeaderLayout =
+    HeaderLayout { signature: b"PK\x03\x04", name_length_at: 26, name_at: 30 };
+const DIRECTORY_HEADER: HeaderLayout =
+    HeaderLayout { signature: b"PK\x01\x02", name_length_at: 28, name_at: 46 };
+/// A member's data may be followed by a summary of one of these lengths.
+const SUMMARY_BYTES: [u64; 5] = [0, 12, 16, 20, 24];
+
+impl HeaderLayout {
+    /// The name in such a header at `offset`, if one is there.
+    fn name(&self, file: &mut BufReader<File>, offset: u64) -> Option<Vec<u8>> {
+        // A relative seek keeps what is buffered.
+        let distance = i64::try_from(offset).ok()? - file.stream_position().ok()? as i64;
+        let mut header = vec![0; self.name_at];
+        file.seek_relative(distance).and_then(|()| file.read_exact(&mut header)).ok()?;
+        if !header.starts_with(self.signature) {
+            return None;
+        }
+        let mut name =
+            vec![0; u16::from_le_bytes(*header[self.name_length_at..].first_chunk()?).into()];
+        file.read_exact(&mut name).ok()?;
+        Some(name.into_iter().map(|byte| if byte == b'\\' { b'/' } else { byte }).collect())
+    }
+}
+
+pub fn list(
+    archive: Arc<Path>,
+    is_wanted: &dyn Fn(&Path) -> bool,
+    entries: &mut Vec<ListedMember>,
+) -> io::Result<()> {
+    let open = || File::open(&archive).map(BufReader::new);
+    let mut zip = ZipArchive::new(open()?)?;
+    let (mut directory, mut members) = (open()?, open()?);
+    let mut listed = HashSet::new();
+    let mut stored = Vec::from_iter(OWN_HEADER.name(&mut members, 0));
+    let mut disputed = None;
+    for index in 0..zip.len() {
+        let file = zip.by_index_raw(index)?;
+        let listed_name = DIRECTORY_HEADER.name(&mut directory, file.central_header_start());
+        let own_name = OWN_HEADER.name(&mut members, file.header_start());
+        if own_name != listed_name {
+            disputed = disputed.or(own_name);
+            continue;
+        }
+        listed.extend(listed_name);
+        let data =
+            file.data_start().map(|start| start..start.saturating_add(file.compressed_size()));
+        let end = data.as_ref().map_or(u64::MAX, |data| data.end);
+        stored.extend(
+            SUMMARY_BYTES
+                .into_iter()
+                .find_map(|gap| OWN_HEADER.name(&mut members, end.saturating_add(gap))),
+        );
+
+        // Many programs write UTF-8 without saying so. Any other name is in code page 437.
+        let name = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name())?;
+        let name = relative(name.replace('\\', "/").as_ref());
+        if file.is_dir() || !is_wanted(&name) {
+            continue;
+        }
+        let is_deflated = file.compression() == CompressionMethod::DEFLATE;
+        let member = match data {
+            _ if file.encrypted() => Err("it is encrypted".into()),
+            _ if file.is_symlink() => Err("it is a link, which is not followed in a zip".into()),
+            Some(stored) if is_deflated || file.compression() == CompressionMethod::STORE => {
+                let storage = Storage::Zip { stored, is_deflated, checksum: file.crc32() };
+                Ok(Member { archive: archive.clone(), size: file.size(), storage })
+            }
+            _ => Err("it is packed by another method than deflate, which is not supported".into()),
+        };
+        entries.push((name, member));
+    }
+    match disputed.or_else(|| stored.into_iter().find(|name| !listed.contains(name))) {
+        Some(name) => Err(io::Error::other(format!(
+            "its directory does not list the member `{:.100}`",
+            String::from_utf8_lossy(&name)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Whether the record that ends a zip gives a number other than 0 for this part of it. Only a
+/// comment can follow that record.
+pub fn is_last_part(file: &mut File) -> bool {
+    const END_BYTES: u64 = 22 + u16::MAX as u64;
+    let start = file.metadata().map_or(0, |file| file.len().saturating_sub(END_BYTES));
+    let mut end = Vec::new();
+    let _ = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut end));
+    let record = memchr::memmem::rfind(&end, b"PK\x05\x06");
+    // All ones stands for a number that is kept in another record.
+    record
+        .and_then(|at| end.get(at + 4..at + 6))
+        .is_some_and(|part| part != [0; 2] && part != [0xFF; 2])
+}
