@@ -7,6 +7,9 @@
 
 use std::ops::Range;
 
+use encoding_rs::Encoding;
+use memchr::memmem;
+
 use super::fault::{FaultCause, RecordFault, quoted};
 use super::game_result::GameResult;
 use super::notation::side;
@@ -15,16 +18,65 @@ use super::squares::keyword;
 use crate::game::Square;
 use crate::game::{OwnLinks, Player};
 
-/// The index of the `]` that closes a value starting at `offset`.
+const ESCAPE: u8 = 0x1B;
+/// How far into a game its encoding is looked for.
+const MAX_HEADER_BYTES: usize = 4096;
+
+/// The index of the `]` that closes a value starting at `start`, in the game that `text` starts with.
 #[inline]
-fn value_end(text: &[u8], mut offset: usize) -> Option<usize> {
+fn value_end(text: &[u8], start: usize) -> Option<usize> {
+    let mut offset = start;
     loop {
-        match text.get(offset)? {
+        match *text.get(offset)? {
             b']' => return Some(offset),
             b'\\' => offset += 2,
+            ESCAPE | 0x80.. => return end_in_declared_encoding(text, start),
             _ => offset += 1,
         }
     }
+}
+
+/// In some encodings a character's later byte may look like `\` or `]`. Text that is valid UTF-8 has
+/// been converted since, whatever its header still says.
+#[cold]
+fn end_in_declared_encoding(text: &[u8], start: usize) -> Option<usize> {
+    let end_with = |character_length: fn(&[u8]) -> usize| {
+        let mut offset = start;
+        loop {
+            match *text.get(offset)? {
+                b']' => return Some(offset),
+                b'\\' => offset += 1 + character_length(&text[offset + 1..]),
+                _ => offset += character_length(&text[offset..]),
+            }
+        }
+    };
+    let bytewise = end_with(|_| 1);
+    let value = &text[start..bytewise.unwrap_or(text.len())];
+    if str::from_utf8(value).is_ok() && !value.contains(&ESCAPE) {
+        return bytewise;
+    }
+    match declared_encoding(text).map(Encoding::name) {
+        Some("Shift_JIS") => {
+            end_with(|rest| 1 + usize::from(matches!(rest, [0x81..=0x9F | 0xE0..=0xFC, ..])))
+        }
+        Some("GBK" | "gb18030" | "Big5") => {
+            end_with(|rest| 1 + usize::from(matches!(rest, [0x81..=0xFE, ..])))
+        }
+        // Two-byte characters run from one escape sequence to the next.
+        Some("ISO-2022-JP") => end_with(|rest| match rest {
+            [ESCAPE, b'$', run @ ..] => 2 + memchr::memchr(ESCAPE, run).unwrap_or(run.len()),
+            _ => 1,
+        }),
+        _ => bytewise,
+    }
+}
+
+/// What the `CA` property of the first game in `text` names.
+fn declared_encoding(text: &[u8]) -> Option<&'static Encoding> {
+    let header = &text[..text.len().min(MAX_HEADER_BYTES)];
+    let header = &header[..memmem::find(&header[1..], b"(;").unwrap_or(header.len())];
+    let value = &header[memmem::find(header, b"CA[")? + "CA[".len()..];
+    Encoding::for_label(&value[..memchr::memchr(b']', value)?])
 }
 
 /// The length of the game, or of the stray text, that `text` starts with. `None` if it may go on.

@@ -204,6 +204,7 @@ fn awkward_records_get_their_right_results() {
         ("result-in-header.tsgf", "", "resigned first 0"),
         ("link-edit.txt", "--size 6", "resigned first 1"),
         ("link-edit-by-centre.txt", "", "unfinished null 1"),
+        ("shift-jis-name.sgf", "", "connected first 2"),
         ("openspiel.txt", "--size 5", "connected first 2"),
     ] {
         assert_eq!(results(options, read(name)).join(", "), expected, "{name}");
@@ -337,4 +338,28 @@ fn a_player_who_is_shut_out_is_named_and_the_position_can_be_had() {
         rows[1]["position"]["second"],
         serde_json::json!({"pegs": ["A3", "C4"], "links": [["A3", "C4"]]})
     );
+}
+
+#[test]
+fn a_name_in_the_declared_encoding_swallows_no_move() {
+    let names: [(&str, &[u8]); 6] = [
+        ("Shift_JIS", b"\x95\\"),
+        ("SJIS", b"\xB1\x83]"),
+        ("GBK", b"\x81\\"),
+        ("Big5", b"\xB3\\"),
+        ("ISO-2022-JP", b"\x1B$B%]\x1B(B"),
+        ("Shift_JIS", "\u{3042}".as_bytes()),
+    ];
+    for (encoding, name) in names {
+        let game = [
+            b"(;GM[21]SZ[5]PB[",
+            name,
+            b"]CA[",
+            encoding.as_bytes(),
+            b"]PW[",
+            name,
+            b"];W[c1];B[a2];W[d3];B[a3];W[c5])",
+        ];
+        assert_eq!(results("", game.concat().repeat(2)), ["connected first 2"; 2], "{encoding}");
+    }
 }
