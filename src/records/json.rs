@@ -1,6 +1,10 @@
 //! Little Golem's JSON: `{"gtid":"twixt","variant":"SIZE30","moves":[{"dmove":"g8"}]}`.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::fault::{FaultCause, RecordFault};
 use super::game_result::GameResult;
@@ -12,17 +16,21 @@ use crate::game::{OwnLinks, Player};
 /// Its strings are borrowed from the text, which is how their places are known.
 #[derive(Deserialize)]
 struct JsonGame<'a> {
-    gtid: &'a str,
-    variant: Option<&'a str>,
+    #[serde(borrow)]
+    gtid: &'a RawValue,
+    #[serde(borrow)]
+    variant: Option<&'a RawValue>,
     /// 0 while the game is running.
     status: Option<u64>,
     results: Option<Vec<Option<u64>>>,
+    #[serde(borrow)]
     moves: Vec<JsonMove<'a>>,
 }
 
 #[derive(Deserialize)]
 struct JsonMove<'a> {
-    dmove: &'a str,
+    #[serde(borrow)]
+    dmove: &'a RawValue,
 }
 
 /// The length of the object, or of the stray text, that `text` starts with. `None` if it may go on.
@@ -60,22 +68,21 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             FaultCause::Json(printable(&cause.as_bytes()[..cause.len().min(200)])).at(at..at)
         })?;
-    let place = |part: &str| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        start..start + part.len()
-    };
-    if gtid != "twixt" {
-        return Err(FaultCause::OtherGame("has `twixt` as its `gtid`").at(place(gtid)));
+    let (name, place) = string(text, gtid)?;
+    if name != "twixt" {
+        return Err(FaultCause::OtherGame("has `twixt` as its `gtid`").at(place));
     }
-    match variant {
-        Some("DEFAULT") => game.size = [24; 2],
-        Some(other) => {
-            game.size = [side(text, place(other.strip_prefix("SIZE").unwrap_or(other)))?; 2]
+    if let Some((variant, place)) = variant.map(|variant| string(text, variant)).transpose()? {
+        let holes = if variant == "DEFAULT" { "24" } else { variant.trim_start_matches("SIZE") };
+        game.size =
+            [side(holes.as_bytes(), 0..holes.len()).map_err(|fault| fault.cause.at(place))?; 2];
+    }
+    for JsonMove { dmove } in moves {
+        match string(text, dmove)? {
+            (Cow::Borrowed(""), _) => {}
+            (Cow::Borrowed(_), place) => game.add_move(text, place)?,
+            (Cow::Owned(word), place) => add_escaped_move(&word, place, game)?,
         }
-        None => {}
-    }
-    for written in moves.iter().map(|entry| entry.dmove).filter(|written| !written.is_empty()) {
-        game.add_move(text, place(written))?;
     }
     // A finished game whose moves do not end it was lost on time.
     let to_move = [Player::Black, Player::White][game.actions.len() % 2];
@@ -89,4 +96,33 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
     let at = memchr::memmem::find(text, b"\"results\"").unwrap_or(0);
     game.claim = Some((claim, at..at));
     Ok(())
+}
+
+/// What a string says once its escapes are undone, and where it is written.
+fn string<'a>(
+    text: &[u8],
+    value: &'a RawValue,
+) -> Result<(Cow<'a, str>, Range<usize>), RecordFault> {
+    let written = value.get();
+    let start = written.as_ptr().addr() - text.as_ptr().addr();
+    let borrowed = serde_json::from_str(written).map(Cow::Borrowed);
+    match borrowed.or_else(|_| serde_json::from_str(written).map(Cow::Owned)) {
+        Ok(string) => Ok((string, start + 1..start + written.len() - 1)),
+        Err(_) => {
+            Err(FaultCause::Json("this should be a string".into()).at(start..start + written.len()))
+        }
+    }
+}
+
+/// Places within `word` mean nothing in the record, so each becomes the place of the whole move.
+fn add_escaped_move(
+    word: &str,
+    place: Range<usize>,
+    game: &mut ParsedGame,
+) -> Result<(), RecordFault> {
+    let (actions, edits) = (game.actions.len(), game.edits.len());
+    let added = game.add_move(word.as_bytes(), 0..word.len());
+    game.actions[actions..].iter_mut().for_each(|(_, written)| *written = place.clone());
+    game.edits[edits..].iter_mut().for_each(|edit| edit.written = place.clone());
+    added.map_err(|fault| fault.cause.at(place))
 }

@@ -230,8 +230,13 @@ fn property(
                 [columns, colon.map_or(Ok(columns), |colon| side(text, colon + 1..value.end))?];
         }
         (b"GM", b"21") => header.is_twixt = true,
-        (b"RU", b"PP" | b"pp") => header.rule = Some(OwnLinks::Cross),
-        (b"RU", b"STD" | b"std") => header.rule = Some(OwnLinks::Block),
+        (b"RU", rule) if rule.eq_ignore_ascii_case(b"PP") => header.rule = Some(OwnLinks::Cross),
+        (b"RU", rule) if rule.eq_ignore_ascii_case(b"STD") => header.rule = Some(OwnLinks::Block),
+        (b"RU", b"3M" | b"3m") => {
+            return refuse(FaultCause::Unsupported(
+                "games with the three-move equalisation rule, `RU[3M]`,",
+            ));
+        }
         (b"RU", [_, ..]) => return refuse(FaultCause::RuleSet(quoted(written))),
         (b"RE", _) => header.result = Some(value),
         (b"HA", b"" | b"0") => {}
@@ -280,13 +285,15 @@ fn action(value: &[u8]) -> Option<Action> {
     square().or_else(|| keyword(value))
 }
 
-/// A character code minus 97. From 0x80 up it is one byte, or two in UTF-8.
+/// A character code minus 97. From 0x80 up it is one byte, or two in UTF-8. Twixt Commentator
+/// reads Little Golem's games too, and takes `A` for the line after `z`.
 #[inline]
 fn coordinate(text: &[u8]) -> Option<(u8, &[u8])> {
     match text {
         [0xC2, code @ 0x80..=0xBF, rest @ ..] | [code @ b'a'..=0xBF, rest @ ..] => {
             Some((code - b'a', rest))
         }
+        [capital @ b'A'..=b'Z', rest @ ..] => Some((26 + capital - b'A', rest)),
         _ => None,
     }
 }

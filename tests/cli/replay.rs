@@ -205,6 +205,7 @@ fn awkward_records_get_their_right_results() {
         ("link-edit.txt", "--size 6", "resigned first 1"),
         ("link-edit-by-centre.txt", "", "unfinished null 1"),
         ("shift-jis-name.sgf", "", "connected first 2"),
+        ("rule-in-mixed-case.sgf", "", "connected first 2"),
         ("openspiel.txt", "--size 5", "connected first 2"),
     ] {
         assert_eq!(results(options, read(name)).join(", "), expected, "{name}");
@@ -362,4 +363,18 @@ fn a_name_in_the_declared_encoding_swallows_no_move() {
         ];
         assert_eq!(results("", game.concat().repeat(2)), ["connected first 2"; 2], "{encoding}");
     }
+}
+
+#[test]
+fn json_escapes_and_little_golems_capitals_are_read() {
+    let json = |last: &str| {
+        let moves =
+            ["\\u00633", "a2", "d5", "a3", last].map(|word| format!(r#"{{"dmove":"{word}"}}"#));
+        format!(r#"{{"gtid":"twix\u0074","variant":"SIZE\u00330","moves":[{}]}}"#, moves.join(","))
+    };
+    assert_eq!(results("", json("h8")), ["unfinished null 1"]);
+    assert_eq!(results("", json(r"h8-c3\/d5")), ["unfinished null 0"]);
+    pipe("replay", json(r"h\/8")).exits(2).says("h/8");
+    assert_eq!(results("", "(;FF[4]SZ[30];b[Ab];r[bB];b[}c];r[d}])"), ["unfinished null 2"]);
+    pipe("replay", "(;GM[21]RU[3M];W[c3])").exits(2).says("three-move equalisation");
 }
