@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -14,6 +15,7 @@ use crate::pipeline::jobs::until_error;
 use crate::pipeline::ordered::{self, Next, ScratchPool};
 use crate::records::board::RecordBoard;
 use crate::records::game_result::GameResult;
+use crate::records::replay::ASSUMED_SIZE;
 use crate::records::replay::Replayer;
 use crate::records::result::Replayed;
 use crate::records::row::{OWN_LINKS, ReplayRow};
@@ -85,12 +87,19 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
     if args.format == OutputFormat::Text && args.to.is_none() {
         output.write_all(HEADING.as_bytes())?;
     }
+    let mut warned_files = HashSet::new();
     let print = |rendered: RenderedGames| {
         tally.games.iter_mut().zip(rendered.tally.games).for_each(|(total, more)| *total += more);
         (tally.moves, tally.left_out) =
             (tally.moves + rendered.tally.moves, tally.left_out + rendered.tally.left_out);
         output.write_all(&rendered.text)?;
-        rendered.diagnostics.iter().try_for_each(|diagnostic| output.report(diagnostic))?;
+        for diagnostic in &rendered.diagnostics {
+            // Once is enough, since every game of a file is alike in this.
+            if diagnostic.message != ASSUMED_SIZE || warned_files.insert(diagnostic.source.clone())
+            {
+                output.report(diagnostic)?;
+            }
+        }
         if rendered.is_paused { output.flush() } else { Ok(()) }
     };
     let options = args.rules.get();
@@ -189,7 +198,7 @@ fn replay(
                 }
             },
         }
-        rendered.diagnostics.extend(game.warning.as_deref().map(place).or(error));
+        rendered.diagnostics.extend(game.warning.as_deref().map(place).into_iter().chain(error));
     }
     rendered
 }

@@ -14,6 +14,7 @@ pub fn parse_with_size(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordF
         side(text, word.start..word.start + split)?,
         side(text, word.start + split + 1..word.end)?,
     ];
+    game.has_size = true;
     parse(text, word.end, game)
 }
 

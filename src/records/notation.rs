@@ -14,6 +14,7 @@ impl ParsedGame {
         let word = &text[range.clone()];
         let action = match (leading_square(word, self.capital_shift()), keyword(word)) {
             _ if openspiel::is_move(word) => {
+                self.is_from_openspiel = true;
                 openspiel::action(word, self).map_err(|cause| cause.at(range.clone()))?
             }
             (Some((square, length)), _) if length == word.len() => Action::Peg(square),

@@ -33,6 +33,7 @@ fn peg_or_swap(square: Square, game: &ParsedGame) -> Action {
 
 /// Actions count up each column from the bottom, starting at the left.
 pub fn parse_numbers(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
+    game.is_from_openspiel = true;
     let rows = u32::from(game.size[1]);
     for word in words::words(text) {
         let written = &text[word.clone()];

@@ -61,6 +61,9 @@ pub enum Capitals {
 pub struct ParsedGame {
     /// Columns and rows.
     pub size: [u8; 2],
+    /// Whether the record itself gives the size.
+    pub has_size: bool,
+    pub is_from_openspiel: bool,
     pub own_links: OwnLinks,
     pub capitals: Capitals,
     pub first_joins_sides: bool,

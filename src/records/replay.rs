@@ -15,6 +15,8 @@ use crate::game::edit::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, Outcome, OwnLinks, Square};
 
 const USUAL_SIDE: u8 = 24;
+pub const ASSUMED_SIZE: &str =
+    "no size was given, so 24 holes a side was assumed, though OpenSpiel's own default is 8";
 
 /// Working memory, reused from game to game.
 pub struct Replayer {
@@ -79,7 +81,15 @@ impl Replayer {
                 }
             }
         }
-
+        let is_list = matches!(record.format, Syntax::MoveList | Syntax::OpenSpiel);
+        if self.parsed.is_from_openspiel
+            && is_list
+            && !self.parsed.has_size
+            && self.rules.size.is_none()
+        {
+            game.warning =
+                Some(Diagnostic::warning(ASSUMED_SIZE).with_help(Some("`--size` gives it")).into());
+        }
         game
     }
 

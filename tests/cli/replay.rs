@@ -378,3 +378,14 @@ fn json_escapes_and_little_golems_capitals_are_read() {
     assert_eq!(results("", "(;FF[4]SZ[30];b[Ab];r[bB];b[}c];r[d}])"), ["unfinished null 2"]);
     pipe("replay", "(;GM[21]RU[3M];W[c3])").exits(2).says("three-move equalisation");
 }
+
+#[test]
+fn openspiels_moves_without_a_size_get_one_warning() {
+    let games = std::fs::read(data("awkward/openspiel-default.txt")).unwrap().repeat(3);
+    let warning = "24 holes a side was assumed, though OpenSpiel's own default is 8";
+    assert_eq!(pipe("replay", &games).exits(0).err.matches(warning).count(), 1);
+    pipe("show", &games).says(warning);
+    pipe("replay --from openspiel", "30 0").exits(2).says(warning).says("corner");
+    assert!(!pipe("replay --size 8", &games).says("3 connected").err.contains("warning"));
+    assert!(!pipe("replay", "8x8 xc1 oa2").err.contains("warning"));
+}
