@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
 use crate::files::Destinations;
 use crate::files::source::Source;
-use crate::game::Game;
+use crate::game::{Game, OwnLinks, SwapKind};
 use crate::input::decode::{IgnorePauses, Stream};
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
 use crate::problems::connect;
@@ -113,6 +113,16 @@ fn too_few(
 }
 
 fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
+    let rules = args.rules.get();
+    if rules.own_links == Some(OwnLinks::Cross) {
+        let message =
+            "`--own-links cross` is for records, and this is a suite, in which all links block";
+        return Err(Diagnostic::error(message).into());
+    } else if rules.size.is_some() || rules.swap != SwapKind::default() {
+        console::report(
+            &Diagnostic::warning("`--size` and `--swap` mean nothing for a suite").within(source),
+        );
+    }
     let wanted = args.game.get();
     let pick = |judged: Judged<'_>| {
         let index = usize::try_from((wanted - 1).checked_sub(judged.earlier)?).ok()?;

@@ -49,3 +49,10 @@ fn svg_has_every_part_and_keeps_names_as_text() {
         [11, 2, 4]
     );
 }
+
+#[test]
+fn a_records_options_are_not_silently_ignored_for_a_suite() {
+    pipe("show --own-links cross", SAMPLE).exits(2).prints("").says("is for records");
+    pipe("show --own-links block", SAMPLE).exits(0);
+    pipe("show --size 9", SAMPLE).exits(0).says("mean nothing for a suite");
+}
