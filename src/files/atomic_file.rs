@@ -30,6 +30,13 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Where symbolic links lead, even if no file is there yet. It gives up where Linux does.
+pub fn past_links(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+}
+
 impl AtomicFile {
     pub(super) fn new(path: &Path) -> Self {
         let folder =
@@ -79,8 +86,10 @@ impl AtomicFile {
     /// The contents under a temporary name, and the name that they are to have.
     fn draft(&mut self) -> io::Result<(TempPath, PathBuf)> {
         // A link is written through, not replaced.
-        let path =
-            if self.path.is_symlink() { fs::canonicalize(&self.path)? } else { self.path.clone() };
+        let path = past_links(&self.path);
+        if path.is_symlink() {
+            return Err(io::Error::other("it is a loop of symbolic links"));
+        }
         let mut draft = Builder::new()
             .prefix(".twixt-")
             .make_in(folder_of(&path), |name| File::create_new(name))?;

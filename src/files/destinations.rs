@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::atomic_file::{AtomicFile, folder_of, is_special};
+use super::atomic_file::{AtomicFile, folder_of, is_special, past_links};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::files::source::{Source, shown};
 use crate::sys::file_id::FileId;
@@ -55,7 +55,9 @@ impl Destinations {
             _ if is_special(path) => None,
             Some(file) => Some((file, None)),
             None => {
-                FileId::of(folder_of(path)).map(|folder| (folder, path.file_name().map(Into::into)))
+                let target = past_links(path);
+                FileId::of(folder_of(&target))
+                    .map(|folder| (folder, target.file_name().map(Into::into)))
             }
         };
         let role = format!("the output {}", shown(path));

@@ -102,3 +102,16 @@ fn many_threads_work_under_a_cap_on_address_space() {
         folder.shell(&script).exits(0).prints("1500000\n");
     }
 }
+
+#[test]
+fn a_link_to_a_file_not_yet_made_is_written_through() {
+    let folder = Folder::new();
+    folder
+        .write("s.in", SAMPLE)
+        .shell("mkdir d; ln -s new d/link; ln -s d/link out; ln -s loop loop")
+        .exits(0);
+    folder.twixt("show s.in --save out --svg d/new").exits(2).says("would overwrite");
+    folder.twixt("gen --seed 1 --count 1 --answers out").exits(0);
+    assert!(folder.path("out").is_symlink() && folder.read("d/new").ends_with('\n'));
+    folder.twixt("gen --seed 1 --answers loop").exits(2).says("a loop of symbolic links");
+}
