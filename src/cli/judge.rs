@@ -46,7 +46,7 @@ pub struct JudgeArgs {
     /// All engines give the same verdicts and errors
     #[arg(long, default_value = "auto", value_parser = one_of(&ENGINES))]
     engine: Engine,
-    /// Force an instruction set [default: the widest that this CPU has]
+    /// Force an instruction set [default: the widest usable here; avx512 needs Ice Lake, Zen 4 or later]
     #[arg(long, value_name = "LEVEL", value_parser = PossibleValuesParser::new(SimdLevel::NAMES).try_map(parse_simd))]
     simd: Option<SimdLevel>,
     /// Print `invalid` for an illegal game and go on; after any other fault, go on to the next file
@@ -223,7 +223,13 @@ fn print_stats(totals: Totals, seconds: f64, args: &JudgeArgs, threads: usize) {
     let Totals { cases, yes, invalid, units, bytes } = totals;
     let unit = words.unit;
     let no = cases - yes - invalid;
-    let engine = name_of(&ENGINES, args.engine);
+    let engine = match args.engine {
+        // The other problems have only a formula and a reference.
+        engine if args.problem.is_twixt() || engine == Engine::Reference => {
+            name_of(&ENGINES, engine)
+        }
+        _ => "formula",
+    };
     let simd = args.simd.unwrap_or_default().name();
     note(format_args!(
         "{}: {yes} {}, {no} {}, {invalid} invalid",

@@ -123,3 +123,10 @@ fn cases_after_a_refused_one_are_not_solved() {
     let text = "9001\n5 1000000000 2 1 2 3\n".to_owned() + &"5 1 1000000000 1 2 1\n".repeat(9000);
     pipe(RANGE, text).exits(2).prints("").says("case 1");
 }
+
+#[test]
+fn stats_name_no_engine_that_a_problem_lacks() {
+    pipe("--problem three-battles --engine lanes --stats", "1\n3 2 3 2 2 1 2\n")
+        .exits(0)
+        .says("engine formula");
+}
