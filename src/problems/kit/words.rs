@@ -1,5 +1,8 @@
 use crate::verdict::Verdict;
 
+/// The room for a verdict and its line feed.
+const LINE_BYTES: usize = 8;
+
 /// The words that a problem uses.
 #[derive(Clone, Copy, Debug)]
 pub struct Words {
@@ -11,6 +14,11 @@ pub struct Words {
 }
 
 impl Words {
+    /// Whether [`Self::lines`] has room for them.
+    pub const fn are_short_enough(&self) -> bool {
+        self.no.len() < LINE_BYTES && self.yes.len() < LINE_BYTES
+    }
+
     pub const fn of(&self, verdict: Verdict) -> &'static str {
         match verdict {
             Verdict::No => self.no,
@@ -23,14 +31,14 @@ impl Words {
     pub fn lines(&self, verdicts: &[Verdict]) -> Vec<u8> {
         // Verdicts are unpredictable, so each is one fixed-size store and no branch.
         let padded = [Verdict::No, Verdict::Yes, Verdict::Invalid].map(|verdict| {
-            let (word, mut line) = (self.of(verdict), [b'\n'; 8]);
+            let (word, mut line) = (self.of(verdict), [b'\n'; LINE_BYTES]);
             line[..word.len()].copy_from_slice(word.as_bytes());
             (line, word.len() + 1)
         });
-        let (mut text, mut end) = (vec![0; 8 * verdicts.len()], 0);
+        let (mut text, mut end) = (vec![0; LINE_BYTES * verdicts.len()], 0);
         for &verdict in verdicts {
             let (line, length) = &padded[verdict as usize];
-            text[end..end + 8].copy_from_slice(line);
+            text[end..end + LINE_BYTES].copy_from_slice(line);
             end += length;
         }
         text.truncate(end);
