@@ -1,9 +1,10 @@
 //! What engine authors call, on one thread.
 
 use std::hint::black_box;
+use std::ops::Range;
 
 use criterion::{Criterion, Throughput};
-use twixt_judge::internals::engine::{Opening, Playouts};
+use twixt_judge::internals::engine::{Opening, PackedGames, Playouts, random_games};
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{Board, Engine, Hole, Judge, OwnLinks};
 
@@ -11,15 +12,24 @@ use crate::suites::{FULL, MIXED};
 
 const PLAYOUTS: u64 = 2048;
 
+/// Full boards, as `playouts` draws them.
+fn draw(start: &Playouts, indices: Range<u64>) -> PackedGames {
+    random_games(indices.map(|index| (start, StableRng::new(1, index))))
+}
+
 /// A good loop: the same cheap way to draw moves, one reused board, and a stop at the win.
 fn playouts_on_a_board(board: &mut Board, start: &Playouts) -> u64 {
-    let (mut scratch, mut moves) = (Vec::new(), Vec::new());
-    let is_won = |&index: &u64| {
-        start.fill_at_random(&mut StableRng::new(1, index), &mut scratch, &mut moves);
-        board.reset();
-        moves.iter().any(|&hole| board.play(hole).is_ok() && board.winner().is_some())
-    };
-    (0..PLAYOUTS).filter(is_won).count() as u64
+    let mut wins = 0;
+    for first in (0..PLAYOUTS).step_by(16) {
+        let games = draw(start, first..first + 16);
+        for &game in games.batch().games {
+            board.reset();
+            let mut moves = games.batch().moves(game);
+            wins +=
+                u64::from(moves.any(|hole| board.play(hole).is_ok() && board.winner().is_some()));
+        }
+    }
+    wins
 }
 
 pub fn bench(criterion: &mut Criterion) {
@@ -29,10 +39,10 @@ pub fn bench(criterion: &mut Criterion) {
         let mut board = Board::new(24, 24, rule).unwrap();
         let (start, tally) =
             (Playouts::new(Opening::new(board.clone())), judge.playouts(&board, PLAYOUTS, 1));
-        let mut lists = vec![Vec::<Hole>::new(); PLAYOUTS as usize];
-        lists.iter_mut().zip(0..).for_each(|(list, index)| {
-            start.fill_at_random(&mut StableRng::new(1, index), &mut Vec::new(), list)
-        });
+        let games = draw(&start, 0..PLAYOUTS);
+        let lists = Vec::from_iter(
+            games.batch().games.iter().map(|&game| games.batch().to_game(game).moves),
+        );
         let outcomes = by_moves.outcomes(&board, &lists);
 
         let mut group = criterion.benchmark_group(format!("random-games-{name}"));
