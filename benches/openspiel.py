@@ -64,15 +64,15 @@ def judge(suite: str, answers: str) -> None:
     print(1e9 * sum(separately(play, by_side.items())) / moves)
 
 
-def rollouts() -> None:
+def rollouts_a_second(count: int = 5000) -> float:
     """Python can reach the C++ rollouts only through a search, here one that visits the root once."""
-    count, state = 5000, start(24)
+    state = start(24)
     evaluator = pyspiel.RandomRolloutEvaluator(count, 1)
     bot = pyspiel.MCTSBot(state.get_game(), evaluator, 2.0, 1, 1000, False, 1, False)
     began = time.perf_counter()
     if bot.mcts_search(state).explore_count != 1:
         raise ValueError("the search did not make exactly one visit")
-    print(count / (time.perf_counter() - began))
+    return count / (time.perf_counter() - began)
 
 
 def winner(state: Any) -> str | None:
@@ -133,7 +133,7 @@ def main() -> None:
         case ["judge", suite, answers]:
             judge(suite, answers)
         case ["rollouts"]:
-            rollouts()
+            print(rollouts_a_second())
         case ["agree", twixt]:
             agree(twixt)
         case _:

@@ -129,7 +129,7 @@ def many_files() -> None:
 
 def tools() -> None:
     make = "./twixt gen --seed 1 --threads 2"
-    shapes = [f"{make} --count 100000 --shape {shape}" for shape in ("mixed", "playout")]
+    shapes = [f"{make} --count 200000 --shape {shape}" for shape in ("mixed", "planted", "playout")]
     for command, taken in zip(shapes, seconds(shapes)):
         row(command, f"{len(shell(command)) / taken / 1e6:.0f} MB a second")
     (tangle,) = seconds([f"{make} --shape tangle --count 512"])

@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Times the Python module beside OpenSpiel, and beside the same calls from Rust.
+
+usage: benches/python_module.py SUITE [CALLS]
+
+It needs `twixt_judge` and `open_spiel` installed. CALLS is the built `benches/calls.rs`.
+"""
+
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import pyspiel
+from measure import ROOT, row
+from openspiel import rollouts_a_second
+
+from twixt_judge import Board, judge, playouts, random_games
+
+SIDE = 24
+GAMES = 100
+PLAYOUTS = 50_000
+GAME = pyspiel.load_game("twixt", {"board_size": SIDE})
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def compare(name: str, ours: Callable[[], object], their_seconds: Callable[[], float]) -> None:
+    """The two take turns."""
+    rounds = [(seconds(ours), their_seconds()) for _ in range(11)]
+    times = (f"{1000 * statistics.median(side):.1f} ms" for side in zip(*rounds, strict=True))
+    row(name, *times, f"{statistics.median(theirs / own for own, theirs in rounds):.2f}x")
+
+
+def play(games: list[list[tuple[int, int]]]) -> None:
+    for game in games:
+        board = Board(SIDE)
+        for hole in game:
+            board.play(hole)
+
+
+def apply_actions(games: list[list[int]]) -> None:
+    for game in games:
+        state = GAME.new_initial_state()
+        for action in game:
+            state.apply_action(action)
+
+
+def our_random_games() -> None:
+    rng = random.Random(1)
+    for _ in range(GAMES):
+        board = Board(SIDE)
+        while not board.is_over:
+            board.play(rng.choice(board.legal_moves()))
+
+
+def their_random_games() -> None:
+    rng = random.Random(1)
+    for _ in range(GAMES):
+        state = GAME.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(rng.choice(state.legal_actions()))
+
+
+def from_rust(*arguments: str) -> float:
+    command = sys.argv[2:] or ["cargo", "bench", "--quiet", "--bench", "calls", "--"]
+    return float(subprocess.check_output([*command, *arguments], cwd=ROOT))
+
+
+def main() -> None:
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    padded = random_games(Board(SIDE), GAMES, 1).tolist()
+    games = [[(x, y) for x, y in game if x >= 0] for game in padded]
+    actions = [[y * SIDE + SIDE - 1 - x for x, y in game] for game in games]
+    compare("play", partial(play, games), partial(seconds, partial(apply_actions, actions)))
+    compare("random games", our_random_games, partial(seconds, their_random_games))
+    our_playouts = partial(playouts, Board(SIDE), PLAYOUTS, 1, threads=1)
+    compare("playouts, OpenSpiel", our_playouts, lambda: PLAYOUTS / rollouts_a_second(500))
+    compare("playouts, Rust", our_playouts, partial(from_rust, "playouts", str(PLAYOUTS)))
+    our_judge = partial(judge, sys.argv[1], threads=1)
+    compare("judge, Rust", our_judge, partial(from_rust, "judge", sys.argv[1]))
+
+
+if __name__ == "__main__":
+    main()
