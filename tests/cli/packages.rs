@@ -12,6 +12,10 @@ fn a_package_marks_its_own_solutions_and_validates_its_own_tests() {
             folder.twixt(&format!("{command} --problem {problem} {rest}"))
         };
         twixt("gen", "--seed 1 --test-set --package 2025-09 --out pack").exits(0);
+        assert!(
+            folder.read("pack/statement/problem.en.tex").to_lowercase().contains(r"\texttt{yes}")
+        );
+        assert!(!folder.read("pack/problem.yaml").contains('@'));
         assert_eq!(folder.list("pack/data/secret").len(), 24 * 3);
         assert_eq!(twixt("validate", "pack").exits(0).out.lines().count(), 25);
         twixt("run", "--timeout 100 --tests pack pack/submissions/accepted").exits(0);

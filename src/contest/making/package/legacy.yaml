@@ -1,5 +1,5 @@
-name: {title}
-uuid: {uuid}
-source: "After {origin}"
+name: "@title@"
+uuid: "@uuid@"
+source: "After @origin@"
 # The problem belongs to its original setters. Ask them before you name a licence or an owner.
 license: unknown

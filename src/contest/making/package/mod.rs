@@ -68,11 +68,11 @@ pub fn write_package(
         folder.folder.write([(&format!("{name}.{extension}"), description.as_bytes())])?;
     }
     let values = [
-        ("{title}", problem.package.title),
-        ("{origin}", problem.package.origin),
-        ("{uuid}", &uuid(problem.package.title, seed)),
-        ("{yes}", problem.words.yes),
-        ("{no}", problem.words.no),
+        ("@title@", problem.package.title),
+        ("@origin@", problem.package.origin),
+        ("@uuid@", &uuid(problem.package.title, seed)),
+        ("@yes@", problem.words.yes),
+        ("@no@", problem.words.no),
     ];
     for (name, template) in templates(problem, format) {
         let text =

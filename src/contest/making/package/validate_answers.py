@@ -3,4 +3,4 @@
 import re
 import sys
 
-sys.exit(42 if re.fullmatch(rb"(({yes}|{no})\n)+", sys.stdin.buffer.read()) else 43)
+sys.exit(42 if re.fullmatch(rb"((@yes@|@no@)\n)+", sys.stdin.buffer.read()) else 43)
