@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::protocol::{Name, Pieces, Position, Reply};
+use super::protocol::{Name, Pieces, Reply, ReplyPosition};
 use crate::game::{Board, Hole, Link, Player};
 
 /// What can be compared, in the order in which one fault tends to cause the next.
@@ -20,7 +20,7 @@ pub const KEYS: [&str; 8] = [
 /// For each of [`KEYS`] that the reply has, a sentence about each difference.
 pub fn compare(board: &Board, given: Reply) -> [Option<Vec<String>>; KEYS.len()] {
     let right = Reply::of(board);
-    let Position { first, second } = given.position.unwrap_or_default();
+    let ReplyPosition { first, second } = given.position.unwrap_or_default();
     let [[first_pegs, first_links], [second_pegs, second_links]] =
         [compare_pieces(board, Player::Black, first), compare_pieces(board, Player::White, second)];
     [

@@ -19,9 +19,9 @@ pub struct Reply {
     /// Here alone `null` is an answer, and differs from a missing key.
     #[serde(default, deserialize_with = "present")]
     pub winner: Option<Option<Side>>,
-    pub result: Option<Ending>,
+    pub result: Option<ReplyResult>,
     pub links: Option<usize>,
-    pub position: Option<Position>,
+    pub position: Option<ReplyPosition>,
     pub legal_moves: Option<Vec<Name>>,
 }
 
@@ -38,7 +38,7 @@ pub enum Side {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Ending {
+pub enum ReplyResult {
     Connected,
     Drawn,
     Unfinished,
@@ -46,7 +46,7 @@ pub enum Ending {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Position {
+pub struct ReplyPosition {
     pub first: Pieces,
     pub second: Pieces,
 }
@@ -91,12 +91,12 @@ impl Reply {
         Self {
             winner: Some(board.winner().map(|player| [Side::First, Side::Second][player as usize])),
             result: Some(match board.outcome() {
-                Outcome::Won { .. } => Ending::Connected,
-                Outcome::Drawn { .. } => Ending::Drawn,
-                Outcome::Open => Ending::Unfinished,
+                Outcome::Won { .. } => ReplyResult::Connected,
+                Outcome::Drawn { .. } => ReplyResult::Drawn,
+                Outcome::Open => ReplyResult::Unfinished,
             }),
             links: Some(board.links().count()),
-            position: Some(Position { first, second }),
+            position: Some(ReplyPosition { first, second }),
             legal_moves: Some(board.legal_moves().map(Name).collect()),
         }
     }

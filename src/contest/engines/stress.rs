@@ -80,7 +80,7 @@ impl EngineStress<'_> {
             .map_err(RunError::TemporaryFolder)?;
         let flaw = self.mark(games, &String::from_utf8_lossy(&output)).err();
         let case = flaw.as_ref().map(|flaw| flaw.game as u64 + 1);
-        let of_flaw = |Flaw { kind, details, .. }| SolverFailure {
+        let of_flaw = |ReplyFlaw { kind, details, .. }| SolverFailure {
             kind,
             details,
             case,
@@ -94,11 +94,11 @@ impl EngineStress<'_> {
         }))
     }
 
-    fn mark(&mut self, games: &[Board], output: &str) -> Result<(), Flaw> {
+    fn mark(&mut self, games: &[Board], output: &str) -> Result<(), ReplyFlaw> {
         let mut lines =
             output.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
         for (game, board) in games.iter().enumerate() {
-            let flaw = |kind, details| Flaw { game, kind, details };
+            let flaw = |kind, details| ReplyFlaw { game, kind, details };
             let line = lines.next().ok_or_else(|| match game {
                 0 => flaw(FailureKind::NoOutput, "it printed nothing".into()),
                 _ => flaw(
@@ -133,7 +133,7 @@ impl EngineStress<'_> {
         }
         lines.next().map_or(Ok(()), |extra| {
             let details = printable(format!("it printed `{extra:.60}` after its last reply"));
-            Err(Flaw { game: games.len() - 1, kind: FailureKind::MalformedOutput, details })
+            Err(ReplyFlaw { game: games.len() - 1, kind: FailureKind::MalformedOutput, details })
         })
     }
 
@@ -260,7 +260,7 @@ impl EngineStress<'_> {
 }
 
 /// What is wrong with the reply to one game.
-struct Flaw {
+struct ReplyFlaw {
     /// From 0.
     game: usize,
     kind: FailureKind,

@@ -20,7 +20,7 @@ const TYPE_AT: usize = 156;
 const LABEL: u8 = b'V';
 
 #[derive(Clone)]
-enum Entry {
+enum TarEntry {
     /// Its place in the unpacked archive.
     File(Range<u64>),
     /// The name that it leads to, from the archive's root.
@@ -42,13 +42,13 @@ pub fn list(
 
     let mut files = Vec::new();
     for (name, entry) in entries.iter().filter(|(name, _)| is_wanted(name.as_ref())) {
-        let follow = |entry: &&Entry| match entry {
-            Entry::SymbolicLink(target) => entries.get(target.as_os_str()),
+        let follow = |entry: &&TarEntry| match entry {
+            TarEntry::SymbolicLink(target) => entries.get(target.as_os_str()),
             _ => None,
         };
         match std::iter::successors(Some(entry), follow).take(MAX_LINKS).last() {
-            Some(Entry::File(place)) => files.push((name, place.clone())),
-            Some(&Entry::Unreadable(cause)) => members.push((name.into(), Err(cause.into()))),
+            Some(TarEntry::File(place)) => files.push((name, place.clone())),
+            Some(&TarEntry::Unreadable(cause)) => members.push((name.into(), Err(cause.into()))),
             _ => members.push((name.into(), Err(LEADS_NOWHERE.into()))),
         }
     }
@@ -70,7 +70,7 @@ pub fn list(
 }
 
 /// A later entry replaces an earlier one of the same name, which is how `tar -u` updates a file.
-fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, Entry>) -> io::Result<()> {
+fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) -> io::Result<()> {
     let mut stream = BufReader::new(stream);
     // A label has no size, without which the library refuses a header.
     let label_bytes =
@@ -85,14 +85,16 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, Entry>) -> 
         let found = match entry.header().entry_type() {
             kind if kind.is_dir() || entry.path_bytes().ends_with(b"/") => continue,
             kind if kind.is_file() || kind.is_contiguous() => {
-                Some(Entry::File(start..start.saturating_add(entry.size())))
+                Some(TarEntry::File(start..start.saturating_add(entry.size())))
             }
             // A hard link shares what its target held at the time.
             kind if kind.is_hard_link() => entries.get(relative(&target).as_os_str()).cloned(),
-            kind if kind.is_symlink() => within_archive(&name, &target).map(Entry::SymbolicLink),
-            _ => Some(Entry::Unreadable("it is a special file, which is not read in an archive")),
+            kind if kind.is_symlink() => within_archive(&name, &target).map(TarEntry::SymbolicLink),
+            _ => {
+                Some(TarEntry::Unreadable("it is a special file, which is not read in an archive"))
+            }
         };
-        entries.insert(name.into(), found.unwrap_or(Entry::Unreadable(LEADS_NOWHERE)));
+        entries.insert(name.into(), found.unwrap_or(TarEntry::Unreadable(LEADS_NOWHERE)));
     }
     // A checksum comes after the last member.
     io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop)

@@ -116,25 +116,25 @@ impl RangeMethod {
 
 /// A type of number that a solver uses whenever k + 2 fits in it.
 #[derive(Clone, Copy)]
-pub struct Word {
+pub struct NumberType {
     name: &'static str,
     /// It holds every number below 2 to this power.
     pub bits: u32,
     store: fn(i128) -> i128,
 }
 
-pub const WORDS: [Word; 8] = [
-    Word { name: "int32", bits: 31, store: |sum| (sum as i32).into() },
-    Word { name: "uint32", bits: 32, store: |sum| (sum as u32).into() },
-    Word { name: "int16", bits: 15, store: |sum| (sum as i16).into() },
-    Word { name: "uint16", bits: 16, store: |sum| (sum as u16).into() },
-    Word { name: "int8", bits: 7, store: |sum| (sum as i8).into() },
-    Word { name: "uint8", bits: 8, store: |sum| (sum as u8).into() },
-    Word { name: "float", bits: 24, store: |sum| sum as f32 as i128 },
-    Word { name: "double", bits: 53, store: |sum| sum as f64 as i128 },
+pub const NUMBER_TYPES: [NumberType; 8] = [
+    NumberType { name: "int32", bits: 31, store: |sum| (sum as i32).into() },
+    NumberType { name: "uint32", bits: 32, store: |sum| (sum as u32).into() },
+    NumberType { name: "int16", bits: 15, store: |sum| (sum as i16).into() },
+    NumberType { name: "uint16", bits: 16, store: |sum| (sum as u16).into() },
+    NumberType { name: "int8", bits: 7, store: |sum| (sum as i8).into() },
+    NumberType { name: "uint8", bits: 8, store: |sum| (sum as u8).into() },
+    NumberType { name: "float", bits: 24, store: |sum| sum as f32 as i128 },
+    NumberType { name: "double", bits: 53, store: |sum| sum as f64 as i128 },
 ];
 
-impl Word {
+impl NumberType {
     /// The answer of a solver that adds positive terms in this type. With `is_reduced` it takes the
     /// remainder after each, and so overflows only if k is over half the type's limit.
     pub fn first_player_wins(self, case: &ShootingRange, is_reduced: bool) -> bool {
@@ -177,7 +177,7 @@ pub fn catalogue(number: u8) -> Vec<Mistake> {
             |case: &ShootingRange| case.rows * 1_000_000,
         ),
     ];
-    let narrow = WORDS.into_iter().filter(|_| number >= 3).map(|word| {
+    let narrow = NUMBER_TYPES.into_iter().filter(|_| number >= 3).map(|word| {
         Mistake::new(
             &format!("{}-if-k-fits", word.name),
             &format!("if k fits in {}, two numbers below k + 2 are added in that type", word.name),

@@ -1,6 +1,6 @@
 //! The tests for a contest. Changing anything here changes them, and so needs a new catalogue.
 
-use super::mistakes::{WORDS, Word};
+use super::mistakes::{NUMBER_TYPES, NumberType};
 use crate::problems::kit::ContestFile;
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
@@ -113,7 +113,7 @@ pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Shoot
 /// type changes the answer. With k at the very limit, an overflow is an error of a few times 2,
 /// which hardly ever does.
 fn word_sizes(rng: &mut StableRng) -> ContestFile<ShootingRange> {
-    let mut case = |word: Word| loop {
+    let mut case = |word: NumberType| loop {
         let limit = 1 << word.bits;
         let k = (limit - 4 - rng.between(0, limit / 64 + 8)) | 1;
         let seed = [(); 3].map(|()| rng.between(1, CONTEST_VALUE));
@@ -124,8 +124,12 @@ fn word_sizes(rng: &mut StableRng) -> ContestFile<ShootingRange> {
             return case;
         }
     };
-    let cases =
-        WORDS.into_iter().cycle().take(ShootingRange::CONTEST_CASES).map(&mut case).collect();
+    let cases = NUMBER_TYPES
+        .into_iter()
+        .cycle()
+        .take(ShootingRange::CONTEST_CASES)
+        .map(&mut case)
+        .collect();
     ContestFile {
         name: "word-sizes".into(),
         purpose: "A sum overflows the smallest type that holds k.",

@@ -82,7 +82,7 @@ impl Analysis {
         self.forward_links = [0; SIDE];
         self.size = game.size;
         let mut placed: [PegSet; 2] = Default::default();
-        let mut groups = Groups::new();
+        let mut groups = LinkedPegs::new();
         let mut is_won = false;
         for (&hole, time) in game.moves.iter().zip(1..=u8::MAX) {
             let [along, across] = if time % 2 == 1 { [hole.x, hole.y] } else { [hole.y, hole.x] };
@@ -244,12 +244,12 @@ impl Analysis {
 
 /// Which pegs are linked together, as a union-find over their times. The newest peg of a group is
 /// its root, and knows which endzones the group touches.
-struct Groups {
+struct LinkedPegs {
     parents: [u8; 256],
     endzones: [u8; 256],
 }
 
-impl Groups {
+impl LinkedPegs {
     fn new() -> Self {
         Self { parents: [0; 256], endzones: [0; 256] }
     }

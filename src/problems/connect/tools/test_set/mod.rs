@@ -34,12 +34,12 @@ enum FileRecipe {
 }
 
 /// The name, the number of files, how they are made, and what they are for.
-type Files = (&'static str, usize, FileRecipe, &'static str);
+type FileKind = (&'static str, usize, FileRecipe, &'static str);
 
 const EVERY_SIZE: [u8; 20] =
     [4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 20, 19, 4];
 
-const FILES: [Files; 14] = {
+const FILES: [FileKind; 14] = {
     use FileRecipe::*;
     use Shape::*;
     [
@@ -121,7 +121,7 @@ const FILES: [Files; 14] = {
 };
 
 /// From catalogue 3, this takes the place of the file named `longest-paths`.
-const CAPACITIES: Files = (
+const CAPACITIES: FileKind = (
     "capacities",
     1,
     FileRecipe::Built(extremes::capacities),
