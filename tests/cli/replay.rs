@@ -311,7 +311,7 @@ fn json_games_may_come_in_an_array_and_end_on_time() {
         ["unfinished null 1", "forfeited second 1", "drawn null 1"]
     );
     assert_invalid("", &games[0].replace("twixt", "hex"), "1:10", "not a record of Twixt");
-    assert_invalid("", "{\"gtid\":\n 7,\"moves\":[]}", "2:2", "expected a borrowed string");
+    assert_invalid("", "{\"gtid\":\n 7,\"moves\":[]}", "2:2", "this should be a string");
 }
 
 #[test]
