@@ -182,6 +182,12 @@ impl Board {
         let Surroundings { pegs, connected: [near, far], blocked } =
             self.surroundings(hole, self.to_move);
         let own = pegs[self.to_move as usize];
+        if own == 0 {
+            // A peg with no neighbour is common, and the compiler then skips the search for blockers.
+            let none = Directions(0);
+            let endzones = self.endzones_at(hole, self.to_move);
+            return Ok(Placement { hole, linked: none, blocked: none, endzones, spreads: false });
+        }
         let linked = own & !blocked;
         let endzones = self.endzones_at(hole, self.to_move)
             | endzones_if(linked & near != 0, linked & far != 0);
@@ -201,7 +207,9 @@ impl Board {
         let Placement { hole, linked, endzones, .. } = placement;
         let mover = self.to_move;
         self.cells.put_peg(hole, mover, endzones);
-        self.cells.toggle_links(hole, linked, mover);
+        if linked.0 != 0 {
+            self.cells.toggle_links(hole, linked, mover);
+        }
         self.moves.push(hole);
         self.winner = placement.wins().then_some(mover);
         self.to_move = mover.opponent();
