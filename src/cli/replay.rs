@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::console::{Exit, Failure, Output, json_line, note};
+use super::console::{Exit, Failure, Output, note};
 use super::options::{FolderOption, OutputFormat, ThreadsOption};
 use super::record_options::{RulesOptions, without_suite};
 use crate::diagnostic::{Diagnostic, Label, counted};
@@ -59,6 +59,9 @@ pub struct ReplayArgs {
     #[command(flatten)]
     threads: ThreadsOption,
 }
+
+/// Enough for most rows, so that their buffer seldom has to grow.
+const ROW_BYTES: usize = 256;
 
 #[derive(Default)]
 struct ReplayTotals {
@@ -148,7 +151,9 @@ fn replay(
     sources: &[Source],
     args: &ReplayArgs,
 ) -> RenderedGames {
-    let mut rendered = RenderedGames { is_paused: batch.is_paused, ..RenderedGames::default() };
+    let text = Vec::with_capacity(ROW_BYTES * batch.games().size_hint().0);
+    let mut rendered =
+        RenderedGames { text, is_paused: batch.is_paused, ..RenderedGames::default() };
     // The file's name as the format writes it.
     let mut name = (usize::MAX, String::new());
     for (GameId { source, number }, record) in batch.games() {
@@ -170,7 +175,11 @@ fn replay(
         if name.0 != source {
             name = (
                 source,
-                if args.format == OutputFormat::Jsonl { file.name() } else { file.to_string() },
+                if args.format == OutputFormat::Jsonl {
+                    serde_json::json!(file.name()).to_string()
+                } else {
+                    file.to_string()
+                },
             );
         }
         let board = replayer.board();
@@ -185,7 +194,7 @@ fn replay(
                 if args.position {
                     row.add_position(&game, board.position());
                 }
-                json_line(&mut rendered.text, &row);
+                row.write(&mut rendered.text);
             }
             (Some(Target::Contest), _) => match replayer.to_contest(&game) {
                 Ok(dataset) => dataset.write_text(&mut rendered.text),

@@ -17,7 +17,7 @@ pub mod replay;
 #[cfg(feature = "tools")]
 pub mod report;
 pub mod result;
-#[cfg(feature = "tools")]
+#[cfg(feature = "cli")]
 pub mod row;
 mod sgf;
 pub mod split;

@@ -1,10 +1,12 @@
 //! `f6 swap m16 resign`, with or without move numbers.
 
+use std::hint::select_unpredictable;
+
 use super::fault::RecordFault;
 use super::notation::side;
 use super::parsed::{Action, ParsedGame};
-use super::squares::leading_square;
 use super::words::{next_word, size_word_split};
+use crate::game::Square;
 
 /// Parses a list that may start with its board's size.
 pub fn parse_with_size(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
@@ -22,10 +24,8 @@ pub fn parse_with_size(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordF
 pub fn parse(text: &[u8], mut offset: usize, game: &mut ParsedGame) -> Result<(), RecordFault> {
     let capital_shift = game.capital_shift();
     loop {
-        // Nearly every move is a square on the board, and then a space.
-        while let Some((square, length)) = leading_square(&text[offset..], capital_shift)
-            && square.column < 64
-            && text.get(offset + length) == Some(&b' ')
+        while let Some((square, length)) =
+            text[offset..].first_chunk().and_then(|&start| usual_move(start, capital_shift))
         {
             game.actions.push((Action::Peg(square), offset..offset + length));
             offset += length + 1;
@@ -34,4 +34,23 @@ pub fn parse(text: &[u8], mut offset: usize, game: &mut ParsedGame) -> Result<()
         offset = word.end + usize::from(text.get(word.end) == Some(&b' '));
         game.add_move(text, word)?;
     }
+}
+
+/// Nearly every move is a letter, one or two digits and a blank. The number of digits cannot be
+/// predicted, so this has no branch on it. It returns the square and its length.
+#[inline(always)]
+fn usual_move(
+    [letter, first, second, third]: [u8; 4],
+    capital_shift: u8,
+) -> Option<(Square, usize)> {
+    let has_two_digits = second.is_ascii_digit();
+    let [first_value, second_value] = [first, second].map(|digit| digit & 0x0F);
+    let row = select_unpredictable(has_two_digits, 10 * first_value + second_value, first_value);
+    let next = select_unpredictable(has_two_digits, third, second);
+    let column = (letter & 31) + if letter.is_ascii_uppercase() { capital_shift } else { 0 };
+    let is_usual =
+        letter.is_ascii_alphabetic() & first.is_ascii_digit() & ((next == b' ') | (next == b'\n'));
+    is_usual.then(|| {
+        (Square { column: column - 1, row: row.wrapping_sub(1) }, 2 + usize::from(has_two_digits))
+    })
 }

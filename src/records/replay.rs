@@ -132,10 +132,13 @@ impl Replayer {
         let [columns, rows] = game.size;
         let joins_sides = game.first_joins_sides;
         let Hole { x: width, y: height } = Square { column: columns, row: rows }.hole(joins_sides);
-        board.for_reuse().restart(width, height, game.own_links).expect("the size was checked");
+        let plain = board.for_reuse();
+        plain.restart(width, height, game.own_links).expect("the size was checked");
+
+        game.moves = play_quiet_moves(plain, &parsed.actions, joins_sides);
 
         let mut is_signed_off = false;
-        for (action, marked) in &parsed.actions {
+        for (action, marked) in &parsed.actions[game.moves..] {
             let number = game.moves + 1;
             let is_last_word = matches!(action, Action::Resign | Action::Forfeit | Action::Draw);
             let was_signed_off = std::mem::replace(&mut is_signed_off, is_last_word);
@@ -180,6 +183,25 @@ impl Replayer {
         }
         Ok(())
     }
+}
+
+/// Plays the pegs that a game starts with, as far as they are legal and cannot end it, and returns
+/// their number. That is most of most games, and needs none of the other checks.
+fn play_quiet_moves(
+    board: &mut Board,
+    actions: &[(Action, Range<usize>)],
+    joins_sides: bool,
+) -> usize {
+    // No game is drawn until the middle of the board is full.
+    let middle = usize::from(board.width() - 2) * usize::from(board.height() - 2);
+    for (action, _) in actions.iter().take(middle - 1) {
+        let Action::Peg(square) = action else { break };
+        match board.preview(square.hole(joins_sides)) {
+            Ok(placement) if !placement.wins() => board.commit(placement),
+            _ => break,
+        }
+    }
+    board.moves().len()
 }
 
 /// The outer error is for an edit, and the inner one for the peg.

@@ -5,7 +5,7 @@ use super::game_result::GameResult;
 use super::replay::Replayer;
 use super::result::Replayed;
 use crate::draw::{Scene, rules_of};
-use crate::game::{Game, OwnLinks, Player};
+use crate::game::{Game, Hole, OwnLinks, Player};
 
 impl Replayed {
     /// Who is shut out, if the game is unfinished and anyone is. `board` is the one that it left.
@@ -81,7 +81,10 @@ impl RecordBoard {
 
     pub fn link_count(&self) -> usize {
         let board = self.position();
-        let ends = board.moves().iter().map(|&hole| board.links_at(hole).0.count_ones() as usize);
-        ends.sum::<usize>() / 2
+        // Counting the bits of a word costs no more than those of a byte.
+        let word = |pegs: &[Hole]| {
+            pegs.iter().fold(0u64, |word, &hole| word << 8 | u64::from(board.links_at(hole).0))
+        };
+        board.moves().chunks(8).map(|pegs| word(pegs).count_ones() as usize).sum::<usize>() / 2
     }
 }
