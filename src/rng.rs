@@ -3,6 +3,7 @@ use rand_pcg::rand_core::Rng;
 
 /// Random numbers whose sequence is fixed for good: PCG's output is documented as stable, and the
 /// seeding and the ranges are done here.
+#[derive(Clone)]
 pub struct StableRng(Pcg64Mcg);
 
 /// A bijection in which every input bit affects every output bit.

@@ -42,6 +42,8 @@ pub use limits::{CONTEST_MOVES, CONTEST_SIZES, MAX_SIDE, SIZES, playable_holes};
 pub use link::{BlockedLink, Link};
 pub use outcome::Outcome;
 pub use own_links::OwnLinks;
+#[cfg(feature = "tools")]
+pub(crate) use peg_set::DIRECTIONS_OF_PATTERN;
 pub use peg_set::PegSet;
 pub use planned_links::PlannedLinks;
 pub use player::Player;

@@ -11,7 +11,7 @@ pub struct PegSet(BitArray<[u64; MAX_SIDE as usize + 2 * MARGIN]>);
 
 /// For the side of lower x and that of higher x: the directions that five bits around y stand for.
 /// A knight's move is 2 away in y when it is 1 away in x, so two words share one pattern.
-const DIRECTIONS_OF_PATTERN: [[u8; 32]; 2] = {
+pub const DIRECTIONS_OF_PATTERN: [[u8; 32]; 2] = {
     let mut table = [[0; 32]; 2];
     let mut entry = 0;
     while entry < 32 * 8 {

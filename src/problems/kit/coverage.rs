@@ -16,12 +16,15 @@ pub struct FactKind(pub usize, pub u32);
 pub struct Facts {
     /// Each fact's index and worth.
     list: Vec<(u32, u32)>,
-    is_listed: Vec<bool>,
+    is_listed: Box<[bool; KINDS * FACTS_PER_KIND]>,
 }
 
 impl Default for Facts {
     fn default() -> Self {
-        Self { list: Vec::new(), is_listed: vec![false; KINDS * FACTS_PER_KIND] }
+        Self {
+            list: Vec::new(),
+            is_listed: vec![false; KINDS * FACTS_PER_KIND].try_into().expect("that is its length"),
+        }
     }
 }
 

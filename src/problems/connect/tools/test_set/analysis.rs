@@ -1,19 +1,40 @@
 //! A finished game, with every link that was attempted in it.
 
 use crate::game::crossing::{CROSSERS, MASKS};
-use crate::game::{Direction, Directions, Game, Hole, PegSet};
+use crate::game::{DIRECTIONS_OF_PATTERN, Direction, Directions, Game, Hole};
 
 /// Wider than any contest board with a margin, so that a step off the board finds an empty cell.
 const SIDE: usize = 32;
+const CELLS: usize = SIDE * SIDE;
 /// How far from a hole a link counts as near it.
 const REACH: u8 = 3;
 
+/// A coordinate just below 0 has wrapped, and counts as negative here.
+#[inline(always)]
+const fn cell(hole: Hole) -> usize {
+    (hole.x as i8 as isize * SIDE as isize + hole.y as i8 as isize) as usize % CELLS
+}
+
+/// For each direction, how far on in a [`PerHole`] its other end lies, and each of its [`MASKS`].
+const STEPS: [(usize, [(usize, u8); 4]); 8] = {
+    const ORIGIN: Hole = Hole::new(0, 0);
+    let mut table = [(0, [(0, 0); 4]); 8];
+    let mut entry = 0;
+    while entry < 8 * 4 {
+        let mask = MASKS[entry / 4][entry % 4];
+        table[entry / 4].0 = cell(ORIGIN.step(Direction::from_index(entry / 4)));
+        table[entry / 4].1[entry % 4] = (cell(ORIGIN.shifted(mask.hole)), mask.directions);
+        entry += 1;
+    }
+    table
+};
+
 /// A value for each hole.
-pub struct PerHole<T>([T; SIDE * SIDE]);
+pub struct PerHole<T>([T; CELLS]);
 
 impl<T: Copy + Default> Default for PerHole<T> {
     fn default() -> Self {
-        Self([T::default(); SIDE * SIDE])
+        Self([T::default(); CELLS])
     }
 }
 
@@ -21,13 +42,13 @@ impl<T> std::ops::Index<Hole> for PerHole<T> {
     type Output = T;
 
     fn index(&self, hole: Hole) -> &T {
-        &self.0[usize::from(hole.x) % SIDE * SIDE + usize::from(hole.y) % SIDE]
+        &self.0[cell(hole)]
     }
 }
 
 impl<T> std::ops::IndexMut<Hole> for PerHole<T> {
     fn index_mut(&mut self, hole: Hole) -> &mut T {
-        &mut self.0[usize::from(hole.x) % SIDE * SIDE + usize::from(hole.y) % SIDE]
+        &mut self.0[cell(hole)]
     }
 }
 
@@ -60,19 +81,47 @@ impl AnalysedPeg {
     }
 }
 
+/// How a flood reached a hole, in one byte so that a board of them is quick to clear: 0 for not at
+/// all, the bit of a direction, or all bits.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct WayBack(u8);
+
+impl WayBack {
+    const START: Self = Self(u8::MAX);
+
+    fn towards(direction: Direction) -> Self {
+        Self(direction.bit())
+    }
+
+    pub fn is_reached(self) -> bool {
+        self.0 != 0
+    }
+
+    fn direction(self) -> Option<Direction> {
+        Directions(self.0).next().filter(|_| self != Self::START)
+    }
+}
+
 /// A climb plays millions of games that differ by a peg or two. Their branches are easy to predict,
 /// so a loop over just the links that are attempted beats a `Board`, which avoids branches.
 pub struct Analysis {
     pub size: u8,
     pub pegs: PerHole<AnalysedPeg>,
     moves: Vec<Hole>,
+    groups: LinkedPegs,
     /// For each x, four bits for each y: the forward links that leave that hole. Both have a margin.
     forward_links: [u128; SIDE],
 }
 
 impl Analysis {
     pub fn new() -> Self {
-        Self { size: 0, pegs: PerHole::default(), moves: Vec::new(), forward_links: [0; SIDE] }
+        Self {
+            size: 0,
+            pegs: PerHole::default(),
+            moves: Vec::new(),
+            groups: LinkedPegs::new(),
+            forward_links: [0; SIDE],
+        }
     }
 
     /// Plays a game within the contest's limits, and returns its answer if it is legal.
@@ -81,46 +130,54 @@ impl Analysis {
         self.moves.clone_from(&game.moves);
         self.forward_links = [0; SIDE];
         self.size = game.size;
-        let mut placed: [PegSet; 2] = Default::default();
-        let mut groups = LinkedPegs::new();
+        // For each player and each x, a bit for each y. Both have a margin of 2.
+        let mut placed = [[0u32; SIDE]; 2];
         let mut is_won = false;
-        for (&hole, time) in game.moves.iter().zip(1..=u8::MAX) {
-            let [along, across] = if time % 2 == 1 { [hole.x, hole.y] } else { [hole.y, hole.x] };
+        for (index, &hole) in game.moves.iter().enumerate() {
+            let [along, across] = if index % 2 == 0 { [hole.x, hole.y] } else { [hole.y, hole.x] };
             let is_open = along <= self.size && (1..self.size).contains(&across);
             if is_won || !is_open || self.pegs[hole].time != 0 {
                 return None;
             }
+            let time = index as u8 + 1;
             self.pegs[hole].time = time;
-            groups.add(time, along == 0, along == self.size);
-            let own = &mut placed[usize::from(time % 2)];
-            own.insert(hole);
-            for direction in own.around(hole) {
-                if self.try_link(hole, direction) {
-                    is_won |= groups.join(time, self.pegs[hole.step(direction)].time);
+            self.groups.add(time, along == 0, along == self.size);
+            let rows = &mut placed[index % 2][hole.x.into()..][..5];
+            rows[2] |= 4 << hole.y;
+            let pattern =
+                |near: u32, far: u32| (near >> hole.y & 0b10001 | far >> hole.y & 0b01010) as usize;
+            let [lower, higher] = &DIRECTIONS_OF_PATTERN;
+            for direction in
+                Directions(lower[pattern(rows[1], rows[0])] | higher[pattern(rows[3], rows[4])])
+            {
+                if let Some(other) = self.try_link(hole, direction) {
+                    is_won |= self.groups.join(time, other);
                 }
             }
         }
         Some(is_won && game.moves.len() % 2 == 1)
     }
 
-    /// Notes the attempt at both its ends, and returns whether the link was made.
+    /// Notes the attempt at both its ends. If the link was made, it returns the other peg's time.
     #[inline(always)]
-    fn try_link(&mut self, hole: Hole, direction: Direction) -> bool {
-        let other = hole.step(direction);
-        let crossers = MASKS[direction.index()]
-            .iter()
-            .map(|mask| self.pegs[hole.shifted(mask.hole)].made.0 & mask.directions);
-        if crossers.fold(0, |all, more| all | more) != 0 {
-            self.pegs[hole].refused.0 |= direction.bit();
-            self.pegs[other].refused.0 |= direction.reversed().bit();
-            return false;
+    fn try_link(&mut self, hole: Hole, direction: Direction) -> Option<u8> {
+        let (step, masks) = STEPS[direction.index()];
+        let pegs = &mut self.pegs.0;
+        let own = cell(hole);
+        let other = (own + step) % CELLS;
+        let crossers =
+            masks.map(|(offset, directions)| pegs[(own + offset) % CELLS].made.0 & directions);
+        if crossers[0] | crossers[1] | crossers[2] | crossers[3] != 0 {
+            pegs[own].refused.0 |= direction.bit();
+            pegs[other].refused.0 |= direction.reversed().bit();
+            return None;
         }
-        self.pegs[hole].made.0 |= direction.bit();
-        self.pegs[other].made.0 |= direction.reversed().bit();
-        let start = if Directions::FORWARD.contains(direction) { hole } else { other };
-        self.forward_links[usize::from(start.x + REACH) % SIDE] |=
-            1 << (4 * usize::from(start.y + REACH) + direction.index() % 4);
-        true
+        pegs[own].made.0 |= direction.bit();
+        pegs[other].made.0 |= direction.reversed().bit();
+        let start = own.min(other);
+        let [x, y] = [start / SIDE, start % SIDE].map(|line| line + usize::from(REACH));
+        self.forward_links[x % SIDE] |= 1 << (4 * y + direction.index() % 4);
+        Some(pegs[other].time)
     }
 
     /// Calls `visit` for each link that leaves forwards from the 7 by 7 holes around `centre`. It
@@ -177,21 +234,17 @@ impl Analysis {
     }
 
     /// Black's pegs that are linked to the line at `x` without the peg `left_out`, nearest first.
-    /// `from` gets, for each of them, the peg before it, which for those on the line is itself.
-    pub fn flood(
-        &self,
-        x: u8,
-        left_out: Option<Hole>,
-        from: &mut PerHole<Option<Hole>>,
-    ) -> Vec<Hole> {
+    /// `from` gets, for each of them, the direction back to the peg before it, unless it is on the line.
+    pub fn flood(&self, x: u8, left_out: Option<Hole>, from: &mut PerHole<WayBack>) -> Vec<Hole> {
         let mut reached = Vec::with_capacity(self.moves().len() / 2 + 1);
         reached.extend(self.black_pegs().filter(|&hole| hole.x == x && Some(hole) != left_out));
-        reached.iter().for_each(|&hole| from[hole] = Some(hole));
+        reached.iter().for_each(|&hole| from[hole] = WayBack::START);
         let mut searched = 0;
         while let Some(&hole) = reached.get(searched) {
-            for next in self.pegs[hole].made.map(|direction| hole.step(direction)) {
-                if from[next].is_none() && Some(next) != left_out {
-                    from[next] = Some(hole);
+            for direction in self.pegs[hole].made {
+                let next = hole.step(direction);
+                if !from[next].is_reached() && Some(next) != left_out {
+                    from[next] = WayBack::towards(direction.reversed());
                     reached.push(next);
                 }
             }
@@ -205,19 +258,19 @@ impl Analysis {
     /// It walks along one chain, and notes how far along it the side branches so far can lead. A
     /// link is needed if none leads past it.
     pub fn needed_steps(&self) -> Vec<(Hole, Direction)> {
-        let mut from = PerHole::default();
+        let mut from = PerHole::<WayBack>::default();
         let end = self.flood(0, None, &mut from).into_iter().find(|hole| hole.x == self.size);
-        let mut chain = Vec::from_iter(std::iter::successors(end, |&hole| {
-            from[hole].filter(|&before| before != hole)
-        }));
+        let mut chain = Vec::with_capacity(self.moves.len());
+        chain.extend(std::iter::successors(end, |&hole| Some(hole.step(from[hole].direction()?))));
         chain.reverse();
 
         const SEARCHED: u8 = u8::MAX;
         let mut place = PerHole::<u8>::default();
         chain.iter().zip(1..).for_each(|(&hole, number)| place[hole] = number);
-        let mut stack = Vec::from_iter(self.black_pegs().filter(|&hole| hole.x == 0));
+        let mut stack = Vec::with_capacity(self.moves.len());
+        stack.extend(self.black_pegs().filter(|&hole| hole.x == 0));
         let mut furthest = 0;
-        let mut steps = Vec::new();
+        let mut steps = Vec::with_capacity(chain.len());
         for (pair, number) in chain.windows(2).zip(1..) {
             let onward = self.pegs[pair[0]].made.map(|direction| pair[0].step(direction));
             stack.extend(onward.filter(|&next| next != pair[1]));

@@ -3,7 +3,7 @@
 use super::analysis::{Analysis, Attempt};
 use super::facts::{find_facts, wrapped};
 use crate::game::crossing::CROSSERS;
-use crate::game::{Direction, Directions, Game, Hole, Offset, Player};
+use crate::game::{Direction, Directions, Game, Hole, Offset, PegSet, Player};
 use crate::problems::connect::generate::{Generator, GeneratorScratch, for_tools::along_an_edge};
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::rng::StableRng;
@@ -20,6 +20,36 @@ pub enum ClimbGoal<'a> {
     Facts(&'a Coverage, &'a [FactKind]),
     /// The sum of something over all the pegs.
     Most(fn(super::analysis::AnalysedPeg) -> usize),
+}
+
+/// The games that a climb may start from. They do not depend on earlier climbs, so a whole file's
+/// can be made at once.
+pub struct Starts {
+    pub is_won: bool,
+    games: Vec<Game>,
+    /// For the climb itself.
+    rng: StableRng,
+}
+
+impl Starts {
+    /// With no generator, the games keep to an edge.
+    pub fn new(generator: Option<&Generator>, is_won: bool, mut rng: StableRng) -> Self {
+        let mut scratch = GeneratorScratch::default();
+        let mut games = Vec::new();
+        let mut moves = 0;
+        for index in 0.. {
+            let (game, answer) = match generator {
+                Some(generator) => generator.game_on(&mut scratch, index),
+                None => (along_an_edge(&mut scratch, &mut rng, is_won), is_won),
+            };
+            moves += game.moves.len();
+            games.extend((answer == is_won).then_some(game));
+            if moves > MOVES_PER_CLIMB / STARTING_SHARE && !games.is_empty() {
+                break;
+            }
+        }
+        Self { is_won, games, rng }
+    }
 }
 
 pub struct Climber<'a> {
@@ -43,24 +73,14 @@ impl<'a> Climber<'a> {
         Self { goal, is_won, analysis: Analysis::new(), facts: Facts::default() }
     }
 
-    /// Starts from the best of some generated games. With no generator, they keep to an edge.
-    pub fn climb(mut self, generator: Option<&Generator>, rng: &mut StableRng) -> (Game, Facts) {
-        let mut scratch = GeneratorScratch::default();
+    /// Starts from the best of some games, and from the last of several equally good ones.
+    pub fn climb(mut self, starts: &Starts) -> (Game, Facts) {
         let mut best = None::<Scored>;
-        let mut moves = 0;
-        for index in 0.. {
-            let game = match generator {
-                Some(generator) => generator.game_on(&mut scratch, index).0,
-                None => along_an_edge(&mut scratch, rng, self.is_won),
-            };
-            moves += game.moves.len();
-            best = self.score(game, best.as_ref().map_or(0, |best| best.score)).or(best);
-            if let Some(start) = best.take_if(|_| moves > MOVES_PER_CLIMB / STARTING_SHARE) {
-                best = Some(self.improve(start, rng, MOVES_PER_CLIMB));
-                break;
-            }
+        for game in &starts.games {
+            best = self.score(game.clone(), best.as_ref().map_or(0, |best| best.score)).or(best);
         }
-        let game = best.expect("the loop ends only with a game").game;
+        let start = best.expect("there is a game with the answer wanted");
+        let game = self.improve(start, &mut starts.rng.clone(), MOVES_PER_CLIMB).game;
         self.score(game.clone(), 0);
         (game, self.facts)
     }
@@ -108,7 +128,7 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
     };
     let put = |game: &mut Game, rng: &mut StableRng, hole: Hole, owner: Player| {
         let across = if owner == Player::Black { hole.y } else { hole.x };
-        (hole.x.max(hole.y) <= game.size && across % game.size != 0).then_some(())?;
+        (hole.x.max(hole.y) <= game.size && across != 0 && across != game.size).then_some(())?;
         if let Some(index) = game.moves.iter().position(|&taken| taken == hole) {
             return (Player::of_move(index) == owner).then_some(index);
         }
@@ -145,10 +165,9 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
             let index = if rng.percent(75) { rng.below(moves) / 2 * 2 } else { rng.below(moves) };
             let hole = game.moves[index].step(any_direction(rng));
             put(&mut game, rng, hole, Player::of_move(index))?;
-            let onward = Vec::from_iter(
-                Directions::ALL
-                    .filter(|&to| game.moves.iter().step_by(2).any(|&peg| peg == hole.step(to))),
-            );
+            let mut black = PegSet::default();
+            game.moves.iter().step_by(2).for_each(|&peg| black.insert(peg));
+            let onward = Vec::from_iter(black.around(hole));
             if onward.len() > 1 && rng.percent(60) {
                 let direction = rng.pick(&onward);
                 put_across(&mut game, rng, Attempt { hole, direction })?;

@@ -10,7 +10,7 @@
 //! B . . W B     So does one that fails to make White's link from y = N: a LINK.
 //! ```
 
-use super::analysis::{Analysis, Attempt, PerHole};
+use super::analysis::{Analysis, Attempt, PerHole, WayBack};
 use crate::game::crossing::CROSSERS;
 use crate::game::{CONTEST_SIZES, Directions, Hole};
 use crate::problems::kit::coverage::{FactKind, Facts};
@@ -51,7 +51,7 @@ pub const WRAP: FactKind = FactKind(14, 100);
 /// Lists the facts of the game in `analysis`, and returns the links that decide it.
 pub fn find_facts(analysis: &Analysis, is_won: bool, facts: &mut Facts) -> Vec<Attempt> {
     facts.clear();
-    let mut finder = Finder { analysis, facts, deciding: Vec::new() };
+    let mut finder = Finder { analysis, facts, deciding: Vec::with_capacity(32) };
     if is_won {
         finder.won_game()
     } else {
@@ -135,7 +135,7 @@ impl Finder<'_> {
 
     fn lost_game(&mut self) {
         let (analysis, size) = (self.analysis, self.analysis.size);
-        let [mut near, mut far]: [PerHole<_>; 2] = Default::default();
+        let [mut near, mut far]: [PerHole<WayBack>; 2] = Default::default();
         let near_pegs = analysis.flood(0, None, &mut near);
         let far_pegs = analysis.flood(size, None, &mut far);
         if near_pegs.iter().any(|peg| peg.x == size - 1) {
@@ -146,24 +146,25 @@ impl Finder<'_> {
         }
         self.gaps(&near_pegs, &far_pegs);
 
-        // Some solvers say yes only if there was no win before the last move. A wrong link shows in
-        // those as well only if the last peg is needed too.
         let would_join = |&hole: &Hole| {
-            { analysis.pegs[hole].refused }.any(|direction| far[hole.step(direction)].is_some())
+            { analysis.pegs[hole].refused }.any(|direction| far[hole.step(direction)].is_reached())
         };
         if !near_pegs.iter().any(would_join) {
             return;
         }
+        // Some solvers say yes only if there was no win before the last move. A wrong link shows in
+        // those as well only if the last peg is needed too.
         let last = analysis.moves().last().copied();
-        let [mut near_before, mut far_before]: [PerHole<_>; 2] = Default::default();
+        let [mut near_before, mut far_before]: [PerHole<WayBack>; 2] = Default::default();
         analysis.flood(0, last, &mut near_before);
         analysis.flood(size, last, &mut far_before);
         let mut refusals = Vec::new();
         for &hole in &near_pegs {
-            for direction in
-                analysis.pegs[hole].refused.filter(|&direction| far[hole.step(direction)].is_some())
+            for direction in analysis.pegs[hole]
+                .refused
+                .filter(|&direction| far[hole.step(direction)].is_reached())
             {
-                if near_before[hole].is_some() && far_before[hole.step(direction)].is_some() {
+                if near_before[hole].is_reached() && far_before[hole.step(direction)].is_reached() {
                     return self.deciding.push(analysis.attempt(hole, direction));
                 }
                 refusals.push(analysis.attempt(hole, direction));
@@ -179,7 +180,11 @@ impl Finder<'_> {
 
     fn gaps(&mut self, near_pegs: &[Hole], far_pegs: &[Hole]) {
         let side = self.analysis.size + 1;
-        for (&a, &b) in near_pegs.iter().flat_map(|a| far_pegs.iter().map(move |b| (a, b))) {
+        // Most pairs are far apart along x even round the back of the board.
+        let is_close = |(a, b): &(&Hole, &Hole)| a.x.abs_diff(b.x) <= 3 || b.x + 3 >= a.x + side;
+        for (&a, &b) in
+            near_pegs.iter().flat_map(|a| far_pegs.iter().map(move |b| (a, b))).filter(is_close)
+        {
             let images = [
                 (a, b),
                 (Hole::new(a.x + side, a.y), b),
@@ -229,9 +234,9 @@ impl Finder<'_> {
         self.facts.add(LINK, [self.zone(hole), heading, self.colour(link)]);
         for end in link.ends() {
             self.facts.add(HOLE, [(end.x.into(), 21), (end.y.into(), 21), self.colour(link)]);
-            let (zone, _) = self.zone(end);
             // The four edges, and the holes beside the corners.
             if [end.x, end.y].iter().any(|value| [0, analysis.size].contains(value))
+                && let (zone, _) = self.zone(end)
                 && matches!(zone % 7, 0 | 1 | 5 | 6)
                 && matches!(zone / 7, 0 | 3 | 6)
             {
@@ -252,10 +257,13 @@ impl Finder<'_> {
             }
         });
 
-        for (index, crosser) in CROSSERS[direction.index()].into_iter().enumerate() {
+        let is_largest_board = analysis.size == *CONTEST_SIZES.end();
+        for (index, crosser) in CROSSERS[direction.index()].iter().enumerate() {
             let start = hole.shifted(crosser.start);
             let ends = [start, start.step(crosser.direction)];
-            if let Some(off) = ends.iter().position(|end| end.x.max(end.y) > analysis.size) {
+            if is_largest_board
+                && let Some(off) = ends.iter().position(|end| end.x.max(end.y) > analysis.size)
+            {
                 let [image, inner] = [wrapped(ends[off], analysis.size), ends[1 - off]]
                     .map(|end| analysis.pegs[end]);
                 let has_image =
@@ -267,7 +275,7 @@ impl Finder<'_> {
                     true,
                 ];
                 let edge = (sides.iter().position(|&is_side| is_side).unwrap_or(0), 4);
-                if (1..peg.time).contains(&inner.time) && analysis.size == *CONTEST_SIZES.end() {
+                if (1..peg.time).contains(&inner.time) {
                     self.facts
                         .add(OFF_BOARD, [edge, (index, 9), heading, (usize::from(hole.y / 4), 6)]);
                     if has_image {

@@ -8,7 +8,7 @@ mod climb;
 mod extremes;
 mod facts;
 
-use self::climb::{ClimbGoal, Climber};
+use self::climb::{ClimbGoal, Climber, Starts};
 use self::facts::*;
 use super::case::laid_out;
 use crate::game::{CONTEST_DATASETS, CONTEST_MOVES, Game};
@@ -18,6 +18,7 @@ use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::coverage::{Coverage, FactKind};
 use crate::problems::kit::{ContestFile, TestSet};
 use crate::rng::StableRng;
+use std::sync::mpsc;
 use std::thread;
 
 /// This many games are made side by side, whatever the number of threads.
@@ -131,53 +132,61 @@ const CAPACITIES: FileKind = (
 const FIRST_WITH_OTHER_LAYOUTS: u64 = 17;
 const PAIRS_PER_LINE_IN_TURN: [usize; 5] = [*CONTEST_MOVES.end(), 1, *CONTEST_MOVES.end(), 7, 40];
 
+/// A file as far as it can be made without the files before it.
+enum Prepared {
+    Finished(Vec<Game>),
+    ToClimb(&'static [FactKind], Vec<Starts>),
+}
+
+fn prepare(recipe: FileRecipe, rng: &mut StableRng) -> Prepared {
+    match recipe {
+        FileRecipe::Sample => Prepared::Finished(sample()),
+        FileRecipe::Built(build) => Prepared::Finished(build(rng)),
+        FileRecipe::AlongEdges(focus, wins) => {
+            let starts = answers(wins, rng)
+                .into_iter()
+                .map(|is_won| Starts::new(None, is_won, StableRng::new(rng.word(), 0)));
+            Prepared::ToClimb(focus, starts.collect())
+        }
+        FileRecipe::Covering(focus, shape, sizes, wins) => {
+            let starts = sizes.iter().cycle().zip(answers(wins, rng)).map(|(&size, is_won)| {
+                let generator = Generator::new(rng.word()).shape(shape).sizes(size..=size);
+                let generator = generator.expect("the sizes are valid");
+                Starts::new(Some(&generator), is_won, StableRng::new(rng.word(), 0))
+            });
+            Prepared::ToClimb(focus, starts.collect())
+        }
+    }
+}
+
 pub fn files(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
+    let kinds = FILES
+        .map(|kind| if catalogue >= 3 && kind.0 == "longest-paths" { CAPACITIES } else { kind });
+    let files = kinds.into_iter().flat_map(|kind| std::iter::repeat_n(kind, kind.1)).zip(0..);
+    let prepare = move |recipe, number| prepare(recipe, &mut StableRng::new(seed, number));
+    // Two climbs seldom end together, and another thread prepares files in the time between. If
+    // there is no such thread, the channel closes and each file is prepared in its turn.
+    let (sender, prepared) = mpsc::channel();
+    let mut ahead = files.clone().map(move |((_, _, recipe, _), number)| prepare(recipe, number));
+    let prepare_all = move || ahead.try_for_each(|file| sender.send(file)).is_ok();
+    let _ = Some(prepare_all)
+        .filter(|_| threads.count() > 1)
+        .map(|work| thread::Builder::new().spawn(work));
+
     let mut coverage = Coverage::default();
-    let files = FILES
-        .map(|files| if catalogue >= 3 && files.0 == "longest-paths" { CAPACITIES } else { files });
-    let files = files.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
-    // A built file depends on no other, so it can use the time that the climbs leave idle.
-    let start_early = |((name, _, recipe, purpose), number)| {
-        let early = match recipe {
-            FileRecipe::Built(build) if threads.count() > 1 => {
-                thread::Builder::new().spawn(move || build(&mut StableRng::new(seed, number))).ok()
-            }
-            _ => None,
+    Box::new(files.map(move |((name, _, recipe, purpose), number)| {
+        let games = match prepared.recv().unwrap_or_else(|_| prepare(recipe, number)) {
+            Prepared::Finished(games) => games,
+            Prepared::ToClimb(focus, starts) => cover(&mut coverage, focus, &starts, threads),
         };
-        (name, purpose, recipe, number, early)
-    };
-    let files = Vec::from_iter(files.zip(0..).map(start_early));
-    Box::new(files.into_iter().map(
-        move |(name, purpose, recipe, number, early): (&str, _, _, _, _)| {
-            let rng = &mut StableRng::new(seed, number);
-            let games = match recipe {
-                FileRecipe::Sample => sample(),
-                FileRecipe::Built(build) => early
-                    .map_or_else(|| build(rng), |early| early.join().expect("it does not panic")),
-                FileRecipe::AlongEdges(focus, wins) => {
-                    let plans =
-                        answers(wins, rng).into_iter().map(|is_won| (None, is_won, rng.word()));
-                    cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
-                }
-                FileRecipe::Covering(focus, shape, sizes, wins) => {
-                    let plans =
-                        sizes.iter().cycle().zip(answers(wins, rng)).map(|(&size, is_won)| {
-                            let generator =
-                                Generator::new(rng.word()).shape(shape).sizes(size..=size);
-                            (Some(generator.expect("the sizes are valid")), is_won, rng.word())
-                        });
-                    cover(&mut coverage, focus, &Vec::from_iter(plans), threads)
-                }
-            };
-            let has_other_layouts = catalogue >= 3 && number >= FIRST_WITH_OTHER_LAYOUTS;
-            let case = |(game, pairs): (Game, usize)| {
-                let answer = game.answer().expect("the games are legal");
-                (laid_out(game, if has_other_layouts { pairs } else { PAIRS_PER_LINE }), answer)
-            };
-            let cases = games.into_iter().zip(PAIRS_PER_LINE_IN_TURN.into_iter().cycle()).map(case);
-            ContestFile { name: name.into(), purpose, cases: cases.collect() }
-        },
-    ))
+        let has_other_layouts = catalogue >= 3 && number >= FIRST_WITH_OTHER_LAYOUTS;
+        let case = |(game, pairs): (Game, usize)| {
+            let answer = game.answer().expect("the games are legal");
+            (laid_out(game, if has_other_layouts { pairs } else { PAIRS_PER_LINE }), answer)
+        };
+        let cases = games.into_iter().zip(PAIRS_PER_LINE_IN_TURN.into_iter().cycle()).map(case);
+        ContestFile { name: name.into(), purpose, cases: cases.collect() }
+    }))
 }
 
 fn answers(wins: usize, rng: &mut StableRng) -> Vec<bool> {
@@ -186,18 +195,17 @@ fn answers(wins: usize, rng: &mut StableRng) -> Vec<bool> {
     answers
 }
 
-/// A game for each plan: where to start from, the answer wanted, and a seed.
+/// A game from each of `starts`.
 fn cover(
     coverage: &mut Coverage,
     focus: &[FactKind],
-    plans: &[(Option<Generator>, bool, u64)],
+    starts: &[Starts],
     threads: &Threads,
 ) -> Vec<Game> {
     let mut games = Vec::new();
-    for batch in plans.chunks(GAMES_PER_BATCH) {
-        let climbed = threads.map(batch, |(generator, is_won, seed)| {
-            Climber::new(ClimbGoal::Facts(coverage, focus), *is_won)
-                .climb(generator.as_ref(), &mut StableRng::new(*seed, 0))
+    for batch in starts.chunks(GAMES_PER_BATCH) {
+        let climbed = threads.map(batch, |starts| {
+            Climber::new(ClimbGoal::Facts(coverage, focus), starts.is_won).climb(starts)
         });
         for (game, facts) in climbed {
             coverage.add(&facts);
