@@ -5,6 +5,7 @@
 //!
 //! ```text
 //! for each hole, from the highest x down:
+//!     slice its time into a plane for each bit
 //!     black, white = its time is odd, or even and not 0
 //!     for each of 14 holes nearby:    before[hole, other] = time[hole] < time[other]
 //!     for each of 18 crossings:       first[crossing] = logic on four of those planes
