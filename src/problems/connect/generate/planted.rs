@@ -7,11 +7,14 @@
 //! B - - - B    therefore sure to connect, unless White's link was planted or White wins first.
 //! ```
 
+use std::hint::select_unpredictable;
+use std::num::NonZero;
+
 use super::playout::first_wins;
 use super::{StableRng, most_moves};
 use crate::engine::{PackedGames, Span, Win};
 use crate::game::crossing::{CROSSERS, MASKS};
-use crate::game::{CELLS, CONTEST_MOVES, Direction, Game, Hole, Player};
+use crate::game::{CELLS, CONTEST_MOVES, Direction, Directions, Game, Hole, MAX_SIDE, Player};
 
 /// As the time from which a hole is free: never.
 const TAKEN: u16 = u16::MAX;
@@ -20,12 +23,19 @@ const BLANK: Hole = Hole::new(0, 0);
 
 /// A game and its answer for each N, which must be at least 4, and source of randomness.
 pub fn games(plans: impl Iterator<Item = (u8, StableRng)>) -> Vec<(Game, bool)> {
-    let mut planter =
-        Planter { size: 0, free_from: [0; CELLS], moves: Vec::new(), chain: Vec::new() };
+    let mut planter = Planter {
+        size: 0,
+        free_from: [0; CELLS],
+        moves: Vec::new(),
+        blank_times: Vec::new(),
+        holes_by_size: [const { Vec::new() }; _],
+        undrawn: Vec::new(),
+        chain: Vec::new(),
+    };
     let mut packed = PackedGames::default();
     let wishes = Vec::from_iter(plans.map(|(size, mut rng)| {
         let is_win_wanted = rng.percent(50);
-        let mut most = most_moves(size).min(usize::from(size).pow(2) * 3 / 4);
+        let mut most = most_moves(size).min(usize::from(size).pow(2) * 2 / 3);
         planter.size = size;
         while planter.plant(&mut rng, most, is_win_wanted).is_none() {
             most -= most / 16;
@@ -56,6 +66,10 @@ struct Planter {
     /// For each hole, the earliest time at which a random peg may take it.
     free_from: [u16; CELLS],
     moves: Vec<Hole>,
+    blank_times: Vec<u16>,
+    /// Each hole as its x and y, for the sizes that have been needed.
+    holes_by_size: [Vec<[u8; 2]>; MAX_SIDE as usize],
+    undrawn: Vec<[u8; 2]>,
     /// Each peg of the chain but the last, and the way on from it.
     chain: Vec<(Hole, Direction)>,
 }
@@ -65,7 +79,9 @@ impl Planter {
     fn plant(&mut self, rng: &mut StableRng, most: usize, is_win_wanted: bool) -> Option<()> {
         let end = self.lay_chain(rng)?;
         let least = 2 * self.chain.len() + 1;
-        let length = (least + rng.below(most.saturating_sub(least) + 1)) | 1;
+        // The lane engine costs the same for a short game as for a long one, so long ones are favoured.
+        let lengths = most.saturating_sub(least) + 1;
+        let length = (least + (0..3).fold(0, |longest, _| rng.below(lengths).max(longest))) | 1;
         self.moves.clear();
         self.moves.resize(length, BLANK);
         self.free_from[..=Hole::new(self.size, self.size).cell()].fill(0);
@@ -91,8 +107,7 @@ impl Planter {
                 }
             }
         }
-        self.fill(rng, Player::Black)?;
-        self.fill(rng, Player::White)
+        self.fill(rng)
     }
 
     /// Walks from x = 0 to x = N, always forwards, and returns where it ends.
@@ -100,10 +115,13 @@ impl Planter {
         self.chain.clear();
         let mut hole = Hole::new(0, 1 + rng.below(usize::from(self.size) - 1) as u8);
         while hole.x < self.size {
+            let fits = |direction| u8::from(self.may_play(hole.step(direction), Player::Black));
+            let open = Directions::FORWARD
+                .fold(0, |open, direction| open | fits(direction) << direction.index());
+            // This is the first open direction from a random one on, going round.
             let first = rng.below(4);
-            let fits = |&direction: &Direction| self.may_play(hole.step(direction), Player::Black);
-            let direction =
-                (first..first + 4).map(|index| Direction::from_index(index % 4)).find(fits)?;
+            let later = NonZero::new((open | open << 4) >> first)?.trailing_zeros() as usize;
+            let direction = Direction::from_index((first + later) % 4);
             self.chain.push((hole, direction));
             hole = hole.step(direction);
         }
@@ -112,7 +130,7 @@ impl Planter {
 
     fn may_play(&self, hole: Hole, player: Player) -> bool {
         let across = if player == Player::Black { hole.y } else { hole.x };
-        hole.x.max(hole.y) <= self.size && (1..self.size).contains(&across)
+        (hole.x.max(hole.y) <= self.size) & (across.wrapping_sub(1) < self.size - 1)
     }
 
     fn put(&mut self, hole: Hole, time: usize) {
@@ -162,30 +180,41 @@ impl Planter {
         ends.into_iter().try_for_each(|end| self.book(rng, end, Player::White, linked_at).map(drop))
     }
 
-    /// Gives each of the player's blank moves a random hole, unless free ones are too hard to find.
-    fn fill(&mut self, rng: &mut StableRng, player: Player) -> Option<()> {
-        let size = u64::from(self.size);
-        let mut time = player as usize;
-        for _ in 0..2 * self.moves.len() + 16 {
-            while *self.moves.get(time).unwrap_or(&BLANK) != BLANK {
-                time += 2;
-            }
-            let Some(slot) = self.moves.get_mut(time) else { return Some(()) };
+    /// Gives the blank moves the board's holes in a random order, passing over any that the move in hand
+    /// may not have, unless they run out.
+    ///
+    /// Whether a hole will do cannot be predicted. So each is written down regardless, and only a good
+    /// one moves on to the next time.
+    fn fill(&mut self, rng: &mut StableRng) -> Option<()> {
+        self.blank_times.resize(self.moves.len(), 0);
+        let mut blanks = 0;
+        for (time, &hole) in (0..).zip(&self.moves) {
+            self.blank_times[blanks] = time;
+            blanks += usize::from(hole == BLANK);
+        }
+        let size = self.size;
+        let all_holes = &mut self.holes_by_size[usize::from(size)];
+        if all_holes.is_empty() {
+            all_holes.extend((0..=size).flat_map(|x| (0..=size).map(move |y| [x, y])));
+        }
+        self.undrawn.clone_from(all_holes);
+        let mut undrawn = &mut self.undrawn[..];
+        let mut unfilled = &self.blank_times[..blanks];
+        loop {
             let word = rng.word();
-            let along = (((word >> 32) * (size + 1)) >> 32) as u8;
-            let across = 1 + (((word & 0xFFFF_FFFF) * (size - 1)) >> 32) as u8;
-            let hole = if player == Player::Black {
-                Hole::new(along, across)
-            } else {
-                Hole::new(across, along)
-            };
-            let free_from = &mut self.free_from[hole.cell()];
-            if usize::from(*free_from) <= time {
-                *free_from = TAKEN;
-                *slot = hole;
-                time += 2;
+            for draw in [0, 16, 32, 48].map(|shift| usize::from((word >> shift) as u16)) {
+                let Some(&time) = unfilled.first() else { return Some(()) };
+                let picked = (draw * undrawn.len()) >> 16;
+                let last = *undrawn.last()?;
+                let [x, y] = std::mem::replace(&mut undrawn[picked], last);
+                undrawn.split_off_last_mut();
+                let across = select_unpredictable(time % 2 == 0, y, x);
+                let hole = Hole::new(x, y);
+                let is_good = (across.wrapping_sub(1) < size - 1)
+                    & (self.free_from[hole.cell() % CELLS] <= time);
+                self.moves[usize::from(time)] = hole;
+                unfilled = &unfilled[usize::from(is_good)..];
             }
         }
-        None
     }
 }
