@@ -183,3 +183,13 @@ fn every_language_is_built_alone_and_in_several_files() {
     assert_eq!(run.column("verdict"), expected, "{}", run.out);
     folder.twixt("stress --tests a.in s/broken.c++").exits(2).says("the build failed");
 }
+
+#[test]
+fn a_first_line_that_asks_for_python_2_gets_it() {
+    let folder = Folder::new();
+    folder.write("old.py", "#!/usr/bin/env python2\nprint 'yes'\n").write("a.in", GOOD);
+    folder.write("bin/python2", "#!/bin/sh\ngrep -q print \"$2\" && echo yes\n");
+    folder
+        .shell("chmod +x bin/python2; PATH=$PWD/bin:$PATH twixt run --tests a.in old.py")
+        .exits(0);
+}

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::script;
+
 /// What must be done to a source file before its compiler or interpreter sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Preparation {
@@ -145,6 +147,13 @@ fn extension(path: &Path) -> Option<String> {
     }
 }
 
+/// Kattis goes by the `#!` line too.
+fn asks_for_python_2(path: &Path) -> bool {
+    let mut words = script::interpreter(path).into_iter().flatten();
+    words.any(|word| word.to_string_lossy().contains("python2"))
+        && script::is_on_path(&"python2".into())
+}
+
 impl<'a> OwnCommands<'a> {
     /// The recipe for a file of this name, if it is a source file.
     pub fn recipe(self, path: &Path) -> Option<BuildRecipe<'a>> {
@@ -159,6 +168,17 @@ impl<'a> OwnCommands<'a> {
         let own_build = own(self.builds);
         let own_start = own(self.starts);
         let language = known.or(own_build.or(own_start).map(|_| &USERS_OWN))?;
+        let is_users_choice = own_build.or(own_start).is_some();
+        if language.preparation == Preparation::Python
+            && !is_users_choice
+            && asks_for_python_2(path)
+        {
+            return Some(BuildRecipe {
+                language: &USERS_OWN,
+                builds: Vec::new(),
+                start: "python2 -B {source}",
+            });
+        }
         let builds = match own_build {
             Some(build) => vec![build.to_owned()],
             // A check of the syntax may not suit another interpreter.
