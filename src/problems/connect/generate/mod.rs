@@ -15,7 +15,7 @@ use thiserror::Error;
 
 use self::planned::{Goal, Recipe};
 use self::route::Course;
-use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, SIZES, playable_holes};
+use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Player, SIZES, playable_holes};
 pub use crate::rng::StableRng;
 
 /// A kind of game to generate.
@@ -158,4 +158,20 @@ impl Default for GeneratorScratch {
 fn most_moves(size: u8) -> usize {
     let most = (playable_holes(size) - 1) | 1;
     if size <= *CONTEST_SIZES.end() { most.min(*CONTEST_MOVES.end()) } else { most }
+}
+
+/// A time before `deadline` at which `player` moves and which `is_free`: the first from a random
+/// one on, going round.
+fn free_time(
+    rng: &mut StableRng,
+    player: Player,
+    deadline: usize,
+    is_free: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let turns = (deadline + 1 - player as usize) / 2;
+    let start = rng.below(turns);
+    (start..turns)
+        .chain(0..start)
+        .map(|turn| 2 * turn + player as usize)
+        .find(|&time| is_free(time))
 }

@@ -2,7 +2,7 @@
 //! its pegs are played in random order among filler moves that keep out of its way.
 
 use super::route::{Course, Route};
-use super::{GeneratorScratch, StableRng, most_moves};
+use super::{GeneratorScratch, StableRng, free_time, most_moves};
 use crate::game::crossing::CROSSERS;
 use crate::game::{Board, CONTEST_MOVES, Direction, Directions, Hole, PegSet, Placement, Player};
 
@@ -127,10 +127,7 @@ impl Plan {
         owner: Player,
         deadline: usize,
     ) -> Option<usize> {
-        let turns = (deadline + 1 - owner as usize) / 2;
-        let start = rng.below(turns);
-        let mut times = (start..turns).chain(0..start).map(|turn| 2 * turn + owner as usize);
-        let time = times.find(|&time| self.schedule[time].is_none())?;
+        let time = free_time(rng, owner, deadline, |time| self.schedule[time].is_none())?;
         self.schedule[time] = Some(hole);
         Some(time)
     }

@@ -11,7 +11,7 @@ use std::hint::select_unpredictable;
 use std::num::NonZero;
 
 use super::playout::first_wins;
-use super::{StableRng, most_moves};
+use super::{StableRng, free_time, most_moves};
 use crate::engine::{PackedGames, Span, Win};
 use crate::game::crossing::{CROSSERS, MASKS};
 use crate::game::{CELLS, CONTEST_MOVES, Direction, Directions, Game, Hole, MAX_SIDE, Player};
@@ -146,10 +146,7 @@ impl Planter {
         player: Player,
         deadline: usize,
     ) -> Option<usize> {
-        let turns = (deadline + 1 - player as usize) / 2;
-        let start = rng.below(turns);
-        let mut times = (start..turns).chain(0..start).map(|turn| 2 * turn + player as usize);
-        let time = times.find(|&time| self.moves[time] == BLANK)?;
+        let time = free_time(rng, player, deadline, |time| self.moves[time] == BLANK)?;
         self.put(hole, time);
         Some(time)
     }
