@@ -9,6 +9,8 @@ use crate::problems::kit::{Answered, ProblemTools};
 use crate::verdict::Verdict;
 
 pub const CASES_PER_JOB: u64 = 128;
+/// Enough for the average case of most suites, so that their text is seldom moved.
+const USUAL_CASE_BYTES: usize = 512;
 
 /// Makes the cases with some indices.
 pub type Generate<'a> = &'a (dyn Fn(Range<u64>) -> Vec<Answered> + Sync);
@@ -25,7 +27,7 @@ pub fn write_suite<E: Send>(
     let [opening, closing] = (problem.file.opening_and_closing)(indices.end - indices.start);
     let make = |_: &mut (), indices| {
         let cases = generate(indices);
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(USUAL_CASE_BYTES * cases.len());
         cases.iter().for_each(|(case, _)| case.write(&mut text));
         (text, answer_text(problem, &cases))
     };

@@ -184,9 +184,10 @@ impl Planter {
     /// one moves on to the next time.
     fn fill(&mut self, rng: &mut StableRng) -> Option<()> {
         self.blank_times.resize(self.moves.len(), 0);
+        let blank_times = &mut self.blank_times[..];
         let mut blanks = 0;
         for (time, &hole) in (0..).zip(&self.moves) {
-            self.blank_times[blanks] = time;
+            blank_times[blanks] = time;
             blanks += usize::from(hole == BLANK);
         }
         let size = self.size;
@@ -196,7 +197,8 @@ impl Planter {
         }
         self.undrawn.clone_from(all_holes);
         let mut undrawn = &mut self.undrawn[..];
-        let mut unfilled = &self.blank_times[..blanks];
+        let mut unfilled = &blank_times[..blanks];
+        let moves = &mut self.moves[..];
         loop {
             let word = rng.word();
             for draw in [0, 16, 32, 48].map(|shift| usize::from((word >> shift) as u16)) {
@@ -209,7 +211,7 @@ impl Planter {
                 let hole = Hole::new(x, y);
                 let is_good = (across.wrapping_sub(1) < size - 1)
                     & (self.free_from[hole.cell() % CELLS] <= time);
-                self.moves[usize::from(time)] = hole;
+                moves[usize::from(time)] = hole;
                 unfilled = &unfilled[usize::from(is_good)..];
             }
         }
