@@ -44,14 +44,11 @@ impl<'a> Pipeline<'a> {
 
     /// How much to read for the next block: enough for a whole number of runs of the lane engine.
     ///
-    /// On one thread, games of 1,000 bytes get two runs, in 992,000 bytes. Games of 3,000 get one, in 1,488,000.
+    /// Games of 1,000 bytes get two runs, in 992,000 bytes. Games of 3,000 get one, in 1,488,000.
     pub(super) fn block_length(&self, bytes_per_case: Option<NonZero<usize>>) -> usize {
         let run_bytes =
             bytes_per_case.map_or(USUAL_BLOCK_BYTES / 2, |bytes| bytes.get() * CASES_PER_RUN);
-        // Threads wait for each other once a block, which costs them more than a larger block does.
-        let is_shared = bytes_per_case.is_some() && self.threads.count() > 1;
-        let wanted = if is_shared { MAX_BLOCK_BYTES } else { USUAL_BLOCK_BYTES };
-        let runs = (wanted / run_bytes).max(1);
+        let runs = (USUAL_BLOCK_BYTES / run_bytes).max(1);
         (runs * run_bytes).min(self.block_bytes)
     }
 }
