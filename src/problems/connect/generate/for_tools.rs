@@ -3,7 +3,7 @@
 use super::planned::{self, Goal, Recipe};
 use super::route::Course;
 use super::{Generator, GeneratorScratch, Shape, planted, playout};
-use crate::game::{CONTEST_SIZES, Game, playable_holes};
+use crate::game::{CONTEST_SIZES, Game};
 use crate::rng::StableRng;
 
 impl Generator {
@@ -20,8 +20,9 @@ impl Generator {
     }
 
     /// How many games are best made in one call. Some shapes need enough to fill the lane engine.
+    #[cfg(feature = "cli")]
     pub(crate) fn batch_size(&self) -> Option<u64> {
-        let holes = playable_holes(*self.size_range().end()) as u64;
+        let holes = crate::game::playable_holes(*self.size_range().end()) as u64;
         matches!(self.shape, Shape::Playout | Shape::Planted)
             .then(|| ((1 << 21) / holes).min(1 << 13).next_multiple_of(512))
     }
