@@ -96,7 +96,12 @@ pub fn expand(
             let depth = if is_recursive { usize::MAX } else { 1 };
             sources.extend(rule.choose(path, candidates(path, rule, 1..=depth).collect()));
             let is_file = |(_, origin): &(_, Origin)| matches!(origin, Origin::File);
+            let has_subfolders = || {
+                let mut entries = path.read_dir().into_iter().flatten().flatten();
+                entries.any(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()))
+            };
             if !is_recursive
+                && has_subfolders()
                 && let Some((skipped, _)) = candidates(path, rule, 2..=usize::MAX).find(is_file)
             {
                 let message =
@@ -137,7 +142,9 @@ fn candidates(
         (entry.depth() == 0 || !holds_no_tests(name.as_ref()))
             && FileId::of(entry.path()).is_none_or(|id| visited.insert(id))
     };
-    let walk = WalkDir::new(folder).follow_links(true).max_depth(*depths.end()).sort_by_file_name();
+    // Only subfolders need an order here, which decides which of two links to one is read.
+    let order = |entry: &DirEntry| entry.file_type().is_dir().then(|| entry.path().to_owned());
+    let walk = WalkDir::new(folder).follow_links(true).max_depth(*depths.end()).sort_by_key(order);
     walk.into_iter().filter_entry(is_wanted).filter_map(move |entry| {
         let (path, depth) = match &entry {
             Ok(entry) if entry.file_type().is_dir() => return None,
