@@ -21,9 +21,11 @@ from openspiel import rollouts_a_second
 from twixt_judge import Board, judge, playouts, random_games
 
 SIDE = 24
-GAMES = 100
+GAMES = 30
 PLAYOUTS = 50_000
-GAME = pyspiel.load_game("twixt", {"board_size": SIDE})
+# OpenSpiel takes far longer to make a new state than to play a game, so both sides copy one.
+INITIAL_STATE = pyspiel.load_game("twixt", {"board_size": SIDE}).new_initial_state()
+EMPTY_BOARD = Board(SIDE)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -34,21 +36,21 @@ def seconds(work: Callable[[], object]) -> float:
 
 def compare(name: str, ours: Callable[[], object], their_seconds: Callable[[], float]) -> None:
     """The two take turns."""
-    rounds = [(seconds(ours), their_seconds()) for _ in range(11)]
+    rounds = [(seconds(ours), their_seconds()) for _ in range(9)]
     times = (f"{1000 * statistics.median(side):.1f} ms" for side in zip(*rounds, strict=True))
     row(name, *times, f"{statistics.median(theirs / own for own, theirs in rounds):.2f}x")
 
 
 def play(games: list[list[tuple[int, int]]]) -> None:
     for game in games:
-        board = Board(SIDE)
+        board = EMPTY_BOARD.copy()
         for hole in game:
             board.play(hole)
 
 
 def apply_actions(games: list[list[int]]) -> None:
     for game in games:
-        state = GAME.new_initial_state()
+        state = INITIAL_STATE.clone()
         for action in game:
             state.apply_action(action)
 
@@ -56,7 +58,7 @@ def apply_actions(games: list[list[int]]) -> None:
 def our_random_games() -> None:
     rng = random.Random(1)
     for _ in range(GAMES):
-        board = Board(SIDE)
+        board = EMPTY_BOARD.copy()
         while not board.is_over:
             board.play(rng.choice(board.legal_moves()))
 
@@ -64,7 +66,7 @@ def our_random_games() -> None:
 def their_random_games() -> None:
     rng = random.Random(1)
     for _ in range(GAMES):
-        state = GAME.new_initial_state()
+        state = INITIAL_STATE.clone()
         while not state.is_terminal():
             state.apply_action(rng.choice(state.legal_actions()))
 
@@ -83,7 +85,7 @@ def main() -> None:
     compare("play", partial(play, games), partial(seconds, partial(apply_actions, actions)))
     compare("random games", our_random_games, partial(seconds, their_random_games))
     our_playouts = partial(playouts, Board(SIDE), PLAYOUTS, 1, threads=1)
-    compare("playouts, OpenSpiel", our_playouts, lambda: PLAYOUTS / rollouts_a_second(500))
+    compare("playouts, OpenSpiel", our_playouts, lambda: PLAYOUTS / rollouts_a_second(300))
     compare("playouts, Rust", our_playouts, partial(from_rust, "playouts", str(PLAYOUTS)))
     our_judge = partial(judge, sys.argv[1], threads=1)
     compare("judge, Rust", our_judge, partial(from_rust, "judge", sys.argv[1]))
