@@ -129,6 +129,10 @@ fn a_zips_directory_must_agree_with_its_members() {
             .says("damaged")
             .says("`b.in`");
     }
+    // This makes the first member's own name run past the end of the file.
+    let mut damaged = zip;
+    damaged[27] = 0x70;
+    Folder::new().write("t.zip", damaged).twixt("t.zip").exits(2).says("damaged");
 }
 
 #[test]

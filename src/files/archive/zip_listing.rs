@@ -56,8 +56,8 @@ pub fn list(
         let file = zip.by_index_raw(index)?;
         let listed_name = DIRECTORY_HEADER.name(&mut directory, file.central_header_start());
         let own_name = OWN_HEADER.name(&mut members, file.header_start());
-        if own_name != listed_name {
-            disputed = disputed.or(own_name);
+        if own_name.is_none() || own_name != listed_name {
+            disputed.get_or_insert(own_name.unwrap_or_else(|| file.name_raw().into()));
             continue;
         }
         listed.extend(listed_name);
@@ -90,7 +90,7 @@ pub fn list(
     }
     match disputed.or_else(|| stored.into_iter().find(|name| !listed.contains(name))) {
         Some(name) => Err(io::Error::other(format!(
-            "its directory does not list the member `{:.100}`",
+            "its directory disagrees with the member `{:.100}`",
             String::from_utf8_lossy(&name)
         ))),
         None => Ok(()),
