@@ -59,7 +59,9 @@ fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
         Form::Utf8WithMark => stream.read_exact(&mut [0; 3]).map(|()| stream),
         // What is malformed becomes U+FFFD, which the lexer refuses in its place.
         Form::Utf16(encoding) => {
-            Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream)))
+            let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
+            // Asked for fewer bytes than a character has, the decoder loses the end of the last one.
+            Ok(Box::new(BufReader::new(decoder)))
         }
         Form::Gzip | Form::Zstd => {
             Err(refusal("an archive within an archive, which is not supported"))
