@@ -271,7 +271,8 @@ impl Judge {
     /// ```
     /// use twixt_judge::{Board, Judge, Outcome, OwnLinks};
     ///
-    /// let (judge, start) = (Judge::new(), Board::new(6, 8, OwnLinks::Cross)?);
+    /// let judge = Judge::new();
+    /// let start = Board::new(6, 8, OwnLinks::Cross)?;
     /// let outcomes = judge.outcomes(&start, &judge.random_games(&start, 0..1000, 7));
     /// let draws = outcomes.iter().filter(|outcome| matches!(outcome, Ok(Outcome::Drawn { .. })));
     /// assert_eq!(draws.count() as u64, judge.playouts(&start, 1000, 7).drawn);

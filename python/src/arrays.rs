@@ -33,7 +33,8 @@ pub fn outcomes(
 ) -> PyResult<()> {
     let start = board.try_borrow()?.0.clone();
     let judge = shared_judge(board.py(), threads);
-    let (count, moves) = (games.shape()[0], games.shape()[1]);
+    let count = games.shape()[0];
+    let moves = games.shape()[1];
     let pairs = games.as_slice()?.as_chunks().0;
     let (lists, outcomes) = board.py().detach(|| -> PyResult<_> {
         let list = |game: usize| unpadded(&pairs[game * moves..][..moves], first + game);
@@ -86,7 +87,8 @@ pub fn fill_with_random_games(
 ) -> PyResult<()> {
     let start = board.try_borrow()?.0.clone();
     let judge = shared_judge(board.py(), threads);
-    let (count, moves) = (games.shape()[0] as u64, games.shape()[1]);
+    let count = games.shape()[0] as u64;
+    let moves = games.shape()[1];
     let pairs = games.as_slice_mut()?.as_chunks_mut().0;
     board.py().detach(|| {
         pairs.fill([PADDING.into(); 2]);

@@ -185,7 +185,8 @@ fn write_records(args: &GenArgs) -> Result<(), Failure> {
     let games = args.engine.games(&args.games, || args.seed.get())?;
     let jobs = parts(args.indices(USUAL_RECORDS)?, CASES_PER_JOB);
     let make = |_: &mut (), indices: Range<u64>| {
-        let (mut lines, mut replies) = (String::new(), Vec::new());
+        let mut lines = String::new();
+        let mut replies = Vec::new();
         for board in indices.map(|index| games.game(index)) {
             lines += &game_line(&board);
             if args.answers.is_some() {

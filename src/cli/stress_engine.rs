@@ -84,7 +84,8 @@ fn rule_flags(games: &EngineGames) -> String {
 }
 
 fn summary(stress: &EngineStress<'_>, games: u64) -> String {
-    let (mut compared, mut absent) = (Vec::new(), Vec::new());
+    let mut compared = Vec::new();
+    let mut absent = Vec::new();
     for (key, replies) in KEYS.into_iter().zip(stress.compared) {
         match replies {
             0 => absent.push(key),

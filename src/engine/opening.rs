@@ -13,7 +13,6 @@ pub struct Opening {
     /// The moves so far, as the engines see them.
     pub(super) moves: Vec<Hole>,
     pub(super) size: u8,
-
     pub query: WinQuery,
     /// For each hole in sorted order, a bit for each player who may take it.
     pub(super) takers: Vec<u8>,

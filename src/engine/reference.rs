@@ -29,7 +29,8 @@ pub fn segments_cross(a: Point, b: Point, c: Point, d: Point) -> bool {
 impl Reference {
     /// An empty board, measured in holes.
     pub fn new(width: u8, height: u8, own_links: OwnLinks) -> Self {
-        let (width, height) = (width.into(), height.into());
+        let width = width.into();
+        let height = height.into();
         Self { width, height, own_links, pegs: Vec::new(), segments: Vec::new(), winner: None }
     }
 

@@ -56,7 +56,8 @@ impl Pipeline<'_> {
             bytes += sizes[index].unwrap_or(0).max(BYTES_PER_OPEN);
             if bytes >= self.block_bytes as u64 || index + 1 == files.end {
                 groups.push(start..index + 1);
-                (start, bytes) = (index + 1, 0);
+                start = index + 1;
+                bytes = 0;
             }
         }
         groups

@@ -22,8 +22,11 @@ impl PlainFile {
     /// offset leave a file's position alone.
     pub fn recognise(file: &mut File) -> Option<Self> {
         let metadata = file.metadata().ok()?;
-        (cfg!(unix) && metadata.is_file() && metadata.len() > MIN_TRUSTED_LENGTH).then_some(())?;
-        let (start, mut signature) = (file.stream_position().ok()?, [0; SIGNATURE_BYTES]);
+        if !cfg!(unix) || !metadata.is_file() || metadata.len() <= MIN_TRUSTED_LENGTH {
+            return None;
+        }
+        let start = file.stream_position().ok()?;
+        let mut signature = [0; SIGNATURE_BYTES];
         ReadAt(&*file, start).read_exact(&mut signature).ok()?;
         let own = file.try_clone().ok().filter(|_| Form::of(&signature) == Form::Plain)?;
         // Whoever shares standard input with us should find it consumed.

@@ -106,7 +106,6 @@ impl Board {
             winner: None,
             moves: Vec::new(),
             cells: Cells::default(),
-
             trail: Vec::new(),
             swapped_from: None,
         }
@@ -143,7 +142,6 @@ impl Board {
         self.cells.clear_all(&self.moves);
         self.moves.clear();
         self.trail.clear();
-
         self.to_move = Player::Black;
         self.winner = None;
         self.swapped_from = None;

@@ -36,7 +36,9 @@ pub const FAR: Endzones = 0x0100;
 
 /// The twelve holes from which a link can cross one that leaves the origin.
 const NEARBY: [Offset; 12] = {
-    let (mut holes, mut found, mut index) = ([Offset::ZERO; 12], 0, 0);
+    let mut holes = [Offset::ZERO; 12];
+    let mut found = 0;
+    let mut index = 0;
     while index < 25 {
         let hole = Offset::new(index / 5 - 2, index % 5 - 2);
         if matches!(hole.x.abs() + hole.y.abs(), 1 | 2) {

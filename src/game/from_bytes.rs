@@ -59,7 +59,8 @@ impl Board {
     }
 
     fn play_bytes(&mut self, bytes: &[u8]) {
-        let (width, height) = (self.width(), self.height());
+        let width = self.width();
+        let height = self.height();
         for &[a, b] in bytes.as_chunks().0 {
             if self.outcome() != Outcome::Open {
                 return;

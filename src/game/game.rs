@@ -41,7 +41,9 @@ impl TryFrom<&Game> for Board {
     type Error = IllegalGame;
 
     fn try_from(game: &Game) -> Result<Self, IllegalGame> {
-        SIZES.contains(&game.size).then_some(()).ok_or(IllegalGame::Size(game.size))?;
+        if !SIZES.contains(&game.size) {
+            return Err(IllegalGame::Size(game.size));
+        }
         let mut board = Self::smallest();
         board.restart_contest(game.size);
         for (&hole, number) in game.moves.iter().zip(1..) {

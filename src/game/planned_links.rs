@@ -11,7 +11,8 @@ pub struct PlannedLinks(Box<BitArray<[u8; CELLS]>>);
 
 /// Both ends of each of [`CROSSERS`]: how many cells on it lies, and the direction to the other end.
 const CROSSER_ENDS: [[(u16, u8); 2 * CROSSERS_PER_LINK]; 8] = {
-    let (mut table, mut entry) = ([[(0, 0); _]; 8], 0);
+    let mut table = [[(0, 0); _]; 8];
+    let mut entry = 0;
     while entry < 8 * 2 * CROSSERS_PER_LINK {
         let crosser = CROSSERS[entry % 8][entry / 16];
         let (end, direction) = match entry / 8 % 2 {

@@ -118,7 +118,8 @@ mod tests {
 
     #[test]
     fn a_clear_route_is_always_a_route() {
-        let (rng, mut seen) = (&mut StableRng::new(1, 0), [0; 3]);
+        let rng = &mut StableRng::new(1, 0);
+        let mut seen = [0; 3];
         for _ in 0..600 {
             let [width, height] = [(); 2].map(|()| rng.pick(&[3, 4, 5, 6, 7, 9, 64]));
             let mut board = Board::new(width, height, OwnLinks::Block).unwrap();

@@ -78,7 +78,8 @@ fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
 
 /// Reads no further than it must, since the writer of a pipe may be waiting for an answer.
 fn recognise(mut stream: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
-    let (mut start, mut chunk) = (Vec::new(), [0; TAR_BLOCK_BYTES]);
+    let mut start = Vec::new();
+    let mut chunk = [0; TAR_BLOCK_BYTES];
     while Form::shown_by(&start).is_none() && start.len() < SIGNATURE_BYTES {
         match IgnorePauses(&mut stream).read(&mut chunk) {
             // A terminal reports its end only once, so it must not be read again.

@@ -113,7 +113,8 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
                 dispatch!(simd.level, simd => lex_steps::<_, false>(simd, text, tokens.offset, numbers))
             }
         };
-        (tokens.offset, tokens.line_ends) = (stop.offset, tokens.line_ends + stop.line_ends);
+        tokens.offset = stop.offset;
+        tokens.line_ends = tokens.line_ends + stop.line_ends;
         if stop.is_in_comment {
             tokens.skip_line();
         } else {

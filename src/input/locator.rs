@@ -75,7 +75,8 @@ impl<'a> Locator<'a> {
 
     /// Whether this number and the next have a line to themselves, if the block shows it.
     pub fn is_lone_pair(&self, first: isize) -> Option<bool> {
-        let (x, y) = (self.range(first)?, self.range(first + 1)?);
+        let x = self.range(first)?;
+        let y = self.range(first + 1)?;
         let breaks = |gap: Range<usize>| first_line_end(&self.text[gap]).is_some();
         let starts_line = self.range(first - 1).is_none_or(|before| breaks(before.end..x.start));
         let ends_line = self.range(first + 2).is_none_or(|after| breaks(y.end..after.start));

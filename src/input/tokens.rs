@@ -80,7 +80,8 @@ impl<'a> Tokens<'a> {
         let [first, second] = bytes.as_chunks().0 else { return None };
         let (digits, high) = leading_digits(first);
         let (more, low) = select_unpredictable(digits == 8, leading_digits(second), (0, 0));
-        let (start, length) = (self.offset, digits + more);
+        let start = self.offset;
+        let length = digits + more;
         let after = *bytes.get(length)?;
         if (length == 0) | (after != b' ') & (after != b'\n') {
             return None;

@@ -73,6 +73,7 @@ impl<'a, R> Delivery<'a, R> {
         self.stopped.store(true, Ordering::Relaxed);
         self.advanced.notify_all();
     }
+
     /// Waits until the results of all jobs before `job` are delivered, or the run has stopped.
     fn wait_for(&self, job: u64) -> MutexGuard<'_, Queue<'a, R>> {
         let is_early = |queue: &mut Queue<'a, R>| queue.head < job && !self.has_stopped();
@@ -96,6 +97,7 @@ impl<'a, 'b, R> JobOutput<'a, 'b, R> {
         let stopped = &self.delivery.stopped;
         || stopped.load(Ordering::Relaxed)
     }
+
     /// Breaks if it learns that nothing more is wanted.
     pub fn send(&mut self, result: R, rough_bytes: usize) -> ControlFlow<()> {
         self.held.push(result);

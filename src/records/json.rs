@@ -55,7 +55,8 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
 }
 
 pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
-    (game.own_links, game.capitals) = (OwnLinks::Cross, Capitals::Columns27To52);
+    game.own_links = OwnLinks::Cross;
+    game.capitals = Capitals::Columns27To52;
     let JsonGame { gtid, variant, status, results, moves } =
         serde_json::from_slice(text).map_err(|error| {
             let line_start: usize = text
@@ -120,7 +121,8 @@ fn add_escaped_move(
     place: Range<usize>,
     game: &mut ParsedGame,
 ) -> Result<(), RecordFault> {
-    let (actions, edits) = (game.actions.len(), game.edits.len());
+    let actions = game.actions.len();
+    let edits = game.edits.len();
     let added = game.add_move(word.as_bytes(), 0..word.len());
     game.actions[actions..].iter_mut().for_each(|(_, written)| *written = place.clone());
     game.edits[edits..].iter_mut().for_each(|edit| edit.written = place.clone());

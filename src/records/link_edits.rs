@@ -56,9 +56,12 @@ fn by_chains(text: &[u8], start: usize, game: &mut ParsedGame) -> Option<Square>
                 is_removal,
                 written: from_at..offset,
             });
-            (from, from_at) = (to, to_at);
+            from = to;
+            from_at = to_at;
         }
-        (game.edits.len() > links_before).then_some(())?;
+        if game.edits.len() == links_before {
+            return None;
+        }
     }
     Some(hole)
 }
@@ -73,7 +76,9 @@ fn by_centres(text: &[u8], mut offset: usize, game: &mut ParsedGame) -> Option<S
         offset += letters + usize::from(is_steep);
         let (row, digits) = leading_row(&text[offset..])?;
         offset += digits + usize::from(!is_steep);
-        (is_steep || text.get(offset - 1) == Some(&b'\'')).then_some(())?;
+        if !is_steep && text.get(offset - 1) != Some(&b'\'') {
+            return None;
+        }
 
         // Columns and rows count from 1 here, and from 0 in a square.
         let square = |across: i8, down: i8| Square {

@@ -59,10 +59,8 @@ impl Replayer {
         if let Err(RecordFault { marked, cause }) =
             self.play(record.text, &mut game).and(parse_result)
         {
-            (game.outcome, game.error) = (
-                GameResult::Invalid,
-                Some(Diagnostic::error(cause.to_string()).at(place(marked)).into()),
-            );
+            game.outcome = GameResult::Invalid;
+            game.error = Some(Diagnostic::error(cause.to_string()).at(place(marked)).into());
         } else if let Some((claim, marked)) = self.parsed.claim.clone() {
             match (game.outcome, claim) {
                 (

@@ -142,7 +142,8 @@ impl<'a> Splitter<'a> {
             }
         };
         self.pass(gap);
-        let (start, origin) = (self.offset, self.position);
+        let start = self.offset;
+        let origin = self.position;
         self.pass(length);
         let format = layout.format;
         (length > 0).then(|| Ok(Record { format, text: &self.buffer[start..self.offset], origin }))

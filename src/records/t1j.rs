@@ -92,7 +92,9 @@ impl T1jHeader {
     /// The evidence is two comments, and then lines that each fit their place and are not all blank.
     fn by_lines(text: &[u8]) -> Option<Self> {
         let mut lines = header_lines(text);
-        lines.by_ref().take(2).all(|line| line.value.is_empty()).then_some(())?;
+        if lines.by_ref().take(2).any(|line| !line.value.is_empty()) {
+            return None;
+        }
         let lines = Vec::from_iter(lines.take(FIXED_LINES - 1));
         let [version, first, second, height, width, settings @ ..] =
             lines.get(..FIXED_LINES - 2)?
@@ -133,7 +135,8 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
     let T1jHeader { settings: [height, width, starter], end } =
         T1jHeader::of(text).ok_or(FaultCause::NoHeader.at(0..0))?;
     if memchr::memmem::find(&text[..end], COMMENTATOR).is_some() {
-        (game.own_links, game.capitals) = (OwnLinks::Cross, Capitals::Columns27To52);
+        game.own_links = OwnLinks::Cross;
+        game.capitals = Capitals::Columns27To52;
     }
     for (size, value) in
         game.size.iter_mut().zip([width, height]).filter(|(_, value)| !value.is_empty())

@@ -251,7 +251,9 @@ impl EngineStress<'_> {
             let mut passed = 0;
             for games in same_moves.into_iter().chain(rounds).take_while(|_| start.elapsed() < time)
             {
-                self.try_games(&games).ok()?.is_none().then_some(())?;
+                if self.try_games(&games).ok()?.is_some() {
+                    return None;
+                }
                 passed += games.len() as u64;
             }
             (passed > GAMES_PER_ROUND).then_some((other, passed))

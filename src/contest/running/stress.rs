@@ -85,7 +85,8 @@ impl<'a> Stress<'a> {
         is_allowed: &dyn Fn(&AnyCase) -> bool,
         later_files: &mut dyn Iterator<Item = Vec<Answered>>,
     ) -> Shrunk {
-        let (start, kind) = (Instant::now(), failure.kind);
+        let start = Instant::now();
+        let kind = failure.kind;
         let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
         let problem = self.problem;
         let max_cases = problem.file.max_cases;

@@ -242,7 +242,8 @@ fn plan_steps<S: Simd>(
     let mut indices = u16x16::from_fn(simd, |index| index as u16);
     for (step, pairs) in steps.iter_mut().zip(pairs.as_chunks().0) {
         let pairs: u16x16<S> = u8x32::load_array_ref(simd, pairs).bitcast();
-        let (x, y) = (pairs & 0xFF, pairs >> 8);
+        let x = pairs & 0xFF;
+        let y = pairs >> 8;
         let (x, y) = if cfg!(target_endian = "little") { (x, y) } else { (y, x) };
         let wanted = x.max(y).simd_le(u16::from(game.size)) & indices.simd_lt(game.moves);
         let addresses = x * row_units + (y + FIRST_HOLE_CELL as u16) * cell_units;

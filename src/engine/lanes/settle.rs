@@ -50,7 +50,8 @@ pub fn settle<S: Simd, V: Bits<S>, const OWN_CROSS: bool>(
             // It starts where the survey ended, in rows that are still in cache.
             links.row_mut(side - 1).fill([V::splat(simd, 0); 4]);
             for x in 0..side - 1 {
-                let (row, links) = (SurveyedRow::<V, OWN_CROSS>::of(survey, x), links.band_mut(x));
+                let row = SurveyedRow::<V, OWN_CROSS>::of(survey, x);
+                let links = links.band_mut(x);
                 for y in 0..side {
                     unroll!(LINK in 0..4 => {
                         middle(links, y)[LINK] = row.decide::<S, LINK, true>(links, y);
@@ -69,8 +70,8 @@ pub fn settle<S: Simd, V: Bits<S>, const OWN_CROSS: bool>(
                         continue;
                     }
                     is_idle = false;
-                    let (row, links) =
-                        (SurveyedRow::<V, OWN_CROSS>::of(survey, x), links.band_mut(x));
+                    let row = SurveyedRow::<V, OWN_CROSS>::of(survey, x);
+                    let links = links.band_mut(x);
                     let mut changed = [0u64; 4];
                     unroll!(LINK in 0..4 => {
                         for y in ones(due[LINK] & on_board) {

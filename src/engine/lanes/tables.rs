@@ -9,7 +9,7 @@ macro_rules! unroll {
     ($index:ident in 0..8 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7) };
     ($index:ident in 1..8 => $body:block) => { unroll!(@ $index $body 1 2 3 4 5 6 7) };
     ($index:ident in 0..9 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7 8) };
-        ($index:ident in 0..12 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11) };
+    ($index:ident in 0..12 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11) };
     ($index:ident in 0..14 => $body:block) => {
         unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
     };

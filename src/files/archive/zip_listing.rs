@@ -48,7 +48,8 @@ pub fn list(
 ) -> io::Result<()> {
     let open = || File::open(&archive).map(BufReader::new);
     let mut zip = ZipArchive::new(open()?)?;
-    let (mut directory, mut members) = (open()?, open()?);
+    let mut directory = open()?;
+    let mut members = open()?;
     let mut listed = HashSet::new();
     let mut stored = Vec::from_iter(OWN_HEADER.name(&mut members, 0));
     let mut disputed = None;

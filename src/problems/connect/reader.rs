@@ -10,7 +10,6 @@ use crate::input::lexer::{self, Numbers};
 use crate::input::locator::Locator;
 use crate::input::tokens::Lexed;
 use crate::pipeline::{Carried, JudgeOptions, ParseState, Reader};
-
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
@@ -194,7 +193,8 @@ fn moves_as_header(
     let previous = index.checked_sub(1).filter(|&previous| previous >= block.games.start)?;
     let previous_header = block.first_coordinate(games, previous) - 2;
     (locator.is_lone_pair(previous_header)? && !locator.is_lone_pair(header)?).then(|| {
-        let (dataset, moves) = (block.dataset(previous), games[previous].moves);
+        let dataset = block.dataset(previous);
+        let moves = games[previous].moves;
         format!("M = {moves} in dataset {dataset} is probably too small: this dataset's header was read from a line of moves")
     })
 }

@@ -34,7 +34,8 @@ impl Game {
     pub(crate) fn write_text(&self, text: &mut Vec<u8>) {
         writeln!(text, "{} {}", self.size, self.moves.len()).expect("writing to memory");
         for pairs in self.moves.chunks(PAIRS_PER_LINE) {
-            let (mut line, mut end) = ([0; 8 * PAIRS_PER_LINE], 0);
+            let mut line = [0; 8 * PAIRS_PER_LINE];
+            let mut end = 0;
             for hole in pairs {
                 for coordinate in [hole.x, hole.y] {
                     let (digits, length) = &COORDINATES[usize::from(coordinate)];
@@ -77,7 +78,8 @@ impl FromStr for Game {
     type Err = ParseGameError;
 
     fn from_str(text: &str) -> Result<Self, ParseGameError> {
-        let (text, mut tokens) = (text.as_bytes(), Tokens::new(text.as_bytes()));
+        let text = text.as_bytes();
+        let mut tokens = Tokens::new(text);
         let refuse =
             |at: usize, cause| ParseGameError { place: Position::after(&text[..at]), cause };
         let mut number = |name: &str, most: u64| {

@@ -115,7 +115,8 @@ impl StrictReader<'_> {
     }
 
     fn check_gap(&mut self, until: usize, wanted: Gap, name: &str) {
-        let (start, text) = (self.end, self.text);
+        let start = self.end;
+        let text = self.text;
         let gap = &text[start..until];
         let find = |pattern: &[u8]| memchr::memmem::find(gap, pattern).map(|at| start + at);
         let is_one = |byte: u8, kind: Gap| {

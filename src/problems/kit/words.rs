@@ -31,11 +31,13 @@ impl Words {
     pub fn lines(&self, verdicts: &[Verdict]) -> Vec<u8> {
         // Verdicts are unpredictable, so each is one fixed-size store and no branch.
         let padded = [Verdict::No, Verdict::Yes, Verdict::Invalid].map(|verdict| {
-            let (word, mut line) = (self.of(verdict), [b'\n'; LINE_BYTES]);
+            let word = self.of(verdict);
+            let mut line = [b'\n'; LINE_BYTES];
             line[..word.len()].copy_from_slice(word.as_bytes());
             (line, word.len() + 1)
         });
-        let (mut text, mut end) = (vec![0; LINE_BYTES * verdicts.len()], 0);
+        let mut text = vec![0; LINE_BYTES * verdicts.len()];
+        let mut end = 0;
         for &verdict in verdicts {
             let (line, length) = &padded[verdict as usize];
             text[end..end + LINE_BYTES].copy_from_slice(line);

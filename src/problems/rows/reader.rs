@@ -116,7 +116,8 @@ impl<G: Puzzle> Reader for RowReader<G> {
         let width = G::FIELDS.len();
         let first_case = self.cases.len();
         let Range { start: mut next, end } = block.numbers;
-        (block.earlier_cases, block.carried) = (framer.finished, framer.carried.len());
+        block.earlier_cases = framer.finished;
+        block.carried = framer.carried.len();
         if framer.promised.is_none() && next < end {
             framer.promised = Some(self.numbers[next]);
             next += 1;

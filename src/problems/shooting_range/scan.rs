@@ -136,7 +136,8 @@ fn scan_together<S: Simd>(simd: S, scans: &mut [Scan; TOGETHER], totals: &mut [u
         }
     }
     for (lane, scan) in scans.iter_mut().enumerate() {
-        (scan.state, scan.sum) = (lanes.state.map(|words| words[lane]), lanes.sum[lane]);
+        scan.state = lanes.state.map(|words| words[lane]);
+        scan.sum = lanes.sum[lane];
     }
 }
 

@@ -97,6 +97,9 @@ impl Route {
             here = here.step(direction);
             self.reserve(here);
         }
-        (has_doubled_back || course != Course::Winding).then_some(())
+        if course == Course::Winding && !has_doubled_back {
+            return None;
+        }
+        Some(())
     }
 }

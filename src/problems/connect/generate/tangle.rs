@@ -162,7 +162,9 @@ impl<'a> Chain<'a> {
         };
         let allowed = |hole: Hole| {
             // Asking first spares the board from working out why a move is illegal.
-            (self.board.is_legal(hole) & !route.reserved.contains(hole)).then_some(())?;
+            if !self.board.is_legal(hole) | route.reserved.contains(hole) {
+                return None;
+            }
             let placement = self.board.preview(hole).ok()?;
             (!placement.wins() && !route.is_cut_by(placement)).then_some(placement)
         };

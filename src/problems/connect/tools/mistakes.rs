@@ -79,7 +79,8 @@ const CATALOGUE_2: [MethodChange; 8] = [
         m.parallels_block = true
     }),
     ("nothing-blocks/late", "crossings are not checked, and an earlier win gives no", |m| {
-        (m.obstacles, m.needs_last_move) = (|_, _| 0, true)
+        m.obstacles = |_, _| 0;
+        m.needs_last_move = true;
     }),
     ("search-skips-y=1", "the search leaves out y = 1", |m| m.unsearched = |hole, _| hole.y == 1),
     ("search-skips-y=N-1", "the search leaves out y = N - 1", |m| {
@@ -246,7 +247,8 @@ fn steps_over_every_path(game: &Game) -> u64 {
         is_over
     }
     let Ok(board) = crate::Board::try_from(game) else { return 0 };
-    let (mut path, mut steps) = (vec![false; Hole::new(game.size, game.size).cell() + 1], 0);
+    let mut path = vec![false; Hole::new(game.size, game.size).cell() + 1];
+    let mut steps = 0;
     let mut starts = (1..game.size).map(|y| Hole::new(0, y));
     starts.any(|start| reaches_end(&board, &mut path, start, &mut steps));
     steps

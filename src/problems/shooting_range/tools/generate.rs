@@ -22,7 +22,10 @@ pub fn case(seed: u64, index: u64) -> ShootingRange {
             0 | 1 => case.rows = 1,
             2 | 3 => case.columns = 1,
             // Only with an even number of columns does it matter which end is least significant.
-            4 | 5 | 6 | 12 | 13 => (case.rows, case.columns) = (1, 2 * rng.between(1, 4)),
+            4 | 5 | 6 | 12 | 13 => {
+                case.rows = 1;
+                case.columns = 2 * rng.between(1, 4);
+            }
             18 | 19 => {
                 case.rows = any_scale(rng, 1, 1_000_000);
                 case.columns = any_scale(rng, 1, 1_000_000 / case.rows);

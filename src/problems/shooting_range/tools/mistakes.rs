@@ -74,7 +74,10 @@ const ROWS: [RangeChange; 18] = [
     (
         "unsigned-sum-overflows",
         "a sum of positive terms is reduced only at the end of the row",
-        |m| (m.term, m.store) = (unsigned, |sum| (sum as u64).into()),
+        |m| {
+            m.term = unsigned;
+            m.store = |sum| (sum as u64).into();
+        },
     ),
     ("sum-in-a-double", "the sum is kept in floating point", |m| {
         m.store = |sum| sum as f64 as i128

@@ -182,7 +182,8 @@ fn aimed_k(rng: &mut StableRng, case: &ShootingRange, most: u64) -> Option<u64> 
 }
 
 fn find_facts(case: &ShootingRange, facts: &mut Facts) {
-    let (k, values) = (case.k, Vec::from_iter(case.row_values().map(usize::from)));
+    let k = case.k;
+    let values = Vec::from_iter(case.row_values().map(usize::from));
     let total = values.iter().fold(0, |total, value| total ^ value);
     let scale =
         [1, 2, 3, 9, 60, 1 << 31, 1 << 53, CONTEST_VALUE - 2].partition_point(|&bound| bound < k);

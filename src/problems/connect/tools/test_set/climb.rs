@@ -102,7 +102,9 @@ impl<'a> Climber<'a> {
 
     /// `None` if the game is illegal, has the wrong answer or scores under `least`.
     fn score(&mut self, game: Game, least: u64) -> Option<Scored> {
-        (self.analysis.play(&game)? == self.is_won).then_some(())?;
+        if self.analysis.play(&game)? != self.is_won {
+            return None;
+        }
         let pegs = game.moves.iter().map(|&hole| self.analysis.pegs[hole]);
         let (score, deciding) = match self.goal {
             ClimbGoal::Facts(coverage, focus) => {
@@ -111,7 +113,9 @@ impl<'a> Climber<'a> {
             }
             ClimbGoal::Most(count) => (pegs.clone().map(count).sum::<usize>() as u64, Vec::new()),
         };
-        (score >= least).then_some(())?;
+        if score < least {
+            return None;
+        }
         let is_idle = pegs.map(|peg| peg.made.0 == 0).collect();
         Some(Scored { game, score, deciding, is_idle })
     }
@@ -119,7 +123,8 @@ impl<'a> Climber<'a> {
 
 /// The game with a peg or a few moved. `None` if one would be off the board or on the opponent's.
 fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
-    let (mut game, moves) = (from.game.clone(), from.game.moves.len());
+    let mut game = from.game.clone();
+    let moves = from.game.moves.len();
     let any_direction = |rng: &mut StableRng| Direction::from_index(rng.below(8));
     let any_colour = |rng: &mut StableRng| rng.pick(&[Player::Black, Player::White, Player::White]);
     let focus = match from.deciding.is_empty() {
@@ -128,7 +133,9 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
     };
     let put = |game: &mut Game, rng: &mut StableRng, hole: Hole, owner: Player| {
         let across = if owner == Player::Black { hole.y } else { hole.x };
-        (hole.x.max(hole.y) <= game.size && across != 0 && across != game.size).then_some(())?;
+        if hole.x.max(hole.y) > game.size || across == 0 || across == game.size {
+            return None;
+        }
         if let Some(index) = game.moves.iter().position(|&taken| taken == hole) {
             return (Player::of_move(index) == owner).then_some(index);
         }

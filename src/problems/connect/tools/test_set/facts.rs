@@ -109,7 +109,8 @@ impl Finder<'_> {
     }
 
     fn won_game(&mut self) {
-        let (analysis, size) = (self.analysis, self.analysis.size);
+        let analysis = self.analysis;
+        let size = self.analysis.size;
         let last = analysis.moves()[analysis.moves().len() - 1];
         for (hole, direction) in analysis.needed_steps() {
             let attempt = analysis.attempt(hole, direction);
@@ -134,7 +135,8 @@ impl Finder<'_> {
     }
 
     fn lost_game(&mut self) {
-        let (analysis, size) = (self.analysis, self.analysis.size);
+        let analysis = self.analysis;
+        let size = self.analysis.size;
         let [mut near, mut far]: [PerHole<WayBack>; 2] = Default::default();
         let near_pegs = analysis.flood(0, None, &mut near);
         let far_pegs = analysis.flood(size, None, &mut far);
