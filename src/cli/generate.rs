@@ -25,7 +25,7 @@ const USUAL_RECORDS: u64 = 200 * GAMES_PER_ROUND;
 const HELP: &str = "\
 Shapes:
   mixed      Half are won; most of the rest fail only because of a crossing
-    planted    Much as mixed, and several times as quick: for large suites
+  planted    Much as mixed, and several times as quick: for large suites
   random     Pegs at random, which seldom win
   near-miss  None is won, though each would be if links could cross
   longest    As many moves as the limits and the board allow
@@ -36,7 +36,6 @@ Shapes:
 Examples:
   twixt gen --seed 1 --test-set --out tests/
   twixt gen --seed 1 --test-set --package legacy --out connect.zip
-
   twixt gen --seed 1 --count 1000000 --shape planted --size 10..20 --answers big.ans > big.in
   twixt gen --seed 1 --count 500000 --skip 500000 --shape planted --size 10..20 > second-half.in
   twixt gen --seed 1 --records --size 5..24 --swap --answers replies.jsonl > games.txt";
