@@ -1,9 +1,12 @@
-//! What a compiler or a solver wrote to standard error, as lines of a report.
+//! The lines of a report that say how a build, a run or shrinking ended.
 
 use crate::characters::printable;
 use crate::contest::running::failure::SolverFailure;
+use crate::contest::running::process::Workspace;
 use crate::sys::kept_errors::KeptErrors;
 
+/// How much of its standard error is shown for a solver that fails a stress test.
+pub const ERROR_LINES_SHOWN: usize = 8;
 const BUILD_LINES_SHOWN: usize = 8;
 const LONGEST_LINE: usize = 400;
 
@@ -24,6 +27,15 @@ pub fn failure_messages(failure: &SolverFailure, most: usize) -> String {
     );
     messages
         + &failure.advice.as_ref().map(|advice| format!("  help: {advice}\n")).unwrap_or_default()
+}
+
+/// A sentence, for shrinking that was cut short.
+pub fn why_shrinking_stopped(workspace: &Workspace) -> &'static str {
+    if workspace.is_interrupted() {
+        "Shrinking was interrupted."
+    } else {
+        "Shrinking ran out of time."
+    }
 }
 
 fn with_cause(cause: Option<&str>, lines: &[&str]) -> String {

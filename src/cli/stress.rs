@@ -6,7 +6,9 @@ use super::console::{self, Exit, Failure, note, print_styled};
 use super::engine_options::EngineOptions;
 use super::options::{FolderOption, ProblemOption, SeedOption};
 use super::shape_options::{ContestGames, ShapeOptions};
-use super::solver_messages::{build_messages, failure_messages};
+use super::solver_messages::{
+    ERROR_LINES_SHOWN, build_messages, failure_messages, why_shrinking_stopped,
+};
 use super::solver_options::{SolverOptions, in_workspace, parse_seconds};
 use crate::contest::engines::games::EngineGames;
 use crate::contest::engines::stress::EngineStress;
@@ -25,7 +27,6 @@ use crate::pipeline::Threads;
 use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
 use crate::problems::kit::{Answered, ProblemTools, erased};
 
-const ERROR_LINES_SHOWN: usize = 8;
 const FILE_LINES_SHOWN: usize = 12;
 const SUSPECTS_SHOWN: usize = 6;
 
@@ -220,9 +221,9 @@ fn try_files(
 
 fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> String {
     let saved = shown(args.save_path());
-    let cause = if workspace.is_interrupted() { "was interrupted" } else { "ran out of time" };
+    let why = why_shrinking_stopped(workspace);
     let offer = format!(
-        "\nShrinking {cause}. To go on from here, run again with\n  \
+        "\n{why} To go on from here, run again with\n  \
         --tests {saved} --save smaller.in --shrink-time {}\n",
         args.shrink_time.as_secs().max(8).saturating_mul(8)
     );

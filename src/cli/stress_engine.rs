@@ -6,11 +6,12 @@ use std::time::Duration;
 use super::console::{Exit, Failure, note, print_styled};
 use super::options::name_of;
 use super::record_options::SWAPS;
-use super::solver_messages::failure_messages;
+use super::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
 use crate::contest::engines::differences::KEYS;
 use crate::contest::engines::games::{EngineGames, GAMES_PER_ROUND};
 use crate::contest::engines::protocol::game_line;
-use crate::contest::engines::stress::{Deadline, EngineFailure, EngineStress};
+use crate::contest::engines::stress::{EngineFailure, EngineStress};
+use crate::contest::running::deadline::Deadline;
 use crate::contest::running::failure::FailureKind;
 use crate::diagnostic::counted;
 use crate::draw::{Scene, rules_of};
@@ -19,7 +20,6 @@ use crate::files::source::shown;
 use crate::game::{Board, Outcome};
 use crate::records::row::OWN_LINKS;
 
-const ERROR_LINES_SHOWN: usize = 8;
 const REFUSALS_SHOWN: usize = 4;
 
 pub fn try_rounds(
@@ -53,13 +53,11 @@ pub fn try_rounds(
                 rule_flags(&other)
             );
         }
-        if deadline.was_missed {
-            let is_interrupted = stress.workspace.is_interrupted();
-            report += if is_interrupted {
-                "\nShrinking was interrupted.\n"
-            } else {
-                "\nShrinking ran out of time. --shrink-time gives it more.\n"
-            };
+        if deadline.is_cut_short {
+            let why = why_shrinking_stopped(stress.workspace);
+            report += &format!(
+                "\n{why} Run again with the same seed and enough --shrink-time to finish it.\n"
+            );
         }
         if saved.is_ok() {
             report += &format!(

@@ -6,7 +6,11 @@
 #[cfg(unix)]
 pub mod differences;
 pub mod games;
+#[cfg(unix)]
+mod marking;
 pub mod protocol;
+#[cfg(unix)]
+mod shrinking;
 #[cfg(unix)]
 mod smaller;
 #[cfg(unix)]

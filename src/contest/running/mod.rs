@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod contest;
+pub mod deadline;
 mod evidence;
 pub mod failure;
 pub mod language;

@@ -1,8 +1,9 @@
 //! Runs a solver on files until it fails, and shrinks the failure.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::build::Launch;
+use super::deadline::Deadline;
 use super::evidence::Evidence;
 use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
@@ -85,13 +86,12 @@ impl<'a> Stress<'a> {
         is_allowed: &dyn Fn(&AnyCase) -> bool,
         later_files: &mut dyn Iterator<Item = Vec<Answered>>,
     ) -> Shrunk {
-        let start = Instant::now();
+        let mut deadline = Deadline::after(time);
         let kind = failure.kind;
         let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
         let problem = self.problem;
         let max_cases = problem.file.max_cases;
         let is_file_allowed = |file: &[Answered]| file.iter().all(|(case, _)| is_allowed(case));
-        let is_in_time = || (start.elapsed() < time).then_some(());
 
         // A known mistake that fits answers in microseconds, where a solver may take a second to
         // start. A file that is shrunk against it often fails on the real solver too.
@@ -101,20 +101,19 @@ impl<'a> Stress<'a> {
             .take(if kind == FailureKind::WrongAnswer { STAND_INS } else { 0 })
             .map(|mistake| {
                 shrink(file.clone(), suspect, max_cases, &mut |file| {
-                    is_in_time().map(|()| is_file_allowed(file) && mistake.is_exposed_by(file))
+                    (!deadline.has_passed())
+                        .then(|| is_file_allowed(file) && mistake.is_exposed_by(file))
                 })
             })
             .collect();
 
         let mut failed = vec![(file.clone(), failure)];
-        let mut is_cut_short = false;
         let mut fails = |file: &[Answered]| {
             if !is_file_allowed(file) {
                 return Some(false);
             }
-            let trial = is_in_time().and_then(|()| self.try_file(file).ok());
-            is_cut_short |= trial.is_none();
-            let same = trial?.failure.filter(|failure| failure.kind == kind);
+            let trial = deadline.attempt(|| self.try_file(file))?;
+            let same = trial.failure.filter(|failure| failure.kind == kind);
             Some(same.map(|failure| failed.push((file.to_vec(), failure))).is_some())
         };
         if let Some(guess) = guesses.into_iter().find(|guess| fails(guess) == Some(true)) {
@@ -132,11 +131,11 @@ impl<'a> Stress<'a> {
             && !self.suspects.is_empty()
             && !self.evidence.beats_chance(self.catalogue_size)
         {
-            let file = is_in_time().and_then(|()| later_files.next());
+            let file = if deadline.has_passed() { None } else { later_files.next() };
             if file.is_none_or(|file| self.try_file(&file).is_err()) {
                 self.suspects.clear();
             }
         }
-        Shrunk { file, failure, is_cut_short, suspects: self.suspects }
+        Shrunk { file, failure, is_cut_short: deadline.is_cut_short, suspects: self.suspects }
     }
 }
