@@ -14,10 +14,9 @@ use crate::contest::engines::stress::{EngineFailure, EngineStress};
 use crate::contest::running::deadline::Deadline;
 use crate::contest::running::failure::FailureKind;
 use crate::diagnostic::counted;
-use crate::draw::{Scene, rules_of};
+use crate::draw::Scene;
 use crate::files::AtomicFile;
 use crate::files::source::shown;
-use crate::game::{Board, Outcome};
 use crate::records::row::OWN_LINKS;
 
 const REFUSALS_SHOWN: usize = 4;
@@ -115,21 +114,8 @@ fn describe(shrunk: &EngineFailure, lines: &str) -> String {
     }
     report += lines;
     if !shrunk.blamed().moves().is_empty() {
-        report += &format!("\n{}", picture(shrunk.blamed()));
+        report +=
+            &format!("\n{}", Scene::of_engine_game(shrunk.blamed()).to_terminal(REFUSALS_SHOWN));
     }
     report
-}
-
-fn picture(board: &Board) -> String {
-    let player = |player| ["first", "second"][player as usize];
-    let verdict = match board.outcome() {
-        Outcome::Open => format!("The {} player is to move.", player(board.to_move())),
-        Outcome::Won { winner, .. } => format!("The {} player has won.", player(winner)),
-        Outcome::Drawn { .. } => {
-            format!("It is drawn: the {} player has no legal hole.", player(board.to_move()))
-        }
-    };
-    let title = format!("{}x{}, {}", board.height(), board.width(), rules_of(board));
-    Scene::new(board.clone(), board.blocked_links(), Some(false), title, verdict)
-        .to_terminal(REFUSALS_SHOWN)
 }

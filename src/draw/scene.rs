@@ -27,6 +27,16 @@ pub fn rules_of(board: &Board) -> String {
     format!("{rule}{}", if board.is_swapped() { ", swapped" } else { "" })
 }
 
+/// A sentence on how the game stands, given what its players are called.
+fn standing(board: &Board, players: [&str; 2]) -> String {
+    let to_move = players[board.to_move() as usize];
+    match board.outcome() {
+        Outcome::Open => format!("{to_move} is to move."),
+        Outcome::Won { winner, .. } => format!("{} has won.", players[winner as usize]),
+        Outcome::Drawn { .. } => format!("{to_move} has no legal hole, so it is drawn."),
+    }
+}
+
 impl Scene {
     /// The title and the verdict must be safe to print.
     pub fn new(
@@ -40,12 +50,15 @@ impl Scene {
         Self { board, naming: record, is_record: record.is_some(), title, verdict, path, blocked }
     }
 
+    /// A position as the engine protocol has it, with hole names and a first and a second player.
+    #[cfg(all(feature = "cli", unix))]
+    pub fn of_engine_game(board: &Board) -> Self {
+        let verdict = standing(board, ["The first player", "The second player"]);
+        Self { is_record: true, verdict, ..Self::of_board(board, true) }
+    }
+
     pub fn of_board(board: &Board, has_hole_names: bool) -> Self {
-        let verdict = match board.outcome() {
-            Outcome::Open => format!("{} is to move.", board.to_move()),
-            Outcome::Won { winner, .. } => format!("{winner} has won."),
-            Outcome::Drawn { .. } => format!("It is drawn: {} has no legal hole.", board.to_move()),
-        };
+        let verdict = standing(board, ["Black", "White"]);
         let (across, down) = match has_hole_names {
             true => (board.height(), board.width()),
             false => (board.width(), board.height()),
