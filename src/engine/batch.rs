@@ -42,14 +42,12 @@ impl PackedGames {
     /// The games must be within the limits of a [`Span`].
     pub fn new<'a>(games: impl IntoIterator<Item = &'a Game>) -> Self {
         let mut packed = Self::default();
-        games.into_iter().for_each(|game| packed.push(game.size, &[], &game.moves));
+        games.into_iter().for_each(|game| packed.push(game.size, &game.moves));
         packed
     }
 
-    /// Adds a game whose moves are `opening` and then `rest`.
-    pub fn push(&mut self, size: u8, opening: &[Hole], rest: &[Hole]) {
-        let pairs = self.push_blank(size, opening, rest.len());
-        pairs.iter_mut().zip(rest).for_each(|(pair, hole)| *pair = [hole.x, hole.y]);
+    pub fn push(&mut self, size: u8, moves: &[Hole]) {
+        self.push_blank(size, moves, 0);
     }
 
     /// Adds a game of `opening` and then `more` moves, and returns those to be filled in.

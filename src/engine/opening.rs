@@ -38,13 +38,10 @@ impl Opening {
 
     /// Adds a game of the opening and then `moves`, which must be legal but for running past a win.
     pub fn pack(&self, moves: &[Hole], packed: &mut PackedGames) {
-        match self.board.is_swapped() {
-            true => packed.push(
-                self.size,
-                &self.moves,
-                &Vec::from_iter(moves.iter().map(|hole| hole.transposed())),
-            ),
-            false => packed.push(self.size, &self.moves, moves),
+        let pairs = packed.push_blank(self.size, &self.moves, moves.len());
+        for (pair, &hole) in pairs.iter_mut().zip(moves) {
+            let Hole { x, y } = self.mirror(hole);
+            *pair = [x, y];
         }
     }
 

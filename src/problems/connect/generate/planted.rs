@@ -40,7 +40,7 @@ pub fn games(plans: impl Iterator<Item = (u8, StableRng)>) -> Vec<(Game, bool)> 
         while planter.plant(&mut rng, most, is_win_wanted).is_none() {
             most -= most / 16;
         }
-        packed.push(size, &[], &planter.moves);
+        packed.push(size, &planter.moves);
         is_win_wanted
     }));
     let batch = packed.batch();
