@@ -18,8 +18,8 @@ use crate::verdict::Verdict;
 
 /// Games of many sizes need this many to fill runs of the lane engine with like ones.
 const GAMES_PER_TASK: usize = 4096;
-/// Games on one board need only fill the widest vector.
-const LISTS_PER_TASK: usize = 512;
+/// Games on one board need only fill some runs. This many is a whole number of them for most sizes.
+const LISTS_PER_TASK: usize = 480;
 /// Playouts are shared out this many at a time, so that their count does not cost memory.
 const PLAYOUTS_PER_ROUND: u64 = 1 << 20;
 

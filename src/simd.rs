@@ -39,20 +39,12 @@ impl SimdLevel {
         levels
     }
 
-    /// This level, or AVX2 in place of AVX-512.
-    pub fn at_most_256_bits(self) -> Self {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if let Some(avx2) = self.level.as_avx2() {
-            return Self { name: "avx2", level: Level::Avx2(avx2) };
-        }
-        self
-    }
-
     /// Whether a vector has at least 256 bits.
     pub fn has_wide_vectors(self) -> bool {
         self.name.starts_with("avx")
     }
 
+    #[cfg(feature = "tools")]
     pub const fn name(self) -> &'static str {
         self.name
     }

@@ -40,7 +40,7 @@ pub fn bench(criterion: &mut Criterion) {
     for simd in SimdLevel::available() {
         measure(criterion, ["width", simd.name()], &FULL, usize::MAX, Engine::Lanes, simd);
     }
-    for games in [4, 16, 64] {
+    for games in [1, 4, 16] {
         measure(criterion, ["lanes-filled", &games.to_string()], &FULL, games, Engine::Lanes, best);
     }
 }

@@ -26,7 +26,7 @@ pub enum Engine {
     Reference,
     /// A [`Board`](crate::Board), move by move.
     Bitboard,
-    /// Hundreds of games at once, one in each bit of a SIMD vector.
+    /// Dozens of games at once, side by side in the bits of a SIMD vector.
     Lanes,
 }
 

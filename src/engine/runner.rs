@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use super::lanes::{self, IndexedGame, Kernel};
 use super::reference::Reference;
 use super::{Batch, Engine, Span, Win, WinQuery};
@@ -7,18 +5,18 @@ use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES};
 use crate::simd::SimdLevel;
 use crate::verdict::Verdict;
 
-/// A run of the lane kernel costs about as much per hole as this many moves cost on a `Board`.
-const MOVES_PER_HOLE_OF_LANES: usize = 12;
+/// A run of the lane kernel costs about as much per row as this many moves cost on a `Board`.
+const MOVES_PER_ROW_OF_LANES: usize = 6;
 /// Setting the kernel up, mostly page faults, costs about as much as this many moves.
-const MOVES_PER_KERNEL_START: usize = 12_000;
+const MOVES_PER_KERNEL_START: usize = 4_000;
 
 /// An engine together with its working memory. Each thread has its own.
 pub struct EngineRunner {
     engine: Engine,
     simd: SimdLevel,
     board: Board,
-    /// One for each instruction set that has been used, by its name.
-    kernels: HashMap<&'static str, Box<dyn Kernel>>,
+    /// It is made when it is first wanted.
+    kernel: Option<Box<dyn Kernel>>,
     /// The games in hand, like games together.
     order: Vec<IndexedGame>,
     moves_seen: usize,
@@ -30,7 +28,7 @@ impl EngineRunner {
             engine,
             simd,
             board: Board::smallest(),
-            kernels: HashMap::new(),
+            kernel: None,
             order: Vec::new(),
             moves_seen: 0,
         }
@@ -109,17 +107,17 @@ impl EngineRunner {
         let mut order = std::mem::take(&mut self.order);
         sort_by_shape(batch.games, &mut order);
         if self.wants_lanes(batch) {
-            // A run costs by the width of its vectors, however many lanes are empty.
-            let is_small = self.engine == Engine::Auto && batch.games.len() <= 256;
-            let simd = if is_small { self.simd.at_most_256_bits() } else { self.simd };
-            let mut kernel =
-                self.kernels.remove(simd.name()).unwrap_or_else(|| lanes::kernel(simd));
+            let mut kernel = self.kernel.take().unwrap_or_else(|| lanes::kernel(self.simd));
             // From the large end, so that the run with lanes to spare is the one on the smallest board.
-            for picks in order.rchunks(kernel.lanes()) {
+            let mut waiting = &order[..];
+            while let Some(largest) = waiting.last() {
+                let left_over = waiting.len().saturating_sub(kernel.lanes(largest.game.size));
+                let picks;
+                (waiting, picks) = waiting.split_at(left_over);
                 let pays = self.engine == Engine::Lanes || repays_lanes(picks);
                 run(self, pays.then_some(&mut *kernel), picks);
             }
-            self.kernels.insert(simd.name(), kernel);
+            self.kernel = Some(kernel);
         } else {
             run(self, None, &order);
         }
@@ -183,14 +181,14 @@ fn has_moves<'a>(mut games: impl Iterator<Item = &'a Span>, wanted: usize) -> bo
     })
 }
 
-/// The kernel pays by the hole, however few of its lanes are used and however short the games.
+/// The kernel pays by the row, however few of its lanes are used and however short the games.
 fn repays_lanes(sorted_picks: &[IndexedGame]) -> bool {
     let picked = sorted_picks.iter().rev().map(|pick| &pick.game);
     let side = picked.clone().next().map_or(0, |largest| usize::from(largest.size) + 1);
-    has_moves(picked, side * side * MOVES_PER_HOLE_OF_LANES)
+    has_moves(picked, side * MOVES_PER_ROW_OF_LANES)
 }
 
-/// A counting sort by size, so that a run wastes few holes, then roughly by length, so that the
+/// A counting sort by size, so that a run wastes few columns and rows, then roughly by length, so that the
 /// loop over a game's moves is predictable.
 fn sort_by_shape(games: &[Span], order: &mut Vec<IndexedGame>) {
     const LENGTHS: usize = 16;
@@ -225,7 +223,7 @@ mod tests {
     struct RefusesAll;
 
     impl Kernel for RefusesAll {
-        fn lanes(&self) -> usize {
+        fn lanes(&self, _: u8) -> usize {
             8
         }
 
@@ -250,11 +248,10 @@ mod tests {
             runner.share_out(packed.batch(), |_, kernel, _| is_used |= kernel.is_some());
             is_used
         };
-        assert!(!uses_kernel(20, 40, 200), "too few moves to start it");
-        assert!(uses_kernel(20, 40, 200), "enough with those before");
-        assert!(!uses_kernel(20, 4, 200), "too few games for so large a board");
-        assert!(uses_kernel(4, 20, 19));
-        assert!(runner.kernels.values().all(|kernel| kernel.lanes() <= 256));
+        assert!(!uses_kernel(20, 15, 200), "too few moves to start it");
+        assert!(uses_kernel(20, 15, 200), "enough with those before");
+        assert!(!uses_kernel(20, 2, 20), "too few moves for so large a board");
+        assert!(uses_kernel(4, 2, 19));
     }
 
     #[test]
@@ -270,7 +267,7 @@ mod tests {
     #[should_panic = "internal error: the lane engine refused a legal game"]
     fn a_kernel_that_refuses_a_legal_game_is_not_covered_up() {
         let mut runner = EngineRunner::new(Engine::Lanes, SimdLevel::default());
-        runner.kernels.insert(runner.simd.name(), Box::new(RefusesAll));
+        runner.kernel = Some(Box::new(RefusesAll));
         runner.judge(PackedGames::new(&[Game::new(4, [(1, 1)])]).batch(), &mut Vec::new());
     }
 }

@@ -1,8 +1,7 @@
 //! A thread's share of the work: it loads blocks into its buffer, then judges and reports them.
 
-use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::block_source::Block;
 use super::messages;
@@ -33,8 +32,6 @@ pub struct InputState {
     stitcher: OrderedLock<Stitcher>,
     progress: OrderedLock<InputProgress>,
     is_over: AtomicBool,
-    /// The average in the latest block, or 0 if that is not known.
-    bytes_per_case: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -48,12 +45,13 @@ struct InputProgress {
 
 impl InputState {
     pub fn new(source: usize, is_terminal: bool) -> Self {
-        let (stitcher, progress, is_over, bytes_per_case) = Default::default();
-        Self { source, is_terminal, stitcher, progress, is_over, bytes_per_case }
-    }
-
-    pub fn bytes_per_case(&self) -> Option<NonZero<usize>> {
-        NonZero::new(self.bytes_per_case.load(Ordering::Relaxed))
+        Self {
+            source,
+            is_terminal,
+            stitcher: OrderedLock::default(),
+            progress: OrderedLock::default(),
+            is_over: AtomicBool::new(false),
+        }
     }
 
     /// Releases the threads that wait for a block which will never come.
@@ -151,7 +149,6 @@ impl BlockBuffer {
             }
             progress.has_title |= stitched.first_title.is_some();
             progress.cases += cases.len() as u64;
-            input.bytes_per_case.store(text.len().div_ceil(cases.len().max(1)), Ordering::Relaxed);
 
             let (status, final_message) =
                 conclude(state, progress, text, &lexed, &block, input.is_terminal);

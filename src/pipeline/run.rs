@@ -66,24 +66,20 @@ impl Run<'_> {
         mut blocks: B,
     ) -> ControlFlow<()> {
         let Self { pipeline, buffers, render, sink } = self;
-        let mut offset = 0;
         let claim = |buffer: &mut BlockBuffer, number| {
             if input.is_over() {
                 return None;
             }
-            let length = pipeline.block_length(input.bytes_per_case());
-            let (claim, next) = blocks.claim(offset, &mut buffer.room()[..length]);
-            offset += length as u64;
-            Some(((number, length, claim), next))
+            let (claim, next) = blocks.claim(number * pipeline.block_bytes as u64, buffer.room());
+            Some(((number, claim), next))
         };
-        let work = |buffer: &mut BlockBuffer,
-                    (number, length, claim),
-                    output: &mut JobOutput<'_, '_, _>| {
-            let _guard = OnPanic(|| input.abandon());
-            let block = B::complete(claim, &mut buffer.room()[..length]);
-            buffer.load(&input, number, block);
-            let _ = buffer.judge_and_report(pipeline, render, output);
-        };
+        let work =
+            |buffer: &mut BlockBuffer, (number, claim), output: &mut JobOutput<'_, '_, _>| {
+                let _guard = OnPanic(|| input.abandon());
+                let block = B::complete(claim, buffer.room());
+                buffer.load(&input, number, block);
+                let _ = buffer.judge_and_report(pipeline, render, output);
+            };
         ordered::run(pipeline.threads, buffers, claim, work, sink)
     }
 }

@@ -1,16 +1,11 @@
-use std::num::NonZero;
 use std::sync::Arc;
 
 use super::reader::Reader;
 use super::threads::Threads;
 
-/// A much larger block would overflow the last-level cache.
-const MAX_BLOCK_BYTES: usize = 2 << 20;
-/// A smaller block suits a core's own cache better, but has too few games of each size for the
-/// lane engine's runs.
-const USUAL_BLOCK_BYTES: usize = 1100 << 10;
-/// Just under the most lanes that the lane engine has, since cases vary in length.
-const CASES_PER_RUN: usize = 496;
+/// A larger block falls out of a core's own cache. A smaller one has too few games of each size for
+/// the lane engine's runs.
+const BLOCK_BYTES: usize = 768 << 10;
 
 /// Given the start of a faulty input, makes a better guess at the cause than its reader can.
 pub type Hint = dyn Fn(&[u8]) -> Option<String> + Send + Sync;
@@ -37,18 +32,8 @@ impl<'a> Pipeline<'a> {
             threads,
             new_reader: Arc::new(new_reader),
             keep_going: false,
-            block_bytes: MAX_BLOCK_BYTES,
+            block_bytes: BLOCK_BYTES,
             hint: Arc::new(|_| None),
         }
-    }
-
-    /// How much to read for the next block: enough for a whole number of runs of the lane engine.
-    ///
-    /// Games of 1,000 bytes get two runs, in 992,000 bytes. Games of 3,000 get one, in 1,488,000.
-    pub(super) fn block_length(&self, bytes_per_case: Option<NonZero<usize>>) -> usize {
-        let run_bytes =
-            bytes_per_case.map_or(USUAL_BLOCK_BYTES / 2, |bytes| bytes.get() * CASES_PER_RUN);
-        let runs = (USUAL_BLOCK_BYTES / run_bytes).max(1);
-        (runs * run_bytes).min(self.block_bytes)
     }
 }

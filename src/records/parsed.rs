@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::game_result::GameResult;
-use crate::game::{OwnLinks, Square, SwapKind};
-
 use crate::diagnostic::place::Position;
+use crate::game::{OwnLinks, Square, SwapKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {

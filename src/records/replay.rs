@@ -47,7 +47,6 @@ impl Replayer {
         let mut game = Replayed {
             outcome: GameResult::Unfinished,
             moves: 0,
-
             size: parsed.size,
             own_links: self.rules.own_links.unwrap_or(parsed.own_links),
             first_joins_sides: parsed.first_joins_sides,

@@ -21,11 +21,24 @@ fn kernels_make_the_reference_links_on_every_shape() {
 #[test]
 fn kernels_are_right_on_both_sides_of_each_change_in_the_length_of_times() {
     let game = games(Shape::Longest, 40..=40, 1).remove(0);
-    for moves in [1, 63, 64, 65, 240, 241, 255, 256, 257, 511, 513, 1023, 1024, 1025] {
+    for moves in
+        [1, 2, 3, 4, 62, 63, 64, 65, 240, 241, 253, 254, 255, 256, 257, 510, 511, 1023, 1024]
+    {
         let prefix = Game::new(game.size, game.moves[..moves].iter().copied());
         let mut repeated = prefix.clone();
         repeated.moves[moves - 1] = game.moves[moves / 2 / 2];
         assert_kernels_match(&[prefix, repeated], moves);
+    }
+}
+
+/// Lanes have no gap between them, so every width meets the next lane and the end of the word anew.
+#[test]
+fn kernels_are_right_in_every_lane_at_every_size() {
+    for size in 3..=33 {
+        let mut games = games(Shape::Playout, size..=size, 3);
+        games[2].moves.push(Hole::new(1, size + 1));
+        let lanes = 8 * (64 / (usize::from(size) + 1));
+        assert_kernels_match(&games, lanes - games.len());
     }
 }
 

@@ -21,83 +21,63 @@
 
 use fearless_simd::Simd;
 
-use super::Bits;
-use super::flood::Flood;
-use super::grid::Grid;
-use super::planes::{MAX_BITS, Sliced, carry_greater};
+use super::layout::{Lane, Layout};
+use super::planes::{MAX_BITS, Plane, Sliced, carry_greater};
+use super::rows::Rows;
 use super::scatter::Times;
-use super::survey::Survey;
 
 pub struct Bisection<V> {
-    times: Grid<Sliced<V>>,
-    /// Set unless the hole's peg comes after the time that is being tried.
-    played: Grid<V>,
-    /// For each game, the latest time at which it is known to be open.
+    times: Rows<Sliced<V>>,
+    /// The pegs that are on the board at the time that is being tried.
+    played: Rows<V>,
+    /// In every column of each game, the latest time at which it is known to be open.
     open: Sliced<V>,
 }
 
 impl<V: Copy> Bisection<V> {
     pub fn new(zero: V) -> Self {
-        Self { times: Grid::new([zero; MAX_BITS]), played: Grid::new(zero), open: [zero; MAX_BITS] }
+        Self { times: Rows::new([zero; MAX_BITS]), played: Rows::new(zero), open: [zero; MAX_BITS] }
     }
 
-    #[inline(never)]
+    /// `connected` floods over some of `pegs`, and returns a plane with a column set in each game
+    /// that is then won.
+    #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
+        layout: &Layout<V>,
         times: &Times,
-        survey: &Survey<V>,
-        links: &Grid<[V; 4]>,
-        flood: &mut Flood<V>,
-        shortfall: [usize; 2],
+        pegs: &[V],
+        mut connected: impl FnMut(&[V]) -> V,
     ) where
-        V: Bits<S>,
+        V: Plane<S>,
     {
-        let side = times.side();
-        self.times.resize(side);
-        self.played.resize(side);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for x in 0..side {
-                    for (y, time) in self.times.row_mut(x).iter_mut().enumerate() {
-                        times.slice(simd, times.cell_of(x, y), time);
-                    }
-                }
-                self.open = [V::splat(simd, 0); MAX_BITS];
-                for bit in (0..times.bits()).rev() {
-                    self.open[bit] = V::splat(simd, u8::MAX);
-                    self.mark_played(simd, times.bits());
-                    flood.reset(simd, side);
-                    flood.spread_within(simd, survey, links, &self.played);
-                    let [black, white] = flood.connected(simd, survey, shortfall);
-                    self.open[bit] = !(black | white);
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn mark_played<S: Simd>(&mut self, simd: S, bits: usize)
-    where
-        V: Bits<S>,
-    {
-        for x in 0..self.times.side() {
-            for (played, time) in self.played.row_mut(x).iter_mut().zip(self.times.row(x)) {
+        self.times.resize(layout.side());
+        self.played.resize(layout.side());
+        for (x, row) in self.times.iter_mut().enumerate() {
+            times.slice(simd, x, row);
+        }
+        self.open = [V::splat(simd, 0); MAX_BITS];
+        for bit in (0..times.bits).rev() {
+            self.open[bit] = V::splat(simd, u64::MAX);
+            for ((played, time), &pegs) in self.played.iter_mut().zip(self.times.iter()).zip(pegs) {
                 let mut is_later = V::splat(simd, 0);
-                for (&time, &limit) in time[..bits].iter().zip(&self.open) {
+                for (&time, &limit) in time[..times.bits].iter().zip(&self.open) {
                     is_later = carry_greater(simd, is_later, time, limit);
                 }
-                *played = !is_later;
+                *played = pegs & !is_later;
             }
+            self.open[bit] = !layout.fill_lanes(connected(&self.played));
         }
     }
 
     /// The number of the winning move, for a lane that was won in the latest run.
-    pub fn winning_time<S: Simd>(&self, lane: usize) -> u16
+    #[inline(always)]
+    pub fn winning_time<S: Simd>(&self, lane: Lane) -> u16
     where
-        V: Bits<S>,
+        V: Plane<S>,
     {
-        1 + self.open.iter().rev().fold(0, |time, plane| 2 * time + u16::from(plane.lane(lane)))
+        let bit = |plane: &V| (plane[lane.word] >> lane.first_column & 1) as u16;
+        1 + self.open.iter().rev().fold(0, |time, plane| 2 * time + bit(plane))
     }
 }

@@ -4,8 +4,8 @@
 //!
 //! ```text
 //! reached = the pegs with x = 0 or y = 0
-//! while some row has a neighbouring row that gained:
-//!     for each hole in it:  reached[hole] |= reached[other end] & made[link], for four links
+//! up and down the rows by turns, until a sweep gains nothing:
+//!     reached[hole] |= reached[other end] & made[link], for the four links on the side it comes from
 //! ```
 //!
 //! The flood starts from every peg at x = 0 or y = 0. Links join one colour only, so it serves both
@@ -21,162 +21,128 @@
 
 use fearless_simd::Simd;
 
-use super::Bits;
-use super::grid::{Grid, SIDE, middle, near};
-use super::survey::Survey;
+use super::layout::Layout;
+use super::planes::Plane;
+use super::rows::Rows;
 use super::tables::unroll;
 use crate::game::{Direction, Offset};
 
-pub struct Flood<V> {
-    reached: Grid<V>,
+/// Some floods over the same links. Each row waits for the one before, so two floods side by side
+/// take little longer than one.
+pub struct Floods<V, const COUNT: usize> {
+    reached: [Rows<V>; COUNT],
 }
 
-impl<V: Copy> Flood<V> {
+impl<V: Copy, const COUNT: usize> Floods<V, COUNT> {
     pub fn new(zero: V) -> Self {
-        Self { reached: Grid::new(zero) }
+        Self { reached: [(); COUNT].map(|()| Rows::new(zero)) }
     }
 
+    /// Each flood spreads over its own `pegs`. Returns those that it reaches in Black's far endzones,
+    /// and in White's. On a rectangle, `shortfall` is how far short of N each of those lies.
     #[inline(never)]
-    pub fn reset<S: Simd>(&mut self, simd: S, side: usize)
-    where
-        V: Bits<S>,
-    {
-        // No link leads to the margin, so what it holds is of no account.
-        self.reached.resize(side);
-        simd.vectorize(
-            #[inline(always)]
-            || (0..side).for_each(|x| self.reached.row_mut(x).fill(V::splat(simd, 0))),
-        );
-    }
-
-    /// Spreads only over the holes in `allowed`.
-    #[inline(never)]
-    pub fn spread_within<S: Simd>(
+    pub fn run<S: Simd>(
         &mut self,
         simd: S,
-        survey: &Survey<V>,
-        links: &Grid<[V; 4]>,
-        allowed: &Grid<V>,
-    ) where
-        V: Bits<S>,
+        layout: &Layout<V>,
+        links: &[[V; 4]],
+        pegs: [&[V]; COUNT],
+        shortfall: [usize; 2],
+    ) -> [[V; 2]; COUNT]
+    where
+        V: Plane<S>,
     {
+        let side = links.len();
+        self.reached.iter_mut().for_each(|rows| rows.resize(side));
         simd.vectorize(
             #[inline(always)]
-            || self.spread::<S, true>(simd, survey, links, allowed),
-        );
-    }
-
-    /// Carries on over every hole.
-    #[inline(never)]
-    pub fn spread_further<S: Simd>(&mut self, simd: S, survey: &Survey<V>, links: &Grid<[V; 4]>)
-    where
-        V: Bits<S>,
-    {
-        simd.vectorize(
-            #[inline(always)]
-            || self.spread::<S, false>(simd, survey, links, &survey.not_last),
-        );
-    }
-
-    #[inline(always)]
-    fn spread<S: Simd, const LIMITED: bool>(
-        &mut self,
-        simd: S,
-        survey: &Survey<V>,
-        links: &Grid<[V; 4]>,
-        allowed: &Grid<V>,
-    ) where
-        V: Bits<S>,
-    {
-        let side = survey.side();
-        for along in 0..side {
-            for (x, y) in [(0, along), (along, 0)] {
-                let pegs = survey.pegs.row(x)[y];
-                let taken = pegs.black | pegs.white;
-                self.reached.row_mut(x)[y] =
-                    if LIMITED { taken & allowed.row(x)[y] } else { taken };
-            }
-        }
-        // The rows that may gain from below, and those that may gain from above.
-        let rows = u64::MAX >> (SIDE - side);
-        let mut up = rows & !1;
-        let mut down = rows >> 1 & !1;
-        let wake = |x: u32, has_gained: bool, up: u64, down: u64| match has_gained {
-            true => (up | 0b110 << x & rows, down | 0b11 << (x - 1) >> 1 & !1),
-            false => (up, down),
-        };
-        while up | down != 0 {
-            while up != 0 {
-                let x = up.trailing_zeros();
-                let has_gained = self.take_in::<S, LIMITED, true>(simd, x as usize, links, allowed);
-                (up, down) = wake(x, has_gained, up ^ 1 << x, down);
-            }
-            while down != 0 {
-                let x = down.ilog2();
-                let has_gained =
-                    self.take_in::<S, LIMITED, false>(simd, x as usize, links, allowed);
-                (up, down) = wake(x, has_gained, up, down ^ 1 << x);
-            }
-        }
-    }
-
-    /// Brings the flood into row `x` from one side, and returns whether it gained anything.
-    #[inline(always)]
-    fn take_in<S: Simd, const LIMITED: bool, const FROM_BELOW: bool>(
-        &mut self,
-        simd: S,
-        x: usize,
-        links: &Grid<[V; 4]>,
-        allowed: &Grid<V>,
-    ) -> bool
-    where
-        V: Bits<S>,
-    {
-        let side = links.side();
-        let mut gained = V::splat(simd, 0);
-        let reached = self.reached.band_mut(x);
-        let links = links.band(x);
-        let allowed = allowed.band(x);
-        for y in 1..side.min(SIDE) {
-            let mut new = V::splat(simd, 0);
-            unroll!(LINK in 0..4 => {
-                const AHEAD: Offset = Direction::from_index(LINK).offset();
-                const BEHIND: Offset = Offset::ZERO.minus(AHEAD);
-                new |= match FROM_BELOW {
-                    true => *near(reached, y, BEHIND) & near(links, y, BEHIND)[LINK],
-                    false => *near(reached, y, AHEAD) & near(links, y, Offset::ZERO)[LINK],
+            || {
+                let mut sweeps = Sweeps {
+                    simd,
+                    links,
+                    pegs: pegs.map(|rows| &rows[..side]),
+                    reached: self.reached.each_mut().map(|rows| &mut rows[..side]),
                 };
-            });
-            if LIMITED {
-                new &= *near(allowed, y, Offset::ZERO);
+                sweeps.start(layout.first_columns);
+                sweeps.go_up();
+                while sweeps.go_down() && sweeps.go_up() {}
+
+                let mut connected = [[V::splat(simd, 0); 2]; COUNT];
+                for (connected, reached) in connected.iter_mut().zip(sweeps.reached) {
+                    *connected = layout.in_far_endzones(simd, [reached, reached], shortfall);
+                }
+                connected
+            },
+        )
+    }
+}
+
+/// All these slices have one length, which spares the bounds checks.
+struct Sweeps<'a, S, V, const COUNT: usize> {
+    simd: S,
+    links: &'a [[V; 4]],
+    pegs: [&'a [V]; COUNT],
+    reached: [&'a mut [V]; COUNT],
+}
+
+impl<S: Simd, V: Plane<S>, const COUNT: usize> Sweeps<'_, S, V, COUNT> {
+    #[inline(always)]
+    fn start(&mut self, first_columns: u64) {
+        for (reached, pegs) in self.reached.iter_mut().zip(self.pegs) {
+            for (reached, &pegs) in reached.iter_mut().zip(pegs) {
+                *reached = pegs & first_columns;
             }
-            gained |= new & !*middle(reached, y);
-            *middle(reached, y) |= new;
+            reached[0] = pegs[0];
+        }
+    }
+
+    /// Returns whether any flood gained.
+    #[inline(always)]
+    fn go_up(&mut self) -> bool {
+        let zero = V::splat(self.simd, 0);
+        let mut gained = zero;
+        // What the rows so far pass on to the next row, and to the one after it.
+        let mut arriving = [[zero; 2]; COUNT];
+        for (x, links) in self.links.iter().enumerate() {
+            for (flood, arriving) in arriving.iter_mut().enumerate() {
+                let row = self.take_in(flood, x, arriving[0], &mut gained);
+                *arriving = [arriving[1], zero];
+                unroll!(LINK in 0..4 => {
+                    const END: Offset = Direction::from_index(LINK).offset();
+                    arriving[END.x as usize - 1] |= (row & links[LINK]).look(-END.y);
+                });
+            }
         }
         gained.is_any_set()
     }
 
-    /// The games in which Black has reached the far endzone, and those in which White has. On a
-    /// rectangle, `shortfall` is how far short of N that lies for each.
-    #[inline(never)]
-    pub fn connected<S: Simd>(&self, simd: S, survey: &Survey<V>, shortfall: [usize; 2]) -> [V; 2]
-    where
-        V: Bits<S>,
-    {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let [mut black, mut white] = [V::splat(simd, 0); 2];
-                for size in survey.sizes.clone() {
-                    for along in 0..size {
-                        black |=
-                            self.reached.row(size - shortfall[0])[along] & survey.of_size[size];
-                        white |=
-                            self.reached.row(along)[size - shortfall[1]] & survey.of_size[size];
-                    }
-                }
-                [black, white]
-            },
-        )
+    /// Returns whether any flood gained.
+    #[inline(always)]
+    fn go_down(&mut self) -> bool {
+        let zero = V::splat(self.simd, 0);
+        let mut gained = zero;
+        // What is reached in the row above the one in hand, and in the row above that.
+        let mut above = [[zero; 2]; COUNT];
+        for (x, links) in self.links.iter().enumerate().rev() {
+            for (flood, above) in above.iter_mut().enumerate() {
+                let mut arriving = zero;
+                unroll!(LINK in 0..4 => {
+                    const END: Offset = Direction::from_index(LINK).offset();
+                    arriving |= above[END.x as usize - 1].look(END.y) & links[LINK];
+                });
+                *above = [self.take_in(flood, x, arriving, &mut gained), above[0]];
+            }
+        }
+        gained.is_any_set()
+    }
+
+    /// Adds to row `x` of a flood, and returns the whole row.
+    #[inline(always)]
+    fn take_in(&mut self, flood: usize, x: usize, arriving: V, gained: &mut V) -> V {
+        let before = self.reached[flood][x];
+        let after = before | arriving & self.pegs[flood][x];
+        *gained |= before ^ after;
+        self.reached[flood][x] = after;
+        after
     }
 }

@@ -1,7 +1,7 @@
-//! Judges as many games at once as a vector has bits, without playing them in order.
+//! Judges many games at once, a whole row of each at a time, without playing them in order.
 //!
-//! A game is a *lane*: the same bit of every vector. Boards of different sizes share a run, laid
-//! over each other at (0, 0). `docs/lanes.md` follows one game through the stages, which are:
+//! The boards lie side by side in the bits of a vector, each in its own *lane*. `docs/lanes.md`
+//! follows one game through the stages, which are:
 //!
 //! ```text
 //! scatter   for each move:      time[hole] = the move's number
@@ -15,18 +15,22 @@
 
 mod bisect;
 mod flood;
-mod grid;
+mod layout;
+mod legality;
 mod planes;
+mod rows;
 mod scatter;
 mod settle;
 mod survey;
 mod tables;
 
-use fearless_simd::{Simd, SimdInt, SimdMask};
+use fearless_simd::Simd;
 
 use self::bisect::Bisection;
-use self::flood::Flood;
-use self::grid::Grid;
+use self::flood::Floods;
+use self::layout::{COLUMNS, Layout};
+use self::planes::Plane;
+use self::rows::Rows;
 pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
 use self::survey::Survey;
@@ -46,10 +50,10 @@ pub struct IndexedGame {
 
 /// The lane engine for one instruction set, with its working memory.
 pub trait Kernel: Send {
-    /// How many games a run takes.
-    fn lanes(&self) -> usize;
+    /// How many games a run takes, if the largest has this N.
+    fn lanes(&self, size: u8) -> usize;
 
-    /// Sets the verdicts of at most `lanes()` games, and returns whether any is invalid.
+    /// Sets the verdicts of a run of games, and returns whether any is invalid.
     fn judge(
         &mut self,
         coordinates: &[u8],
@@ -57,7 +61,7 @@ pub trait Kernel: Send {
         verdicts: &mut [Verdict],
     ) -> bool;
 
-    /// Sets the first wins of at most `lanes()` games. Their moves must be legal, except that they
+    /// Sets the first wins of a run of games. Their moves must be legal, except that they
     /// may run on past a win.
     fn find_wins(
         &mut self,
@@ -67,15 +71,15 @@ pub trait Kernel: Send {
         wins: &mut [Option<Win>],
     );
 
-    /// The links of the game that was `picks[lane]` in the latest run.
+    /// The links of the game that was `picks[index]` in the latest run.
     #[cfg(feature = "internals")]
-    fn links(&self, lane: usize) -> Vec<Link>;
+    fn links(&self, index: usize) -> Vec<Link>;
 }
 
 /// The kernel at the native vector width of `level`.
 pub fn kernel(level: SimdLevel) -> Box<dyn Kernel> {
     fn native<S: Simd>(simd: S) -> Box<dyn Kernel> {
-        Box::new(Lanes::<S, S::u8s>::new(simd))
+        Box::new(Lanes::<S, S::u64s>::new(simd))
     }
     // SSE4.2 adds no instruction that the kernel uses, so it shares SSE2's code.
     #[cfg(target_arch = "x86_64")]
@@ -92,51 +96,55 @@ pub fn kernel(level: SimdLevel) -> Box<dyn Kernel> {
 #[cfg(all(target_arch = "x86_64", feature = "internals"))]
 pub fn widest_kernel() -> Box<dyn Kernel> {
     let simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
-    Box::new(Lanes::<_, fearless_simd::u8x64<_>>::new(simd))
+    Box::new(Lanes::<_, fearless_simd::u64x8<_>>::new(simd))
 }
-
-/// A vector of bytes, mostly used as a vector of bits.
-trait Bits<S: Simd>: SimdInt<S, Element = u8> {
-    #[inline(always)]
-    fn is_any_set(self) -> bool {
-        self.simd_eq(0).any_false()
-    }
-
-    #[inline(always)]
-    fn lane(&self, lane: usize) -> bool {
-        self.as_slice()[lane % Self::LEN] >> (lane / Self::LEN) & 1 == 1
-    }
-}
-
-impl<S: Simd, V: SimdInt<S, Element = u8>> Bits<S> for V {}
 
 struct Lanes<S: Simd, V> {
     simd: S,
+    layout: Layout<V>,
     times: Times,
     survey: Survey<V>,
-    /// For each hole, the links that leave it in the four forward directions.
-    links: Grid<[V; 4]>,
-    flood: Flood<V>,
+    /// For each row, the links that leave it in the four forward directions.
+    links: Rows<[V; 4]>,
+    /// Over each game's pegs without the last one, and with it.
+    last_move_floods: Floods<V, 2>,
+    flood: Floods<V, 1>,
     bisection: Bisection<V>,
 }
 
-impl<S: Simd, V: Bits<S>> Lanes<S, V> {
+impl<S: Simd, V: Plane<S>> Lanes<S, V> {
     fn new(simd: S) -> Self {
         let zero = V::splat(simd, 0);
         Self {
             simd,
-            times: Times::new(V::LEN),
+            layout: Layout::new(zero),
+            times: Times::new(),
             survey: Survey::new(zero),
-            links: Grid::new([zero; 4]),
-            flood: Flood::new(zero),
+            links: Rows::new([zero; 4]),
+            last_move_floods: Floods::new(zero),
+            flood: Floods::new(zero),
             bisection: Bisection::new(zero),
+        }
+    }
+
+    /// Takes a run through the first three stages.
+    #[inline(always)]
+    fn find_links(&mut self, coordinates: &[u8], picks: &[IndexedGame], own_links: OwnLinks) {
+        let Self { simd, layout, times, survey, links, .. } = self;
+        let simd = *simd;
+        layout.arrange(simd, picks);
+        times.scatter(simd, layout, coordinates, picks);
+        survey.run(simd, layout, times);
+        match own_links {
+            OwnLinks::Block => settle::settle::<S, V, false>(simd, survey, links),
+            OwnLinks::Cross => settle::settle::<S, V, true>(simd, survey, links),
         }
     }
 }
 
-impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
-    fn lanes(&self) -> usize {
-        8 * V::LEN
+impl<S: Simd, V: Plane<S>> Kernel for Lanes<S, V> {
+    fn lanes(&self, size: u8) -> usize {
+        V::LEN * (COLUMNS / (usize::from(size) + 1))
     }
 
     fn judge(
@@ -145,28 +153,34 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         picks: &[IndexedGame],
         verdicts: &mut [Verdict],
     ) -> bool {
-        let Self { simd, times, survey, links, flood, .. } = self;
-        let simd = *simd;
-        times.scatter(simd, coordinates, picks);
-        let misplaced = survey.run(simd, times);
-        settle::settle::<S, V, false>(simd, survey, links);
-        flood.reset(simd, survey.side());
-        flood.spread_within(simd, survey, links, &survey.not_last);
-        let won_early = flood.connected(simd, survey, [0, 0]);
-        flood.spread_further(simd, survey, links);
-        let [black, white] = flood.connected(simd, survey, [0, 0]);
+        let simd = self.simd;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                self.find_links(coordinates, picks, OwnLinks::Block);
+                let Self { layout, survey, links, last_move_floods, .. } = self;
+                let misplaced = legality::misplaced(simd, layout, survey, picks);
+                let pegs = [&survey.earlier_pegs[..], &survey.pegs];
+                let [won_early, [black, white]] =
+                    last_move_floods.run(simd, layout, links, pegs, [0, 0]);
 
-        let won = black | white;
-        let illegal = misplaced | won_early[0] | won_early[1];
-        for (group, picks) in picks.chunks(V::LEN).enumerate() {
-            let codes = (won >> group as u32) & 1 | ((illegal >> group as u32) & 1) << 1;
-            for (pick, &code) in picks.iter().zip(codes.as_slice()) {
-                const VERDICTS: [Verdict; 4] =
-                    [Verdict::No, Verdict::Yes, Verdict::Invalid, Verdict::Invalid];
-                verdicts[pick.index as usize] = VERDICTS[usize::from(code) % 4];
-            }
-        }
-        illegal.is_any_set()
+                let won = black | white;
+                for (index, pick) in picks.iter().enumerate() {
+                    let is_won = layout.bits(&won, layout.lane(index)) != 0;
+                    verdicts[pick.index as usize] = Verdict::from(is_won);
+                }
+                let illegal = misplaced | won_early[0] | won_early[1];
+                if !illegal.is_any_set() {
+                    return false;
+                }
+                for (index, pick) in picks.iter().enumerate() {
+                    if layout.bits(&illegal, layout.lane(index)) != 0 {
+                        verdicts[pick.index as usize] = Verdict::Invalid;
+                    }
+                }
+                true
+            },
+        )
     }
 
     fn find_wins(
@@ -176,37 +190,56 @@ impl<S: Simd, V: Bits<S>> Kernel for Lanes<S, V> {
         query: WinQuery,
         wins: &mut [Option<Win>],
     ) {
-        let Self { simd, times, survey, links, flood, bisection } = self;
-        let simd = *simd;
+        let simd = self.simd;
         let WinQuery { own_links, shortfall, wants_times } = query;
-        times.scatter(simd, coordinates, picks);
-        survey.run(simd, times);
-        match own_links {
-            OwnLinks::Block => settle::settle::<S, V, false>(simd, survey, links),
-            OwnLinks::Cross => settle::settle::<S, V, true>(simd, survey, links),
-        }
-        flood.reset(simd, survey.side());
-        flood.spread_further(simd, survey, links);
-        let [black, white] = flood.connected(simd, survey, shortfall);
-
-        if wants_times && (black | white).is_any_set() {
-            bisection.run(simd, times, survey, links, flood, shortfall);
-        }
-        for (lane, pick) in picks.iter().enumerate() {
-            let winner = if black.lane(lane) { Player::Black } else { Player::White };
-            let at = wants_times.then(|| bisection.winning_time(lane));
-            wins[pick.index as usize] = (black | white).lane(lane).then_some(Win { winner, at });
-        }
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                self.find_links(coordinates, picks, own_links);
+                let Self { layout, times, survey, links, flood, bisection, .. } = self;
+                let [[black, white]] = flood.run(simd, layout, links, [&survey.pegs], shortfall);
+                let won = black | white;
+                if wants_times && won.is_any_set() {
+                    bisection.run(
+                        simd,
+                        layout,
+                        times,
+                        &survey.pegs,
+                        #[inline(always)]
+                        |played| {
+                            let [[black, white]] =
+                                flood.run(simd, layout, links, [played], shortfall);
+                            black | white
+                        },
+                    );
+                }
+                for (index, pick) in picks.iter().enumerate() {
+                    let lane = layout.lane(index);
+                    let winner =
+                        if layout.bits(&black, lane) != 0 { Player::Black } else { Player::White };
+                    // The last move has a later time than its number.
+                    let at = wants_times.then(|| bisection.winning_time(lane).min(pick.game.moves));
+                    wins[pick.index as usize] =
+                        (layout.bits(&won, lane) != 0).then_some(Win { winner, at });
+                }
+            },
+        );
     }
 
     #[cfg(feature = "internals")]
-    fn links(&self, lane: usize) -> Vec<Link> {
-        let side = self.links.side();
-        let all = (0..side * side * 4).map(|index| (index / 4 / side, index / 4 % side, index % 4));
-        all.filter(|&(x, y, direction)| self.links.row(x)[y][direction].lane(lane))
-            .map(|(x, y, direction)| {
-                Link::leaving(Hole::new(x as u8, y as u8), Direction::from_index(direction))
-            })
-            .collect()
+    fn links(&self, index: usize) -> Vec<Link> {
+        let lane = self.layout.lane(index);
+        let mut found = Vec::new();
+        for (x, row) in (0..).zip(self.links.iter()) {
+            for (direction, plane) in row.iter().enumerate() {
+                let starts =
+                    (0..COLUMNS as u8).filter(|y| self.layout.bits(plane, lane) >> y & 1 == 1);
+                found.extend(
+                    starts
+                        .map(|y| Link::leaving(Hole::new(x, y), Direction::from_index(direction))),
+                );
+            }
+        }
+        found
     }
 }

@@ -1,12 +1,13 @@
 //! Stage 3: which of the attempted links exist.
 //!
-//! In: the attempts, and their order at each crossing. Out: a plane for each link.
+//! In: the attempts, and their order at each crossing. Out: for each row, a plane for each of the
+//! four forward directions.
 //!
 //! ```text
-//! made = attempted, and every link is due
-//! while some link is due:
+//! made = attempted, and every row is due
+//! while some row is due:
 //!     made[link] = attempted[link], and no crosser is both made and earlier
-//!     if that changed in any game, its nine crossers are due
+//!     if that changed anywhere in the row, it is due again, and so are the rows beside it
 //! ```
 //!
 //! A link exists exactly when no crosser that was attempted earlier exists. That rule is applied
@@ -24,123 +25,90 @@
 
 use fearless_simd::Simd;
 
-use super::Bits;
-use super::grid::{Band, Grid, MARGIN, SIDE, middle, near, ones};
-use super::survey::{Pegs, Survey};
-use super::tables::{CROSSINGS_PER_HOLE, Lookup, link_order, unroll};
-use crate::game::crossing::CROSSERS;
-use crate::game::{Direction, Offset};
-
-/// The links that must be visited again: for each row and direction, a bit for each y.
-type Worklist = [[u64; 4]; SIDE + 2 * MARGIN];
+use super::layout::COLUMNS;
+use super::planes::Plane;
+use super::rows::Rows;
+use super::survey::Survey;
+use super::tables::{Lookup, link_order, unroll};
+use crate::game::Direction;
+use crate::game::crossing::{CROSSERS, Crosser};
 
 /// With `OWN_CROSS`, a player's own links do not block.
 #[inline(never)]
-pub fn settle<S: Simd, V: Bits<S>, const OWN_CROSS: bool>(
+pub fn settle<S: Simd, V: Plane<S>, const OWN_CROSS: bool>(
     simd: S,
     survey: &Survey<V>,
-    links: &mut Grid<[V; 4]>,
+    links: &mut Rows<[V; 4]>,
 ) {
     simd.vectorize(
         #[inline(always)]
         || {
-            let side = survey.side();
-            links.resize_with_blank_margin(side);
-            // Nearly every link changes in some game at first, so the first sweep keeps no list.
-            // It starts where the survey ended, in rows that are still in cache.
-            links.row_mut(side - 1).fill([V::splat(simd, 0); 4]);
-            for x in 0..side - 1 {
-                let row = SurveyedRow::<V, OWN_CROSS>::of(survey, x);
-                let links = links.band_mut(x);
-                for y in 0..side {
-                    unroll!(LINK in 0..4 => {
-                        middle(links, y)[LINK] = row.decide::<S, LINK, true>(links, y);
-                    });
-                }
-            }
+            let side = survey.pegs.len();
+            links.resize(side);
+            links.copy_from_slice(&survey.attempted);
+            // No forward link starts in the last row.
+            links[side - 1] = [V::splat(simd, 0); 4];
+            let rows = u64::MAX >> (COLUMNS - (side - 1));
 
-            let on_board = u64::MAX >> (SIDE - side);
-            let mut worklist: Worklist = [[u64::MAX; 4]; _];
-            for is_upwards in [false, true].into_iter().cycle() {
-                let mut is_idle = true;
-                for step in 0..side - 1 {
-                    let x = if is_upwards { step } else { side - 2 - step };
-                    let due = std::mem::take(&mut worklist[x % SIDE + MARGIN]);
-                    if (due[0] | due[1] | due[2] | due[3]) & on_board == 0 {
-                        continue;
-                    }
-                    is_idle = false;
-                    let row = SurveyedRow::<V, OWN_CROSS>::of(survey, x);
-                    let links = links.band_mut(x);
-                    let mut changed = [0u64; 4];
-                    unroll!(LINK in 0..4 => {
-                        for y in ones(due[LINK] & on_board) {
-                            let new = row.decide::<S, LINK, false>(links, y);
-                            let old = std::mem::replace(&mut middle(links, y)[LINK], new);
-                            changed[LINK] |= u64::from((old ^ new).is_any_set()) << y;
-                        }
-                    });
-                    schedule_crossers(&mut worklist, x, changed);
+            let mut due = rows;
+            let mut is_upwards = true;
+            while due != 0 {
+                let mut changed = 0;
+                let mut unvisited = due;
+                while unvisited != 0 {
+                    let x = if is_upwards { unvisited.trailing_zeros() } else { unvisited.ilog2() };
+                    unvisited ^= 1 << x;
+                    let has_changed =
+                        decide_row::<S, V, OWN_CROSS>(simd, survey, links, x as usize);
+                    changed |= u64::from(has_changed) << x;
                 }
-                if is_idle {
-                    return;
-                }
+                // A row that was visited just after its neighbour changed has seen that already.
+                let [behind, ahead] = if is_upwards {
+                    [changed >> 1, changed << 1]
+                } else {
+                    [changed << 1, changed >> 1]
+                };
+                due = (changed | behind | ahead & !due) & rows;
+                is_upwards = !is_upwards;
             }
         },
     );
 }
 
-/// What the survey found around one row.
-struct SurveyedRow<'a, V, const OWN_CROSS: bool> {
-    attempted: &'a Band<[V; 4]>,
-    order: &'a Band<[V; CROSSINGS_PER_HOLE]>,
-    pegs: &'a Band<Pegs<V>>,
-}
-
-impl<'a, V: Copy, const OWN_CROSS: bool> SurveyedRow<'a, V, OWN_CROSS> {
-    #[inline(always)]
-    fn of(survey: &'a Survey<V>, x: usize) -> Self {
-        Self {
-            attempted: survey.attempted.band(x),
-            order: survey.link_order.band(x),
-            pegs: survey.pegs.band(x),
-        }
-    }
-
-    /// The games in which a link exists, given the other links as they now stand. In the `FIRST`
-    /// sweep, those that it has yet to reach are taken to exist.
-    #[inline(always)]
-    fn decide<S: Simd, const LINK: usize, const FIRST: bool>(
-        &self,
-        links: &Band<[V; 4]>,
-        y: usize,
-    ) -> V
-    where
-        V: Bits<S>,
-    {
-        let mut made = near(self.attempted, y, Offset::ZERO)[LINK];
+/// Applies the rule to the links that start in row `x`, and returns whether any changed.
+#[inline(always)]
+fn decide_row<S: Simd, V: Plane<S>, const OWN_CROSS: bool>(
+    simd: S,
+    survey: &Survey<V>,
+    links: &mut Rows<[V; 4]>,
+    x: usize,
+) -> bool {
+    let order = survey.link_order.band(x);
+    let black = survey.black.band(x);
+    let around = links.band(x);
+    let mut row = *around.row(0);
+    let mut changed = V::splat(simd, 0);
+    unroll!(LINK in 0..4 => {
+        let mut made = survey.attempted[x][LINK];
         unroll!(ENTRY in 0..9 => {
-            let crosser = const { CROSSERS[LINK][ENTRY] };
-            let at: Lookup = const { link_order(Direction::from_index(LINK), CROSSERS[LINK][ENTRY]) };
-            let stored = near(self.order, y, at.hole)[at.slot];
-            let others = if FIRST && crosser.start.is_forward() { self.attempted } else { links };
-            let mut blocks = near(others, y, crosser.start)[crosser.direction.index()] & if at.inverted { !stored } else { stored };
+            const CROSSER: Crosser = CROSSERS[LINK][ENTRY];
+            const AT: Lookup = link_order(Direction::from_index(LINK), CROSSER);
+            let crossers = if CROSSER.start.x == 0 { &row } else { around.row(CROSSER.start.x) };
+            let exists = crossers[CROSSER.direction.index()];
+            let stored = order.row(AT.hole.x)[AT.slot];
+            // The order is stored in the column of one link or the other.
+            let mut blocks = match AT.inverted {
+                true => exists.look(CROSSER.start.y) & !stored,
+                false => (exists & stored).look(CROSSER.start.y),
+            };
             if OWN_CROSS {
-                blocks &= near(self.pegs, y, Offset::ZERO).black ^ near(self.pegs, y, crosser.start).black;
+                blocks &= *black.row(0) ^ black.row(CROSSER.start.x).look(CROSSER.start.y);
             }
             made &= !blocks;
         });
-        made
-    }
-}
-
-#[inline(always)]
-fn schedule_crossers(worklist: &mut Worklist, x: usize, changed: [u64; 4]) {
-    unroll!(LINK in 0..4 => {
-        unroll!(ENTRY in 0..9 => {
-            let (Offset { x: across, y: along }, direction) = const { (CROSSERS[LINK][ENTRY].start, CROSSERS[LINK][ENTRY].direction) };
-            let shifted = if along < 0 { changed[LINK] >> -along } else { changed[LINK] << along };
-            worklist[(x % SIDE + MARGIN).wrapping_add_signed(across.into())][direction.index()] |= shifted;
-        });
+        changed |= made ^ row[LINK];
+        row[LINK] = made;
     });
+    links[x] = row;
+    changed.is_any_set()
 }

@@ -7,9 +7,7 @@ use crate::game::{Direction, Offset};
 macro_rules! unroll {
     ($index:ident in 0..4 => $body:block) => { unroll!(@ $index $body 0 1 2 3) };
     ($index:ident in 0..8 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7) };
-    ($index:ident in 1..8 => $body:block) => { unroll!(@ $index $body 1 2 3 4 5 6 7) };
     ($index:ident in 0..9 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7 8) };
-    ($index:ident in 0..12 => $body:block) => { unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11) };
     ($index:ident in 0..14 => $body:block) => {
         unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
     };
@@ -25,7 +23,7 @@ macro_rules! unroll {
 }
 pub(super) use unroll;
 
-/// Four forward links a hole have nine crossers each, and each crossing has two links.
+/// A hole's four forward links have nine crossers each, and each crossing has two links.
 pub const CROSSINGS_PER_HOLE: usize = 4 * CROSSERS_PER_LINK / 2;
 pub const GAPS_PER_HOLE: usize = 14;
 
@@ -102,9 +100,9 @@ pub struct Lookup {
 /// Whether the peg at `a` came before the one at `b`: a slot of [`GAPS`].
 pub const fn peg_order((a, b): (Offset, Offset)) -> Lookup {
     if b.minus(a).is_forward() {
-        Lookup { hole: a, slot: position(&GAPS, b.minus(a)), inverted: true }
+        Lookup { hole: Offset::new(a.x, b.y), slot: position(&GAPS, b.minus(a)), inverted: true }
     } else {
-        Lookup { hole: b, slot: position(&GAPS, a.minus(b)), inverted: false }
+        Lookup { hole: Offset::new(b.x, a.y), slot: position(&GAPS, a.minus(b)), inverted: false }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use twixt_judge::internals::engine::lanes::{self, IndexedGame, Kernel};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
-use twixt_judge::internals::engine::{ENGINES, PackedGames};
+use twixt_judge::internals::engine::{ENGINES, PackedGames, Span};
 use twixt_judge::internals::game::playable_holes;
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::internals::simd::SimdLevel;
@@ -115,9 +115,23 @@ fn assert_board_matches(board: &Board, reference: &Reference) {
     }
 }
 
-/// Runs the games through every kernel at once, starting at `first_lane`, and compares each verdict
-/// and each legal game's whole set of links.
-pub fn assert_kernels_match(games: &[Game], first_lane: usize) {
+/// Shares some games among runs of `kernel`. A run has `extra` more lanes in use than it has games, as
+/// far as they fit, and repeats its games in them. So a game meets neighbours and empty lanes alike.
+/// The indices are those of `games`.
+pub fn runs(kernel: &dyn Kernel, games: &[Span], extra: usize) -> Vec<Vec<(usize, IndexedGame)>> {
+    let lanes = kernel.lanes(games.iter().map(|game| game.size).max().unwrap_or(3));
+    let numbered = Vec::from_iter(games.iter().copied().enumerate());
+    let fill = |games: &[(usize, Span)]| {
+        let used = games.len() + extra % (lanes - games.len() + 1);
+        let repeated = games.iter().cycle().skip(extra % games.len()).take(used).zip(0..);
+        repeated.map(|(&(number, game), index)| (number, IndexedGame { game, index })).collect()
+    };
+    numbered.chunks(lanes).map(fill).collect()
+}
+
+/// Runs the games through every kernel, and compares each verdict and each legal game's whole set of
+/// links. `extra` is as for [`runs`].
+pub fn assert_kernels_match(games: &[Game], extra: usize) {
     let fits = |game: &&Game| {
         game.size >= 3 && (1..=playable_holes(game.size)).contains(&game.moves.len())
     };
@@ -134,24 +148,30 @@ pub fn assert_kernels_match(games: &[Game], first_lane: usize) {
     let expected: Vec<_> = expected.collect();
     let packed = PackedGames::new(games.iter().copied());
     let batch = packed.batch();
-    let Some(&filler) = batch.games.first() else { return };
 
     KERNELS.with_borrow_mut(|kernels| {
         for kernel in kernels {
-            let skipped = first_lane % (kernel.lanes() - games.len() + 1);
-            let spans = std::iter::repeat_n(filler, skipped).chain(batch.games.iter().copied());
-            let picks: Vec<IndexedGame> =
-                spans.zip(0..).map(|(game, index)| IndexedGame { game, index }).collect();
-            let mut verdicts = vec![Verdict::Invalid; picks.len()];
-            kernel.judge(batch.coordinates, &picks, &mut verdicts);
-            for ((game, (verdict, links)), lane) in games.iter().zip(&expected).zip(skipped..) {
-                assert_eq!(verdicts[lane], *verdict, "lane {lane} of {}: {game:?}", kernel.lanes());
-                if let Some(links) = links {
+            for run in runs(&**kernel, batch.games, extra) {
+                let (numbers, picks): (Vec<_>, Vec<_>) = run.into_iter().unzip();
+                let mut verdicts = vec![Verdict::Invalid; picks.len()];
+                let has_invalid = kernel.judge(batch.coordinates, &picks, &mut verdicts);
+                assert_eq!(has_invalid, verdicts.contains(&Verdict::Invalid));
+                for (lane, number) in numbers.into_iter().enumerate() {
+                    let (verdict, links) = &expected[number];
+                    let game = games[number];
                     assert_eq!(
-                        &BTreeSet::from_iter(kernel.links(lane)),
-                        links,
-                        "lane {lane}: {game:?}"
+                        verdicts[lane],
+                        *verdict,
+                        "lane {lane} of {}: {game:?}",
+                        picks.len()
                     );
+                    if let Some(links) = links {
+                        assert_eq!(
+                            &BTreeSet::from_iter(kernel.links(lane)),
+                            links,
+                            "lane {lane}: {game:?}"
+                        );
+                    }
                 }
             }
         }
@@ -175,7 +195,7 @@ pub fn lengthened(data: &[u8]) -> Vec<u8> {
 pub fn legal_games(data: &[u8]) {
     let data = lengthened(data);
     let choices = &mut Choices(&data);
-    let first_lane = 2 * usize::from(choices.byte());
+    let extra = usize::from(choices.byte());
     let mut games = Vec::new();
     while !choices.0.is_empty() && games.len() < 8 {
         let (kind, width) = (choices.byte(), side(choices));
@@ -205,13 +225,13 @@ pub fn legal_games(data: &[u8]) {
             }
         }
     }
-    assert_kernels_match(&games, first_lane);
+    assert_kernels_match(&games, extra);
 }
 
 /// Legal games with something done to them.
 pub fn any_moves(data: &[u8]) {
     let choices = &mut Choices(data);
-    let first_lane = 2 * usize::from(choices.byte());
+    let extra = usize::from(choices.byte());
     let mut games = Vec::new();
     while !choices.0.is_empty() && games.len() < 8 {
         let (width, damage) = (side(choices), [(); 4].map(|()| choices.byte()));
@@ -225,7 +245,7 @@ pub fn any_moves(data: &[u8]) {
         }
         games.push(Game::new(width - 1, moves));
     }
-    assert_kernels_match(&games, first_lane);
+    assert_kernels_match(&games, extra);
     let judge = |engine| Judge::new().engine(engine).threads(1).games(&games);
     let expected = judge(Engine::Reference);
     for (_, engine) in ENGINES {

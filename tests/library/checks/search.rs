@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use twixt_judge::internals::engine::lanes::IndexedGame;
 use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::engine::{PackedGames, Win, WinQuery};
 use twixt_judge::internals::rng::StableRng;
@@ -11,7 +10,7 @@ use twixt_judge::{
 };
 
 use super::Choices;
-use super::games::{KERNELS, lengthened, side};
+use super::games::{KERNELS, lengthened, runs, side};
 
 thread_local! {
     static JUDGES: [Judge; 3] = [Engine::Lanes, Engine::Bitboard, Engine::Reference].map(|engine| Judge::new().engine(engine).threads(1));
@@ -165,9 +164,6 @@ pub fn any_lists(data: &[u8]) {
 pub fn kit_games(games: &[Game]) {
     let games = &games[..games.len().min(8)];
     let packed = PackedGames::new(games);
-    let picks = Vec::from_iter(
-        packed.batch().games.iter().zip(0..).map(|(&game, index)| IndexedGame { game, index }),
-    );
     for own_links in [OwnLinks::Block, OwnLinks::Cross].into_iter().filter(|_| !games.is_empty()) {
         let first_win = |game: &Game| {
             let mut reference = Reference::new(game.size + 1, game.size + 1, own_links);
@@ -179,12 +175,14 @@ pub fn kit_games(games: &[Game]) {
         let expected = Vec::from_iter(games.iter().map(first_win));
         KERNELS.with_borrow_mut(|kernels| {
             for kernel in kernels {
-                let (query, mut wins) = (
-                    WinQuery { own_links, shortfall: [0, 0], wants_times: true },
-                    vec![None; games.len()],
-                );
-                kernel.find_wins(packed.batch().coordinates, &picks, query, &mut wins);
-                assert_eq!(wins, expected, "{own_links:?} {games:?}");
+                let query = WinQuery { own_links, shortfall: [0, 0], wants_times: true };
+                for run in runs(&**kernel, packed.batch().games, games[0].moves.len()) {
+                    let (numbers, picks): (Vec<_>, Vec<_>) = run.into_iter().unzip();
+                    let mut wins = vec![None; picks.len()];
+                    kernel.find_wins(packed.batch().coordinates, &picks, query, &mut wins);
+                    let expected = Vec::from_iter(numbers.iter().map(|&number| expected[number]));
+                    assert_eq!(wins, expected, "{own_links:?} {games:?}");
+                }
             }
         });
     }
