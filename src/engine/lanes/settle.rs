@@ -89,23 +89,27 @@ fn decide_row<S: Simd, V: Plane<S>, const OWN_CROSS: bool>(
     let mut row = *around.row(0);
     let mut changed = V::splat(simd, 0);
     unroll!(LINK in 0..4 => {
-        let mut made = survey.attempted[x][LINK];
+        // The blockers whose order is stored in their own column are gathered by that column, and shifted once.
+        let mut blocked_from = [V::splat(simd, 0); 7];
+        let mut blocked = V::splat(simd, 0);
         unroll!(ENTRY in 0..9 => {
             const CROSSER: Crosser = CROSSERS[LINK][ENTRY];
             const AT: Lookup = link_order(Direction::from_index(LINK), CROSSER);
             let crossers = if CROSSER.start.x == 0 { &row } else { around.row(CROSSER.start.x) };
-            let exists = crossers[CROSSER.direction.index()];
-            let stored = order.row(AT.hole.x)[AT.slot];
-            // The order is stored in the column of one link or the other.
-            let mut blocks = match AT.inverted {
-                true => exists.look(CROSSER.start.y) & !stored,
-                false => (exists & stored).look(CROSSER.start.y),
-            };
+            let mut exists = crossers[CROSSER.direction.index()];
             if OWN_CROSS {
-                blocks &= *black.row(0) ^ black.row(CROSSER.start.x).look(CROSSER.start.y);
+                exists &= black.row(0).look(-CROSSER.start.y) ^ *black.row(CROSSER.start.x);
             }
-            made &= !blocks;
+            let stored = order.row(AT.hole.x)[AT.slot];
+            match AT.inverted {
+                true => blocked |= exists.look(CROSSER.start.y) & !stored,
+                false => blocked_from[(CROSSER.start.y + 3) as usize] |= exists & stored,
+            }
         });
+        for (along, blockers) in (-3..).zip(blocked_from) {
+            blocked |= blockers.look(along);
+        }
+        let made = survey.attempted[x][LINK] & !blocked;
         changed |= made ^ row[LINK];
         row[LINK] = made;
     });
