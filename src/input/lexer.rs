@@ -279,58 +279,49 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
 ) -> Stop {
     let tens = u8x64::block_splat(u8x16::load_array(simd, TENS));
     let Numbers { bytes: output, len, wide } = numbers;
-    let mut unwritten = &mut output[*len..];
-    let capacity = *len + unwritten.len();
-    let mut stop = Stop::default();
-    // Whether the last step ended with a digit, with two, and with three.
-    let mut digit_carry = 0;
-    let mut pair_carry = 0;
-    let mut long_carry = 0;
+    let output = &mut output[..];
+    let mut count = *len;
+    let mut stop = Stop { offset, ..Stop::default() };
+    let mut earlier_digits = 0;
     // A plain step would count the line feed of a CR LF again.
     let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
-    let mut unread = &text[offset - LOOKBACK..];
 
-    while let Some(window) = unread.first_chunk::<{ LOOKBACK + STEP }>() {
-        let offset = text.len() - unread.len() + LOOKBACK;
+    for window in text[offset - LOOKBACK..].windows(LOOKBACK + STEP).step_by(STEP) {
         let bytes = u8x64::from_slice(simd, &window[LOOKBACK..]);
         let classes = match PLAIN {
             true => classify_plain(bytes),
             false => classify_any(simd, bytes, window[LOOKBACK - 1] == b'\r', stop.is_in_comment),
         };
         let Some(Classes { digits, line_ends, ends_in_comment }) = classes else { break };
-        let after_digit = 2u64.wrapping_mul(digits) + digit_carry;
-        let ends = after_digit & !digits;
-        let pairs = after_digit & digits;
-        let triples = pairs & (2u64.wrapping_mul(pairs) + pair_carry);
+        let digit_before =
+            |distance: u32| (digits << distance) + (earlier_digits >> (64 - distance));
+        let ends = digit_before(1) & !digits;
 
         let units = u8x64::from_slice(simd, &window[1..][..STEP]);
         let second = u8x64::from_slice(simd, &window[..STEP]);
         let tens_digit = if PLAIN { second & 0x0F } else { (second - b'0').min(10) };
         let values = units + tens.swizzle_dyn_within_blocks(tens_digit);
-        let room = unwritten.first_chunk_mut().expect("reserved with slack");
+        let room = output[count..].first_chunk_mut().expect("reserved with slack");
         let packed = pack(simd, values, ends, room);
 
         // Longer numbers are about one a game, and are put right afterwards.
-        if triples | long_carry != 0 {
-            let long = ends & (triples << 1 | long_carry);
-            let count = capacity - unwritten.len();
-            if mend_long_numbers(text, offset, [ends, long], unwritten, wide, count).is_none() {
-                break;
-            }
-            long_carry = triples >> 63;
+        let long = ends & digit_before(2) & digit_before(3);
+        if long != 0
+            && mend_long_numbers(text, stop.offset, [ends, long], room, wide, count).is_none()
+        {
+            break;
         }
         if !PLAIN && ends != 0 {
-            stop.last_end = offset + ends.ilog2() as usize;
+            stop.last_end = stop.offset + ends.ilog2() as usize;
         }
-        unwritten = &mut unwritten[packed.min(STEP)..];
-        unread = &unread[STEP..];
-        digit_carry = digits >> 63;
-        pair_carry = pairs >> 63;
+        count += packed;
+        earlier_digits = digits;
+        stop.offset += STEP;
         stop.is_in_comment = ends_in_comment;
         stop.line_ends += u64::from(line_ends.count_ones());
     }
-    *len = capacity - unwritten.len();
-    Stop { offset: text.len() - unread.len() + LOOKBACK, ..stop }
+    *len = count;
+    stop
 }
 
 /// Corrects the `packed` values of a step's numbers that have three digits or more. `long` has those
