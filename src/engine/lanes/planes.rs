@@ -87,7 +87,7 @@ pub fn carry_greater<S: Simd, V: Plane<S>>(simd: S, was_greater: V, one: V, othe
         let is_greater = avx512::carry_greater(avx512, wide(was_greater), wide(one), wide(other));
         return V::from_slice(simd, is_greater.as_slice());
     }
-    one & !other | was_greater & (one | !other)
+    was_greater ^ (one ^ other) & (one ^ was_greater)
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -101,7 +101,7 @@ mod avx512 {
     /// The formula, worked out for all eight values of its three bits at once.
     const TRUTH_TABLE: i32 = {
         let [was_greater, one, other] = [0b1111_0000, 0b1100_1100, 0b1010_1010];
-        one & !other | was_greater & (one | !other)
+        was_greater ^ (one ^ other) & (one ^ was_greater)
     };
 
     fearless_simd::kernel!(

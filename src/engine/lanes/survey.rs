@@ -104,20 +104,19 @@ impl<V: Copy> Survey<V> {
         V: Plane<S>,
     {
         let times = self.sliced_times.rows_from(x);
-        let mut pegs = V::splat(simd, 0);
+        let is_later = self.peg_order.row_mut(x);
+        // AVX-512 has registers for all the gaps at once, and other vectors for half of them.
+        if V::LEN == 8 {
+            compare_times::<S, V, -3, 3>(simd, times, bits, is_later);
+        } else {
+            compare_times::<S, V, -3, 0>(simd, times, bits, is_later);
+            compare_times::<S, V, 1, 3>(simd, times, bits, is_later);
+        }
+        let mut pegs = times[0][0];
         let mut is_last = V::splat(simd, u64::MAX);
-        let mut is_later = [V::splat(simd, 0); GAPS_PER_HOLE];
-        for (bit, &own) in times[0].iter().enumerate().take(bits) {
-            pegs |= own;
-            if bit > 0 {
-                is_last &= own;
-            }
-            unroll!(GAP in 0..14 => {
-                // Shifting the own plane takes only five shifts, since many gaps have the same y.
-                const OTHER: Offset = GAPS[GAP];
-                let other = times[OTHER.x as usize][bit];
-                is_later[GAP] = carry_greater(simd, is_later[GAP], own.look(-OTHER.y), other);
-            });
+        for &plane in &times[0][1..bits] {
+            pegs |= plane;
+            is_last &= plane;
         }
         pegs &= !corners;
         self.pegs[x] = pegs;
@@ -125,7 +124,6 @@ impl<V: Copy> Survey<V> {
         // Times count from 1, so Black's are odd.
         self.black[x] = pegs & times[0][0];
         self.white[x] = pegs & !times[0][0];
-        *self.peg_order.row_mut(x) = is_later;
     }
 
     #[inline(always)]
@@ -166,4 +164,33 @@ impl<V: Copy> Survey<V> {
             attempted[LINK] = (is_black | is_white) & !leaves_lane;
         });
     }
+}
+
+/// Sets `is_later` for those of [`GAPS`] whose y is from `LOWEST` to `HIGHEST`. `times` starts at
+/// the row in hand. Many gaps have the same y, and share one shift of that row's plane.
+#[inline(always)]
+fn compare_times<S: Simd, V: Plane<S>, const LOWEST: i8, const HIGHEST: i8>(
+    simd: S,
+    times: [&Sliced<V>; 4],
+    bits: usize,
+    is_later: &mut [V; GAPS_PER_HOLE],
+) {
+    // The compiler leaves out the work on the gaps that are not stored at the end.
+    let mut so_far = [V::splat(simd, 0); GAPS_PER_HOLE];
+    unroll!(GAP in 0..14 => {
+        const OTHER: Offset = GAPS[GAP];
+        so_far[GAP] = times[0][0].look(-OTHER.y) & !times[OTHER.x as usize][0];
+    });
+    for (bit, own) in times[0][..bits].iter().enumerate().skip(1) {
+        unroll!(GAP in 0..14 => {
+            const OTHER: Offset = GAPS[GAP];
+            let other = times[OTHER.x as usize][bit];
+            so_far[GAP] = carry_greater(simd, so_far[GAP], own.look(-OTHER.y), other);
+        });
+    }
+    unroll!(GAP in 0..14 => {
+        if (LOWEST..=HIGHEST).contains(&GAPS[GAP].y) {
+            is_later[GAP] = so_far[GAP];
+        }
+    });
 }
