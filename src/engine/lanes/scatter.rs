@@ -46,8 +46,9 @@ pub struct Times {
     /// Most of this is never touched, and so never mapped.
     storage: Vec<u8>,
     aligned_start: usize,
-    /// The cells and the times of the moves that are about to be stored.
-    listed_cells: Vec<u16>,
+    /// The cells and the times of the moves that are about to be stored. A cell's index has two
+    /// bytes. Four are loaded at once, since some CPUs make only two loads or stores in a cycle.
+    listed_cells: Vec<u8>,
     listed_times: Vec<u16>,
     /// How many bits a time needs, if only a last move's is to be as high as [`LAST`].
     pub bits: usize,
@@ -75,8 +76,8 @@ impl Times {
     ) {
         self.bits = (layout.most_moves + 1).ilog2() as usize + 1;
         let longest_list = V::LEN * usize::from(layout.most_moves) + MOVES_PER_STEP;
-        if self.listed_cells.len() < longest_list {
-            self.listed_cells.resize(longest_list, 0);
+        if self.listed_times.len() < longest_list {
+            self.listed_cells.resize(2 * longest_list, 0);
             self.listed_times.resize(longest_list, 0);
         }
         simd.vectorize(
@@ -103,20 +104,24 @@ impl Times {
             let mut listed = 0;
             for (word, pick) in picks.iter().enumerate() {
                 let lane = Lane { word, first_column: place * layout.side() };
-                let list = [&mut self.listed_cells[listed..], &mut self.listed_times[listed..]];
+                let list = (&mut self.listed_cells[2 * listed..], &mut self.listed_times[listed..]);
                 list_moves::<S, V, CELL_BYTES>(simd, coordinates, pick.game, lane, list);
                 listed += usize::from(pick.game.moves);
             }
             // The list is stored in whole steps, and cell 0 is a corner.
-            self.listed_cells[listed..][..MOVES_PER_STEP].fill(0);
+            self.listed_cells[2 * listed..][..2 * MOVES_PER_STEP].fill(0);
             let steps = listed.div_ceil(MOVES_PER_STEP);
-            let listed_cells = &self.listed_cells.as_chunks::<MOVES_PER_STEP>().0[..steps];
+            let listed_cells = &self.listed_cells.as_chunks::<{ 2 * MOVES_PER_STEP }>().0[..steps];
             let listed_times = &self.listed_times.as_chunks::<MOVES_PER_STEP>().0[..steps];
             for (listed_cells, listed_times) in listed_cells.iter().zip(listed_times) {
-                unroll!(MOVE in 0..16 => {
-                    let time = listed_times[MOVE];
-                    let bytes = if CELL_BYTES == 1 { [time as u8, 0] } else { time.to_ne_bytes() };
-                    cells[usize::from(listed_cells[MOVE])].copy_from_slice(&bytes[..CELL_BYTES]);
+                unroll!(FOUR in 0..4 => {
+                    let four_cells = u64::from_le_bytes(listed_cells.as_chunks().0[FOUR]);
+                    unroll!(MOVE in 0..4 => {
+                        let cell = u16::from_le((four_cells >> (16 * MOVE)) as u16);
+                        let time = listed_times[4 * FOUR + MOVE];
+                        let bytes = if CELL_BYTES == 1 { [time as u8, 0] } else { time.to_ne_bytes() };
+                        cells[usize::from(cell)].copy_from_slice(&bytes[..CELL_BYTES]);
+                    });
                 });
             }
         }
@@ -153,7 +158,7 @@ fn list_moves<S: Simd, V: Plane<S>, const CELL_BYTES: usize>(
     coordinates: &[u8],
     game: Span,
     lane: Lane,
-    [listed_cells, listed_times]: [&mut [u16]; 2],
+    (listed_cells, listed_times): (&mut [u8], &mut [u16]),
 ) {
     let vectors_per_row = 8 * CELL_BYTES as u16;
     let cells_per_word = 8 / CELL_BYTES as u16;
@@ -179,7 +184,7 @@ fn list_moves<S: Simd, V: Plane<S>, const CELL_BYTES: usize>(
         let column = y + lane.first_column as u16;
         let vector = x * vectors_per_row + (column & (vectors_per_row - 1));
         let cells = (vector * cells_per_vector) ^ word_start ^ (column >> vectors_per_row.ilog2());
-        cells.store_array(listed_cells);
+        cells.to_bytes().store_array(listed_cells);
         times.store_array(listed_times);
         times += MOVES_PER_STEP as u16;
     }

@@ -11,9 +11,6 @@ macro_rules! unroll {
     ($index:ident in 0..14 => $body:block) => {
         unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
     };
-    ($index:ident in 0..16 => $body:block) => {
-        unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
-    };
     ($index:ident in 0..18 => $body:block) => {
         unroll!(@ $index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17)
     };
