@@ -114,7 +114,7 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
             }
         };
         tokens.offset = stop.offset;
-        tokens.line_ends = tokens.line_ends + stop.line_ends;
+        tokens.line_ends += stop.line_ends;
         if stop.is_in_comment {
             tokens.skip_line();
         } else {
@@ -282,6 +282,8 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
     let output = &mut output[..];
     let mut count = *len;
     let mut stop = Stop { offset, ..Stop::default() };
+    // Which of the three bytes before a step are digits. Keeping the whole word would need shifts
+    // across two words, which are slow on AMD's CPUs.
     let mut earlier_digits = 0;
     // A plain step would count the line feed of a CR LF again.
     let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
@@ -294,7 +296,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
         };
         let Some(Classes { digits, line_ends, ends_in_comment }) = classes else { break };
         let digit_before =
-            |distance: u32| (digits << distance) + (earlier_digits >> (64 - distance));
+            |distance: u32| (digits << distance) + (earlier_digits >> (3 - distance));
         let ends = digit_before(1) & !digits;
 
         let units = u8x64::from_slice(simd, &window[1..][..STEP]);
@@ -315,7 +317,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
             stop.last_end = stop.offset + ends.ilog2() as usize;
         }
         count += packed;
-        earlier_digits = digits;
+        earlier_digits = digits >> 61;
         stop.offset += STEP;
         stop.is_in_comment = ends_in_comment;
         stop.line_ends += u64::from(line_ends.count_ones());
