@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr2, memmem, memrchr2};
+use memchr::{memchr, memchr2, memchr2_iter, memmem, memrchr2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -80,7 +80,8 @@ pub fn first_line_end(text: &[u8]) -> Option<Range<usize>> {
         let before = &window[..ascii.unwrap_or(window.len())];
         let is_line_end =
             |&at: &usize| matches!(classify(&text[offset + at..]), Some((Class::LineEnd, _)));
-        let unicode = (!before.is_ascii()).then(|| (0..before.len()).find(is_line_end)).flatten();
+        // Each of Unicode's line ends starts with one of these two bytes.
+        let unicode = memchr2_iter(0xC2, 0xE2, before).find(is_line_end);
         let start = offset + unicode.or(ascii)?;
         let length =
             if text[start..].starts_with(b"\r\n") { 2 } else { classify(&text[start..])?.1 };
