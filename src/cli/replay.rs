@@ -93,8 +93,8 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
     let mut warned_files = HashSet::new();
     let print = |rendered: RenderedGames| {
         tally.games.iter_mut().zip(rendered.tally.games).for_each(|(total, more)| *total += more);
-        tally.moves = tally.moves + rendered.tally.moves;
-        tally.left_out = tally.left_out + rendered.tally.left_out;
+        tally.moves += rendered.tally.moves;
+        tally.left_out += rendered.tally.left_out;
         output.write_all(&rendered.text)?;
         for diagnostic in &rendered.diagnostics {
             // Once is enough, since every game of a file is alike in this.

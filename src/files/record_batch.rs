@@ -9,8 +9,9 @@ use crate::records::RecordOptions;
 use crate::records::parsed::{Record, Syntax};
 use crate::records::split::Splitter;
 
-const BATCH_BYTES: usize = 1 << 17;
-const MAX_GAMES: usize = 2048;
+/// The allocator would give the memory of a larger batch back to the system, and ask for it again.
+const BATCH_BYTES: usize = 1 << 15;
+const MAX_GAMES: usize = 512;
 
 /// Which game of which source, counting games from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
