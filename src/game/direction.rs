@@ -77,6 +77,13 @@ impl Directions {
     /// Every link runs in one of these from exactly one of its ends.
     pub const FORWARD: Self = Self(0x0F);
 
+    /// The directions that pass a test. All eight are tried, so that nothing has to be predicted.
+    #[inline(always)]
+    pub fn passing(test: impl Fn(Direction) -> bool) -> Self {
+        let bit = |index| u8::from(test(Direction::from_index(index))) << index;
+        Self((0..8).map(bit).sum())
+    }
+
     pub const fn contains(self, direction: Direction) -> bool {
         self.0 & direction.bit() != 0
     }
@@ -90,5 +97,10 @@ impl Iterator for Directions {
         let lowest = std::num::NonZero::new(self.0)?.trailing_zeros();
         self.0 &= self.0 - 1;
         Some(Direction(lowest as u8))
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.0.count_ones() as usize
     }
 }

@@ -74,16 +74,18 @@ impl Route {
             while turns.pop_if(|&mut (x, y)| here.x.abs_diff(x) + here.y.abs_diff(y) <= 2).is_some()
             {
             }
-            let is_open = |direction: &Direction| {
-                let next = here.step(*direction);
-                (1..=size - u8::from(!turns.is_empty())).contains(&next.x)
-                    && (1..=highest).contains(&next.y)
-                    && !self.reserved.contains(next)
-                    && !self.links.crossed_by(here, Directions::ALL).contains(*direction)
-                    && !(self.is_exclusive && self.reserved.around(next).count() > 1)
+            let furthest = size - u8::from(!turns.is_empty());
+            let within = Directions::passing(|direction| {
+                let next = here.step(direction);
+                (next.x.wrapping_sub(1) < furthest) & (next.y.wrapping_sub(1) < highest)
+            });
+            let closed = self.reserved.around(here).0 | self.links.crossed_by(here, within).0;
+            let keeps_apart = |direction: &Direction| {
+                !self.is_exclusive || self.reserved.around(here.step(*direction)).count() <= 1
             };
-            let detour = |direction: &Direction| {
-                let next = here.step(*direction);
+            let open = Directions(within.0 & !closed).filter(keeps_apart);
+            let mut detour = |direction| {
+                let next = here.step(direction);
                 let (distance, whim) = match (turns.last(), course) {
                     (Some(&(x, y)), _) => (next.x.abs_diff(x) + next.y.abs_diff(y), 3),
                     (None, Course::AlongEdge) => (size - next.x, 1),
@@ -91,7 +93,9 @@ impl Route {
                 };
                 usize::from(distance) + rng.below(whim)
             };
-            let direction = Directions::ALL.filter(is_open).min_by_key(detour)?;
+            // With the direction in the lowest bits, the least number is found without a branch.
+            let best = open.map(|direction| 8 * detour(direction) + direction.index()).min()?;
+            let direction = Direction::from_index(best % 8);
             has_doubled_back |= direction.offset().x < 0;
             self.links.insert(here, direction);
             here = here.step(direction);
