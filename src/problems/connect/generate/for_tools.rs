@@ -10,13 +10,18 @@ impl Generator {
     /// The games with these indices, and their answers.
     pub(crate) fn games(&self, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
         let plans = indices.clone().map(|index| self.start_game(index));
-        match self.shape {
+        let mut planted = match self.shape {
             Shape::Playout => return playout::games(plans),
-            Shape::Planted if *self.size_range().start() > 3 => return planted::games(plans),
-            _ => {}
-        }
+            Shape::Planted => planted::games(plans.filter(|&(size, _)| size > 3)).into_iter(),
+            _ => Vec::new().into_iter(),
+        };
         let mut scratch = GeneratorScratch::default();
-        indices.map(|index| self.game_on(&mut scratch, index)).collect()
+        let game = |index| {
+            // No chain fits a board with N = 3.
+            let made = if self.start_game(index).0 > 3 { planted.next() } else { None };
+            made.unwrap_or_else(|| self.game_on(&mut scratch, index))
+        };
+        indices.map(game).collect()
     }
 
     /// How many games are best made in one call. Some shapes need enough to fill the lane engine.
@@ -24,7 +29,7 @@ impl Generator {
     pub(crate) fn batch_size(&self) -> Option<u64> {
         let holes = crate::game::playable_holes(*self.size_range().end()) as u64;
         matches!(self.shape, Shape::Playout | Shape::Planted)
-            .then(|| ((1 << 21) / holes).min(1 << 13).next_multiple_of(512))
+            .then(|| ((1 << 19) / holes).clamp(64, 4096))
     }
 }
 
