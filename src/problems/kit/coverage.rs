@@ -45,9 +45,10 @@ impl Facts {
             detail < FACTS_PER_KIND && details.iter().all(|(value, values)| value < values)
         );
         let index = kind * FACTS_PER_KIND + detail;
-        if !std::mem::replace(&mut self.is_listed[index], true) {
-            self.list.push((index as u32, worth));
-        }
+        // Whether the fact is new cannot be predicted, so a repeat is added and then taken off.
+        let is_repeat = std::mem::replace(&mut self.is_listed[index], true);
+        self.list.push((index as u32, worth));
+        self.list.truncate(self.list.len() - usize::from(is_repeat));
     }
 }
 

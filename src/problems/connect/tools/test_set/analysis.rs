@@ -213,6 +213,11 @@ impl Analysis {
         }
     }
 
+    /// The directions in which the hole a knight's move away is empty, or was taken before `hole`.
+    pub fn older_neighbours(&self, hole: Hole) -> Directions {
+        Directions::passing(|direction| self.pegs[hole.step(direction)].time < self.pegs[hole].time)
+    }
+
     /// Whether both pegs of the link from `hole` were there before `attempt`.
     pub fn is_before(&self, hole: Hole, direction: Direction, attempt: Attempt) -> bool {
         self.pegs[hole].time.max(self.pegs[hole.step(direction)].time)

@@ -136,7 +136,12 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
         if hole.x.max(hole.y) > game.size || across == 0 || across == game.size {
             return None;
         }
-        if let Some(index) = game.moves.iter().position(|&taken| taken == hole) {
+        // Most holes are empty, and the compiler makes vector code of a search that never stops early.
+        let is_taken = game
+            .moves
+            .iter()
+            .fold(false, |found, &taken| found | (taken.x == hole.x) & (taken.y == hole.y));
+        if is_taken && let Some(index) = game.moves.iter().position(|&taken| taken == hole) {
             return (Player::of_move(index) == owner).then_some(index);
         }
         let own =

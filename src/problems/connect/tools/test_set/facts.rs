@@ -247,9 +247,9 @@ impl Finder<'_> {
             self.facts.add(FAN, [flag(false), (analysis.pegs[end].made.count(), 9), heading]);
         }
 
-        let is_older = |other: &_| analysis.pegs[hole.step(*other)].time < peg.time;
-        self.facts.add(FAN, [flag(true), (peg.made.filter(is_older).count(), 9), heading]);
-        for other in Directions(peg.made.0 | peg.refused.0).filter(is_older) {
+        let older = analysis.older_neighbours(hole);
+        self.facts.add(FAN, [flag(true), (Directions(peg.made.0 & older.0).count(), 9), heading]);
+        for other in Directions((peg.made.0 | peg.refused.0) & older.0) {
             self.facts.add(SIBLING, [heading, (other.index(), 8), flag(peg.made.contains(other))]);
         }
 

@@ -166,7 +166,7 @@ pub fn files(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
     let prepare = move |recipe, number| prepare(recipe, &mut StableRng::new(seed, number));
     // Two climbs seldom end together, and another thread prepares files in the time between. If
     // there is no such thread, the channel closes and each file is prepared in its turn.
-    let (sender, prepared) = mpsc::channel();
+    let (sender, prepared) = mpsc::sync_channel(1);
     let mut ahead = files.clone().map(move |((_, _, recipe, _), number)| prepare(recipe, number));
     let prepare_all = move || ahead.try_for_each(|file| sender.send(file)).is_ok();
     let _ = Some(prepare_all)
