@@ -14,8 +14,8 @@ const REFERENCE_SHARE: u64 = 100;
 /// Random full boards, of one size and rule, some after a swap. Returns how many games were won.
 fn compare_batch([lanes, board, reference]: &[Judge; 3], number: u64) -> usize {
     let rng = &mut StableRng::new(2005, number);
-    let (rule, most) =
-        (rng.pick(&[OwnLinks::Block, OwnLinks::Cross]), rng.pick(&[6, 8, 8, 10, 12, 12, 16, 26]));
+    let rule = rng.pick(&[OwnLinks::Block, OwnLinks::Cross]);
+    let most = rng.pick(&[6, 8, 8, 10, 12, 12, 16, 26]);
     let [width, other] = [(); 2].map(|()| rng.between(4, most) as u8);
     let mut start = Board::new(width, rng.pick(&[width, other]), rule).unwrap();
     if rng.percent(25) {

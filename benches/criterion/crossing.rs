@@ -56,7 +56,8 @@ impl Position {
 }
 
 fn geometry(position: &Position, hole: Hole, direction: Direction) -> bool {
-    let (from, to) = (point(hole, Offset::ZERO), point(hole, direction.offset()));
+    let from = point(hole, Offset::ZERO);
+    let to = point(hole, direction.offset());
     position.segments.iter().any(|&[a, b]| segments_cross(from, to, a, b))
 }
 
@@ -99,8 +100,8 @@ fn count_blocked(
 pub fn bench(criterion: &mut Criterion) {
     let positions: Vec<_> = FULL.games[..100].iter().map(Position::new).collect();
     let total = |count: fn(&Position) -> usize| positions.iter().map(count).sum::<usize>();
-    let (queries, links) =
-        (total(|position| position.queries.len()), total(|position| position.segments.len()));
+    let queries = total(|position| position.queries.len());
+    let links = total(|position| position.segments.len());
     let mut group = criterion.benchmark_group("crossing");
     group.throughput(Throughput::Elements(queries as u64));
     macro_rules! measure {

@@ -16,8 +16,9 @@ fn measure(
     simd: SimdLevel,
 ) {
     let games = &suite.games[..games.min(suite.games.len())];
-    let (packed, mut runner, mut verdicts) =
-        (PackedGames::new(games), EngineRunner::new(engine, simd), Vec::new());
+    let packed = PackedGames::new(games);
+    let mut runner = EngineRunner::new(engine, simd);
+    let mut verdicts = Vec::new();
     let moves = games.iter().map(|game| game.moves.len() as u64).sum();
     criterion
         .benchmark_group(group)

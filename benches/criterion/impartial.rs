@@ -32,7 +32,8 @@ fn plain_battles(values: &[u64]) -> bool {
 /// One hardware division a cell, for the draw. The alternating sum needs none.
 fn plain_range(values: &[u64]) -> bool {
     let ShootingRange { k, rows, columns, seed } = ShootingRange::from_values(values);
-    let (mut draws, mut total) = (reference::draws(k, seed), 0);
+    let mut draws = reference::draws(k, seed);
+    let mut total = 0;
     for _ in 0..rows {
         let mut pile = 0;
         for (column, counter) in (0..columns).zip(&mut draws) {
@@ -88,7 +89,8 @@ pub fn bench(criterion: &mut Criterion) {
         plain_battles,
     );
 
-    let (values, won) = (plain_values(&text), wins.iter().filter(|&&wins| wins).count());
+    let values = plain_values(&text);
+    let won = wins.iter().filter(|&&wins| wins).count();
     let mut group = criterion.benchmark_group("three-battles-in-memory");
     group.throughput(Throughput::Elements(cases.len() as u64));
     group.bench_function("plain-loop", |bencher| {

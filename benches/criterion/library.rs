@@ -37,8 +37,8 @@ pub fn bench(criterion: &mut Criterion) {
         [Engine::Auto, Engine::Bitboard].map(|engine| Judge::new().engine(engine).threads(1));
     for (name, rule) in [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)] {
         let mut board = Board::new(24, 24, rule).unwrap();
-        let (start, tally) =
-            (Playouts::new(Opening::new(board.clone())), judge.playouts(&board, PLAYOUTS, 1));
+        let start = Playouts::new(Opening::new(board.clone()));
+        let tally = judge.playouts(&board, PLAYOUTS, 1);
         let games = draw(&start, 0..PLAYOUTS);
         let lists = Vec::from_iter(
             games.batch().games.iter().map(|&game| games.batch().to_game(game).moves),
@@ -78,8 +78,8 @@ pub fn bench(criterion: &mut Criterion) {
 }
 
 fn search(criterion: &mut Criterion) {
-    let (mut group, mut board) =
-        (criterion.benchmark_group("board"), Board::new(21, 21, OwnLinks::Block).unwrap());
+    let mut group = criterion.benchmark_group("board");
+    let mut board = Board::new(21, 21, OwnLinks::Block).unwrap();
     let mut measure = |name: &str, play: &dyn Fn(&mut Board, &[Hole])| {
         group.throughput(FULL.moves(1)).bench_function(name, |bencher| {
             bencher.iter(|| {

@@ -43,8 +43,9 @@ fn read_against_mmap(criterion: &mut Criterion) {
     let mut file: File = tempfile::tempfile().unwrap();
     (0..BLOCKS).for_each(|_| file.write_all(block).unwrap());
     let expected = str::from_utf8(block).unwrap().split_whitespace().count();
-    let (level, mut numbers, mut buffer) =
-        (SimdLevel::default(), Numbers::default(), vec![0; BLOCK_BYTES]);
+    let level = SimdLevel::default();
+    let mut numbers = Numbers::default();
+    let mut buffer = vec![0; BLOCK_BYTES];
     let mut consume = |text: &[u8]| {
         numbers.clear();
         lex(level, text, &mut numbers);

@@ -32,10 +32,9 @@ pub fn bench(criterion: &mut Criterion) {
     let text: String = suite.games.iter().map(line).collect();
     group.throughput(suite.moves(1)).bench_function("replay", |bencher| {
         bencher.iter(|| {
-            let (mut splitter, mut replayer) = (
-                Splitter::new(Ok(Box::new(text.as_bytes())), RecordOptions::default()),
-                Replayer::new(RecordOptions::default()),
-            );
+            let mut splitter =
+                Splitter::new(Ok(Box::new(text.as_bytes())), RecordOptions::default());
+            let mut replayer = Replayer::new(RecordOptions::default());
             for &verdict in &suite.verdicts {
                 let game = replayer.replay(splitter.next_record().unwrap().unwrap(), None);
                 assert_eq!(

@@ -20,9 +20,9 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn legal_moves(&self) -> impl ExactSizeIterator<Item = Hole> + Clone + use<> {
-        let (mut free, (width, height)) =
-            ([0; _], (usize::from(self.width()), u32::from(self.height())));
-        let whole_row = u64::MAX >> (64 - height);
+        let width = usize::from(self.width());
+        let whole_row = u64::MAX >> (64 - self.height());
+        let mut free = [0; _];
         match self.to_move() {
             _ if self.winner().is_some() => {}
             Player::Black => free[..width].fill(whole_row >> 1 & !1),

@@ -2,7 +2,6 @@
 
 use super::game_result::{GameResult, ordinal};
 use crate::diagnostic::Diagnostic;
-
 use crate::game::OwnLinks;
 
 /// A game as far as it was valid.
@@ -11,7 +10,6 @@ pub struct Replayed {
     pub outcome: GameResult,
     /// Pegs placed, and the swap.
     pub moves: usize,
-
     /// Columns and rows.
     pub size: [u8; 2],
     pub own_links: OwnLinks,

@@ -32,7 +32,8 @@ fn a_shown_output_must_be_all_of_the_real_one() {
 /// lines under it must be its output, from
 /// both streams, and it must exit 0 unless its comment says `exit N`.
 fn follow(page: &str) -> usize {
-    let (folder, root) = (Folder::new(), Path::new(ROOT));
+    let folder = Folder::new();
+    let root = Path::new(ROOT);
     for name in ["examples/sample.in", "examples/solver.rs", "tests/data/toy_engine.rs"] {
         folder.write(name, fs::read(root.join(name)).unwrap());
     }

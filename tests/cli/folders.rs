@@ -40,7 +40,8 @@ fn other_judges_names_are_found_where_there_is_no_in_file() {
 
 #[test]
 fn a_zip_is_a_folder_and_its_damage_is_noticed() {
-    let (folder, mut zip) = (Folder::new(), fs::read(data("awkward/tests.zip")).unwrap());
+    let folder = Folder::new();
+    let mut zip = fs::read(data("awkward/tests.zip")).unwrap();
     folder.write("t.zip", &zip).twixt("t.zip").exits(0).prints("yes\nyes\nyes\n");
     folder.twixt("validate t.zip").says("t.zip/ord/10.in: valid");
     folder.twixt("--write-answers t.zip").exits(2).says("has no place beside it");
@@ -55,7 +56,8 @@ fn a_zip_is_a_folder_and_its_damage_is_noticed() {
 #[test]
 #[cfg(unix)]
 fn a_tar_is_read_in_the_order_of_its_names() {
-    let (folder, mut answers) = (Folder::new(), String::new());
+    let folder = Folder::new();
+    let mut answers = String::new();
     for index in 0..60 {
         // Together they overflow the read-ahead, and one does so alone.
         let repeats = if index == 7 { 600_000 } else { 300 * index };

@@ -149,7 +149,8 @@ fn bad_options_are_refused() {
 /// Users rely on the fingerprints too: for these catalogues they must never change.
 fn checked_fingerprints(catalogue: u8) -> String {
     let fingerprints = ["connect", "three-battles", "shooting-range"].map(|problem| {
-        let (folder, option) = (Folder::new(), format!("--problem {problem}"));
+        let folder = Folder::new();
+        let option = format!("--problem {problem}");
         folder
             .twixt(&format!(
                 "gen {option} --seed 1 --test-set --catalogue {catalogue} --threads 3 --out t"

@@ -70,7 +70,8 @@ fn a_closed_pipe_hides_no_failure() {
 
 #[test]
 fn stress_kills_only_what_it_started() {
-    let (folder, stress) = (Folder::new(), "twixt stress --problem three-battles --seed 1 -- true");
+    let folder = Folder::new();
+    let stress = "twixt stress --problem three-battles --seed 1 -- true";
     folder.shell(&format!(
         "! {stress} > >(cat > log; touch done); until [ -e done ]; do sleep 0.01; done"
     ));

@@ -44,8 +44,8 @@ fn every_refused_file_fails_at_its_line_after_the_verdicts_before() {
     let mut messages = String::new();
     for row in table.lines().skip(1) {
         let [name, line, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-        let (folder, text) =
-            (Folder::new(), fs::read_to_string(data("refused").join(name)).unwrap());
+        let folder = Folder::new();
+        let text = fs::read_to_string(data("refused").join(name)).unwrap();
         let alone = folder
             .write(name, &text)
             .twixt(name)

@@ -18,7 +18,8 @@ fn engines_levels_and_threads_agree_from_a_file_and_a_pipe() {
     folder.write("a.in", &suite).twixt("judge --engine reference a.in").exits(0).prints(&answers);
 
     // Several blocks.
-    let (suite, answers) = (suite.repeat(4), answers.repeat(4));
+    let suite = suite.repeat(4);
+    let answers = answers.repeat(4);
     folder.write("a.in", &suite);
     let levels = SimdLevel::available()
         .into_iter()
@@ -45,7 +46,8 @@ fn a_level_that_the_cpu_lacks_is_refused() {
 
 #[test]
 fn a_folder_is_its_suites_in_sorted_order() {
-    let (folder, mut answers) = (Folder::new(), String::new());
+    let folder = Folder::new();
+    let mut answers = String::new();
     for index in 0..300 {
         // One file is large enough to be shared among threads, and one unpacks to several blocks.
         let repeats = [(100, 400_000), (201, 200_000)]
@@ -116,7 +118,8 @@ fn answers_are_written_whole_or_not_at_all() {
 #[test]
 #[cfg(unix)]
 fn file_names_stay_text_in_json_and_on_a_terminal() {
-    let (folder, name) = (Folder::new(), "a\"\x1b[31m\\.in");
+    let folder = Folder::new();
+    let name = "a\"\x1b[31m\\.in";
     let run = folder
         .write(name, [GOOD, ILLEGAL].concat())
         .twixt(&format!("--keep-going --format jsonl {name}"))

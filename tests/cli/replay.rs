@@ -86,8 +86,8 @@ fn nothing_is_played_after_the_end() {
 
 #[test]
 fn the_rule_in_force_is_shown() {
-    let (golem, list) =
-        ("(;FF[4]SZ[24];b[cc];r[mm];b[ed];r[mn];b[cd];r[mo];b[ec])", "c3 m13 e4 m14 c4 m15 e3");
+    let golem = "(;FF[4]SZ[24];b[cc];r[mm];b[ed];r[mn];b[cd];r[mo];b[ec])";
+    let list = "c3 m13 e4 m14 c4 m15 e3";
     for (options, text, rule, links) in [
         ("", golem, "cross", 2),
         ("--own-links block", golem, "block", 1),

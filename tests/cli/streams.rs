@@ -18,8 +18,8 @@ fn start_with(arguments: &[&str]) -> Child {
 #[test]
 fn verdicts_arrive_while_the_pipe_stays_open() {
     let mut child = start_with(&[]);
-    let (mut input, mut output) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap());
     for _ in 0..3 {
         input.write_all(SAMPLE.as_bytes()).unwrap();
         let lines: Vec<_> = output.by_ref().lines().take(3).map(Result::unwrap).collect();

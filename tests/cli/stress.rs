@@ -26,7 +26,8 @@ fn stress(folder: &Folder, options: &str, command: &[&str]) -> Run {
 }
 
 fn assert_found_and_shrunk(entry: usize, more: &[&str]) -> Run {
-    let (folder, entry) = (Folder::new(), entry.to_string());
+    let folder = Folder::new();
+    let entry = entry.to_string();
     let command = [&[SOLVER.as_str(), &entry], more].concat();
     let run = stress(&folder, &format!("--seed {entry} --save bug.in"), &command)
         .exits(1)
@@ -65,7 +66,8 @@ fn the_other_reading_of_a_winning_move_is_named_too() {
 
 #[test]
 fn shrinking_that_runs_out_of_time_says_so_briefly_and_can_go_on() {
-    let (folder, solver) = (Folder::new(), ["sh", "-c", "cat >&2; exit 1"]);
+    let folder = Folder::new();
+    let solver = ["sh", "-c", "cat >&2; exit 1"];
     folder.shell("twixt gen --seed 1 --shape longest --count 1 > a.in").exits(0);
     let run = stress(&folder, "--tests a.in --shrink-time 1e-9", &solver).exits(1);
     assert!(run.says("--tests twixt-failure.in --save smaller.in").out.lines().count() < 80);

@@ -79,10 +79,9 @@ fn engines_agree_on_a_large_batch_with_illegal_games_in_it() {
 fn playouts_are_uniform_and_the_same_on_any_engine_and_threads() {
     /// The exact chance of each winner, by going through every game.
     fn chances(board: &mut Board) -> [f64; 2] {
-        let (moves, mut sum) = (
-            board.legal_moves(),
-            [Player::Black, Player::White].map(|player| f64::from(board.winner() == Some(player))),
-        );
+        let moves = board.legal_moves();
+        let mut sum =
+            [Player::Black, Player::White].map(|player| f64::from(board.winner() == Some(player)));
         for hole in moves.clone() {
             board.play(hole).unwrap();
             let below = chances(board);
@@ -110,8 +109,8 @@ fn playouts_are_uniform_and_the_same_on_any_engine_and_threads() {
 
 #[test]
 fn outcomes_are_right_in_every_lane_and_for_long_games() {
-    let (start, judge) =
-        (Board::new(24, 24, OwnLinks::Block).unwrap(), Judge::new().engine(Engine::Lanes));
+    let start = Board::new(24, 24, OwnLinks::Block).unwrap();
+    let judge = Judge::new().engine(Engine::Lanes);
     let lists =
         Vec::from_iter(games(Shape::Mixed, 23..=23, 1100).into_iter().map(|game| game.moves));
     let outcomes = judge.outcomes(&start, &lists);

@@ -88,7 +88,8 @@ fn one_contest_file_has_every_trap() {
 }
 
 fn is_won_with_digits_reversed(case: &ShootingRange) -> bool {
-    let (base, mut draws) = (u128::from(case.k) + 1, reference::draws(case.k, case.seed));
+    let base = u128::from(case.k) + 1;
+    let mut draws = reference::draws(case.k, case.seed);
     let row_value = |_| {
         let row = draws.by_ref().take(case.columns as usize);
         let number = row

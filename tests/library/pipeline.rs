@@ -132,7 +132,8 @@ fn a_shared_judge_is_free_while_a_suite_waits_for_its_reader() {
             Ok(0)
         }
     }
-    let (judge, text) = (Judge::new().threads(2), GOOD.repeat(200_000));
+    let judge = Judge::new().threads(2);
+    let text = GOOD.repeat(200_000);
     let ((reached, is_reached), (release, released)) = (mpsc::channel(), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -172,8 +173,8 @@ fn a_panic_before_a_blocks_turn_releases_the_other_threads() {
             None
         }
     }
-    let (text, threads) =
-        ([&GOOD.repeat(99), "7\n", &GOOD.repeat(999)].concat(), Threads::new(NonZero::new(3)));
+    let text = [&GOOD.repeat(99), "7\n", &GOOD.repeat(999)].concat();
+    let threads = Threads::new(NonZero::new(3));
     let pipeline = Pipeline { block_bytes: 100, ..Pipeline::new(&threads, || Box::new(Faulty)) };
     pipeline.run_reader(text.as_bytes(), |_: Judged<'_>| (), |_| ControlFlow::Continue(()));
 }

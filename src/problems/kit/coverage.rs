@@ -107,8 +107,8 @@ mod tests {
         let find = |case: &&[usize], facts: &mut Facts| {
             case.iter().for_each(|&value| facts.add(FactKind(0, 1), [(value, 9)]))
         };
-        let (mut coverage, cases): (_, [&[usize]; 3]) =
-            (Coverage::default(), [&[1, 2], &[3], &[1, 1, 1]]);
+        let mut coverage = Coverage::default();
+        let cases: [&[usize]; 3] = [&[1, 2], &[3], &[1, 1, 1]];
         assert_eq!([(); 2].map(|()| coverage.choose(cases.into_iter(), find).unwrap()), cases[..2]);
     }
 }

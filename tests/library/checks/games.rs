@@ -34,7 +34,8 @@ pub fn side(choices: &mut Choices<'_>) -> u8 {
 
 /// A hole near an earlier move or anywhere at all, sometimes just off the board.
 fn hole(choices: &mut Choices<'_>, played: &[Hole], width: u8, height: u8) -> Hole {
-    let (first, second) = (choices.byte(), choices.byte());
+    let first = choices.byte();
+    let second = choices.byte();
     match played.len().checked_sub(1 + usize::from(first % 8)) {
         Some(recent) if first >= 160 => {
             let nudge = |value: u8, by: u8| value.wrapping_add(by % 5).wrapping_sub(2);
@@ -46,12 +47,12 @@ fn hole(choices: &mut Choices<'_>, played: &[Hole], width: u8, height: u8) -> Ho
 
 /// Plays chosen moves on a `Board` and on the reference, and returns those that were legal.
 fn play_both(choices: &mut Choices<'_>, width: u8, height: u8, rule: OwnLinks) -> Vec<Hole> {
-    let (mut board, mut reference) =
-        (Board::new(width, height, rule).unwrap(), Reference::new(width, height, rule));
+    let mut board = Board::new(width, height, rule).unwrap();
+    let mut reference = Reference::new(width, height, rule);
     let tries = 3 * usize::from(choices.byte()) + 1;
     for _ in 0..tries.min(choices.0.len() / 2) {
-        let (hole, was_over) =
-            (hole(choices, board.moves(), width, height), board.winner().is_some());
+        let hole = hole(choices, board.moves(), width, height);
+        let was_over = board.winner().is_some();
         assert_eq!(board.play(hole), reference.play(hole), "{hole} on {board:?}");
         assert_eq!(board.winner(), reference.winner(), "{board:?}");
         if was_over {
@@ -102,7 +103,8 @@ fn assert_board_matches(board: &Board, reference: &Reference) {
 
     assert_eq!(board.winning_path().is_some(), board.winner().is_some());
     if let Some(path) = board.winning_path() {
-        let (first, last) = (path[0], path[path.len() - 1]);
+        let first = path[0];
+        let last = path[path.len() - 1];
         match board.winner().unwrap() {
             Player::Black => assert_eq!((first.x, last.x), (0, board.width() - 1)),
             Player::White => assert_eq!((first.y, last.y), (0, board.height() - 1)),
@@ -198,7 +200,8 @@ pub fn legal_games(data: &[u8]) {
     let extra = usize::from(choices.byte());
     let mut games = Vec::new();
     while !choices.0.is_empty() && games.len() < 8 {
-        let (kind, width) = (choices.byte(), side(choices));
+        let kind = choices.byte();
+        let width = side(choices);
         match kind {
             ..=39 => {
                 let length = choices.0.len().min(2 * usize::from(choices.byte()));
@@ -208,8 +211,8 @@ pub fn legal_games(data: &[u8]) {
                 games.push(Game::new(width - 1, play_both(choices, width, width, OwnLinks::Block)))
             }
             160..=253 => {
-                let (height, rule) =
-                    (side(choices), [OwnLinks::Block, OwnLinks::Cross][usize::from(kind % 2)]);
+                let height = side(choices);
+                let rule = [OwnLinks::Block, OwnLinks::Cross][usize::from(kind % 2)];
                 play_both(choices, width, height, rule);
             }
             _ => {
@@ -234,7 +237,8 @@ pub fn any_moves(data: &[u8]) {
     let extra = usize::from(choices.byte());
     let mut games = Vec::new();
     while !choices.0.is_empty() && games.len() < 8 {
-        let (width, damage) = (side(choices), [(); 4].map(|()| choices.byte()));
+        let width = side(choices);
+        let damage = [(); 4].map(|()| choices.byte());
         let mut moves = play_both(choices, width, width, OwnLinks::Block);
         let at = usize::from(damage[1]) % (moves.len() + 1);
         match damage[0] % 4 {

@@ -42,7 +42,8 @@ fn wide_grundy(pile: u128, low: u128, high: u128) -> u8 {
 }
 
 fn wide_row_values(case: ShootingRange) -> Vec<u8> {
-    let (base, mut draws) = (u128::from(case.k) + 1, reference::draws(case.k, case.seed));
+    let base = u128::from(case.k) + 1;
+    let mut draws = reference::draws(case.k, case.seed);
     let row = |_| {
         let counters: Vec<u64> = draws.by_ref().take(case.columns as usize).collect();
         let number = counters.iter().rev().fold(0, |number, &counter| {
@@ -78,7 +79,8 @@ pub fn any_case(data: &[u8]) {
         near_most => most - u64::from(near_most % 4),
     };
     let battles = ThreeBattles::from_values(&[(); 7].map(|()| any(u64::MAX)));
-    let (low, high) = (battles.c.min(battles.d), battles.c.max(battles.d));
+    let low = battles.c.min(battles.d);
+    let high = battles.c.max(battles.d);
     let (game, pile) = battles.battles()[2];
     assert_eq!(game.grundy(pile), wide_grundy(pile.into(), low.into(), high.into()));
     assert_eq!(battles.explain().contains("winning"), battles.first_player_wins());

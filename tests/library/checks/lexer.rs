@@ -14,7 +14,8 @@ pub fn plain_lex(text: &[u8]) -> (Vec<u64>, u64, bool) {
         c.is_whitespace()
             || "()[]{}<>,;（）［］｛｝【】《》，、；\u{1A}\u{FEFF}\u{200B}".contains(c)
     };
-    let (mut numbers, mut line_ends) = (Vec::new(), 0);
+    let mut numbers = Vec::new();
+    let mut line_ends = 0;
     for (index, line) in (0..).zip(text.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'])) {
         line_ends = index;
         for word in line
@@ -76,7 +77,8 @@ fn plain_text(data: &[u8]) -> Vec<u8> {
 
 pub fn any_bytes(data: &[u8]) {
     let mut choices = Choices(data);
-    let (style, block_bytes) = (choices.byte(), 1 + 2 * usize::from(choices.byte()));
+    let style = choices.byte();
+    let block_bytes = 1 + 2 * usize::from(choices.byte());
     // A first line of numbers keeps titles out of it.
     let text = [
         b"1 2\n".to_vec(),
@@ -103,7 +105,8 @@ pub fn any_bytes(data: &[u8]) {
         assert_eq!(values(&numbers), expected.0, "{}", level.name());
 
         numbers.clear();
-        let (mut stitcher, mut line_ends) = (Stitcher::default(), 0);
+        let mut stitcher = Stitcher::default();
+        let mut line_ends = 0;
         let ending = if style % 4 < 2 { Ending::Full } else { Ending::Paused };
         let mut blocks = text
             .chunks(block_bytes)

@@ -22,8 +22,8 @@ fn assert_prospects_hold(board: &Board, can_connect: [bool; 2]) {
 }
 
 fn replay_all(text: &[u8], rules: RecordOptions) -> Vec<(Replayed, usize)> {
-    let (mut splitter, mut replayer) =
-        (Splitter::new(decode(Trickle::new(text, 37)), rules), Replayer::new(rules));
+    let mut splitter = Splitter::new(decode(Trickle::new(text, 37)), rules);
+    let mut replayer = Replayer::new(rules);
     let mut games = Vec::new();
     while let Some(Ok(record)) = splitter.next_record().filter(|_| games.len() < 50) {
         let game = replayer.replay(record, None);
@@ -61,7 +61,8 @@ pub fn any_record(data: &[u8]) {
     let mut choices = Choices(data);
     let [style, columns, rows] = [(); 3].map(|()| choices.byte());
     let side = |byte: u8| if byte < 200 { 3 + byte % 7 } else { 9 + (byte - 200) };
-    let (columns, rows) = (side(columns), side(rows));
+    let columns = side(columns);
+    let rows = side(rows);
     let rule = [OwnLinks::Block, OwnLinks::Cross][usize::from(style % 2)];
     let rules = RecordOptions::default().own_links(rule).size(columns, rows).unwrap();
     let starts = [

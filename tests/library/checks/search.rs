@@ -17,13 +17,15 @@ thread_local! {
 }
 
 fn empty_board(choices: &mut Choices<'_>) -> Board {
-    let (width, style) = (side(choices).min(33), choices.byte());
+    let width = side(choices).min(33);
+    let style = choices.byte();
     let height = if style < 128 { width } else { side(choices) };
     Board::new(width, height, [OwnLinks::Block, OwnLinks::Cross][usize::from(style % 2)]).unwrap()
 }
 
 fn holes(board: &Board) -> impl Iterator<Item = Hole> + Clone + use<> {
-    let (width, height) = (board.width(), board.height());
+    let width = board.width();
+    let height = board.height();
     (0..width).flat_map(move |x| (0..height).map(move |y| Hole::new(x, y)))
 }
 
@@ -46,7 +48,8 @@ fn random_move(board: &Board, rng: &mut StableRng) -> Option<Hole> {
 pub fn any_search(data: &[u8]) {
     let data = lengthened(data);
     let choices = &mut Choices(&data);
-    let (mut board, mut earlier) = (empty_board(choices), Vec::new());
+    let mut board = empty_board(choices);
+    let mut earlier = Vec::new();
     for _ in 0..choices.byte() {
         let before = board.clone();
         match (choices.byte(), board.legal_moves().len()) {
@@ -115,14 +118,15 @@ fn outcome_by_replaying(
 pub fn any_lists(data: &[u8]) {
     let data = lengthened(data);
     let choices = &mut Choices(&data);
-    let (mut start, rng) = (empty_board(choices), &mut StableRng::new(choices.word(), 0));
+    let mut start = empty_board(choices);
+    let rng = &mut StableRng::new(choices.word(), 0);
     for turn in 0..choices.byte() % 12 {
         let _ = random_move(&start, rng).map(|hole| start.play(hole));
         let _ = (turn == 0 && rng.percent(40)).then(|| start.swap());
     }
     let list = |_| {
-        let (mut free, mut list) =
-            (Vec::from_iter(holes(&start).filter(|&hole| start.peg(hole).is_none())), Vec::new());
+        let mut free = Vec::from_iter(holes(&start).filter(|&hole| start.peg(hole).is_none()));
+        let mut list = Vec::new();
         rng.shuffle(&mut free);
         for turn in start.to_move() as usize.. {
             let is_allowed = |hole: &Hole| {
@@ -133,7 +137,8 @@ pub fn any_lists(data: &[u8]) {
             };
             list.push(free.remove(index));
         }
-        let (damage, at) = (choices.byte(), rng.below(list.len() + 1));
+        let damage = choices.byte();
+        let at = rng.below(list.len() + 1);
         match damage {
             ..=30 => list.truncate(at),
             31..=60 => list.insert(at, Hole::new(choices.byte() % 12, choices.byte() % 12)),

@@ -94,8 +94,8 @@ pub fn any_files(data: &[u8]) {
     let choices = &mut Choices(data);
     let [style, block, count] = [(); 3].map(|()| choices.byte());
     let text = |_| {
-        let (form, mut text) =
-            (choices.byte(), damaged(&connect::PROBLEM, small_games(choices), choices));
+        let form = choices.byte();
+        let mut text = damaged(&connect::PROBLEM, small_games(choices), choices);
         if form >= 240 {
             // Only a file of over 64 KiB is read by offset.
             text.splice(0..0, *b"4 1 1 1 #").for_each(drop);
@@ -124,7 +124,8 @@ pub fn any_files(data: &[u8]) {
 /// The verdicts before the first fault, and whether there is one.
 fn plain_judge(text: &[u8]) -> (Vec<Verdict>, bool) {
     let (numbers, _, is_complete) = plain_lex(text);
-    let (mut rest, mut verdicts) = (&numbers[..], Vec::new());
+    let mut rest = &numbers[..];
+    let mut verdicts = Vec::new();
     while let [size, count, more @ ..] = rest {
         let Some((moves, after)) = more.split_at_checked(2 * *count as usize) else { break };
         if (*size, *count) != (0, 0) {
@@ -170,7 +171,8 @@ fn damaged(problem: &Problem, cases: Vec<Answered>, choices: &mut Choices<'_>) -
     let mut text = problem.tools.file.text(&cases);
     for _ in 0..choices.byte() % 5 {
         let at = usize::from(u16::from_le_bytes([choices.byte(), choices.byte()])) % text.len();
-        let (how, byte) = (choices.byte(), choices.byte());
+        let how = choices.byte();
+        let byte = choices.byte();
         let inserted = if how % 8 == 0 { vec![byte] } else { plausible_text(&[byte]) };
         text.splice(at..at + usize::from(how / 128), inserted);
     }
@@ -222,16 +224,18 @@ pub fn any_input(data: &[u8]) {
 
 fn assert_one_changed_answer_is_found(verdicts: &[Verdict], index: usize, form: u8) {
     let flaws = |given: &[Verdict]| {
-        let (output, strictness) =
-            (connect::PROBLEM.tools.words.lines(given), Strictness::all(form > 127));
+        let output = connect::PROBLEM.tools.words.lines(given);
+        let strictness = Strictness::all(form > 127);
         let mut checker =
             AnswerChecker::of_output(connect::PROBLEM.tools.words, strictness, &output[..]);
         checker.mark(verdicts.iter().copied());
         checker.finish()
     };
     assert_eq!(flaws(verdicts), []);
-    let (index, mut given) = (index % verdicts.len(), verdicts.to_vec());
+    let index = index % verdicts.len();
+    let mut given = verdicts.to_vec();
     given[index] = (verdicts[index] == Verdict::No).into();
-    let (first, expected) = (index as u64 + 1, verdicts[index]);
+    let first = index as u64 + 1;
+    let expected = verdicts[index];
     assert_eq!(flaws(&given), [Flaw::Wrong { first, expected, count: 1 }]);
 }
