@@ -1,6 +1,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -103,10 +104,23 @@ impl Folder {
 
     /// Runs a script that stops at its first failure, with `twixt` on the path.
     pub fn shell(&self, script: &str) -> Run {
+        stop_ignoring_interruptions();
         let script =
             format!("PATH='{}':$PATH\n{script}", Path::new(TWIXT).parent().unwrap().display());
         run_in(self.0.path(), "bash", ["-ec", &script], b"")
     }
+}
+
+/// A script that starts the tests with `&` makes them ignore these signals. Children would inherit that,
+/// and a test that interrupts one would wait for ever. A signal with a handler starts afresh in a child.
+fn stop_ignoring_interruptions() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for &signal in signal_hook::consts::TERM_SIGNALS {
+            let always = Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal, always).unwrap();
+        }
+    });
 }
 
 pub fn pipe(arguments: &str, input: impl AsRef<[u8]>) -> Run {
