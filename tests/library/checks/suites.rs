@@ -173,7 +173,7 @@ fn damaged(problem: &Problem, cases: Vec<Answered>, choices: &mut Choices<'_>) -
         let at = usize::from(u16::from_le_bytes([choices.byte(), choices.byte()])) % text.len();
         let how = choices.byte();
         let byte = choices.byte();
-        let inserted = if how % 8 == 0 { vec![byte] } else { plausible_text(&[byte]) };
+        let inserted = if how.is_multiple_of(8) { vec![byte] } else { plausible_text(&[byte]) };
         text.splice(at..at + usize::from(how / 128), inserted);
     }
     text
