@@ -1,18 +1,40 @@
-//! Compares the lane engine with `Board` and with the reference on very many games.
+//! Compares the lane engine, at every SIMD level of this CPU, with `Board` and with the reference
+//! on very many games.
 //!
 //! usage: cargo bench --bench soak -- [MILLIONS]
 
 use rayon::prelude::*;
-use twixt_judge::internals::engine::{Opening, Playouts, random_games};
+use twixt_judge::internals::engine::{EngineRunner, Opening, PackedGames, Playouts, random_games};
 use twixt_judge::internals::rng::StableRng;
-use twixt_judge::{Board, Engine, Game, Judge, Outcome, OwnLinks};
+use twixt_judge::internals::simd::SimdLevel;
+use twixt_judge::internals::verdict::Verdict;
+use twixt_judge::{Board, Engine, Game, Outcome, OwnLinks};
 
 const BATCH: usize = 1000;
 /// The reference gets one batch in this many.
 const REFERENCE_SHARE: u64 = 100;
 
+/// The engines of one thread.
+struct Runners {
+    /// Each with the name of its SIMD level.
+    lanes: Vec<(&'static str, EngineRunner)>,
+    board: EngineRunner,
+    reference: EngineRunner,
+}
+
+impl Runners {
+    fn new() -> Self {
+        let at_level = |level: SimdLevel| (level.name(), EngineRunner::new(Engine::Lanes, level));
+        Self {
+            lanes: SimdLevel::available().into_iter().map(at_level).collect(),
+            board: EngineRunner::new(Engine::Bitboard, SimdLevel::default()),
+            reference: EngineRunner::new(Engine::Reference, SimdLevel::default()),
+        }
+    }
+}
+
 /// Random full boards, of one size and rule, some after a swap. Returns how many games were won.
-fn compare_batch([lanes, board, reference]: &[Judge; 3], number: u64) -> usize {
+fn compare_batch(runners: &mut Runners, number: u64) -> usize {
     let rng = &mut StableRng::new(2005, number);
     let rule = rng.pick(&[OwnLinks::Block, OwnLinks::Cross]);
     let most = rng.pick(&[6, 8, 8, 10, 12, 12, 16, 26]);
@@ -29,12 +51,14 @@ fn compare_batch([lanes, board, reference]: &[Judge; 3], number: u64) -> usize {
     };
     let lists = Vec::from_iter(packed.batch().games.iter().map(list));
 
-    let outcomes = lanes.outcomes(&start, &lists);
-    assert!(outcomes == board.outcomes(&start, &lists), "batch {number}");
-    assert!(
-        !number.is_multiple_of(REFERENCE_SHARE) || outcomes == reference.outcomes(&start, &lists),
-        "batch {number}"
-    );
+    let outcomes = playouts.opening.outcomes(&mut runners.board, &lists);
+    for (level, lanes) in &mut runners.lanes {
+        assert!(outcomes == playouts.opening.outcomes(lanes, &lists), "batch {number}, {level}");
+    }
+    if number.is_multiple_of(REFERENCE_SHARE) {
+        let expected = playouts.opening.outcomes(&mut runners.reference, &lists);
+        assert!(outcomes == expected, "batch {number}, reference");
+    }
     let ends = outcomes
         .iter()
         .map(|outcome| if let Ok(Outcome::Won { at, .. }) = outcome { Some(*at) } else { None });
@@ -43,24 +67,25 @@ fn compare_batch([lanes, board, reference]: &[Judge; 3], number: u64) -> usize {
         let cut = |(list, end): (&Vec<_>, Option<usize>)| {
             Game::new(size, list[..end.unwrap_or(list.len())].iter().copied())
         };
-        let verdicts = lanes.games(&Vec::from_iter(lists.iter().zip(ends.clone()).map(cut)));
-        assert!(
-            verdicts.into_iter().eq(ends.clone().map(|end| Ok(end.is_some()))),
-            "batch {number}"
-        );
+        let games = PackedGames::new(&Vec::from_iter(lists.iter().zip(ends.clone()).map(cut)));
+        let expected = Vec::from_iter(ends.clone().map(|end| Verdict::from(end.is_some())));
+        let mut verdicts = Vec::new();
+        for (level, lanes) in &mut runners.lanes {
+            lanes.judge(games.batch(), &mut verdicts);
+            assert!(verdicts == expected, "batch {number}, {level}");
+        }
     }
     ends.flatten().count()
 }
 
 fn main() {
     let batches = 1000 * std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1u64);
-    let judges = [Engine::Lanes, Engine::Bitboard, Engine::Reference]
-        .map(|engine| Judge::new().engine(engine).threads(1));
-    let won: usize =
-        (0..batches).into_par_iter().map(|number| compare_batch(&judges, number)).sum();
+    let won: usize = (0..batches).into_par_iter().map_init(Runners::new, compare_batch).sum();
     let games = batches * BATCH as u64;
+    let levels = Vec::from_iter(SimdLevel::available().into_iter().map(SimdLevel::name));
     println!(
-        "{games} games agree with Board, and {} with the reference; {won} were won",
+        "{games} games agree with Board at {}, and {} with the reference; {won} were won",
+        levels.join(", "),
         games / REFERENCE_SHARE
     );
 }
