@@ -1,4 +1,8 @@
 //! The processes that descend from this one.
+//!
+//! Not every Linux lists a process's children, and reading all of `/proc` takes longer the more
+//! processes the machine has. But Linux numbers processes in order, so a new descendant has one of
+//! the numbers that were given out since the last look. Only those are read.
 
 use std::fs;
 use std::time::Duration;
@@ -6,25 +10,7 @@ use std::time::Duration;
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-/// Kills every process that has been adopted, and those that they leave in turn.
-pub fn kill_orphans() {
-    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    while process::waitid(WaitId::All, peek).is_ok() {
-        let mut orphans = processes();
-        orphans.retain(|orphan| {
-            orphan.parent == process::getpid()
-                && process::kill_process(orphan.pid, Signal::KILL).is_ok()
-        });
-        if orphans.is_empty() {
-            return;
-        }
-        for orphan in orphans {
-            let _ = retry_on_intr(|| process::waitpid(Some(orphan.pid), WaitOptions::empty()));
-        }
-    }
-}
-
-/// What the living descendants of this process use.
+/// What some processes use.
 #[derive(Default)]
 pub struct Usage {
     /// The resident size of the largest.
@@ -33,18 +19,85 @@ pub struct Usage {
     pub cpu: Duration,
 }
 
-pub fn usage_of_descendants() -> Usage {
-    let all = processes();
-    let mut parents = vec![process::getpid()];
-    let mut usage = Usage::default();
-    while let Some(parent) = parents.pop() {
-        for child in all.iter().filter(|other| other.parent == parent) {
-            usage.largest_bytes = usage.largest_bytes.max(child.resident_bytes);
-            usage.cpu += child.cpu;
-            parents.push(child.pid);
+pub struct Descendants {
+    known: Vec<i32>,
+    /// The newest number at each of the last two looks. A process has its number a moment before
+    /// it appears in `/proc`, so each number is tried twice.
+    newest_seen: [i32; 2],
+}
+
+impl Descendants {
+    /// `child` is the only descendant so far.
+    pub fn new(child: Pid) -> Self {
+        let child = child.as_raw_pid();
+        Self { known: vec![child], newest_seen: [child; 2] }
+    }
+
+    pub fn usage(&mut self) -> Usage {
+        let mut usage = Usage::default();
+        for process in self.look() {
+            usage.largest_bytes = usage.largest_bytes.max(process.resident_bytes);
+            usage.cpu += process.cpu;
+        }
+        usage
+    }
+
+    /// Kills every process that has been adopted, and those that they leave in turn.
+    pub fn kill_orphans(&mut self) {
+        let kill_children = |mut processes: Vec<Process>| {
+            processes.retain(|orphan| {
+                orphan.parent == process::getpid()
+                    && process::kill_process(orphan.pid, Signal::KILL).is_ok()
+            });
+            for orphan in &processes {
+                let _ = retry_on_intr(|| process::waitpid(Some(orphan.pid), WaitOptions::empty()));
+            }
+            processes.len()
+        };
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        while process::waitid(WaitId::All, peek).is_ok() {
+            // An orphan that was missed must not live on, so all of `/proc` is the last resort.
+            if kill_children(self.look()) == 0 && kill_children(read(every_number())) == 0 {
+                return;
+            }
         }
     }
-    usage
+
+    fn look(&mut self) -> Vec<Process> {
+        let [earlier, latest] = self.newest_seen;
+        let newest = newest_number();
+        self.newest_seen = [latest, newest.unwrap_or(latest)];
+        let mut numbers = match newest {
+            Some(newest) if earlier <= latest && latest <= newest => {
+                self.known.iter().copied().chain(earlier + 1..=newest).collect()
+            }
+            // The numbers have reached their limit, and started again.
+            _ => every_number(),
+        };
+        numbers.sort_unstable();
+        numbers.dedup();
+
+        let mut others = read(numbers);
+        let mut descendants = Vec::new();
+        let mut parents = vec![process::getpid()];
+        while let Some(parent) = parents.pop() {
+            for child in others.extract_if(.., |other| other.parent == parent) {
+                parents.push(child.pid);
+                descendants.push(child);
+            }
+        }
+        self.known = descendants.iter().map(|process| process.pid.as_raw_pid()).collect();
+        descendants
+    }
+}
+
+fn newest_number() -> Option<i32> {
+    fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().last()?.parse().ok()
+}
+
+fn every_number() -> Vec<i32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
 struct Process {
@@ -54,28 +107,55 @@ struct Process {
     cpu: Duration,
 }
 
-/// Every process, on a system that has `/proc`.
-fn processes() -> Vec<Process> {
-    let read = |entry: fs::DirEntry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let status = fs::read(entry.path().join("stat")).ok()?;
-        // The name, which may hold anything, ends at the last bracket. The parent is the second
-        // field after it, the four CPU times start at the twelfth, and the resident pages are the
-        // twenty-second.
+fn read(numbers: Vec<i32>) -> Vec<Process> {
+    numbers.into_iter().filter_map(Process::read).collect()
+}
+
+impl Process {
+    /// Threads have numbers too, and give `None`.
+    fn read(number: i32) -> Option<Self> {
+        let status = fs::read(format!("/proc/{number}/stat")).ok()?;
         let status = String::from_utf8_lossy(&status);
-        let mut fields = status.rsplit(')').next()?.split_whitespace();
-        let parent = Pid::from_raw(fields.nth(1)?.parse().ok()?)?;
-        let ticks = fields.by_ref().skip(9).take(4).filter_map(|time| time.parse::<f64>().ok());
-        let cpu = Duration::from_secs_f64(
-            ticks.sum::<f64>() / rustix::param::clock_ticks_per_second() as f64,
-        );
-        let pages: u64 = fields.nth(6)?.parse().ok()?;
-        Some(Process {
-            pid,
-            parent,
-            resident_bytes: pages * rustix::param::page_size() as u64,
-            cpu,
+        // The second field is a name that may hold anything, and ends at the last bracket.
+        let fields = Vec::from_iter(status.rsplit(')').next()?.split_whitespace());
+        // The positions are those of the manual page proc_pid_stat(5).
+        let field = |position: usize| fields.get(position - 3)?.parse::<i64>().ok();
+        let exit_signal = field(38)?;
+        if exit_signal < 0 {
+            return None;
+        }
+        let ticks: i64 = (14..=17).filter_map(field).sum();
+        let ticks_per_second = rustix::param::clock_ticks_per_second();
+        Some(Self {
+            pid: Pid::from_raw(number)?,
+            parent: Pid::from_raw(field(4)? as i32)?,
+            resident_bytes: field(24)? as u64 * rustix::param::page_size() as u64,
+            cpu: Duration::from_secs_f64(ticks as f64 / ticks_per_second as f64),
         })
-    };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    #[test]
+    fn a_grandchild_is_found_and_a_thread_is_not_a_process() {
+        let mut command = Command::new("sh");
+        command.args(["-c", "(echo; cat); true"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let pid = Pid::from_child(&child);
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        assert!(Descendants::new(pid).look().iter().any(|process| process.parent == pid));
+        child.wait().unwrap();
+
+        let own_number = || fs::read_link("/proc/thread-self").unwrap();
+        let read_self = move || {
+            Process::read(own_number().file_name()?.to_str()?.parse().ok()?).map(|_| ())
+        };
+        assert_eq!(std::thread::spawn(read_self).join().unwrap(), None);
+    }
 }

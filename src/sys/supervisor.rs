@@ -24,7 +24,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions
 use serde::{Deserialize, Serialize};
 
 use super::kept_errors::KeptErrors;
-use super::processes::{Usage, kill_orphans, usage_of_descendants};
+use super::processes::{Descendants, Usage};
 use super::signals::Deferral;
 use super::streams::{duplicate, enlarge_pipe};
 use crate::lock::lock;
@@ -134,6 +134,7 @@ fn supervise(
     let start = Instant::now();
     let mut child = command.spawn()?;
     let events = watch(&child);
+    let mut descendants = Descendants::new(Pid::from_child(&child));
     let (errors, pipes_ended) = drain_pipes(&mut child, output.try_clone()?, limits.output_bytes);
     let is_flooded = || {
         let files = [output.metadata(), output_file.metadata()];
@@ -148,7 +149,7 @@ fn supervise(
             _ if signals.signal().is_some() => Some(RunEnding::Interrupted),
             _ if is_flooded() => Some(RunEnding::Flooded),
             _ if start.elapsed() >= limits.time => Some(RunEnding::TimedOut),
-            _ if has_usage_limit => limits.broken_by(&usage_of_descendants()),
+            _ if has_usage_limit => limits.broken_by(&descendants.usage()),
             _ => None,
         };
         if stop.is_some() {
@@ -160,7 +161,7 @@ fn supervise(
     let _ = process::kill_process_group(Pid::from_child(&child), Signal::KILL);
     let _ = child.kill();
     let status = child.wait()?;
-    kill_orphans();
+    descendants.kill_orphans();
     // Where orphans cannot be adopted, one may hold a pipe open for ever.
     let copied = pipes_ended.recv_timeout(Duration::from_secs(5));
     signals.finish();
