@@ -29,7 +29,7 @@ mod validate;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::{Exit, Failure};
 use self::protocol::{Protocol, ProtocolArguments};
@@ -96,11 +96,34 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit, Failure> {
     Ok(Exit::SUCCESS)
 }
 
+/// After the first word of a solver, `stress` leaves every word to that solver. But if one of them
+/// is a flag of its own, and no `--` came first, then it reads them all as its own.
+fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
+    let mut command = Cli::command();
+    let is_stress = arguments.get(1).is_some_and(|first| first == "stress");
+    if let Some(stress) = command.find_subcommand("stress").filter(|_| is_stress) {
+        let is_own_flag = |word: &OsString| {
+            let word = word.to_string_lossy();
+            let name = word.strip_prefix("--").and_then(|flag| flag.split('=').next());
+            name.is_some() && stress.get_arguments().any(|own| own.get_long() == name)
+        };
+        let matches = command.clone().try_get_matches_from(arguments)?;
+        let solver = matches.subcommand().and_then(|(_, stress)| stress.get_raw("command"));
+        let (before, solver) =
+            arguments.split_at(arguments.len() - solver.map_or(0, |it| it.len()));
+        if before.last().is_none_or(|last| last != "--") && solver.iter().any(is_own_flag) {
+            let stop_at_flags = |words: clap::Arg| words.trailing_var_arg(false);
+            command = command.mut_subcommand("stress", |it| it.mut_arg("command", stop_at_flags));
+        }
+    }
+    Cli::from_arg_matches(&command.try_get_matches_from(arguments)?)
+}
+
 /// Prints the help or the usage error. Clap quotes arguments as they are, so it is given them again
 /// with everything escaped that could steer a terminal.
 fn report_usage(error: clap::Error, arguments: &[OsString], judge: &ProtocolArguments) -> Exit {
     let escaped = arguments.iter().map(|argument| printable(argument.as_encoded_bytes()));
-    let error = Cli::try_parse_from(escaped).err().unwrap_or(error);
+    let error = parse(&Vec::from_iter(escaped.map(OsString::from))).err().unwrap_or(error);
     if error.use_stderr() && judge.protocol == Some(Protocol::Testlib) {
         console::note(format_args!("FAIL {}", error.render().to_string().trim_end()));
     } else {
@@ -140,13 +163,10 @@ pub fn main() -> ExitCode {
         (Exit::FAULT, Some(Protocol::Testlib)) => Exit(3),
         _ => exit,
     };
-    let exit =
-        match (hint::mistyped_command(&arguments, Cli::command), Cli::try_parse_from(&arguments)) {
-            (Some(mistake), _) => mistake.report(),
-            (None, Err(error)) => own_fault(report_usage(error, &arguments, &judge)),
-            (None, Ok(cli)) => {
-                run(cli, &judge).unwrap_or_else(|failure| own_fault(failure.report()))
-            }
-        };
+    let exit = match (hint::mistyped_command(&arguments, Cli::command), parse(&arguments)) {
+        (Some(mistake), _) => mistake.report(),
+        (None, Err(error)) => own_fault(report_usage(error, &arguments, &judge)),
+        (None, Ok(cli)) => run(cli, &judge).unwrap_or_else(|failure| own_fault(failure.report())),
+    };
     exit.0.into()
 }

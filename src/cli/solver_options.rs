@@ -3,16 +3,23 @@
 use std::path::{Component, PathBuf};
 use std::time::Duration;
 
-use super::console::{Exit, Failure};
+use super::console::{self, Exit, Failure};
+use crate::characters::printable;
 use crate::contest::checking::answers::Strictness;
-use crate::contest::running::build::Builder;
+use crate::contest::running::build::{BuildLimits, Builder};
 use crate::contest::running::language::OwnCommands;
 use crate::contest::running::process::{RunError, Workspace};
+use crate::contest::running::solver::Solver;
 use crate::contest::running::trial::Conditions;
+use crate::diagnostic::Diagnostic;
+use crate::sys::confinement;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(5);
+const USUAL_BUILD_TIMEOUT: Duration = Duration::from_secs(60);
+/// For a build's memory, and for what it writes.
+const USUAL_BUILD_BYTES: u64 = 4 << 30;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct SolverOptions {
     /// The time limit for one file, by the clock [default: 5, or more with --cpu-limit]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -20,9 +27,24 @@ pub struct SolverOptions {
     /// A limit on CPU time for one file, which a busy machine does not use up
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     cpu_limit: Option<Duration>,
-    /// A limit on resident memory
+    /// The limit on resident memory [default: 2048, and four times the size of the test]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
+    /// The limit on what a solver writes to its scratch folder [default: 256]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
+    disk: Option<u32>,
+    /// The time limit for a build [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    build_timeout: Option<Duration>,
+    /// The limit on a build's resident memory [default: 4096]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
+    build_memory: Option<u32>,
+    /// Let solvers write anywhere, run an executable in this folder, and lift the default limits but --timeout
+    #[arg(long)]
+    pub unconfined: bool,
+    /// Build C and C++ with AddressSanitizer and UBSan, and Rust with overflow checks
+    #[arg(long)]
+    sanitize: bool,
     /// Require exact letter case, and one line feed after each answer
     #[arg(long)]
     exact: bool,
@@ -66,22 +88,36 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl SolverOptions {
     pub fn own_commands(&self) -> OwnCommands<'_> {
-        OwnCommands { builds: &self.build, starts: &self.start }
+        OwnCommands { builds: &self.build, starts: &self.start, sanitizes: self.sanitize }
     }
 
-    /// Each solver of a run has its own number.
-    pub fn builder<'a>(&'a self, workspace: &'a Workspace, number: usize) -> Builder<'a> {
-        let folder = workspace.path(&format!("build-{number}"));
-        Builder {
-            workspace,
-            own_commands: self.own_commands(),
-            memory_bytes: self.memory_bytes(),
-            folder,
+    pub fn builder<'a>(&'a self, workspace: &'a Workspace) -> Builder<'a> {
+        let is_confined = !self.unconfined;
+        let usual_bytes = is_confined.then_some(USUAL_BUILD_BYTES);
+        let limits = BuildLimits {
+            time: self.build_timeout.or(is_confined.then_some(USUAL_BUILD_TIMEOUT)),
+            memory_bytes: bytes(self.build_memory).or(usual_bytes),
+            disk_bytes: usual_bytes.map(|usual| usual.max(bytes(self.disk).unwrap_or(0))),
+            is_confined,
+        };
+        let solver_memory_bytes = bytes(self.memory);
+        Builder { workspace, own_commands: self.own_commands(), limits, solver_memory_bytes }
+    }
+
+    /// Says where these options will not have the effect that the user expects.
+    pub fn warn_about(&self, solvers: &[Solver]) {
+        let recipe = |solver: &Solver| self.own_commands().recipe(solver.command[0].as_ref());
+        let is_isolated = |solver: &Solver| solver.is_submission || recipe(solver).is_some();
+        if !self.unconfined && solvers.iter().any(is_isolated) && !confinement::is_available() {
+            console::report(&Diagnostic::warning(
+                "this system has no Landlock, so a solver can write outside its scratch folder",
+            ));
         }
-    }
-
-    fn memory_bytes(&self) -> Option<u64> {
-        self.memory.map(|mebibytes| u64::from(mebibytes) << 20)
+        let is_ready_made = |solver: &&Solver| !solver.is_project && recipe(solver).is_none();
+        for solver in solvers.iter().filter(is_ready_made).filter(|_| self.sanitize) {
+            let message = "--sanitize has no effect here, since there is no source to build";
+            console::report(&Diagnostic::warning(message).within(printable(&solver.name)));
+        }
     }
 
     /// The arguments that would give these options again.
@@ -90,6 +126,11 @@ impl SolverOptions {
             self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64())),
             self.cpu_limit.map(|limit| format!("--cpu-limit={}", limit.as_secs_f64())),
             self.memory.map(|limit| format!("--memory={limit}")),
+            self.disk.map(|limit| format!("--disk={limit}")),
+            self.build_timeout.map(|limit| format!("--build-timeout={}", limit.as_secs_f64())),
+            self.build_memory.map(|limit| format!("--build-memory={limit}")),
+            self.unconfined.then(|| "--unconfined".into()),
+            self.sanitize.then(|| "--sanitize".into()),
             self.exact.then(|| "--exact".into()),
             self.input_file.as_ref().map(|name| format!("--input-file={}", name.display())),
             self.output_file.as_ref().map(|name| format!("--output-file={}", name.display())),
@@ -110,12 +151,18 @@ impl SolverOptions {
         Conditions {
             time: self.timeout.unwrap_or(USUAL_TIMEOUT.saturating_add(allowance)),
             cpu: self.cpu_limit,
-            memory_bytes: self.memory_bytes(),
+            memory_bytes: bytes(self.memory),
+            disk_bytes: bytes(self.disk),
+            is_confined: !self.unconfined,
             strictness: Strictness::all(self.exact),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
         }
     }
+}
+
+fn bytes(mebibytes: Option<u32>) -> Option<u64> {
+    mebibytes.map(|mebibytes| u64::from(mebibytes) << 20)
 }
 
 impl From<RunError> for Failure {

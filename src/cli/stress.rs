@@ -13,8 +13,8 @@ use super::solver_options::{SolverOptions, in_workspace, parse_seconds};
 use crate::contest::engines::games::EngineGames;
 use crate::contest::engines::stress::EngineStress;
 use crate::contest::making::cases::{Chunk, with_chunks};
-use crate::contest::running::build::Launch;
 use crate::contest::running::failure::{FailureKind, SolverFailure};
+use crate::contest::running::launch::Launch;
 use crate::contest::running::process::Workspace;
 use crate::contest::running::solver::Solver;
 use crate::contest::running::stress::{Shrunk, Stress};
@@ -96,11 +96,12 @@ fn prepare(
     workspace: &Workspace,
     tests: &[Source],
 ) -> Result<(Launch, AtomicFile), Failure> {
-    let solver = Solver::of_words(&args.command)?;
+    let solver = Solver::of_words(&args.command, !args.solver.unconfined)?;
+    args.solver.warn_about(std::slice::from_ref(&solver));
     let named_files =
         Vec::from_iter(solver.command.iter().map(|word| Source::named(word.as_ref())));
     let save = Destinations::new(named_files.iter().chain(tests)).create(args.save_path())?;
-    let built = args.solver.builder(workspace, 0).build(&solver)?;
+    let built = args.solver.builder(workspace).build(&solver, 0)?.built;
     let launch = built.map_err(|messages| {
         Failure::new(format!("the build failed:\n{}", build_messages(&messages).trim_end()))
     })?;
@@ -113,6 +114,8 @@ fn stress_engine(
     games: EngineGames,
 ) -> Result<Exit, Failure> {
     let (launch, save) = prepare(args, workspace, &[])?;
+    // An adapter loads its engine from the user's folder.
+    let launch = Launch { is_isolated: false, ..launch };
     let conditions = args.solver.conditions(1);
     let stress =
         EngineStress { workspace, launch, conditions, games, compared: Default::default() };
@@ -136,9 +139,9 @@ fn stress_solver(
     if !tests.is_empty() {
         return with_chunks(problem, &tests, &args.problem.pipeline(&threads), |chunks| {
             let named = chunks.map(|chunk| {
-                let Chunk { source, cases, warnings, .. } = chunk?;
+                let Chunk { source, earlier, cases, warnings } = chunk?;
                 warnings.iter().for_each(console::report);
-                Ok((tests[source].to_string(), cases))
+                Ok(StressFile { name: tests[source].to_string(), earlier, cases })
             });
             try_files(stress, named, "", save, args, games)
         });
@@ -154,12 +157,21 @@ fn stress_solver(
     let test_set = (!are_games_chosen)
         .then(|| problem.tests.numbered_test_set(seed, NEWEST_CATALOGUE, &threads));
     let files = test_set.into_iter().flatten().map(|file| (file.name, file.cases)).chain(rounds);
-    try_files(stress, files.map(Ok), &format!(", seed {seed}"), save, args, games)
+    let files = files.map(|(name, cases)| Ok(StressFile { name, earlier: 0, cases }));
+    try_files(stress, files, &format!(", seed {seed}"), save, args, games)
+}
+
+/// What a solver is given in one run. A long test is split into several.
+struct StressFile {
+    name: String,
+    /// How many cases of the test come before these.
+    earlier: u64,
+    cases: Vec<Answered>,
 }
 
 fn try_files(
     mut stress: Stress<'_>,
-    files: impl Iterator<Item = Fallible<(String, Vec<Answered>)>>,
+    files: impl Iterator<Item = Fallible<StressFile>>,
     seed: &str,
     save: AtomicFile,
     args: &StressArgs,
@@ -170,13 +182,15 @@ fn try_files(
     let mut cases = 0;
     let mut total = Duration::ZERO;
     let mut slowest = Default::default();
-    let mut files = files.filter(|file| !file.as_ref().is_ok_and(|(_, cases)| cases.is_empty()));
+    let mut files = files.filter(|file| !file.as_ref().is_ok_and(|file| file.cases.is_empty()));
     while let Some(file) = files.next() {
-        let (name, file) = file?;
+        let StressFile { name, earlier, cases: file } = file?;
         let trial = stress.try_file(&file)?;
         if let Some(failure) = trial.failure {
-            note(format_args!("{name}{seed}: {}; shrinking", failure.kind));
-            let mut later = files.map_while(|file| Some(file.ok()?.1));
+            let number = |case| format!(", {} {}", problem.words.case, earlier + case);
+            let origin = format!("{name}{}{seed}", failure.case.map(number).unwrap_or_default());
+            note(format_args!("{origin}: {}; shrinking", failure.kind));
+            let mut later = files.map_while(|file| Some(file.ok()?.cases));
             // An interruption still saves the smallest failure so far.
             let shrunk = stress.shrink(
                 file,
@@ -191,7 +205,8 @@ fn try_files(
             } else {
                 String::new()
             };
-            let printed = Exit::of(print_styled(&(describe(problem, &shrunk) + &ending)));
+            let report = format!("{}\nfound in: {origin}\n{ending}", describe(problem, &shrunk));
+            let printed = Exit::of(print_styled(&report));
             return Ok(saved.map(|()| Exit::FINDING.max(printed))?);
         }
         count += 1;
@@ -223,14 +238,15 @@ fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> Strin
     let saved = shown(args.save_path());
     let why = why_shrinking_stopped(workspace);
     let offer = format!(
-        "\n{why} To go on from here, run again with\n  \
+        "{why} To go on from here, run again with\n  \
         --tests {saved} --save smaller.in --shrink-time {}\n",
         args.shrink_time.as_secs().max(8).saturating_mul(8)
     );
-    format!("{}\nsaved: {saved}\n", if is_cut_short { &offer } else { "" })
+    format!("{}saved: {saved}\n", if is_cut_short { &offer } else { "" })
 }
 
-fn describe(problem: &ProblemTools, Shrunk { file, failure, suspects, .. }: &Shrunk) -> String {
+fn describe(problem: &ProblemTools, shrunk: &Shrunk) -> String {
+    let Shrunk { file, failure, is_flaky, suspects, .. } = shrunk;
     let SolverFailure { kind, details, case, .. } = failure;
     let text = String::from_utf8_lossy(&problem.file.text(file)).into_owned();
     let case = case.unwrap_or(file.len() as u64);
@@ -241,12 +257,15 @@ fn describe(problem: &ProblemTools, Shrunk { file, failure, suspects, .. }: &Shr
     }
     report += &file[case as usize - 1].0.explanation(Some(Label::Case(problem.words.case, case)));
     report += match (kind, &suspects[..]) {
+        _ if *is_flaky => {
+            "\nflaky: it failed on this file, but does not do so every time. Memory that was never \
+            set is a usual cause, and so are threads and the clock. --sanitize may find it.\n"
+        }
         (FailureKind::WrongAnswer, []) => {
             "\nNo mistake in the catalogue predicts its wrong answers better than chance.\n"
         }
         (FailureKind::WrongAnswer, _) => "\nMistakes that fit all of its answers:\n",
-        (_, []) => "",
-        _ => "\nMistakes that would be too slow on this file:\n",
+        _ => "",
     };
     for Mistake { name, description, .. } in suspects.iter().take(SUSPECTS_SHOWN) {
         report += &format!("  {name}: {description}\n");

@@ -6,7 +6,7 @@ const KEPT_BYTES: usize = 2048;
 const LONGEST_LINE: usize = 400;
 
 /// What compilers and runtimes write on the line that gives the cause of a failure.
-const CAUSE_MARKS: [&str; 12] = [
+const CAUSE_MARKS: [&str; 13] = [
     "error:",
     "error[",
     "error CS",
@@ -19,6 +19,7 @@ const CAUSE_MARKS: [&str; 12] = [
     "what():",
     "Assertion",
     "StackOverflow",
+    "SUMMARY: AddressSanitizer",
 ];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -52,6 +53,17 @@ impl KeptErrors {
             if part.ends_with(b"\n") && !goes_on {
                 self.end_line();
             }
+        }
+    }
+
+    pub fn replace(&mut self, old: &str, new: &str) {
+        for part in [&mut self.start, &mut self.end] {
+            if memchr::memmem::find(part, old.as_bytes()).is_some() {
+                *part = String::from_utf8_lossy(part).replace(old, new).into_bytes();
+            }
+        }
+        for cause in [&mut self.first_cause, &mut self.last_cause].into_iter().flatten() {
+            *cause = cause.replace(old, new);
         }
     }
 

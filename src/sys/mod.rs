@@ -2,6 +2,8 @@
 
 pub mod memory;
 
+#[cfg(all(feature = "tools", unix))]
+pub mod confinement;
 #[cfg(feature = "tools")]
 pub mod file_id;
 #[cfg(all(feature = "tools", unix))]

@@ -153,9 +153,8 @@ mod tests {
         child.wait().unwrap();
 
         let own_number = || fs::read_link("/proc/thread-self").unwrap();
-        let read_self = move || {
-            Process::read(own_number().file_name()?.to_str()?.parse().ok()?).map(|_| ())
-        };
+        let read_self =
+            move || Process::read(own_number().file_name()?.to_str()?.parse().ok()?).map(|_| ());
         assert_eq!(std::thread::spawn(read_self).join().unwrap(), None);
     }
 }

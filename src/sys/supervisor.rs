@@ -22,7 +22,9 @@ use nix::sys::time::TimeValLike;
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use serde::{Deserialize, Serialize};
+use signal_hook::consts::SIGXFSZ;
 
+use super::confinement::{FolderLimit, confine_writes};
 use super::kept_errors::KeptErrors;
 use super::processes::{Descendants, Usage};
 use super::signals::Deferral;
@@ -39,14 +41,20 @@ pub struct RunLimits {
     pub time: Duration,
     pub cpu: Option<Duration>,
     pub memory_bytes: Option<u64>,
+    /// What a process may use beyond that, for a runtime that holds its heap to the limit itself.
+    pub runtime_bytes: u64,
     /// Without it, the stack is as large as this process's.
     pub stack_bytes: Option<u64>,
     pub output_bytes: u64,
+    /// For the size of the scratch folder, if there is one.
+    pub disk_bytes: Option<u64>,
+    /// Whether it may write only to that folder.
+    pub is_confined: bool,
 }
 
 impl RunLimits {
     fn broken_by(&self, usage: &Usage) -> Option<RunEnding> {
-        if self.memory_bytes.is_some_and(|most| usage.largest_bytes > most) {
+        if self.memory_bytes.is_some_and(|most| usage.largest_bytes > most + self.runtime_bytes) {
             return Some(RunEnding::OutOfMemory);
         }
         self.cpu.is_some_and(|most| usage.cpu > most).then_some(RunEnding::OutOfCpuTime)
@@ -61,6 +69,7 @@ pub enum RunEnding {
     OutOfCpuTime,
     OutOfMemory,
     Flooded,
+    OutOfDisk,
     Interrupted,
 }
 
@@ -93,9 +102,9 @@ pub fn own_program(folder: &Path) -> io::Result<PathBuf> {
 }
 
 /// The arguments are the [`RunLimits`] as JSON, the input's path, the path of a file that counts
-/// as output too or an empty word, and the solver's command.
+/// as output too, the scratch folder, and the solver's command. An empty word stands for no path.
 pub fn main(arguments: &[OsString]) -> io::Result<()> {
-    let [limits, input, output_file, program, arguments @ ..] = arguments else {
+    let [limits, input, output_file, scratch, program, arguments @ ..] = arguments else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     let limits = serde_json::from_slice(limits.as_encoded_bytes())?;
@@ -103,6 +112,7 @@ pub fn main(arguments: &[OsString]) -> io::Result<()> {
         Command::new(program).args(arguments),
         File::open(input)?,
         output_file.as_ref(),
+        scratch.as_ref(),
         limits,
     );
     let reply = serde_json::to_vec(&report.map_err(|error| error.to_string()))?;
@@ -113,17 +123,24 @@ fn supervise(
     command: &mut Command,
     mut input: File,
     output_file: &Path,
+    scratch: &Path,
     limits: RunLimits,
 ) -> io::Result<RunReport> {
     let signals = Deferral::start();
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
     if let Some(bytes) = limits.stack_bytes {
-        // The solver inherits this limit. A system that refuses it keeps its usual one.
-        let maximum = process::getrlimit(Resource::Stack).maximum;
-        let current = Some(maximum.map_or(bytes, |most| most.min(bytes)));
-        let _ = process::setrlimit(Resource::Stack, Rlimit { current, maximum });
+        pass_on_limit(Resource::Stack, bytes);
     }
+    if let Some(bytes) = limits.disk_bytes {
+        // This limit stops one file at once, even a file that has no name in the folder.
+        pass_on_limit(Resource::Fsize, bytes.max(limits.output_bytes) + 1);
+        pass_on_limit(Resource::Core, 0);
+    }
+    if limits.is_confined {
+        confine_writes(scratch)?;
+    }
+    let mut disk = limits.disk_bytes.map(|bytes| FolderLimit::new(scratch, bytes));
     // Setting the group makes Rust use `fork`. After `vfork`, the solver's peak memory would
     // start from this process's.
     command.gid(process::getegid().as_raw()).process_group(0);
@@ -148,6 +165,9 @@ fn supervise(
             Ok(Event::SocketClosed) => Some(RunEnding::Interrupted),
             _ if signals.signal().is_some() => Some(RunEnding::Interrupted),
             _ if is_flooded() => Some(RunEnding::Flooded),
+            _ if disk.as_mut().is_some_and(FolderLimit::is_seen_to_be_passed) => {
+                Some(RunEnding::OutOfDisk)
+            }
             _ if start.elapsed() >= limits.time => Some(RunEnding::TimedOut),
             _ if has_usage_limit => limits.broken_by(&descendants.usage()),
             _ => None,
@@ -173,6 +193,8 @@ fn supervise(
     let ending = match (stop.or(limits.broken_by(&usage)), status.signal()) {
         (Some(stop), _) => stop,
         _ if is_flooded() => RunEnding::Flooded,
+        (_, Some(SIGXFSZ)) if disk.is_some() => RunEnding::OutOfDisk,
+        _ if disk.is_some_and(|disk| disk.is_passed()) => RunEnding::OutOfDisk,
         (_, Some(signal)) => RunEnding::Killed { signal },
         _ => RunEnding::Exited(status.code().unwrap_or(-1)),
     };
@@ -184,6 +206,13 @@ fn supervise(
         has_read: input.stream_position()? > 0,
         errors: lock(&errors).clone(),
     })
+}
+
+/// Sets a limit for the solver to inherit. A system that refuses it keeps its usual one.
+fn pass_on_limit(resource: Resource, limit: u64) {
+    let maximum = process::getrlimit(resource).maximum;
+    let current = Some(maximum.map_or(limit, |most| most.min(limit)));
+    let _ = process::setrlimit(resource, Rlimit { current, maximum });
 }
 
 /// What the children that have been waited for used.

@@ -1,6 +1,8 @@
 //! Tests of the `twixt` command, run as its users run it.
 
 mod check;
+#[cfg(unix)]
+mod confinement;
 mod docs;
 #[cfg(unix)]
 mod engines;
@@ -14,6 +16,8 @@ mod judge;
 mod outside_data;
 #[cfg(unix)]
 mod packages;
+#[cfg(unix)]
+mod projects;
 mod replay;
 #[cfg(unix)]
 mod run;

@@ -24,6 +24,7 @@ fn each_solver_gets_its_verdict_and_the_rest_go_on() {
     ];
     let mut expected = Vec::from_iter(verdicts.into_iter().flat_map(|verdict| [verdict; 2]));
     expected.splice(6..8, ["accepted", "wrong answer"]);
+    expected.push("skipped");
     assert_eq!(run.column("verdict"), expected);
     assert_eq!(run.column("beyond_limits")[..2], ["false", "true"]);
     assert!(run.column("details")[4].contains("cannot run `no-such-compiler`"));

@@ -207,3 +207,44 @@ fn a_solver_in_which_white_cannot_win_fails_on_playouts() {
         .says("between White's endzones");
     assert!(folder.read("twixt-failure.in").split_whitespace().count() < 30);
 }
+
+#[test]
+fn a_failure_that_does_not_repeat_is_flaky_and_the_saved_file_is_one_that_failed() {
+    let folder = Folder::new();
+    let solver = "if [ -e seen ]; then twixt; else tee seen | twixt | sed s/yes/no/; fi";
+    folder.write("a.in", SAMPLE).write("s", solver);
+    let run = folder.shell("twixt stress --tests a.in -- sh s").exits(1).says("\nflaky: ");
+    assert!(!run.out.contains("istake"));
+    assert_eq!(folder.read("twixt-failure.in"), folder.read("seen"));
+    let steady = folder.shell("twixt stress --tests a.in 'twixt | sed s/yes/no/'").exits(1);
+    assert!(!steady.out.contains("flaky"));
+}
+
+#[test]
+fn the_report_gives_the_number_of_the_dataset_in_a_long_test() {
+    let folder = Folder::new();
+    folder.write("a.in", "4 1\n1 1\n".repeat(300_000) + GOOD);
+    let run = folder.shell("twixt stress --tests a.in --timeout 60 'twixt | sed s/yes/no/'");
+    run.exits(1).says("found in: a.in, dataset 300001\n");
+}
+
+#[test]
+fn a_timeout_names_no_mistake() {
+    let folder = Folder::new();
+    folder.write("a.in", "1\n1000000000 1000000000 1000 2 2 1 1\n");
+    let options = "--problem three-battles --tests a.in --timeout 0.1";
+    for command in ["stress --shrink-time 0.1", "run"] {
+        let run = folder.shell(&format!("twixt {command} {options} 'sleep 60'")).exits(1);
+        assert!(!run.says("timeout").out.contains("istake"));
+    }
+}
+
+#[test]
+fn a_flag_of_stress_after_the_solver_is_its_own() {
+    let folder = Folder::new();
+    folder.write("s.sh", format!("#!/bin/sh\nexec '{TWIXT}' --problem three-battles \"$@\""));
+    folder.twixt("stress s.sh --problem three-battles --rounds 1").exits(0);
+    folder.twixt("stress --problem three-battles --rounds 1 sh s.sh --stats").exits(0);
+    folder.twixt("stress sh s.sh --stats --problem three-battles").exits(2).says("'--stats'");
+    folder.twixt("stress --problem three-battles -- sh s.sh --seed 1").exits(1).says("crash");
+}

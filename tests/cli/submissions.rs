@@ -29,11 +29,12 @@ fn every_entry_of_a_class_is_marked_or_named() {
     folder.shell("chmod +x c/notes.txt; mkfifo c/pipe.rs; ln -s nowhere c/link.rs; tar cf c/h.tar -C c b").exits(0);
     let run = folder.twixt("run --tests a.in --format jsonl c").exits(1);
     assert_eq!(
-        run.column("solver"),
+        run.column("solver")[..7],
         ["A.RS", "b", "c", "d.sh", "e.sh", "f.zip", "h.tar"].map(|name| format!("c/{name}"))
     );
     let [good, bad] = ["accepted", "build failed"];
-    assert_eq!(run.column("verdict"), [good, good, bad, good, bad, bad, good]);
+    assert_eq!(run.column("verdict")[..7], [good, good, bad, good, bad, bad, good]);
+    assert_eq!(run.column("verdict")[7..], ["skipped"; 5]);
     let run = run
         .says("ambiguous: it could be one.rs, two.rs")
         .says("asks for `no-such-shell`")
@@ -110,7 +111,7 @@ fn the_line_that_says_why_comes_first() {
 fn an_interrupted_build_leaves_nothing() {
     let folder = folder_with_sample();
     let script = "mkdir tmp; set -m
-        TMPDIR=$PWD/tmp twixt stress --build 'x=sh -c \"mktemp > started; sleep 600\"' s.x &
+        TMPDIR=$PWD/tmp twixt stress --unconfined --build 'x=sh -c \"mktemp > started; sleep 600\"' s.x &
         until [ -s started ]; do sleep 0.01; done; kill -INT $!; wait $!";
     folder.write("s.x", "").shell(script).exits(130);
     assert!(folder.list("tmp").is_empty());
@@ -134,7 +135,7 @@ fn every_language_as_a_class_hands_it_in_is_accepted() {
     };
     assert_eq!(
         run("--format jsonl s/class").exits(0).says("skipped s/class/notes.txt").json().len(),
-        16
+        17
     );
     run("s/named-files.cpp").exits(1).says("--output-file battles.out");
     run("--input-file battles.in --output-file battles.out s/named-files.cpp").exits(0);
@@ -179,7 +180,8 @@ fn every_language_is_built_alone_and_in_several_files() {
         .write("s/python/queue.py", format!("WORDS = {words}"));
     folder.shell("cd s; python3 -m zipfile -c zipped.zip python").exits(0);
     let run = folder.twixt("run --tests a.in --timeout 60 --format jsonl s").exits(1);
-    let expected = [&["accepted"; 8][..], &["build failed"; 8], &["accepted"; 5]].concat();
+    let expected =
+        [&["accepted"; 8][..], &["build failed"; 8], &["accepted"; 5], &["skipped"]].concat();
     assert_eq!(run.column("verdict"), expected, "{}", run.out);
     folder.twixt("stress --tests a.in s/broken.c++").exits(2).says("the build failed");
 }

@@ -67,7 +67,9 @@ fn grids(entries: &[Entry], names: &[String], tests: usize) -> String {
 }
 
 fn verdicts(entries: &[Entry], names: &[String], words: Words) -> String {
-    let mut text = format!("solver\tverdict\tpassed\ttest\t{}\tclock\tCPU\tmemory\n", words.case);
+    let mut text = format!("solver\tverdict\tpassed\ttest\t{}\tclock\tCPU\tmemory", words.case);
+    let has_projects = entries.iter().any(|entry| entry.solver.is_project);
+    text += if has_projects { "\tsource\n" } else { "\n" };
     for (entry, name) in entries.iter().zip(names) {
         let standing = Standing::of(entry);
         let test = standing.failed_test.map_or("-".into(), |test| (test + 1).to_string());
@@ -76,9 +78,17 @@ fn verdicts(entries: &[Entry], names: &[String], words: Words) -> String {
         let [clock, cpu] = [standing.worst_time, standing.worst_cpu].map(|time| time.as_secs_f64());
         let memory = standing.peak_bytes as f64 / f64::from(1 << 20);
         text += &match standing.verdict {
-            SolverVerdict::BuildFailed => "-\t-\t-\n".into(),
-            _ => format!("{clock:.3} s\t{cpu:.3} s\t{memory:.1} MiB\n"),
+            SolverVerdict::BuildFailed => "-\t-\t-".into(),
+            _ => format!("{clock:.3} s\t{cpu:.3} s\t{memory:.1} MiB"),
         };
+        if has_projects {
+            let source = entry.source.as_deref().unwrap_or("-");
+            let within = source.strip_prefix(&entry.solver.name).filter(|it| !it.is_empty());
+            let file_name = || source.rsplit('/').next().unwrap_or_default();
+            let short = within.map_or_else(file_name, |within| within.trim_start_matches('/'));
+            text += &format!("\t{}", printable(short));
+        }
+        text += "\n";
     }
     columns(&text) + "\n"
 }

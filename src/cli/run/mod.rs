@@ -14,10 +14,11 @@ use super::console::{self, Exit, Failure, note};
 use super::options::{FolderOption, ProblemOption};
 use super::solver_options::{SolverOptions, in_workspace};
 use crate::characters::printable;
-use crate::contest::running::build::Built;
+use crate::contest::running::build::BuildOutcome;
 use crate::contest::running::contest::{Contest, Entry};
 use crate::contest::running::process::{RunError, Workspace};
-use crate::contest::running::solver::{Roster, Solver};
+use crate::contest::running::roster::Roster;
+use crate::contest::running::solver::Solver;
 use crate::contest::running::test_file::TestFile;
 use crate::contest::running::timing::ranking;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -31,7 +32,7 @@ use crate::problems::kit::mistake::NEWEST_CATALOGUE;
 use crate::problems::kit::shrink::lighten;
 
 const EXAMPLES: &str = "\
-This is not a sandbox: solvers run with all your rights.
+Solvers are kept from careless writing, but this is no defence against hostile code.
 
 Exit status: 0 every solver is accepted, 1 one is not.
 
@@ -90,14 +91,20 @@ pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
 }
 
 fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
-    let mut roster = Roster::default();
-    let found = args.solvers.iter().try_for_each(|argument| {
-        roster.add(argument, args.solver.own_commands(), args.folders.recursive)
-    });
+    let mut roster = Roster {
+        workspace,
+        own_commands: args.solver.own_commands(),
+        is_recursive: args.folders.recursive,
+        is_confined: !args.solver.unconfined,
+        solvers: Vec::new(),
+        skipped: Vec::new(),
+    };
+    let found = args.solvers.iter().try_for_each(|argument| roster.add(argument));
     for skipped in &roster.skipped {
         note(format_args!("skipped {}: {}", printable(&skipped.name), skipped.reason));
     }
     found?;
+    args.solver.warn_about(&roster.solvers);
     let sources = if args.tests.is_empty() {
         Vec::new()
     } else {
@@ -156,13 +163,13 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
         entry.find_suspects(problem, tests, &pipeline);
     }
     let text = match args.format {
-        MarksFormat::Jsonl => rows::json_lines(&entries, tests),
-        MarksFormat::Csv => rows::csv(&entries, tests),
+        MarksFormat::Jsonl => rows::json_lines(&entries, &roster.skipped, tests),
+        MarksFormat::Csv => rows::csv(&entries, &roster.skipped, tests),
         MarksFormat::Text => {
             let speeds =
                 args.repeat.map(|_| speed::table(&ranking(&entries), tests, problem.words));
             let marks = marking::report(&entries, tests, problem.words);
-            [marks, speeds.unwrap_or_default(), shrink_command(&entries, &sources, args)]
+            [marks, speeds.unwrap_or_default(), shrink_command(&entries, &sources, args, workspace)]
                 .concat()
                 .into_bytes()
         }
@@ -198,13 +205,13 @@ fn build_all(
     args: &RunArgs,
     workspace: &Workspace,
     is_abandoned: &AtomicBool,
-) -> Result<Vec<Built>, RunError> {
+) -> Result<Vec<BuildOutcome>, RunError> {
     let bar = progress_bar("building", solvers.len());
     let build = |&(number, solver): &(usize, &Solver)| {
         if is_abandoned.load(Relaxed) {
             return Err(RunError::Interrupted);
         }
-        args.solver.builder(workspace, number).build(solver).inspect(|_| bar.inc(1))
+        args.solver.builder(workspace).build(solver, number).inspect(|_| bar.inc(1))
     };
     Threads::new(None).map(&Vec::from_iter(solvers.iter().enumerate()), build).into_iter().collect()
 }
@@ -244,12 +251,20 @@ fn prepare_tests(
 }
 
 /// The `stress` command for the first solver that ran and failed.
-fn shrink_command(entries: &[Entry], sources: &[Source], args: &RunArgs) -> String {
+fn shrink_command(
+    entries: &[Entry],
+    sources: &[Source],
+    args: &RunArgs,
+    workspace: &Workspace,
+) -> String {
     let Some((entry, (test, _))) =
         entries.iter().find_map(|entry| Some((entry, entry.first_failure()?)))
     else {
         return String::new();
     };
+    if workspace.holds(entry.solver.command[0].as_ref()) {
+        return "\nTo shrink a failure, unpack the archive and give that solver to `twixt stress`.\n".into();
+    }
     let mut words = vec!["twixt".to_owned(), "stress".into()];
     if !args.problem.is_twixt() {
         words.extend(["--problem".into(), args.problem.name.clone()]);

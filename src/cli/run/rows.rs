@@ -6,14 +6,17 @@ use crate::characters::printable;
 use crate::cli::console::json_line;
 use crate::cli::solver_messages::build_messages;
 use crate::contest::running::contest::{Entry, Mark};
+use crate::contest::running::failure::SolverFailure;
+use crate::contest::running::roster::Skipped;
 use crate::contest::running::standing::Standing;
 use crate::contest::running::test_file::TestFile;
 use crate::contest::running::timing::Timing;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct MarkRow<'a> {
     solver: &'a str,
-    test: &'a str,
+    source: Option<&'a str>,
+    test: Option<&'a str>,
     verdict: String,
     seconds: f64,
     cpu_seconds: f64,
@@ -28,12 +31,12 @@ struct MarkRow<'a> {
 }
 
 /// A run whose turn never came has no row.
-pub fn json_lines(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
+pub fn json_lines(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) -> Vec<u8> {
     let mut text = Vec::new();
-    for Entry { solver, built, marks, suspects, .. } in entries {
+    for Entry { solver, source, built, marks, suspects, .. } in entries {
         for (test, Mark { failure, times, cpu_times, peak_bytes, .. }) in tests.iter().zip(marks) {
             let (verdict, details) = match (built, failure) {
-                (_, Some(failure)) => (failure.kind.to_string(), Some(failure.details.clone())),
+                (_, Some(failure)) => (failure.kind.to_string(), Some(with_cause(failure))),
                 _ if !times.is_empty() => ("accepted".into(), None),
                 (Err(messages), _) => {
                     ("build failed".into(), Some(build_messages(messages).trim().into()))
@@ -43,7 +46,8 @@ pub fn json_lines(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
             let Timing { median, spread } = Timing::of(times.iter().copied());
             let row = MarkRow {
                 solver: &solver.name,
-                test: &test.name,
+                source: source.as_deref(),
+                test: Some(&test.name),
                 verdict,
                 seconds: median,
                 cpu_seconds: Timing::of(cpu_times.iter().copied()).median,
@@ -59,6 +63,11 @@ pub fn json_lines(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
             json_line(&mut text, &row);
         }
     }
+    for Skipped { name, reason } in skipped {
+        let verdict = "skipped".into();
+        let details = Some(reason.clone());
+        json_line(&mut text, &MarkRow { solver: name, verdict, details, ..MarkRow::default() });
+    }
     text
 }
 
@@ -69,10 +78,28 @@ fn as_text(name: &str) -> String {
     if is_formula { format!("'{name}") } else { name }
 }
 
+fn with_cause(failure: &SolverFailure) -> String {
+    match &failure.errors.last_cause {
+        Some(cause) => format!("{}: {cause}", failure.details),
+        None => failure.details.clone(),
+    }
+}
+
+/// One line on why a solver was not accepted.
+fn reason(entry: &Entry) -> String {
+    match (&entry.built, entry.first_failure()) {
+        (Err(messages), _) => messages.first_cause.clone().unwrap_or_else(|| {
+            build_messages(messages).lines().next().unwrap_or_default().trim().into()
+        }),
+        (_, Some((_, failure))) => with_cause(failure),
+        _ => String::new(),
+    }
+}
+
 /// A header, and a row for each solver. Every text is quoted, so that a spreadsheet which splits
 /// at semicolons finds no cell inside a name.
-pub fn csv(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
-    const COLUMNS: [&str; 8] = [
+pub fn csv(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) -> Vec<u8> {
+    const COLUMNS: [&str; 10] = [
         "solver",
         "verdict",
         "passed",
@@ -81,6 +108,8 @@ pub fn csv(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
         "seconds",
         "cpu_seconds",
         "peak_bytes",
+        "source",
+        "reason",
     ];
     let header = Vec::from(COLUMNS.join(",") + "\n");
     let mut writer =
@@ -96,7 +125,14 @@ pub fn csv(entries: &[Entry], tests: &[TestFile]) -> Vec<u8> {
             format!("{:.3}", standing.worst_time.as_secs_f64()),
             format!("{:.3}", standing.worst_cpu.as_secs_f64()),
             standing.peak_bytes.to_string(),
+            as_text(entry.source.as_deref().unwrap_or_default()),
+            as_text(&reason(entry)),
         ];
+        writer.write_record(row).expect("memory takes any write");
+    }
+    for Skipped { name, reason } in skipped {
+        let [name, reason] = [name, reason].map(|text| as_text(text));
+        let row = [&name, "skipped", "0", &tests.len().to_string(), "", "", "", "", "", &reason];
         writer.write_record(row).expect("memory takes any write");
     }
     writer.into_inner().expect("memory takes any write")

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::build::Built;
+use super::build::{BuildOutcome, Built};
 use super::evidence::Evidence;
 use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
@@ -14,7 +14,7 @@ use crate::lock::lock;
 use crate::pipeline::Pipeline;
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::Words;
-use crate::problems::kit::mistake::NEWEST_CATALOGUE;
+use crate::problems::kit::mistake::{MistakeKind, NEWEST_CATALOGUE};
 use crate::sys::kept_errors::KeptErrors;
 
 /// How one solver did on one test.
@@ -36,6 +36,8 @@ impl Mark {
 
 pub struct Entry {
     pub solver: Solver,
+    /// The file that was built, or that failed to build.
+    pub source: Option<String>,
     pub built: Built,
     /// One for each test.
     pub marks: Vec<Mark>,
@@ -46,9 +48,10 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(solver: Solver, built: Built, tests: usize) -> Self {
+    pub fn new(solver: Solver, BuildOutcome { source, built }: BuildOutcome, tests: usize) -> Self {
         Self {
             solver,
+            source,
             built,
             marks: vec![Mark::default(); tests],
             start_up: Mark::default(),
@@ -71,11 +74,12 @@ impl Entry {
         tests: &[TestFile],
         pipeline: &Pipeline<'_>,
     ) {
-        let Some((failed, &SolverFailure { kind, .. })) = self.first_failure() else { return };
+        if self.first_failure().is_none_or(|(_, first)| first.kind != FailureKind::WrongAnswer) {
+            return;
+        }
         let mut suspects = (problem.mistakes)(NEWEST_CATALOGUE);
         let catalogue_size = suspects.len();
-        let failed_cases = tests[failed].first_cases(problem, pipeline);
-        suspects.retain_mut(|mistake| kind.is_explained_by(mistake, &failed_cases));
+        suspects.retain(|mistake| mistake.kind != MistakeKind::Slow);
         let mut evidence = Evidence::default();
         for (test, mark) in tests.iter().zip(&self.marks) {
             if !suspects.is_empty() {
@@ -84,7 +88,7 @@ impl Entry {
                 evidence.add(&cases, &mark.answers);
             }
         }
-        if kind != FailureKind::WrongAnswer || evidence.beats_chance(catalogue_size) {
+        if evidence.beats_chance(catalogue_size) {
             self.suspects = suspects.into_iter().map(|mistake| mistake.name).collect();
         }
     }

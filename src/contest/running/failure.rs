@@ -4,9 +4,7 @@ use std::fmt;
 
 use super::process::FinishedRun;
 use crate::contest::checking::answers::{AnswerChecker, Flaw, Strictness};
-use crate::problems::kit::Answered;
 use crate::problems::kit::Words;
-use crate::problems::kit::mistake::{Mistake, MistakeKind};
 use crate::sys::kept_errors::KeptErrors;
 use crate::sys::supervisor::RunEnding;
 use crate::verdict::Verdict;
@@ -20,17 +18,6 @@ pub enum FailureKind {
     Timeout,
     MemoryLimit,
     OutputFlood,
-}
-
-impl FailureKind {
-    /// Whether a mistake that fits a solver's answers accounts for this failure on `file`.
-    pub fn is_explained_by(self, mistake: &mut Mistake, file: &[Answered]) -> bool {
-        match (self, mistake.kind) {
-            (Self::Timeout, MistakeKind::Slow) => mistake.is_exposed_by(file),
-            (Self::WrongAnswer, kind) => kind != MistakeKind::Slow,
-            _ => false,
-        }
-    }
 }
 
 impl fmt::Display for FailureKind {
@@ -100,19 +87,29 @@ impl SolverFailure {
                 (Crash, format!("it was killed by signal {signal} ({name})"))
             }
             RunEnding::TimedOut | RunEnding::Interrupted => {
-                (Timeout, format!("it was still running after {:?}", limits.time))
+                (Timeout, format!("it was still running after {:?} (--timeout)", limits.time))
             }
             RunEnding::OutOfCpuTime => (
                 Timeout,
-                format!("it used more than {:?} of CPU time", limits.cpu.unwrap_or_default()),
+                format!(
+                    "it used more than {:?} of CPU time (--cpu-limit)",
+                    limits.cpu.unwrap_or_default()
+                ),
             ),
             RunEnding::Flooded => {
                 (OutputFlood, format!("it printed more than {} bytes", limits.output_bytes))
             }
             RunEnding::OutOfMemory => (
                 MemoryLimit,
-                format!("it used more than {} MiB", limits.memory_bytes.unwrap_or(0) >> 20),
+                format!(
+                    "it used more than {} MiB (--memory)",
+                    limits.memory_bytes.unwrap_or(0) >> 20
+                ),
             ),
+            RunEnding::OutOfDisk => {
+                let limit = limits.disk_bytes.unwrap_or(0) >> 20;
+                (OutputFlood, format!("it wrote more than {limit} MiB of files (--disk)"))
+            }
         };
         Some(Self { kind, details, case: None, errors: report.errors.clone(), advice: None })
     }

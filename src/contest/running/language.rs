@@ -25,6 +25,10 @@ pub struct Language {
     /// The command that builds. `{version}` stands for each of `versions` in turn, until one works.
     pub build: &'static str,
     pub versions: &'static [&'static str],
+    /// The one of `versions` whose messages are shown if none works.
+    pub newest_version: &'static str,
+    /// What `--sanitize` adds to the command that builds.
+    pub checks: &'static str,
     pub start: &'static str,
     pub preparation: Preparation,
     /// The word and the bracket that start a program. Where there are none, a program's
@@ -32,44 +36,59 @@ pub struct Language {
     pub entry_marks: &'static [&'static str],
     /// Whether the compiler must be given every file of a program, and not only its entry point.
     pub takes_all_files: bool,
+    pub is_on_jvm: bool,
 }
+
+/// With these flags, the first finding of either sanitizer ends the program.
+pub const C_CHECKS: &str =
+    "-g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
 
 const COMPILED: Language = Language {
     extensions: &[],
     build: "",
     versions: &[""],
+    newest_version: "",
+    checks: "",
     start: "{program}",
     preparation: Preparation::None,
     entry_marks: &["main("],
     takes_all_files: true,
+    is_on_jvm: false,
 };
 
 const INTERPRETED: Language = Language { entry_marks: &[], takes_all_files: false, ..COMPILED };
 
 /// The serial collector is the one that judges use, and it needs far less memory than the default.
+/// Java ignores `TMPDIR`, so it is told of the temporary folder beside its working folder.
 macro_rules! java {
     ($rest:literal) => {
-        concat!("java -XX:+UseSerialGC -XX:-UsePerfData -Xss{stack}k -Xmx{memory}m -DONLINE_JUDGE=true ", $rest)
+        concat!("java -XX:+UseSerialGC -XX:-UsePerfData -Xss{runtime_stack}k -Xmx{memory}m -Djava.io.tmpdir=../tmp -DONLINE_JUDGE=true ", $rest)
     };
 }
 
 pub static LANGUAGES: [Language; 9] = [
     Language {
         extensions: &["c"],
-        build: "gcc -O2 -w -DONLINE_JUDGE -std={version} -o {program} -x c {source} -lm",
+        build: "gcc -O2 -w -DONLINE_JUDGE -std={version} -iquote {source_folder} -o {program} -x c {source} -lm",
         versions: &["gnu17", "gnu2x", "gnu89"],
+        newest_version: "gnu2x",
+        checks: C_CHECKS,
         ..COMPILED
     },
     Language {
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
-        build: "g++ -O2 -w -DONLINE_JUDGE -std={version} -pthread -o {program} -x c++ {source}",
+        build: "g++ -O2 -w -DONLINE_JUDGE -std={version} -pthread -iquote {source_folder} -o {program} -x c++ {source}",
         versions: &["gnu++2b", "gnu++2a", "gnu++17", "gnu++11", "gnu++98"],
+        newest_version: "gnu++2b",
+        checks: C_CHECKS,
         ..COMPILED
     },
     Language {
         extensions: &["rs"],
         build: "rustc -O -A warnings --cfg ONLINE_JUDGE --edition {version} --crate-name solver -o {program} {source}",
         versions: &["2021", "2024", "2015"],
+        newest_version: "2024",
+        checks: "-C overflow-checks=on -C debug-assertions=on",
         takes_all_files: false,
         ..COMPILED
     },
@@ -78,12 +97,14 @@ pub static LANGUAGES: [Language; 9] = [
         build: "javac -J-XX:-UsePerfData -nowarn -encoding UTF-8 -d {folder} {source}",
         start: java!("-cp {folder} {class}"),
         preparation: Preparation::Java,
+        is_on_jvm: true,
         ..COMPILED
     },
     Language {
         extensions: &["kt"],
-        build: "kotlinc -J-XX:-UsePerfData -nowarn -include-runtime -d {program}.jar {source}",
+        build: "kotlinc -J-XX:-UsePerfData -J-Djava.io.tmpdir={temporary_folder} -nowarn -include-runtime -d {program}.jar {source}",
         start: java!("-jar {program}.jar"),
+        is_on_jvm: true,
         preparation: Preparation::Rename,
         ..COMPILED
     },
@@ -110,7 +131,7 @@ pub static LANGUAGES: [Language; 9] = [
     Language {
         extensions: &["js", "mjs", "cjs"],
         build: "node --check {source}",
-        start: "node --stack-size={stack} {source}",
+        start: "node --stack-size={runtime_stack} {source}",
         preparation: Preparation::RenameText,
         ..INTERPRETED
     },
@@ -123,8 +144,8 @@ static USERS_OWN: Language = Language { versions: &[], ..INTERPRETED };
 #[derive(Clone)]
 pub struct BuildRecipe<'a> {
     pub language: &'static Language,
-    /// The commands to try in turn.
-    pub builds: Vec<String>,
+    /// The commands to try in turn, each with the version that it is for.
+    pub builds: Vec<(&'static str, String)>,
     pub start: &'a str,
 }
 
@@ -133,6 +154,8 @@ pub struct BuildRecipe<'a> {
 pub struct OwnCommands<'a> {
     pub builds: &'a [(String, String)],
     pub starts: &'a [(String, String)],
+    /// Whether the usual commands build with the language's run-time checks.
+    pub sanitizes: bool,
 }
 
 /// The extension in lower case, except that `.C` is C++ where `.c` is C. Notepad's `.txt` after
@@ -180,14 +203,15 @@ impl<'a> OwnCommands<'a> {
             });
         }
         let builds = match own_build {
-            Some(build) => vec![build.to_owned()],
+            Some(build) => vec![("", build.to_owned())],
             // A check of the syntax may not suit another interpreter.
             None if own_start.is_some() && language.start.contains("{source}") => Vec::new(),
-            None => language
-                .versions
-                .iter()
-                .map(|version| language.build.replace("{version}", version))
-                .collect(),
+            None => {
+                let checks = if self.sanitizes { language.checks } else { "" };
+                let build = format!("{} {checks}", language.build);
+                let for_version = |&version| (version, build.replace("{version}", version));
+                language.versions.iter().map(for_version).collect()
+            }
         };
         Some(BuildRecipe { language, builds, start: own_start.unwrap_or(language.start) })
     }

@@ -1,6 +1,6 @@
 //! Runs a command on one input, through a [supervisor](crate::sys::supervisor) of its own.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::net::Shutdown;
@@ -14,6 +14,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 use thiserror::Error;
 
+use super::scratch::Scratch;
 use crate::files::source::shown;
 use crate::sys::signals::Deferral;
 use crate::sys::supervisor::{self, RunEnding, RunLimits, RunReport};
@@ -44,7 +45,10 @@ pub struct Invocation<'a> {
     pub command: &'a [OsString],
     /// Without one, it runs in the caller's folder.
     pub folder: Option<&'a Path>,
-    pub environment: &'a [(&'a str, &'a OsStr)],
+    /// It must be given if the limits confine the command.
+    pub scratch: Option<&'a Scratch>,
+    /// A variable without a value is removed.
+    pub environment: &'a [(&'a str, Option<&'a str>)],
     pub input: &'a Path,
     /// A file that the limit on output applies to as well.
     pub output_file: Option<&'a Path>,
@@ -77,6 +81,10 @@ impl Workspace {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        path.starts_with(&self.folder)
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -115,10 +123,19 @@ impl Workspace {
         if let Some(folder) = invocation.folder {
             command.current_dir(folder).env("PWD", folder);
         }
+        if let Some(scratch) = invocation.scratch.filter(|_| invocation.limits.is_confined) {
+            scratch.set_environment(&mut command);
+        }
+        for &(variable, value) in invocation.environment {
+            match value {
+                Some(value) => command.env(variable, value),
+                None => command.env_remove(variable),
+            };
+        }
         let mut supervisor = command
-            .envs(invocation.environment.iter().copied())
             .args([supervisor::MODE, &serde_json::to_string(&invocation.limits)?])
             .args([invocation.input, invocation.output_file.unwrap_or("".as_ref())])
+            .arg(invocation.scratch.map_or(Path::new(""), |scratch| &scratch.root))
             .args(invocation.command)
             .stdin(OwnedFd::from(other_end))
             .stdout(output.try_clone()?)

@@ -1,110 +1,120 @@
-//! A submission of several files: a folder or an archive.
+//! A submission of several files, and the rules that find its entry point.
+//!
+//! 1. What tools made is left out, and so are the project's own tests, unless nothing else is left.
+//! 2. A candidate is a file that can start a program, and that no other file imports.
+//! 3. A build file is used if every candidate lies in its folder or below.
+//! 4. Among several candidates, `main` is taken if all the others lie in its folder or below.
+//!
+//! Anything else is refused, and the candidates are named.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::collections::BTreeSet;
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::language::{BuildRecipe, OwnCommands};
+use super::own_files::{Copier, Room, files_in, is_archive};
+use super::source_file::SourceFile;
 use super::{script, source_text};
 use crate::diagnostic::listed;
-use crate::files::archive;
-use crate::files::folder::{has_extension, is_hidden};
+use crate::files::folder::has_extension;
 use crate::files::source::shown;
 use crate::sys::permissions::{has_run_bit, set_run_bits};
 
-const MAX_FILES: usize = 10_000;
-const MAX_BYTES: u64 = 256 << 20;
+pub const HEADER_EXTENSIONS: [&str; 3] = ["h", "hh", "hpp"];
 
-pub fn is_archive(path: &Path) -> bool {
-    let is_packed_tar = path.file_stem().is_some_and(|stem| has_extension(stem.as_ref(), &["tar"]));
-    path.is_file() && (has_extension(path, &["zip", "tar", "tgz"]) || is_packed_tar)
+#[derive(Clone, Copy)]
+pub enum BuildTool {
+    Cargo,
+    Make,
 }
 
-/// The files below a folder, shallowest first, without hidden ones or what Cargo has built.
-pub fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let is_wanted = |entry: &DirEntry| {
-        let is_built =
-            entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").exists();
-        entry.depth() == 0 || !is_hidden(entry.file_name().as_ref()) && !is_built
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
-        files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
-        if files.len() > MAX_FILES {
-            return Err(io::Error::other(format!("it has more than {MAX_FILES} files")));
-        }
-    }
-    files.sort_by_key(|path| path.components().count());
-    Ok(files)
-}
+const BUILD_FILES: [(&str, BuildTool); 4] = [
+    ("Cargo.toml", BuildTool::Cargo),
+    ("Makefile", BuildTool::Make),
+    ("makefile", BuildTool::Make),
+    ("GNUmakefile", BuildTool::Make),
+];
 
-/// A copy of a submission in the workspace, where its build can do no harm.
-pub struct Project {
+/// A folder with one of these files is one project, however many programs it has.
+const PROJECT_FILES: [&str; 6] =
+    ["Cargo.toml", "go.mod", "pom.xml", "build.gradle", "CMakeLists.txt", "package.json"];
+
+pub struct Project<'a> {
     root: PathBuf,
+    /// The student's own files, shallowest first.
     files: Vec<PathBuf>,
-    bytes: u64,
+    sources: Vec<SourceFile<'a>>,
+    /// The files that may be the entry point.
+    candidates: Vec<PathBuf>,
 }
 
 /// How a project becomes a program.
 pub enum ProjectKind<'a> {
     /// The files to give the compiler, the entry point first.
     Sources(BuildRecipe<'a>, Vec<PathBuf>),
+    /// `module` is the folder of `go.mod`.
+    GoModule { entry: PathBuf, module: PathBuf },
     /// A script or machine code.
     Ready(PathBuf),
 }
 
-impl Project {
-    pub fn copy(submission: &Path, root: PathBuf) -> io::Result<Self> {
-        let mut project = Self { root, files: Vec::new(), bytes: 0 };
-        if submission.is_file() {
-            project.unpack(submission, Path::new(""))?;
-        } else {
-            for path in files_in(submission)? {
-                let name = path.strip_prefix(submission).map_err(io::Error::other)?;
-                // A course site keeps a student's archive in a folder of its own.
-                if is_archive(&path)
-                    && name.components().count() == 1
-                    && !path.with_extension("").is_dir()
-                {
-                    project.unpack(&path, name)?;
-                } else {
-                    project.add(name, File::open(&path)?)?;
-                }
+impl<'a> Project<'a> {
+    /// Copies a folder or an archive to `root`, where its build can do no harm.
+    pub fn copy(submission: &Path, root: PathBuf, own: OwnCommands<'a>) -> io::Result<Self> {
+        Copier::new(&root, Room::SUBMISSION)?.submission(submission)?;
+        for path in files_in(&root)? {
+            let is_source = own.recipe(&path).is_some() || has_extension(&path, &HEADER_EXTENSIONS);
+            if is_source && source_text::is_utf16(&path) {
+                fs::write(&path, source_text::read(&path)?)?;
             }
         }
-        project.files.sort_by_key(|path| path.components().count());
-        Ok(project)
+        Self::read(root, own)
     }
 
-    fn unpack(&mut self, path: &Path, folder: &Path) -> io::Result<()> {
-        let members = archive::list(path, |name| !name.iter().any(|part| is_hidden(part.as_ref())));
-        for (name, member) in members.ok_or(io::Error::other("it is not a zip or tar archive"))? {
-            let member = member.map_err(|reason| {
-                io::Error::other(format!("{}: {reason}", shown(&path.join(&name))))
-            })?;
-            self.add(&folder.join(name), member.open()?)?;
+    pub fn read(root: PathBuf, own: OwnCommands<'a>) -> io::Result<Self> {
+        let files = files_in(&root)?;
+        let read = |path: &PathBuf| SourceFile::read(&root, path.strip_prefix(&root).ok()?, own);
+        let mut sources = Vec::from_iter(files.iter().filter_map(read));
+        // A module's declaration would hide its classes from the class path, and is not needed.
+        sources.retain(|source| !source.name.ends_with("module-info.java"));
+        if sources.iter().any(|source| source.can_start && !source.is_test()) {
+            sources.retain(|source| !source.is_test());
         }
-        Ok(())
+        let is_candidate = |source: &&SourceFile<'_>| {
+            let is_imported = || sources.iter().any(|other| other.imports(source));
+            sources.len() == 1 || source.can_start && !is_imported()
+        };
+        let candidates = match sources.is_empty() {
+            true => files.iter().filter(|path| is_ready(path)).cloned().collect(),
+            false => sources.iter().filter(is_candidate).map(|it| root.join(&it.name)).collect(),
+        };
+        Ok(Self { root, files, sources, candidates })
     }
 
-    fn add(&mut self, name: &Path, contents: impl Read) -> io::Result<()> {
-        let path = self.root.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
-        self.bytes +=
-            io::copy(&mut contents.take(MAX_BYTES + 1 - self.bytes), &mut File::create(&path)?)?;
-        self.files.push(path);
-        if self.bytes > MAX_BYTES || self.files.len() > MAX_FILES {
-            let limits = format!("it has more than {MAX_FILES} files or {} MiB", MAX_BYTES >> 20);
-            return Err(io::Error::other(limits));
-        }
-        Ok(())
+    pub fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
     }
 
-    /// The folder of the shallowest file with one of these names.
-    pub fn folder_with(&self, names: &[&str]) -> Option<&Path> {
-        self.files.iter().find(|path| names.iter().any(|name| path.ends_with(name)))?.parent()
+    /// The student's files again, with whatever a build has added.
+    pub fn files_now(&self) -> io::Result<Vec<PathBuf>> {
+        files_in(&self.root)
+    }
+
+    fn has_every_candidate_below(&self, file: &Path) -> bool {
+        file.parent().is_some_and(|folder| self.candidates.iter().all(|it| it.starts_with(folder)))
+    }
+
+    pub fn build_file(&self) -> Option<(BuildTool, &Path)> {
+        BUILD_FILES.into_iter().find_map(|(name, tool)| {
+            let file = self.files.iter().find(|path| path.ends_with(name))?;
+            // The Makefile that CMake writes works only on the machine that it was written on.
+            let is_own = !file.with_file_name("CMakeCache.txt").exists();
+            // A Cargo project may have scripts in other languages anywhere.
+            let is_at_root = file.parent() == Some(&self.root);
+            (is_own && (is_at_root || self.has_every_candidate_below(file)))
+                .then_some((tool, &**file))
+        })
     }
 
     /// The one program that a build has left among `files`, if it left any.
@@ -114,97 +124,88 @@ impl Project {
                 && script::is_machine_code(path)
                 && !has_extension(path, &["so", "dylib"])
         });
-        if files.is_empty() { Ok(None) } else { self.only_entry(files).map(Some) }
+        if files.is_empty() { Ok(None) } else { self.only_entry(&files).map(Some) }
     }
 
     /// Finds the entry point, and with it the language.
-    pub fn kind<'a>(&self, own: OwnCommands<'a>) -> Result<ProjectKind<'a>, String> {
-        let read = |path: &PathBuf| {
-            Some(SourceFile {
-                path: path.clone(),
-                recipe: own.recipe(path)?,
-                text: source_text::read(path).ok()?,
-            })
+    pub fn kind(&self) -> Result<ProjectKind<'a>, String> {
+        let entry = self.only_entry(&self.candidates)?;
+        let Some(source) = self.sources.iter().find(|it| it.name == self.relative(&entry)) else {
+            set_run_bits(&entry).map_err(|error| error.to_string())?;
+            return Ok(ProjectKind::Ready(entry));
         };
-        let sources = Vec::from_iter(self.files.iter().filter_map(read));
-        if sources.is_empty() {
-            let is_ready = |path: &&PathBuf| {
-                script::is_machine_code(path) || script::interpreter(path).is_some()
-            };
-            let program = self.only_entry(self.files.iter().filter(is_ready).cloned().collect())?;
-            set_run_bits(&program).map_err(|error| error.to_string())?;
-            return Ok(ProjectKind::Ready(program));
+        let language = source.recipe.language;
+        if has_extension(&entry, &["go"])
+            && let Some(module) =
+                source.name.ancestors().find(|it| self.root.join(it).join("go.mod").is_file())
+        {
+            return Ok(ProjectKind::GoModule { module: self.root.join(module), entry });
         }
-        let is_entry = |source: &&SourceFile<'_>| sources.len() == 1 || source.is_entry(&sources);
-        let entries =
-            Vec::from_iter(sources.iter().filter(is_entry).map(|source| source.path.clone()));
-        let entry = self.only_entry(entries.clone())?;
-        let recipe = own.recipe(&entry).expect("it is one of the sources");
-        let is_part = |source: &&SourceFile<'_>| {
-            let is_same_language = std::ptr::eq(source.recipe.language, recipe.language);
-            is_same_language
-                && recipe.language.takes_all_files
-                && !entries.contains(&source.path)
-                && !source.is_included(&sources)
+        // A C file that another includes must not be compiled a second time.
+        let is_part = |part: &&SourceFile<'_>| {
+            std::ptr::eq(part.recipe.language, language)
+                && language.takes_all_files
+                && !part.can_start
+                && part.name != source.name
+                && !self.sources.iter().any(|other| other.imports(part))
         };
-        let parts = sources.iter().filter(is_part).map(|source| source.path.clone());
-        let files = [entry].into_iter().chain(parts).collect();
-        Ok(ProjectKind::Sources(recipe, files))
+        let parts = self.sources.iter().filter(is_part).map(|part| self.root.join(&part.name));
+        Ok(ProjectKind::Sources(source.recipe.clone(), [entry].into_iter().chain(parts).collect()))
     }
 
-    /// Of several candidates, one that is named `main` is taken, as judges take it.
-    fn only_entry(&self, candidates: Vec<PathBuf>) -> Result<PathBuf, String> {
+    fn only_entry(&self, candidates: &[PathBuf]) -> Result<PathBuf, String> {
         let is_main = |path: &&PathBuf| {
             path.file_stem()
                 .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
         };
-        match (&candidates[..], &Vec::from_iter(candidates.iter().filter(is_main))[..]) {
+        let is_above_the_others = |main: &Path| {
+            main.parent().is_some_and(|folder| candidates.iter().all(|it| it.starts_with(folder)))
+        };
+        match (candidates, &Vec::from_iter(candidates.iter().filter(is_main))[..]) {
             ([], _) => Err("none of its files is the entry point of a program".into()),
-            ([only], _) | (_, &[only]) => Ok(only.clone()),
+            ([only], _) => Ok(only.clone()),
+            (_, &[main]) if is_above_the_others(main) => Ok(main.clone()),
             _ => {
-                let name = |path: &PathBuf| shown(path.strip_prefix(&self.root).unwrap_or(path));
-                let names = Vec::from_iter(candidates.iter().map(name));
+                let names = Vec::from_iter(candidates.iter().map(|it| shown(self.relative(it))));
                 Err(format!("its entry point is ambiguous: it could be {}", listed(&names, 10)))
             }
         }
     }
-}
 
-struct SourceFile<'a> {
-    path: PathBuf,
-    recipe: BuildRecipe<'a>,
-    text: String,
-}
-
-impl SourceFile<'_> {
-    fn is_entry(&self, all: &[Self]) -> bool {
-        let marks = self.recipe.language.entry_marks;
-        if marks.is_empty() {
-            return !self.path.ends_with("__init__.py")
-                && !self.is_named_after(&["import", "require"], all);
+    /// Whether the entries at the root are the work of several people. They are if two of them
+    /// could each be marked alone, and no build file ties them together.
+    pub fn is_several_submissions(&self) -> bool {
+        let names = PROJECT_FILES.into_iter().chain(BUILD_FILES.map(|(name, _)| name));
+        if names.into_iter().any(|name| self.root.join(name).is_file()) {
+            return false;
         }
-        let tokens = source_text::tokens(&self.text);
-        tokens
-            .windows(2)
-            .any(|pair| marks.iter().any(|mark| mark.strip_suffix(pair[1]) == Some(pair[0])))
+        let top = |path: &Path| self.relative(path).iter().next().map(PathBuf::from);
+        let is_alone = |path: &&PathBuf| {
+            let beside = |source: &SourceFile<'_>| top(&source.name) == top(path);
+            is_archive(path)
+                || self.candidates.contains(path)
+                || is_ready(path)
+                    && !self.sources.iter().any(|it| beside(it) || it.folder() == Path::new(""))
+        };
+        let mut submissions =
+            BTreeSet::from_iter(self.files.iter().filter(is_alone).map(|it| top(it)));
+        // A folder without an entry point is a broken submission, unless other files make use of it.
+        let in_folders = self.sources.iter().filter(|source| source.folder() != Path::new(""));
+        for folder in BTreeSet::from_iter(in_folders.map(|source| top(&source.name))) {
+            let (inside, outside): (Vec<_>, Vec<_>) =
+                self.sources.iter().partition(|source| top(&source.name) == folder);
+            if !submissions.contains(&folder)
+                && !outside.iter().any(|user| inside.iter().any(|used| user.mentions(used)))
+            {
+                submissions.insert(folder);
+            }
+        }
+        submissions.len() > 1
     }
+}
 
-    /// A C file that another includes must not be compiled a second time.
-    fn is_included(&self, all: &[Self]) -> bool {
-        let name = format!("{}\"", self.path.file_name().unwrap_or_default().to_string_lossy());
-        all.iter()
-            .flat_map(|other| other.text.lines())
-            .any(|line| line.contains("#include") && line.contains(&name))
-    }
-
-    /// Whether a line of another file has one of `keywords` and this file's name.
-    fn is_named_after(&self, keywords: &[&str], all: &[Self]) -> bool {
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let others = all.iter().filter(|other| other.path != self.path);
-        others.flat_map(|other| other.text.lines()).any(|line| {
-            let mut words = line
-                .split(|character: char| !character.is_alphanumeric() && !"_-".contains(character));
-            keywords.iter().any(|keyword| line.contains(keyword)) && words.any(|word| word == stem)
-        })
-    }
+/// Whether a file can be started as it is.
+fn is_ready(path: &Path) -> bool {
+    script::is_machine_code(path) && !has_extension(path, &["o", "so", "dylib"])
+        || script::interpreter(path).is_some()
 }

@@ -10,7 +10,7 @@ use crate::files::source::shown;
 use crate::sys::permissions::has_run_bit;
 
 /// How a file starts. Only an ordinary file is opened, since a pipe could wait for ever.
-fn first_bytes(path: &Path) -> Vec<u8> {
+pub fn first_bytes(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
     if path.is_file() {
         let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
@@ -59,13 +59,17 @@ pub fn check_installed(interpreter: &[OsString]) -> Result<(), String> {
     Err(format!("its `#!` line asks for `{}`, which is not installed", shown(missing.as_ref())))
 }
 
-/// Writes `launcher.py` to `folder`, set to run `source`, and returns its path.
-pub fn python_launcher(source: &Path, has_own_folder: bool, folder: &Path) -> io::Result<PathBuf> {
-    let flag = if has_own_folder { b"1" } else { b"0" };
-    fs::write(
-        folder.join("launcher-target"),
-        [flag, source.as_os_str().as_encoded_bytes()].concat(),
-    )?;
+/// Writes `launcher.py` to `folder`, and returns its path. It is set to run `script`, and to look
+/// for modules in `modules`.
+pub fn python_launcher(
+    script: &Path,
+    modules: &Path,
+    has_own_folder: bool,
+    folder: &Path,
+) -> io::Result<PathBuf> {
+    let mut target = OsString::from(has_own_folder.to_string());
+    target.extend(["\0".as_ref(), modules.as_os_str(), "\0".as_ref(), script.as_os_str()]);
+    fs::write(folder.join("launcher-target"), target.into_vec())?;
     let launcher = folder.join("launcher.py");
     fs::write(&launcher, include_str!("launcher.py")).map(|()| launcher)
 }

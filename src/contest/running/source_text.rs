@@ -13,6 +13,11 @@ pub fn read(path: &Path) -> io::Result<String> {
     Ok(encoding.decode(&bytes).0.into_owned())
 }
 
+/// Whether a file starts with the byte-order mark of UTF-16, which most compilers cannot read.
+pub fn is_utf16(path: &Path) -> bool {
+    matches!(super::script::first_bytes(path)[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
 /// The words and the punctuation of a language like C, without its comments and its strings.
 pub fn tokens(mut text: &str) -> Vec<&str> {
     let is_letter = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
@@ -50,6 +55,29 @@ fn string_length(text: &str) -> usize {
         }
     }
     text.len()
+}
+
+/// The text of Python, or else of a language like C, without its comments. Python's long strings
+/// count as comments, and other strings stay, since an import may name its file in one.
+pub fn without_comments(mut text: &str, is_python: bool) -> String {
+    let comments = match is_python {
+        true => &[("#", "\n"), ("\"\"\"", "\"\"\""), ("'''", "'''")][..],
+        false => &[("//", "\n"), ("/*", "*/")],
+    };
+    let mut code = String::new();
+    while let Some(first) = text.chars().next() {
+        if let Some((opening, closing)) = comments.iter().find(|pair| text.starts_with(pair.0)) {
+            text = text[opening.len()..].split_once(closing).map_or("", |(_, rest)| rest);
+            code.push('\n');
+            continue;
+        }
+        let length = if first == '"' { string_length(text) } else { first.len_utf8() };
+        let (kept, rest) = text.split_at(length);
+        // Python imports nothing by a string.
+        code += if is_python && first == '"' { "\n" } else { kept };
+        text = rest;
+    }
+    code
 }
 
 /// The name of a Java file's public class, which the file must be named after.

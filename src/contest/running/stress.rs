@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::build::Launch;
 use super::deadline::Deadline;
 use super::evidence::Evidence;
 use super::failure::{FailureKind, SolverFailure};
+use super::launch::Launch;
 use super::process::{RunError, Workspace};
 use super::trial::{Conditions, Trial};
 use crate::problems::kit::AnyCase;
@@ -18,6 +18,9 @@ use crate::problems::kit::{Answered, ProblemTools};
 const STAND_INS: usize = 3;
 /// The most files that are tried after a failure, to tell a mistake that fits from luck.
 const FILES_FOR_EVIDENCE: usize = 25;
+/// To see whether a failure repeats, it is run again this often, or for about this long.
+const REPEATS: usize = 8;
+const TIME_FOR_REPEATS: Duration = Duration::from_secs(1);
 
 pub struct Stress<'a> {
     pub problem: &'a ProblemTools,
@@ -36,6 +39,8 @@ pub struct Shrunk {
     pub failure: SolverFailure,
     /// Whether shrinking ran out of time, or was interrupted, with attempts still to make.
     pub is_cut_short: bool,
+    /// Whether the solver has also run on this very file without failing in that way.
+    pub is_flaky: bool,
     /// The known mistakes that would account for the failure.
     pub suspects: Vec<Mistake>,
 }
@@ -47,13 +52,16 @@ impl<'a> Stress<'a> {
         launch: Launch,
         conditions: Conditions,
     ) -> Self {
-        let suspects = (problem.mistakes)(NEWEST_CATALOGUE);
+        let mut suspects = (problem.mistakes)(NEWEST_CATALOGUE);
+        let catalogue_size = suspects.len();
+        // Any slow solver times out where a slow mistake would, so a timeout shows nothing.
+        suspects.retain(|mistake| mistake.kind != MistakeKind::Slow);
         Self {
             problem,
             workspace,
             launch,
             conditions,
-            catalogue_size: suspects.len(),
+            catalogue_size,
             suspects,
             evidence: Evidence::default(),
         }
@@ -76,6 +84,13 @@ impl<'a> Stress<'a> {
         Ok(trial)
     }
 
+    /// Whether a failure fails to repeat. An interruption leaves that unknown, which counts as no.
+    fn is_flaky(&mut self, file: &[Answered], kind: FailureKind) -> bool {
+        let mut deadline = Deadline::after(TIME_FOR_REPEATS);
+        let mut trials = (0..REPEATS).map_while(|_| deadline.attempt(|| self.try_file(file)));
+        trials.any(|trial| trial.failure.is_none_or(|failure| failure.kind != kind))
+    }
+
     /// It starts no new attempt after `time`, and tries only cases for which `is_allowed` holds.
     /// If a known mistake fits but could be luck, some of `later_files` put it to the test.
     pub fn shrink(
@@ -86,8 +101,17 @@ impl<'a> Stress<'a> {
         is_allowed: &dyn Fn(&AnyCase) -> bool,
         later_files: &mut dyn Iterator<Item = Vec<Answered>>,
     ) -> Shrunk {
-        let mut deadline = Deadline::after(time);
         let kind = failure.kind;
+        if self.is_flaky(&file, kind) {
+            return Shrunk {
+                file,
+                failure,
+                is_cut_short: false,
+                is_flaky: true,
+                suspects: Vec::new(),
+            };
+        }
+        let mut deadline = Deadline::after(time);
         let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
         let problem = self.problem;
         let max_cases = problem.file.max_cases;
@@ -95,9 +119,7 @@ impl<'a> Stress<'a> {
 
         // A known mistake that fits answers in microseconds, where a solver may take a second to
         // start. A file that is shrunk against it often fails on the real solver too.
-        let stand_ins =
-            self.suspects.iter_mut().filter(|mistake| mistake.kind != MistakeKind::Slow);
-        let guesses: Vec<_> = stand_ins
+        let guesses: Vec<_> = (self.suspects.iter_mut())
             .take(if kind == FailureKind::WrongAnswer { STAND_INS } else { 0 })
             .map(|mistake| {
                 shrink(file.clone(), suspect, max_cases, &mut |file| {
@@ -125,17 +147,23 @@ impl<'a> Stress<'a> {
             .into_iter()
             .rfind(|(file, _)| problem.file.text(file) == problem.file.text(&smallest))
             .expect("it failed");
-        self.suspects.retain_mut(|mistake| kind.is_explained_by(mistake, &file));
+        let is_flaky = self.is_flaky(&file, kind);
+        if is_flaky || kind != FailureKind::WrongAnswer {
+            self.suspects.clear();
+        }
         let mut later_files = later_files.take(FILES_FOR_EVIDENCE);
-        while kind == FailureKind::WrongAnswer
-            && !self.suspects.is_empty()
-            && !self.evidence.beats_chance(self.catalogue_size)
-        {
+        while !self.suspects.is_empty() && !self.evidence.beats_chance(self.catalogue_size) {
             let file = if deadline.has_passed() { None } else { later_files.next() };
             if file.is_none_or(|file| self.try_file(&file).is_err()) {
                 self.suspects.clear();
             }
         }
-        Shrunk { file, failure, is_cut_short: deadline.is_cut_short, suspects: self.suspects }
+        Shrunk {
+            file,
+            failure,
+            is_cut_short: deadline.is_cut_short,
+            is_flaky,
+            suspects: self.suspects,
+        }
     }
 }

@@ -23,6 +23,7 @@ pub struct Member {
     archive: Arc<Path>,
     /// After unpacking.
     pub size: u64,
+    pub has_run_bit: bool,
     storage: Storage,
 }
 

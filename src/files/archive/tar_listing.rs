@@ -21,8 +21,11 @@ const LABEL: u8 = b'V';
 
 #[derive(Clone)]
 enum TarEntry {
-    /// Its place in the unpacked archive.
-    File(Range<u64>),
+    /// `place` is in the unpacked archive.
+    File {
+        place: Range<u64>,
+        has_run_bit: bool,
+    },
     /// The name that it leads to, from the archive's root.
     SymbolicLink(PathBuf),
     Unreadable(&'static str),
@@ -47,23 +50,25 @@ pub fn list(
             _ => None,
         };
         match std::iter::successors(Some(entry), follow).take(MAX_LINKS).last() {
-            Some(TarEntry::File(place)) => files.push((name, place.clone())),
+            Some(TarEntry::File { place, has_run_bit }) => {
+                files.push((name, place.clone(), *has_run_bit))
+            }
             Some(&TarEntry::Unreadable(cause)) => members.push((name.into(), Err(cause.into()))),
             _ => members.push((name.into(), Err(LEADS_NOWHERE.into()))),
         }
     }
     let tar = Arc::new(PackedTar::new(
         archive.clone(),
-        files.iter().map(|(_, place)| place.clone()).collect(),
+        files.iter().map(|(_, place, _)| place.clone()).collect(),
     ));
-    for (index, (name, Range { start, end })) in files.into_iter().enumerate() {
+    for (index, (name, Range { start, end }, has_run_bit)) in files.into_iter().enumerate() {
         let storage = match is_packed {
             true => Storage::PackedTar { tar: tar.clone(), index },
             false => Storage::Tar { offset: start },
         };
         members.push((
             name.into(),
-            Ok(Member { archive: archive.clone(), size: end - start, storage }),
+            Ok(Member { archive: archive.clone(), size: end - start, has_run_bit, storage }),
         ));
     }
     listed
@@ -84,8 +89,14 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
         let start = label_bytes as u64 + entry.raw_file_position();
         let found = match entry.header().entry_type() {
             kind if kind.is_dir() || entry.path_bytes().ends_with(b"/") => continue,
+            // `git archive` notes its commit in a header of this kind.
+            kind if kind.is_pax_global_extensions() => continue,
             kind if kind.is_file() || kind.is_contiguous() => {
-                Some(TarEntry::File(start..start.saturating_add(entry.size())))
+                let has_run_bit = entry.header().mode().is_ok_and(|mode| mode & 0o111 != 0);
+                Some(TarEntry::File {
+                    place: start..start.saturating_add(entry.size()),
+                    has_run_bit,
+                })
             }
             // A hard link shares what its target held at the time.
             kind if kind.is_hard_link() => entries.get(relative(&target).as_os_str()).cloned(),

@@ -83,7 +83,8 @@ pub fn list(
             _ if file.is_symlink() => Err("it is a link, which is not followed in a zip".into()),
             Some(stored) if is_deflated || file.compression() == CompressionMethod::STORE => {
                 let storage = Storage::Zip { stored, is_deflated, checksum: file.crc32() };
-                Ok(Member { archive: archive.clone(), size: file.size(), storage })
+                let has_run_bit = file.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+                Ok(Member { archive: archive.clone(), size: file.size(), has_run_bit, storage })
             }
             _ => Err("it is packed by another method than deflate, which is not supported".into()),
         };

@@ -133,10 +133,7 @@ impl Mistake {
     /// Whether it gives the answers that a real solver gave to a file. They may be too few.
     pub fn fits(&mut self, file: &[Answered], given: &[bool]) -> bool {
         self.solver.start_file();
-        let is_slow = self.kind == MistakeKind::Slow;
-        let mut answer = |(case, right): &Answered| {
-            if is_slow { *right } else { self.solver.answer(&**case, *right) }
-        };
+        let mut answer = |(case, right): &Answered| self.solver.answer(&**case, *right);
         file.iter().zip(given).all(|(case, &given)| answer(case) == given)
     }
 }

@@ -1,0 +1,79 @@
+//! What a careless solver can do to the machine: nothing.
+
+use crate::support::*;
+
+fn folder_with_script(name: &str, body: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("a.in", SAMPLE).write(name, format!("#!/bin/sh\n{body}\necho no yes yes\n"));
+    folder.shell(&format!("chmod +x {name}")).exits(0);
+    folder
+}
+
+#[test]
+fn a_named_file_runs_in_a_scratch_folder_and_a_command_does_not() {
+    for (arguments, leaves_notes) in [
+        ("run --tests a.in s.sh", false),
+        ("stress --tests a.in ./s.sh", false),
+        ("run --tests a.in --unconfined s.sh", true),
+        ("run --tests a.in './s.sh argument'", true),
+        ("stress --tests a.in -- sh s.sh", true),
+        ("stress --records --rounds 1 --shrink-time 0.1 ./s.sh || true", true),
+    ] {
+        let folder = folder_with_script("s.sh", "echo mine > notes.txt");
+        folder.shell(&format!("twixt {arguments}")).exits(0);
+        assert_eq!(folder.path("notes.txt").exists(), leaves_notes, "{arguments}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solver_and_its_build_write_only_to_their_own_folders() {
+    let own = "set -e; touch $HOME/a $TMPDIR/b; echo > /dev/null; set +e";
+    let harm = "echo spoilt > $OUTER/kept; rm $OUTER/kept; mkdir $OUTER/new; true";
+    let folder = folder_with_script("s.sh", &format!("{own}\n{harm}"));
+    folder.write("kept", "mine").write("x.x", "");
+    let solvers = "--build \"x=sh $PWD/s.sh\" --start 'x=echo no yes yes' s.sh x.x";
+    let run = folder.shell(&format!("OUTER=$PWD twixt run --tests a.in {solvers}")).exits(0);
+    if twixt_judge::internals::sys::confinement::is_available() {
+        assert_eq!(folder.list(""), ["a.in", "kept", "s.sh", "x.x"]);
+        assert_eq!(folder.read("kept"), "mine");
+        folder.write("s.sh", "#!/bin/sh\necho > $OUTER/kept");
+        folder.shell("OUTER=$PWD twixt run --tests a.in s.sh").exits(1).says("--unconfined");
+    } else {
+        assert_eq!(run.err.matches("no Landlock").count(), 1);
+    }
+}
+
+#[test]
+fn the_scratch_folder_has_a_limit() {
+    for body in [
+        "head -c 3000000 /dev/zero > log",
+        "for n in 1 2 3 4; do head -c 600000 /dev/zero > $TMPDIR/$n; done; sleep 60",
+        "seq 600 | xargs touch",
+    ] {
+        let folder = folder_with_script("s.sh", body);
+        let run =
+            folder.shell("twixt run --tests a.in --timeout 50 --disk 2 --format jsonl s.sh twixt");
+        assert_eq!(run.column("verdict"), ["output flood", "accepted"], "{body}");
+        run.says("more than 2 MiB of files (--disk)");
+    }
+    let folder = folder_with_script("s.sh", "head -c 270000000 /dev/zero > log");
+    folder.twixt("run --tests a.in s.sh").exits(1).says("256 MiB of files (--disk)");
+    folder.twixt("run --tests a.in --unconfined s.sh").exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_build_has_limits_and_none_of_the_callers_flags() {
+    let folder = folder_with_script("s.x", "");
+    let build = |options: &str| {
+        folder.shell(&format!(
+            "chmod -x s.x; CFLAGS=-w twixt run --tests a.in --start 'x=twixt' {options} s.x"
+        ))
+    };
+    build("--build-timeout 0.2 --build 'x=sleep 60'").exits(1).says("200ms (--build-timeout)");
+    build("--build-memory 20 --build 'x=dd if=/dev/zero bs=80M count=1 of=/dev/null'")
+        .exits(1)
+        .says("build failed\n  the build used more than 20 MiB (--build-memory)");
+    build("--build 'x=sh -c \"! printenv CFLAGS\"'").exits(0);
+}
