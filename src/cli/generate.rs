@@ -130,7 +130,7 @@ fn write_test_set(args: &GenArgs, path: &Path) -> Fallible {
 fn write_cases(args: &GenArgs) -> Result<(), Failure> {
     let problem = args.problem.tools();
     let seed = args.seed.get();
-    write(args, &format!("{}-{seed}", args.problem.name), CASES_PER_JOB, &|indices| {
+    write(args, &format!("{}-{seed}", args.problem.get().name), CASES_PER_JOB, &|indices| {
         (problem.tests.generate)(seed, indices)
     })
 }

@@ -52,10 +52,15 @@ pub fn with_hints<'a>(
 
 /// For a faulty input to `problem`: the other problem whose layout it starts with, if any.
 pub fn other_problem(problem: &Problem, text: &[u8]) -> Option<String> {
-    let found = layout(text);
-    let other = PROBLEMS.into_iter().find(|other| typical_layout(&other.tools) == found)?;
+    let other = problem_by_layout(text)?;
     let advice = format!("this looks like another problem's input; try `--problem {}`", other.name);
     (other.name != problem.name).then_some(advice)
+}
+
+/// The problem whose inputs start as `text` does.
+pub fn problem_by_layout(text: &[u8]) -> Option<&'static Problem> {
+    let found = layout(text);
+    PROBLEMS.into_iter().find(|problem| typical_layout(&problem.tools) == found)
 }
 
 fn typical_layout(problem: &ProblemTools) -> (usize, Option<usize>) {

@@ -23,7 +23,7 @@ use crate::sys::memory::memory_limit;
 /// One thread needs about this much.
 const LEAST_MEMORY_BYTES: u64 = 64 << 20;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct FolderOption {
     /// Read the subfolders of a folder too
     #[arg(long)]
@@ -39,17 +39,18 @@ impl FolderOption {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct ProblemOption {
-    /// Which problem the suite is for. `connect` is Twixt
-    #[arg(long = "problem", id = "problem", value_name = "NAME", default_value = PROBLEMS[0].name)]
+    /// Which problem the suite is for [default: connect, which is Twixt]
+    #[arg(long = "problem", id = "problem", value_name = "NAME")]
     #[arg(value_parser = PossibleValuesParser::new(PROBLEMS.map(|problem| problem.name)))]
-    pub name: String,
+    pub given: Option<String>,
 }
 
 impl ProblemOption {
     pub fn get(&self) -> &'static Problem {
-        problems::named(&self.name).expect("the name was checked")
+        let named = |name| problems::named(name).expect("the name was checked");
+        self.given.as_deref().map_or(PROBLEMS[0], named)
     }
 
     pub fn tools(&self) -> &'static ProblemTools {
@@ -57,7 +58,7 @@ impl ProblemOption {
     }
 
     pub fn is_twixt(&self) -> bool {
-        self.name == problems::connect::PROBLEM.name
+        self.get().name == problems::connect::PROBLEM.name
     }
 
     pub fn pipeline<'a>(&self, threads: &'a Threads) -> Pipeline<'a> {

@@ -26,10 +26,10 @@ pub struct SolverOptions {
     timeout: Option<Duration>,
     /// A limit on CPU time for one file, which a busy machine does not use up
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    cpu_limit: Option<Duration>,
+    pub cpu_limit: Option<Duration>,
     /// The limit on resident memory [default: 2048, and four times the size of the test]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
-    memory: Option<u32>,
+    pub memory: Option<u32>,
     /// The limit on what a solver writes to its scratch folder [default: 256]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     disk: Option<u32>,

@@ -15,7 +15,6 @@ use crate::sys::file_id::FileId;
 use crate::sys::streams::duplicate;
 
 pub struct Source {
-    /// For a member, the archive's path and then the member's name.
     path: PathBuf,
     origin: Origin,
     /// Kept, since asking twice would slow a folder of small files by a tenth.
@@ -45,6 +44,11 @@ impl Source {
 
     pub fn is_stdin(&self) -> bool {
         matches!(self.origin, Origin::Stdin)
+    }
+
+    /// For a member, this is the archive's path and then the member's name.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The path, unless this is standard input or lies in an archive.
@@ -102,11 +106,18 @@ impl Source {
         }
     }
 
+    /// The path of the archive that holds this input, or else its own.
+    pub fn stored_in(&self) -> &Path {
+        match &self.origin {
+            Origin::Member(member) => member.archive(),
+            Origin::Stdin => "-".as_ref(),
+            _ => &self.path,
+        }
+    }
+
     /// The ordinary file that holds this input, if one does.
     pub fn file_id(&self) -> Option<FileId> {
-        let path =
-            if let Origin::Member(member) = &self.origin { member.archive() } else { &self.path };
-        FileId::new(path, self.metadata().filter(|file| file.is_file())?)
+        FileId::new(self.stored_in(), self.metadata().filter(|file| file.is_file())?)
     }
 
     /// The name exactly, for output that has its own escaping.

@@ -18,11 +18,8 @@ fn a_package_marks_its_own_solutions_and_validates_its_own_tests() {
         assert!(!folder.read("pack/problem.yaml").contains('@'));
         assert_eq!(folder.list("pack/data/secret").len(), 24 * 3);
         assert_eq!(twixt("validate", "pack").exits(0).out.lines().count(), 25);
-        twixt("run", "--timeout 100 --tests pack pack/submissions/accepted").exits(0);
+        folder.twixt("run --timeout 100 pack").exits(0).says("Each of the package's 2 submissions");
         twixt("run", "--tests pack/data/sample pack/submissions/wrong_answer").exits(0);
-        twixt("run", "--timeout 100 --tests pack pack/submissions/wrong_answer")
-            .exits(1)
-            .says("wrong answer");
         let script = "cd pack; input_validators/strict/build
             status() { $1_validators/strict/run && echo 0 || echo $?; }
             for test in data/*/*.in; do status input < $test; status answer < ${test%in}ans; done | uniq -c
@@ -102,4 +99,41 @@ fn show_saves_one_dataset_as_a_suite() {
     folder.twixt("record.in").prints("yes\n");
     folder.pipe("show --save bad.in", "4 1\n0 0\n").exits(2).says("cannot be saved");
     assert!(!folder.path("bad.in").exists());
+}
+
+#[test]
+fn run_holds_each_submission_to_its_folder_under_the_packages_limits() {
+    let folder = Folder::new();
+    let script = |body: &str| format!("#!/bin/sh\n{body}\n");
+    folder
+        .write("p/problem.yaml", "name: Renamed\nlimits: {memory: 40}\n")
+        .write("p/.timelimit", "0.3\n")
+        .write("p/data/secret/a.in", "1\n7 11 15 2 6 3 5\n")
+        .write("p/data/secret/a.ans", "YES\n")
+        .write("p/submissions/accepted/a", script("echo YES"))
+        .write("p/submissions/other/a", script("echo YES"))
+        .write("p/submissions/rejected/a", script("exit 1"))
+        .write(
+            "p/submissions/run_time_error/a",
+            script("dd if=/dev/zero bs=80M count=1 of=/dev/null"),
+        )
+        .write("p/submissions/time_limit_exceeded/a", script("while :; do :; done"))
+        .write("p/submissions/wrong_answer/a", script("echo NO"));
+    folder.shell("tar czf p.tgz p").exits(0);
+    for package in ["p", "p.tgz"] {
+        let run = folder.twixt(&format!("run --timeout 100 {package}")).exits(0);
+        run.says("300ms of CPU")
+            .says("more than 40 MiB")
+            .says("/submissions/other: it is no folder");
+    }
+    folder.shell("cd p/submissions; mv wrong_answer/a accepted/b").exits(0);
+    let run = folder.twixt("run --timeout 100 p").exits(1);
+    run.says("accepted/b is in `accepted`, but its verdict is wrong answer");
+    folder.write("p/data/secret/a.ans", "NO\n").twixt("run p").exits(2).says("secret/a.ans");
+    folder
+        .write("p/problem.yaml", "limits:\n  memory: lots")
+        .twixt("run p")
+        .exits(2)
+        .says("positive");
+    folder.write("p/problem.yaml", "a: [").twixt("run p").exits(2).says("not YAML");
 }

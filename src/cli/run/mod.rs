@@ -1,4 +1,5 @@
 mod marking;
+mod package;
 mod rows;
 mod speed;
 mod table;
@@ -16,9 +17,11 @@ use super::solver_options::{SolverOptions, in_workspace};
 use crate::characters::printable;
 use crate::contest::running::build::BuildOutcome;
 use crate::contest::running::contest::{Contest, Entry};
+use crate::contest::running::package::Package;
 use crate::contest::running::process::{RunError, Workspace};
 use crate::contest::running::roster::Roster;
 use crate::contest::running::solver::Solver;
+use crate::contest::running::standing::Standing;
 use crate::contest::running::test_file::TestFile;
 use crate::contest::running::timing::ranking;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -34,7 +37,8 @@ use crate::problems::kit::shrink::lighten;
 const EXAMPLES: &str = "\
 Solvers are kept from careless writing, but this is no defence against hostile code.
 
-Exit status: 0 every solver is accepted, 1 one is not.
+Exit status: 0 every solver is accepted, 1 one is not. In a package, each must get the verdict that
+its folder names.
 
 Examples:
   twixt run submissions/ --jobs 4 --cpu-limit 2 --memory 256 --format csv
@@ -50,11 +54,11 @@ enum MarksFormat {
     Csv,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[group(skip)]
 pub struct RunArgs {
-    /// Source files, executables, zips, quoted commands, or class folders of submissions
+    /// Source files, executables, zips, quoted commands, class folders of submissions, or a problem package
     #[arg(required = true, value_name = "SOLVER")]
     solvers: Vec<OsString>,
     /// A suite, or a folder or archive of them. It may be repeated [default: the problem's test set]
@@ -87,10 +91,16 @@ pub struct RunArgs {
 }
 
 pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
-    in_workspace(|workspace| run_all(args, workspace))
+    let mut args = args.clone();
+    let package = package::take_from(&mut args)?;
+    in_workspace(|workspace| run_all(&args, package.as_ref(), workspace))
 }
 
-fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
+fn run_all(
+    args: &RunArgs,
+    package: Option<&Package>,
+    workspace: &Workspace,
+) -> Result<Exit, Failure> {
     let mut roster = Roster {
         workspace,
         own_commands: args.solver.own_commands(),
@@ -99,16 +109,20 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
         solvers: Vec::new(),
         skipped: Vec::new(),
     };
+    package.map(|package| package.add_submissions(&mut roster)).transpose()?;
     let found = args.solvers.iter().try_for_each(|argument| roster.add(argument));
     for skipped in &roster.skipped {
         note(format_args!("skipped {}: {}", printable(&skipped.name), skipped.reason));
     }
     found?;
+    if roster.solvers.is_empty() {
+        return Err(Failure::new("the package has no submission to mark"));
+    }
     args.solver.warn_about(&roster.solvers);
-    let sources = if args.tests.is_empty() {
-        Vec::new()
-    } else {
-        args.folders.sources(&args.tests, SUITES)?
+    let sources = match package {
+        _ if !args.tests.is_empty() => args.folders.sources(&args.tests, SUITES)?,
+        Some(package) => package.tests()?,
+        None => Vec::new(),
     };
     let words = roster.solvers.iter().flat_map(|solver| &solver.command);
     let programs = Vec::from_iter(words.map(|word| Source::named(word.as_ref())));
@@ -126,6 +140,7 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
         (builds.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), tests)
     });
     let mut tests = tests?;
+    package.map(|package| package.verify_answers(&tests, problem.words)).transpose()?;
     let count = tests.len();
     if args.repeat.is_some() {
         // A last test of one trivial case measures each solver's start-up.
@@ -175,6 +190,9 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
         }
     };
     let printed = Exit::of(console::print(&text));
+    if package.is_some() {
+        note(package::summary(&entries).trim_end());
+    }
     if let Some(file) = svg {
         file.with(speed::chart(&ranking(&entries)).as_bytes())?.commit()?;
     }
@@ -182,7 +200,7 @@ fn run_all(args: &RunArgs, workspace: &Workspace) -> Result<Exit, Failure> {
         note("The run was interrupted, so these results are incomplete.");
     }
     outcome?;
-    Ok(printed.max(if entries.iter().all(Entry::is_accepted) {
+    Ok(printed.max(if entries.iter().all(Standing::is_as_expected) {
         Exit::SUCCESS
     } else {
         Exit::FINDING
@@ -257,8 +275,10 @@ fn shrink_command(
     args: &RunArgs,
     workspace: &Workspace,
 ) -> String {
-    let Some((entry, (test, _))) =
-        entries.iter().find_map(|entry| Some((entry, entry.first_failure()?)))
+    let Some((entry, (test, _))) = entries
+        .iter()
+        .filter(|entry| !Standing::is_as_expected(entry))
+        .find_map(|entry| Some((entry, entry.first_failure()?)))
     else {
         return String::new();
     };
@@ -267,19 +287,13 @@ fn shrink_command(
     }
     let mut words = vec!["twixt".to_owned(), "stress".into()];
     if !args.problem.is_twixt() {
-        words.extend(["--problem".into(), args.problem.name.clone()]);
+        words.extend(["--problem".into(), args.problem.get().name.into()]);
     }
-    // A member of an archive has no path of its own.
-    let paths = sources
-        .get(test)
-        .and_then(Source::own_path)
-        .map_or(args.tests.clone(), |path| vec![path.into()]);
-    words.extend(
-        paths.iter().flat_map(|path| ["--tests".into(), path.to_string_lossy().into_owned()]),
-    );
-    if paths.is_empty() {
-        words.extend(["--seed".into(), args.seed.to_string()]);
-    }
+    // A member of an archive has no path of its own, so the whole archive is named.
+    words.extend(match sources.get(test).map(Source::stored_in) {
+        Some(path) => ["--tests".into(), path.to_string_lossy().into_owned()],
+        None => ["--seed".into(), args.seed.to_string()],
+    });
     words.extend(args.solver.as_arguments());
     words.push("--".into());
     words.extend(entry.solver.command.iter().map(|word| word.to_string_lossy().into_owned()));

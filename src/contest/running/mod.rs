@@ -8,6 +8,7 @@ pub mod failure;
 pub mod language;
 pub mod launch;
 mod own_files;
+pub mod package;
 pub mod process;
 mod project;
 pub mod roster;

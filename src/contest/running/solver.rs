@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use super::own_files::is_archive;
+use super::package::Expectation;
 use super::script;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::files::source::shown;
@@ -19,6 +20,8 @@ pub struct Solver {
     pub is_submission: bool,
     /// Why it cannot be built, if that is known already.
     pub refusal: Option<String>,
+    /// For a package's submission, the verdict that it should get.
+    pub expectation: Option<Expectation>,
 }
 
 impl Solver {
@@ -32,6 +35,7 @@ impl Solver {
             is_project: false,
             is_submission: false,
             refusal: None,
+            expectation: None,
         };
         let [argument] = words else { return Ok(solver(words.to_vec())) };
         let path = Path::new(argument);
@@ -65,6 +69,7 @@ impl Solver {
             is_project: path.is_dir() || is_archive(path),
             is_submission: true,
             refusal: None,
+            expectation: None,
         }
     }
 }

@@ -40,6 +40,14 @@ pub struct Standing {
 }
 
 impl Standing {
+    /// Whether a solver was accepted, or in a package has the verdict that its folder names.
+    pub fn is_as_expected(entry: &Entry) -> bool {
+        match entry.solver.expectation {
+            Some((_, is_expected)) => is_expected(Self::of(entry).verdict),
+            None => entry.is_accepted(),
+        }
+    }
+
     pub fn of(entry: &Entry) -> Self {
         let failure = entry.first_failure();
         let verdict = match failure {

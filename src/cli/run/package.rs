@@ -1,0 +1,73 @@
+//! `run` on a problem package.
+
+use std::io::Read;
+
+use super::RunArgs;
+use crate::characters::printable;
+use crate::cli::console::Failure;
+use crate::cli::hint::problem_by_layout;
+use crate::contest::running::contest::Entry;
+use crate::contest::running::package::Package;
+use crate::contest::running::standing::Standing;
+use crate::diagnostic::{Diagnostic, counted};
+use crate::problems::{PROBLEMS, Problem};
+
+/// The first lines of a test are within this many bytes.
+const LAYOUT_BYTES: u64 = 4096;
+
+/// Takes a package out of the solvers, and fills in the options that it gives and the user did not.
+pub fn take_from(args: &mut RunArgs) -> Result<Option<Package>, Failure> {
+    let mut packages = Vec::new();
+    for argument in std::mem::take(&mut args.solvers) {
+        match Package::open(argument.as_ref())? {
+            Some(package) => packages.push(package),
+            None => args.solvers.push(argument),
+        }
+    }
+    let Some(package) = packages.pop() else { return Ok(None) };
+    if !packages.is_empty() {
+        return Err(Failure::new("each package has its own tests, so run them one at a time"));
+    }
+    if args.problem.given.is_none() {
+        args.problem.given = Some(problem_of(&package)?.name.into());
+    }
+    // A judge's time limit is on CPU time.
+    args.solver.cpu_limit = args.solver.cpu_limit.or(package.time_limit);
+    args.solver.memory = args.solver.memory.or(package.memory_mebibytes);
+    Ok(Some(package))
+}
+
+/// A package's title names its problem. If a setter has changed that, its first test shows it.
+fn problem_of(package: &Package) -> Result<&'static Problem, Failure> {
+    let has_title =
+        |problem: &&Problem| package.title.as_deref() == Some(problem.tools.package.title);
+    if let Some(problem) = PROBLEMS.into_iter().find(has_title) {
+        return Ok(problem);
+    }
+    let test = package.tests()?.remove(0);
+    let mut start = Vec::new();
+    let read = test.text().and_then(|text| text.take(LAYOUT_BYTES).read_to_end(&mut start));
+    read.map_err(|error| Box::new(Diagnostic::unreadable(error).within(&test)))?;
+    let unknown = "the package is for no problem that twixt knows by its title or its first test";
+    problem_by_layout(&start).ok_or_else(|| Failure::new(format!("{unknown}; --problem names one")))
+}
+
+/// Which submissions did not get the verdict that their folder names.
+pub fn summary(entries: &[Entry]) -> String {
+    let mut text = String::new();
+    let mut submissions = 0;
+    for entry in entries {
+        let Some((folder, _)) = entry.solver.expectation else { continue };
+        submissions += 1;
+        if !Standing::is_as_expected(entry) {
+            let name = printable(&entry.solver.name);
+            let verdict = Standing::of(entry).verdict;
+            text += &format!("{name} is in `{folder}`, but its verdict is {verdict}\n");
+        }
+    }
+    if text.is_empty() {
+        let all = counted(submissions, "submission");
+        return format!("Each of the package's {all} has the verdict that its folder names.\n");
+    }
+    text
+}
