@@ -36,11 +36,22 @@ pub struct Stitched {
     pub text: Range<usize>,
     /// The input's first title line, placed within `text`.
     pub first_title: Option<Excerpt>,
+    /// A line that reads as a title but holds a case. `text` ends before it.
+    pub ambiguous_title: Option<Excerpt>,
 }
+
+/// Whether some consecutive numbers have a whole case among them.
+pub type HoldsCase<'a> = &'a dyn Fn(&[u64]) -> bool;
 
 impl Stitcher {
     /// `block` is the part of `buffer` just read, with [`HEADROOM`] before it.
-    pub fn stitch(&mut self, buffer: &mut [u8], block: Range<usize>, ending: Ending) -> Stitched {
+    pub fn stitch(
+        &mut self,
+        buffer: &mut [u8],
+        block: Range<usize>,
+        ending: Ending,
+        holds_case: HoldsCase<'_>,
+    ) -> Stitched {
         let mut start = block.start - self.held.len();
         buffer[start..block.start].copy_from_slice(&self.held);
         self.held.clear();
@@ -51,8 +62,10 @@ impl Stitcher {
         let kept =
             if ending == Ending::EndOfInput { text.len() } else { self.hold_back(text, ending) };
         self.after_cr |= text[..kept].ends_with(b"\r");
-        let first_title = self.comment_out_titles(&mut text[..kept]);
-        Stitched { text: start..start + kept, first_title }
+        let mut stitched =
+            Stitched { text: start..start + kept, first_title: None, ambiguous_title: None };
+        self.comment_out_titles(&mut text[..kept], holds_case, &mut stitched);
+        stitched
     }
 
     /// Keeps what the next block must see again, and returns the length of the rest.
@@ -78,17 +91,28 @@ impl Stitcher {
         cut
     }
 
-    fn comment_out_titles(&mut self, text: &mut [u8]) -> Option<Excerpt> {
-        let mut first = None;
+    fn comment_out_titles(
+        &mut self,
+        text: &mut [u8],
+        holds_case: HoldsCase<'_>,
+        stitched: &mut Stitched,
+    ) {
         let mut offset = 0;
         while !self.past_titles {
             let Some((line, next)) = lines(&text[offset..]).next() else { break };
             let line = offset..offset + line.end;
             match preamble_line(&text[line.clone()]) {
                 Preamble::Blank => {}
+                Preamble::Title
+                    if runs_of_numbers(&text[line.clone()]).iter().any(|run| holds_case(run)) =>
+                {
+                    stitched.text.end = stitched.text.start + line.start;
+                    stitched.ambiguous_title = Some(Excerpt::find(text, line));
+                    self.past_titles = true;
+                }
                 Preamble::Title if self.titles < MAX_TITLE_LINES => {
                     if self.titles == 0 {
-                        first = Some(Excerpt::find(text, line.clone()));
+                        stitched.first_title = Some(Excerpt::find(text, line.clone()));
                     }
                     self.titles += 1;
                     text[line.start] = b'#';
@@ -97,8 +121,24 @@ impl Stitcher {
             }
             offset += next;
         }
-        first
     }
+}
+
+/// The numbers of a line, split wherever a word comes between them. A number may touch the word
+/// before it or the full stop after it, so `Game 1:4 1 2 2.` has the runs `1` and `4 1 2 2`.
+fn runs_of_numbers(line: &[u8]) -> Vec<Vec<u64>> {
+    let number = |digits: &[u8]| str::from_utf8(digits).ok()?.parse::<u64>().ok();
+    let mut runs = Vec::new();
+    let mut run = Vec::new();
+    for token in Tokens::new(line) {
+        let mut parts = line[token.range].split(|byte| !byte.is_ascii_digit());
+        run.extend(parts.next().and_then(number));
+        if let Some(last) = parts.next_back() {
+            runs.push(std::mem::replace(&mut run, Vec::from_iter(number(last))));
+        }
+    }
+    runs.push(run);
+    runs
 }
 
 fn has_numbers(text: &[u8]) -> bool {

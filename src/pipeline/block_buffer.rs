@@ -125,7 +125,10 @@ impl BlockBuffer {
     pub fn load(&mut self, input: &InputState, number: u64, block: Block) {
         let read = HEADROOM + self.used..HEADROOM + self.used + block.length;
         self.used += block.length;
-        let stitch = |stitcher: &mut Stitcher| stitcher.stitch(&mut self.text, read, block.ending);
+        let holds_case = |numbers: &[u64]| self.reader.holds_case(numbers);
+        let stitch = |stitcher: &mut Stitcher| {
+            stitcher.stitch(&mut self.text, read, block.ending, &holds_case)
+        };
         let Some(stitched) = input.stitcher.in_turn(number, stitch) else { return };
         let text = &self.text[stitched.text.clone()];
 
@@ -150,8 +153,12 @@ impl BlockBuffer {
             progress.has_title |= stitched.first_title.is_some();
             progress.cases += cases.len() as u64;
 
-            let (status, final_message) =
-                conclude(state, progress, text, &lexed, &block, input.is_terminal);
+            let (status, final_message) = match stitched.ambiguous_title {
+                Some(line) => {
+                    (Status::Failed, Some(messages::ambiguous_title(line.counted_from(origin))))
+                }
+                None => conclude(state, progress, text, &lexed, &block, input.is_terminal),
+            };
             input
                 .is_over
                 .store(matches!(status, Status::Finished | Status::Failed), Ordering::Relaxed);

@@ -47,7 +47,12 @@ pub fn at_end(state: ParseState, last: Option<Excerpt>, has_title: bool) -> Opti
         ParseState::Empty => Some(Diagnostic::warning("the input is empty")),
         ParseState::Unclosed { closing, .. } => {
             let message = format!("there is no final `{closing}`, so the file may be cut short");
-            Some(Diagnostic::warning(message).at(last).labelled(Label::Note("the last number")))
+            Some(
+                Diagnostic::warning(message)
+                    .because(Cause::CutShort)
+                    .at(last)
+                    .labelled(Label::Note("the last number")),
+            )
         }
         ParseState::Inside { cut_short, .. } => Some(cut_short.because(Cause::CutShort).at(last)),
     }
@@ -55,4 +60,10 @@ pub fn at_end(state: ParseState, last: Option<Excerpt>, has_title: bool) -> Opti
 
 pub fn title(excerpt: Excerpt) -> Diagnostic {
     Diagnostic::warning("skipped the text above the first line of numbers").at(excerpt)
+}
+
+pub fn ambiguous_title(excerpt: Excerpt) -> Diagnostic {
+    let help = "remove the words to have it judged, or start the line with `#` to skip it";
+    let message = "this line reads as a title, but it holds a whole dataset";
+    Diagnostic::error(message).at(excerpt).with_help(Some(help))
 }

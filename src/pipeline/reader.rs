@@ -19,6 +19,9 @@ pub trait Reader: Any + Send {
     /// Forgets the blocks and the cases that have been collected.
     fn clear(&mut self);
 
+    /// Whether some consecutive numbers have a whole case among them.
+    fn holds_case(&self, numbers: &[u64]) -> bool;
+
     /// Collects the numbers of another block. Blocks are numbered from 0 after each `clear`.
     fn lex(&mut self, text: &[u8]) -> Lexed;
 

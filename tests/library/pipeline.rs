@@ -152,6 +152,10 @@ fn a_panic_before_a_blocks_turn_releases_the_other_threads() {
     struct Faulty;
     impl Reader for Faulty {
         fn clear(&mut self) {}
+        fn holds_case(&self, _: &[u64]) -> bool {
+            false
+        }
+
         fn lex(&mut self, text: &[u8]) -> Lexed {
             if text.contains(&b'7') {
                 std::thread::sleep(std::time::Duration::from_millis(50));

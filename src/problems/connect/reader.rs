@@ -61,6 +61,14 @@ impl Reader for GameReader {
         self.blocks.clear();
     }
 
+    fn holds_case(&self, numbers: &[u64]) -> bool {
+        numbers.windows(2).enumerate().any(|(at, header)| {
+            let pairs_after = (numbers.len() - at - 2) as u64 / 2;
+            let is_size = u8::try_from(header[0]).is_ok_and(|size| SIZES.contains(&size));
+            is_size && (1..=pairs_after).contains(&header[1])
+        })
+    }
+
     fn lex(&mut self, text: &[u8]) -> Lexed {
         let start = self.numbers.count();
         let lexed = lexer::lex(self.simd, text, &mut self.numbers);

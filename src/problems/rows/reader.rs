@@ -94,6 +94,10 @@ impl<G: Puzzle> Reader for RowReader<G> {
         self.blocks.clear();
     }
 
+    fn holds_case(&self, numbers: &[u64]) -> bool {
+        numbers.len() >= G::FIELDS.len()
+    }
+
     fn lex(&mut self, text: &[u8]) -> Lexed {
         let start = self.numbers.len();
         let mut tokens = Tokens::new(text);

@@ -115,7 +115,8 @@ pub fn any_bytes(data: &[u8]) {
         let mut buffer = vec![0; HEADROOM + block_bytes];
         let is_complete = blocks.all(|(block, ending)| {
             buffer[HEADROOM..][..block.len()].copy_from_slice(block);
-            let stitched = stitcher.stitch(&mut buffer, HEADROOM..HEADROOM + block.len(), ending);
+            let stitched =
+                stitcher.stitch(&mut buffer, HEADROOM..HEADROOM + block.len(), ending, &|_| false);
             let lexed = lex(level, &buffer[stitched.text], &mut numbers);
             line_ends += lexed.line_ends;
             lexed.refused.is_none()
