@@ -6,8 +6,8 @@ use super::protocol::{Protocol, ProtocolArguments};
 use crate::contest::checking::answers::{AnswerChecker, Strictness};
 use crate::contest::checking::check::{CheckResult, check};
 use crate::diagnostic::Fallible;
-use crate::files::Destinations;
 use crate::files::source::Source;
+use crate::files::{Destinations, FileSet};
 
 const USAGE: &str = "twixt check [OPTIONS] INPUT OUTPUT [ANSWER]
        twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
@@ -97,7 +97,7 @@ impl Files {
 
     fn write_report(&self, text: &str) -> Fallible {
         let Some(path) = &self.report else { return Ok(()) };
-        Destinations::new(self.inputs()).create(path)?.with(text.as_bytes())?.commit()
+        FileSet::write_one(Destinations::new(self.inputs()).create(path)?.with(text.as_bytes())?)
     }
 }
 

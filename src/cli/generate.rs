@@ -2,7 +2,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::console::{Exit, Failure, Output, json_line};
+use super::console::{self, Exit, Failure, Output, json_line};
 use super::engine_options::EngineOptions;
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use super::shape_options::ShapeOptions;
@@ -12,9 +12,10 @@ use crate::contest::making::package::{
     PACKAGE_FORMATS, PackageFormat, check_destination, write_package,
 };
 use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, parts, write_suite};
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Diagnostic, Fallible, listed};
+use crate::files::names::shown;
 use crate::files::output_folder::OutputFolder;
-use crate::files::{AtomicFile, Destinations};
+use crate::files::{Destinations, FileSet};
 use crate::pipeline::jobs;
 use crate::problems::connect::tools::strong::strong_suite;
 use crate::problems::kit::erased;
@@ -71,6 +72,9 @@ pub struct GenArgs {
     /// Write contest-legal NAME.in files, and their answers as NAME.out, to this folder or .zip
     #[arg(long, value_name = "PATH", conflicts_with_all = ["answers", "records"])]
     out: Option<PathBuf>,
+    /// Let --out replace tests that differ, or an archive
+    #[arg(long, requires = "out")]
+    force: bool,
     /// With --out, the extension of the answer files
     #[arg(long, value_name = "EXTENSION", value_parser = ["out", "ans"], default_value = "out", requires = "out")]
     answer_extension: String,
@@ -83,13 +87,24 @@ pub struct GenArgs {
 }
 
 impl GenArgs {
-    fn test_folder(&self, path: &Path) -> Fallible<TestFolder<'_>> {
-        let folder = OutputFolder::create(path)?;
-        Ok(TestFolder {
+    /// Writes the set that `fill` makes to a folder or a zip.
+    fn write_set(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&mut TestFolder<'_>) -> Fallible,
+    ) -> Fallible {
+        let mut tests = TestFolder {
             problem: self.problem.tools(),
-            folder,
-            answer_extension: &self.answer_extension,
-        })
+            folder: OutputFolder::create(path, self.force)?,
+            answer_extension: if self.package.is_some() { "ans" } else { &self.answer_extension },
+        };
+        fill(&mut tests)?;
+        let others = Vec::from_iter(tests.folder.commit()?.iter().map(|test| shown(test)));
+        if self.force && !others.is_empty() {
+            let message = format!("these tests are left from another run: {}", listed(&others, 50));
+            console::report(&Diagnostic::warning(message));
+        }
+        Ok(())
     }
 
     fn indices(&self, usual_count: u64) -> Result<Range<u64>, Failure> {
@@ -117,14 +132,15 @@ fn write_test_set(args: &GenArgs, path: &Path) -> Fallible {
     let problem = args.problem.tools();
     let threads = args.threads.get();
     let files = |seed| problem.tests.numbered_test_set(seed, args.catalogue.number, &threads);
-    if let Some(format) = args.package {
-        check_destination(path)?;
-        let seed = args.seed.get();
-        return write_package(problem, format, seed, &Vec::from_iter(files(seed)), path);
-    }
-    let mut tests = args.test_folder(path)?;
-    files(args.seed.get()).try_for_each(|file| tests.write(&file.name, &file.cases))?;
-    tests.folder.finish()
+    let Some(format) = args.package else {
+        return args.write_set(path, |tests| {
+            files(args.seed.get()).try_for_each(|file| tests.write(&file.name, &file.cases))
+        });
+    };
+    check_destination(path, args.force)?;
+    let seed = args.seed.get();
+    let files = Vec::from_iter(files(seed));
+    args.write_set(path, |tests| write_package(format, seed, &files, tests))
 }
 
 fn write_cases(args: &GenArgs) -> Result<(), Failure> {
@@ -171,9 +187,9 @@ fn write(
             );
             return Err(Failure::new(message));
         }
-        let mut tests = args.test_folder(folder)?;
-        tests.write_numbered(name, generate, indices, &threads)?;
-        return Ok(tests.folder.finish()?);
+        let fill =
+            |tests: &mut TestFolder<'_>| tests.write_numbered(name, generate, indices, &threads);
+        return Ok(args.write_set(folder, fill)?);
     }
     write_with_answers(args, |write| {
         write_suite(problem, generate, indices, cases_per_job, &threads, write)
@@ -223,8 +239,8 @@ fn write_with_answers(
     match (written.and_then(|()| Ok(output.flush()?)), &args.answers) {
         (Err(Failure::ClosedPipe), Some(path)) => Err(Failure::new(format!(
             "the suite's reader closed the pipe, so {} was not written",
-            crate::files::source::shown(path)
+            shown(path)
         ))),
-        (written, _) => written.and_then(|()| Ok(answer_file.map_or(Ok(()), AtomicFile::commit)?)),
+        (written, _) => written.and_then(|()| Ok(answer_file.map_or(Ok(()), FileSet::write_one)?)),
     }
 }

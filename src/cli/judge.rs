@@ -1,5 +1,5 @@
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,11 +9,13 @@ use super::console::{Exit, Failure, Output, json_line, note};
 use super::hint::with_hints;
 use super::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption, name_of, one_of};
 use super::progress::Progress;
-use crate::diagnostic::counted;
+use crate::diagnostic::{Cause, Diagnostic, Fallible, counted};
 use crate::engine::{ENGINES, Engine};
-use crate::files::folder::{SUITES, has_extension, unpacked_name};
+use crate::files::file_set::Role;
+use crate::files::folder::SUITES;
+use crate::files::names::{answer_path, shown};
 use crate::files::source::Source;
-use crate::files::{AtomicFile, Destinations};
+use crate::files::{AtomicFile, Destinations, FileSet};
 use crate::pipeline::jobs::until_error;
 use crate::pipeline::{Judged, Pipeline, Report, Status, Totals};
 use crate::problems::kit::{Fault, ProblemTools};
@@ -97,6 +99,7 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
         flushes_each_input: sources.len() <= MAX_INPUTS_FLUSHED,
         answers,
         last_faulty_source: None,
+        source_cases: 0,
         totals: Totals::default(),
     };
 
@@ -168,12 +171,15 @@ struct Printer<'a> {
     /// With `--write-answers`, the file for each source until that has ended.
     answers: Option<Vec<Option<AtomicFile>>>,
     last_faulty_source: Option<usize>,
+    /// How many cases the current source has had so far.
+    source_cases: u64,
     totals: Totals,
 }
 
 impl Printer<'_> {
-    fn print(&mut self, report: Report<Vec<u8>>) -> Result<(), Failure> {
+    fn print(&mut self, mut report: Report<Vec<u8>>) -> Result<(), Failure> {
         self.totals += report.totals;
+        self.source_cases += report.totals.cases;
         self.progress.update(self.totals.bytes);
         if report.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
             self.last_faulty_source = Some(report.source);
@@ -184,9 +190,19 @@ impl Printer<'_> {
             file.iter_mut().try_for_each(|file| file.append(&report.output))?;
             let whole =
                 file.take_if(|_| is_end).filter(|_| self.last_faulty_source != Some(report.source));
-            whole.map(AtomicFile::commit).transpose()?;
+            let is_unclosed = |warning: &Diagnostic| matches!(warning.cause, Cause::CutShort);
+            let may_be_cut = self.source_cases == 0 || report.diagnostics.iter().any(is_unclosed);
+            if let Some(file) = whole
+                && let Some(refusal) = write_answers(file, may_be_cut)?
+            {
+                report.diagnostics.push(refusal);
+                self.last_faulty_source = Some(report.source);
+            }
         } else {
             self.output.write_all(&report.output)?;
+        }
+        if is_end {
+            self.source_cases = 0;
         }
         for diagnostic in &report.diagnostics {
             self.progress.aside(|| self.output.report(diagnostic))?;
@@ -198,19 +214,24 @@ impl Printer<'_> {
     }
 }
 
-/// `NAME.in`, `NAME.txt` and their compressed forms lose those endings; other names keep theirs.
+/// An input that may have been cut short must not cost the answers that were written when it was
+/// whole. If it would, the result says so.
+fn write_answers(file: AtomicFile, may_be_cut: bool) -> Fallible<Option<Diagnostic>> {
+    let mut whole = file.finish()?;
+    if may_be_cut && whole.would_change_a_file()? {
+        let message = "these answers were kept, since their input is empty or may be cut short";
+        let help = Some("if the input is right, delete this file and run again");
+        return Ok(Some(Diagnostic::error(message).within(shown(&whole.path)).with_help(help)));
+    }
+    let mut set = FileSet::new(true);
+    set.add(whole, Role::Answers)?;
+    set.commit().map(|()| None)
+}
+
 fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<AtomicFile>>, Failure> {
-    let answer_path = |input: &Path| match unpacked_name(input) {
-        name if has_extension(&name, &["in", "txt"]) => name.with_extension(extension),
-        name => {
-            let mut name = name.into_os_string();
-            name.push(format!(".{extension}"));
-            name.into()
-        }
-    };
     let mut destinations = Destinations::new(sources);
     let beside = |source: &Source| match source.own_path() {
-        Some(input) => Ok(Some(destinations.create(&answer_path(input))?)),
+        Some(input) => Ok(Some(destinations.create(&answer_path(input, extension))?)),
         None => Err(Failure::new(format!(
             "--write-answers needs files: {source} has no place beside it"
         ))),

@@ -8,8 +8,8 @@ use super::hint::with_hints;
 use super::record_options::{InputFormat, RulesOptions};
 use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
-use crate::files::Destinations;
 use crate::files::source::Source;
+use crate::files::{AtomicFile, Destinations, FileSet};
 use crate::game::{Game, OwnLinks, SwapKind};
 use crate::input::decode::{IgnorePauses, Stream};
 use crate::pipeline::{Judged, Pipeline, Status, Threads};
@@ -24,7 +24,6 @@ const EXAMPLES: &str = "\
 Examples:
   twixt show connect.in --game 3
   twixt show big.in --game 71828 --save one.in
-
   twixt show game.tsgf --move 20 --svg position.svg";
 
 #[derive(clap::Args)]
@@ -70,13 +69,15 @@ pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
     let Shown { scene, is_invalid, dataset } =
         picture(args, &source).map_err(|fault| Box::new(fault.within(&source)))?;
     if let Some(file) = svg_file {
-        file.with(scene.to_svg().as_bytes())?.commit()?;
+        FileSet::write_one(file.with(scene.to_svg().as_bytes())?)?;
     }
     if let Some(file) = suite_file {
         let game = dataset.map_err(|reason| {
             Failure::new(format!("the game cannot be saved as a dataset: {reason}"))
         })?;
-        file.with(format!("{game}\n0 0\n").as_bytes())?.commit()?;
+        let answer = connect::PROBLEM.tools.words.lines(&[(game.answer() == Some(true)).into()]);
+        let input = file.with(format!("{game}\n0 0\n").as_bytes())?;
+        FileSet::write_test(input, AtomicFile::unnamed().with(&answer[..])?, &mut destinations)?;
     }
     let printed =
         print_styled(&if prints_svg { scene.to_svg() } else { scene.to_terminal(usize::MAX) });

@@ -13,6 +13,7 @@ use super::solver_options::{SolverOptions, in_workspace, parse_seconds};
 use crate::contest::engines::games::EngineGames;
 use crate::contest::engines::stress::EngineStress;
 use crate::contest::making::cases::{Chunk, with_chunks};
+use crate::contest::making::write::answer_text;
 use crate::contest::running::failure::{FailureKind, SolverFailure};
 use crate::contest::running::launch::Launch;
 use crate::contest::running::process::Workspace;
@@ -20,8 +21,9 @@ use crate::contest::running::solver::Solver;
 use crate::contest::running::stress::{Shrunk, Stress};
 use crate::diagnostic::{Fallible, Label, counted};
 use crate::files::folder::SUITES;
-use crate::files::source::{Source, shown};
-use crate::files::{AtomicFile, Destinations};
+use crate::files::names::shown;
+use crate::files::source::Source;
+use crate::files::{AtomicFile, Destinations, FileSet};
 use crate::game::CONTEST_DATASETS;
 use crate::pipeline::Threads;
 use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
@@ -90,17 +92,32 @@ pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
     in_workspace(|workspace| stress_solver(args, workspace, &games))
 }
 
+/// Where a failure is saved, and the files that saving it must leave alone.
+struct SaveFile {
+    file: AtomicFile,
+    destinations: Destinations,
+}
+
+impl SaveFile {
+    fn write(mut self, problem: &ProblemTools, cases: &[Answered]) -> Fallible {
+        let input = self.file.with(&problem.file.text(cases)[..])?;
+        let answers = AtomicFile::unnamed().with(&answer_text(problem, cases)[..])?;
+        FileSet::write_test(input, answers, &mut self.destinations)
+    }
+}
+
 /// Builds the solver. The file for a failure is made first, so that a bad path costs no time.
 fn prepare(
     args: &StressArgs,
     workspace: &Workspace,
     tests: &[Source],
-) -> Result<(Launch, AtomicFile), Failure> {
+) -> Result<(Launch, SaveFile), Failure> {
     let solver = Solver::of_words(&args.command, !args.solver.unconfined)?;
     args.solver.warn_about(std::slice::from_ref(&solver));
     let named_files =
         Vec::from_iter(solver.command.iter().map(|word| Source::named(word.as_ref())));
-    let save = Destinations::new(named_files.iter().chain(tests)).create(args.save_path())?;
+    let mut destinations = Destinations::new(named_files.iter().chain(tests));
+    let save = SaveFile { file: destinations.create(args.save_path())?, destinations };
     let built = args.solver.builder(workspace).build(&solver, 0)?.built;
     let launch = built.map_err(|messages| {
         Failure::new(format!("the build failed:\n{}", build_messages(&messages).trim_end()))
@@ -119,7 +136,7 @@ fn stress_engine(
     let conditions = args.solver.conditions(1);
     let stress =
         EngineStress { workspace, launch, conditions, games, compared: Default::default() };
-    super::stress_engine::try_rounds(stress, args.rounds, args.shrink_time, save, args.save_path())
+    super::stress_engine::try_rounds(stress, args.rounds, args.shrink_time, save.file)
 }
 
 fn stress_solver(
@@ -173,7 +190,7 @@ fn try_files(
     mut stress: Stress<'_>,
     files: impl Iterator<Item = Fallible<StressFile>>,
     seed: &str,
-    save: AtomicFile,
+    save: SaveFile,
     args: &StressArgs,
     games: &ContestGames,
 ) -> Result<Exit, Failure> {
@@ -199,7 +216,7 @@ fn try_files(
                 &|case| games.allow(case),
                 &mut later,
             );
-            let saved = save.with(&problem.file.text(&shrunk.file)).and_then(AtomicFile::commit);
+            let saved = save.write(problem, &shrunk.file);
             let ending = if saved.is_ok() {
                 ending(shrunk.is_cut_short, workspace, args)
             } else {

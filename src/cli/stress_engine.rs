@@ -1,6 +1,5 @@
 //! `stress --records`.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::console::{Exit, Failure, note, print_styled};
@@ -15,8 +14,8 @@ use crate::contest::running::deadline::Deadline;
 use crate::contest::running::failure::FailureKind;
 use crate::diagnostic::counted;
 use crate::draw::Scene;
-use crate::files::AtomicFile;
-use crate::files::source::shown;
+use crate::files::names::shown;
+use crate::files::{AtomicFile, FileSet};
 use crate::records::row::OWN_LINKS;
 
 const REFUSALS_SHOWN: usize = 4;
@@ -26,8 +25,8 @@ pub fn try_rounds(
     rounds: u64,
     shrink_time: Duration,
     save: AtomicFile,
-    saved_as: &Path,
 ) -> Result<Exit, Failure> {
+    let saved_as = shown(save.path());
     let games = stress.games;
     for round in 0..rounds {
         let Some(found) = stress.try_games(&games.round(round))? else { continue };
@@ -40,7 +39,7 @@ pub fn try_rounds(
         let mut deadline = Deadline::after(shrink_time);
         let shrunk = stress.shrink(found, &mut deadline);
         let lines = String::from_iter(shrunk.games.iter().map(game_line));
-        let saved = save.with(lines.as_bytes()).and_then(AtomicFile::commit);
+        let saved = save.with(lines.as_bytes()).and_then(FileSet::write_one);
         let mut report = describe(&shrunk, &lines);
         let may_be_rules =
             matches!(shrunk.failure.kind, FailureKind::WrongAnswer | FailureKind::Crash);
@@ -61,7 +60,7 @@ pub fn try_rounds(
         if saved.is_ok() {
             report += &format!(
                 "\nsaved: {}, which `replay` and `show` read with {}\n",
-                shown(saved_as),
+                saved_as,
                 rule_flags(&games)
             );
         }

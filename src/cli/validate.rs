@@ -6,8 +6,8 @@ use super::hint;
 use super::options::{FolderOption, ProblemOption};
 use super::protocol::{Protocol, ProtocolArguments};
 use crate::diagnostic::Diagnostic;
-use crate::files::Destinations;
 use crate::files::folder::SUITES;
+use crate::files::{Destinations, FileSet};
 
 use crate::problems::kit::validate::{read_start, validate};
 
@@ -90,6 +90,6 @@ fn write_report(
     match path.to_str() {
         Some("stdout") => Ok(console::print(contents)?),
         Some("stderr") => Ok(std::io::stderr().write_all(contents)?),
-        _ => Ok(destinations.create(path)?.with(contents)?.commit()?),
+        _ => Ok(FileSet::write_one(destinations.create(path)?.with(contents)?)?),
     }
 }

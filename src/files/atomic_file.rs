@@ -1,22 +1,31 @@
-//! Files that appear whole or not at all.
+//! A file that has no name until it is whole. A `FileSet` gives it one.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{Builder, SpooledTempFile, TempPath};
+use flate2::write::GzEncoder;
+use tempfile::SpooledTempFile;
 
+use super::names::{folder_of, has_extension, shown};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::source::shown;
-use crate::sys::permissions::copy_owner;
-use crate::sys::signals::Deferral;
+use crate::input::decode::{Stream, unpack};
 
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
+/// The build leaves out zstd's slower levels.
+const ZSTD_LEVEL: i32 = 1;
 
-/// Until it is committed the contents have no name, so even a killed run leaves nothing behind.
+/// Since the contents have no name, even a killed run leaves nothing behind. A path that ends in
+/// `.gz` or `.zst` gets them compressed.
 pub struct AtomicFile {
     path: PathBuf,
-    contents: SpooledTempFile,
+    contents: Contents,
+}
+
+enum Contents {
+    Plain(SpooledTempFile),
+    Gzip(Box<GzEncoder<SpooledTempFile>>),
+    Zstd(zstd::Encoder<'static, SpooledTempFile>),
 }
 
 pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Box<Diagnostic> {
@@ -26,95 +35,116 @@ pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Box<Diagnostic> {
     }
 }
 
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Where symbolic links lead, even if no file is there yet. It gives up where Linux does.
-pub fn past_links(path: &Path) -> PathBuf {
-    const MAX_LINKS: usize = 40;
-    let follow = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+/// Room for what is on its way to `path`.
+pub fn spool_for(path: &Path) -> SpooledTempFile {
+    let nearest = folder_of(path).ancestors().find(|folder| folder.is_dir());
+    let folder =
+        if is_special(path) { &std::env::temp_dir() } else { nearest.unwrap_or(".".as_ref()) };
+    SpooledTempFile::new_in(MAX_BYTES_IN_MEMORY, folder)
 }
 
 impl AtomicFile {
-    pub(super) fn new(path: &Path) -> Self {
-        let folder =
-            if is_special(path) { std::env::temp_dir() } else { folder_of(path).to_owned() };
+    pub(super) fn new(path: &Path) -> Fallible<Self> {
+        let spool = spool_for(path);
+        let contents = if has_extension(path, &["gz"]) {
+            Contents::Gzip(Box::new(GzEncoder::new(spool, flate2::Compression::fast())))
+        } else if has_extension(path, &["zst", "zstd"]) {
+            let mut encoder = zstd::Encoder::new(spool, ZSTD_LEVEL).map_err(cannot_write(path))?;
+            encoder.include_checksum(true).map_err(cannot_write(path))?;
+            Contents::Zstd(encoder)
+        } else {
+            Contents::Plain(spool)
+        };
+        Ok(Self { path: path.to_owned(), contents })
+    }
+
+    /// For answers that are written only where a file for them exists already.
+    pub fn unnamed() -> Self {
         Self {
-            path: path.to_owned(),
-            contents: SpooledTempFile::new_in(MAX_BYTES_IN_MEMORY, folder),
+            path: PathBuf::new(),
+            contents: Contents::Plain(SpooledTempFile::new(MAX_BYTES_IN_MEMORY)),
         }
     }
 
-    pub fn with(mut self, contents: &[u8]) -> Fallible<Self> {
-        self.append(contents).map(|()| self)
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn with(mut self, mut contents: impl Read) -> Fallible<Self> {
+        io::copy(&mut contents, self.writer()).map_err(cannot_write(&self.path))?;
+        Ok(self)
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Fallible {
-        self.contents.write_all(bytes).map_err(cannot_write(&self.path))
+        self.writer().write_all(bytes).map_err(cannot_write(&self.path))
     }
 
-    pub fn commit(self) -> Fallible {
-        Self::commit_together([self])
+    fn writer(&mut self) -> &mut dyn Write {
+        match &mut self.contents {
+            Contents::Plain(spool) => spool,
+            Contents::Gzip(encoder) => encoder,
+            Contents::Zstd(encoder) => encoder,
+        }
     }
 
-    /// Writes all the files before any gets its name, and puts off signals until all have theirs.
-    pub fn commit_together(files: impl IntoIterator<Item = Self>) -> Fallible {
-        // Writing to a pipe can wait for ever, and leaves nothing to clean up.
-        let (special, ordinary): (Vec<_>, Vec<_>) =
-            files.into_iter().partition(|file| is_special(&file.path));
-        for mut file in special {
-            let target = File::options().append(true).open(&file.path);
-            target
-                .and_then(|mut target| file.copy_to(&mut target))
-                .map_err(cannot_write(&file.path))?;
-        }
-        let _deferral = Deferral::start();
-        let draft = |mut file: Self| file.draft().map_err(cannot_write(&file.path));
-        for (draft, path) in ordinary.into_iter().map(draft).collect::<Fallible<Vec<_>>>()? {
-            draft.persist(&path).map_err(|failure| cannot_write(&path)(failure.error))?;
-        }
-        Ok(())
-    }
-
-    fn copy_to(&mut self, target: &mut File) -> io::Result<()> {
-        self.contents.rewind()?;
-        io::copy(&mut self.contents, target).map(drop)
-    }
-
-    /// The contents under a temporary name, and the name that they are to have.
-    fn draft(&mut self) -> io::Result<(TempPath, PathBuf)> {
-        // A link is written through, not replaced.
-        let path = past_links(&self.path);
-        if path.is_symlink() {
-            return Err(io::Error::other("it is a loop of symbolic links"));
-        }
-        let mut draft = Builder::new()
-            .prefix(".twixt-")
-            .make_in(folder_of(&path), |name| File::create_new(name))?;
-        if let Ok(old) = path.metadata() {
-            copy_owner(&old, draft.as_file());
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        self.copy_to(draft.as_file_mut())?;
-        Ok((draft.into_temp_path(), path))
+    pub fn finish(self) -> Fallible<WholeFile> {
+        let stored = match self.contents {
+            Contents::Plain(spool) => Ok(spool),
+            Contents::Gzip(encoder) => encoder.finish(),
+            Contents::Zstd(encoder) => encoder.finish(),
+        };
+        Ok(WholeFile { stored: stored.map_err(cannot_write(&self.path))?, path: self.path })
     }
 }
 
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.contents.write(bytes)
+/// An [`AtomicFile`] to which nothing more is added.
+pub struct WholeFile {
+    pub path: PathBuf,
+    stored: SpooledTempFile,
+}
+
+impl WholeFile {
+    pub(super) fn copy_to(&mut self, target: &mut File) -> io::Result<()> {
+        self.stored.rewind()?;
+        io::copy(&mut self.stored, target).map(drop)
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.contents.flush()
+    /// The contents as they were before any compression.
+    pub(super) fn text(&mut self) -> io::Result<Stream<'_>> {
+        self.stored.rewind()?;
+        Ok(unpack(Box::new(&mut self.stored))?.1)
+    }
+
+    /// Whether a file with other contents is at its path. Another way of compressing the same
+    /// text is no difference.
+    pub fn would_change_a_file(&mut self) -> Fallible<bool> {
+        if !self.path.is_file() {
+            return Ok(false);
+        }
+        let path = self.path.clone();
+        let mut compare = || is_same(unpack(Box::new(File::open(&path)?))?.1, self.text()?);
+        match compare() {
+            Err(error) if error.raw_os_error().is_some() => {
+                Err(Diagnostic::unreadable(error).within(shown(&path)).into())
+            }
+            // An old file that does not unpack is certainly another.
+            is_same => Ok(!is_same.unwrap_or(false)),
+        }
     }
 }
 
-impl Seek for AtomicFile {
-    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.contents.seek(to)
+pub fn is_same(one: impl Read, other: impl Read) -> io::Result<bool> {
+    let mut one = BufReader::new(one);
+    let mut other = BufReader::new(other);
+    loop {
+        let left = one.fill_buf()?;
+        let right = other.fill_buf()?;
+        let length = left.len().min(right.len());
+        if length == 0 || left[..length] != right[..length] {
+            return Ok(left.is_empty() && right.is_empty());
+        }
+        one.consume(length);
+        other.consume(length);
     }
 }
 

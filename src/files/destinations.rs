@@ -6,9 +6,10 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::atomic_file::{AtomicFile, folder_of, is_special, past_links};
+use super::atomic_file::{AtomicFile, is_special};
+use super::names::{folder_of, past_links, shown};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::source::{Source, shown};
+use crate::files::source::Source;
 use crate::sys::file_id::FileId;
 use crate::sys::streams::duplicate;
 
@@ -66,7 +67,7 @@ impl Destinations {
                 let message = format!("writing this file would overwrite {other}");
                 Err(Diagnostic::error(message).within(shown(path)).into())
             }
-            None => Ok(AtomicFile::new(path)),
+            None => AtomicFile::new(path),
         }
     }
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive;
-use super::source::{Origin, Source, shown};
+use super::names::{has_extension, is_hidden, is_metadata, shown, unpacked_name};
+use super::source::{Origin, Source};
 use crate::diagnostic::Diagnostic;
 use crate::sys::file_id::FileId;
 
@@ -168,28 +169,4 @@ fn holds_no_tests(folder: &Path) -> bool {
     let kinds = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
     is_hidden(folder)
         || folder.to_str().is_some_and(|name| kinds.contains(&name.trim_end_matches('s')))
-}
-
-/// Whether a file or a folder of this name is one that people do not see.
-pub fn is_hidden(name: &Path) -> bool {
-    is_metadata(name) || name.as_os_str().as_encoded_bytes().starts_with(b".")
-}
-
-/// What a Mac adds to folders and archives.
-fn is_metadata(name: &Path) -> bool {
-    name == "__MACOSX" || name.as_os_str().as_encoded_bytes().starts_with(b"._")
-}
-
-/// `path` without a last `.gz` or `.zst`.
-pub fn unpacked_name(path: &Path) -> PathBuf {
-    if has_extension(path, &["gz", "zst", "zstd"]) {
-        path.with_extension("")
-    } else {
-        path.to_owned()
-    }
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }

@@ -3,14 +3,17 @@
 pub mod archive;
 mod atomic_file;
 mod destinations;
+pub mod file_set;
 pub mod folder;
 mod judging;
+pub mod names;
 pub mod output_folder;
-
+mod output_zip;
 mod pipe;
 mod plain_file;
 pub mod record_batch;
 pub mod source;
 
-pub use atomic_file::{AtomicFile, cannot_write};
+pub use atomic_file::AtomicFile;
 pub use destinations::Destinations;
+pub use file_set::FileSet;

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::archive::Member;
+use super::names::shown;
 use super::pipe::{ReportPauses, USUAL_PATIENCE};
-use crate::characters::printable;
 use crate::input::decode::{Stream, decode};
 use crate::sys::file_id::FileId;
 use crate::sys::streams::duplicate;
@@ -130,11 +130,6 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&shown(&self.path))
     }
-}
-
-/// A path that is safe to print.
-pub fn shown(path: &Path) -> String {
-    printable(&*path.to_string_lossy())
 }
 
 pub fn bytes_of(file: File) -> Stream<'static> {

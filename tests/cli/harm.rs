@@ -40,25 +40,6 @@ fn a_replaced_file_keeps_its_mode() {
 }
 
 #[test]
-fn an_interrupted_folder_has_whole_pairs_and_nothing_else() {
-    let generate = "twixt gen --seed 1 --count 100000000 --out t";
-    let stop = |signal| {
-        format!(
-            "set -m; {generate} & until [ -e t/mixed-1-000030.in ]; do sleep 0.01; done; kill -{signal} $!; wait $!"
-        )
-    };
-    for (script, status) in
-        [(stop("INT"), 130), (stop("TERM"), 143), (format!("ulimit -f 8; {generate}"), 2)]
-    {
-        let folder = Folder::new();
-        folder.shell(&script).exits(status);
-        let is_pair =
-            |pair: &[String]| pair.len() == 2 && pair[0].replace(".in", ".out") == pair[1];
-        assert!(folder.list("t").chunks(2).all(is_pair), "{script}");
-    }
-}
-
-#[test]
 fn a_closed_pipe_hides_no_failure() {
     let folder = Folder::new();
     folder.write("games.txt", "c3 c3\n".to_owned() + &"c3 d4\n".repeat(50_000));

@@ -21,6 +21,8 @@ mod projects;
 mod replay;
 #[cfg(unix)]
 mod run;
+#[cfg(unix)]
+mod sets;
 mod show;
 #[cfg(unix)]
 mod streams;

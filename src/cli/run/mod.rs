@@ -25,9 +25,9 @@ use crate::contest::running::standing::Standing;
 use crate::contest::running::test_file::TestFile;
 use crate::contest::running::timing::ranking;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::Destinations;
 use crate::files::folder::SUITES;
 use crate::files::source::Source;
+use crate::files::{Destinations, FileSet};
 use crate::pipeline::{Pipeline, Threads};
 use crate::problems::kit::ContestFile;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
@@ -194,7 +194,7 @@ fn run_all(
         note(package::summary(&entries).trim_end());
     }
     if let Some(file) = svg {
-        file.with(speed::chart(&ranking(&entries)).as_bytes())?.commit()?;
+        FileSet::write_one(file.with(speed::chart(&ranking(&entries)).as_bytes())?)?;
     }
     if matches!(outcome, Err(RunError::Interrupted)) {
         note("The run was interrupted, so these results are incomplete.");

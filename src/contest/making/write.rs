@@ -45,12 +45,12 @@ pub struct TestFolder<'a> {
 }
 
 impl TestFolder<'_> {
-    /// Writes `NAME.in` and its answers, or neither.
+    /// Adds `NAME.in` and its answers.
     pub fn write(&mut self, name: &str, cases: &[Answered]) -> Fallible {
-        self.folder.write([
-            (&format!("{name}.{}", self.answer_extension), &answer_text(self.problem, cases)),
+        self.folder.add_test(
             (&format!("{name}.in"), &self.problem.file.text(cases)),
-        ])
+            (&format!("{name}.{}", self.answer_extension), &answer_text(self.problem, cases)),
+        )
     }
 
     /// Writes `NAME-000001`, `NAME-000002` and so on. The indices start at the start of a file.
@@ -61,6 +61,9 @@ impl TestFolder<'_> {
         indices: Range<u64>,
         threads: &Threads,
     ) -> Fallible {
+        if indices.start > 0 {
+            self.folder.kept_prefix = Some(format!("{name}-"));
+        }
         let per_file = self.problem.file.max_cases as u64;
         let make =
             |_: &mut (), indices: Range<u64>| (indices.start / per_file + 1, generate(indices));

@@ -14,7 +14,7 @@ use super::scratch::Scratch;
 use super::solver::Solver;
 use super::template::Placeholders;
 use super::{script, source_text};
-use crate::files::source::shown;
+use crate::files::names::shown;
 use crate::sys::kept_errors::KeptErrors;
 use crate::sys::permissions::has_run_bit;
 use crate::sys::supervisor::{RunEnding, RunLimits};

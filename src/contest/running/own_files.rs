@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files::archive;
-use crate::files::folder::{has_extension, is_hidden};
+use crate::files::names::{has_extension, is_hidden};
 use crate::sys::permissions::{has_run_bit, set_run_bits};
 
 /// Who made a folder.

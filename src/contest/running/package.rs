@@ -14,8 +14,9 @@ use super::standing::SolverVerdict::{self, Accepted, Failed};
 use super::test_file::TestFile;
 use crate::contest::checking::answers::AnswerChecker;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::folder::{FolderRule, SUITES, expand, unpacked_name};
-use crate::files::source::{Source, shown};
+use crate::files::folder::{FolderRule, SUITES, expand};
+use crate::files::names::{shown, unpacked_name};
+use crate::files::source::Source;
 use crate::problems::kit::Words;
 
 const MAX_SETTINGS_BYTES: u64 = 1 << 20;

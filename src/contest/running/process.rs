@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use thiserror::Error;
 
 use super::scratch::Scratch;
-use crate::files::source::shown;
+use crate::files::names::shown;
 use crate::sys::signals::Deferral;
 use crate::sys::supervisor::{self, RunEnding, RunLimits, RunReport};
 

@@ -17,8 +17,7 @@ use super::own_files::{Copier, Room, files_in, is_archive};
 use super::source_file::SourceFile;
 use super::{script, source_text};
 use crate::diagnostic::listed;
-use crate::files::folder::has_extension;
-use crate::files::source::shown;
+use crate::files::names::{has_extension, shown};
 use crate::sys::permissions::{has_run_bit, set_run_bits};
 
 pub const HEADER_EXTENSIONS: [&str; 3] = ["h", "hh", "hpp"];

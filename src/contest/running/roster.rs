@@ -14,8 +14,7 @@ use super::script;
 use super::solver::Solver;
 use crate::characters::printable;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::folder::{has_extension, is_hidden};
-use crate::files::source::shown;
+use crate::files::names::{has_extension, is_hidden, shown};
 use crate::sys::permissions::has_run_bit;
 
 /// An entry of a class that is not marked.

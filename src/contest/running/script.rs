@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
-use crate::files::source::shown;
+use crate::files::names::shown;
 use crate::sys::permissions::has_run_bit;
 
 /// How a file starts. Only an ordinary file is opened, since a pipe could wait for ever.

@@ -7,7 +7,7 @@ use super::own_files::is_archive;
 use super::package::Expectation;
 use super::script;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::source::shown;
+use crate::files::names::shown;
 
 pub struct Solver {
     /// As the user gave it. It is not safe to print.

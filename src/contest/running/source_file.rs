@@ -1,6 +1,7 @@
 //! One source file of a project, and what its text says about the others.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::language::{BuildRecipe, OwnCommands, Preparation};
@@ -66,7 +67,10 @@ impl<'a> SourceFile<'a> {
     /// for one, since people give a first program that name too.
     pub fn is_test(&self) -> bool {
         let stem = self.stem();
-        let is_test_folder = |part| ["test", "tests", "__tests__"].iter().any(|name| part == *name);
+        let is_test_folder = |part: &OsStr| {
+            let last_word = part.to_str().and_then(|name| name.rsplit('.').next());
+            matches!(last_word, Some("test" | "tests" | "Tests" | "__tests__"))
+        };
         let has_ending = |ending: &&str| stem.len() > ending.len() && stem.ends_with(ending);
         self.folder().iter().any(is_test_folder)
             || stem.starts_with("test_")

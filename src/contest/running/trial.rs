@@ -11,7 +11,7 @@ use super::launch::Launch;
 use super::process::{FinishedRun, Invocation, RunError, Workspace};
 use super::scratch::Scratch;
 use crate::contest::checking::answers::{Strictness, leading_answers};
-use crate::files::source::shown;
+use crate::files::names::shown;
 use crate::problems::kit::Words;
 use crate::sys::supervisor::{RunEnding, RunLimits};
 use crate::verdict::Verdict;

@@ -14,7 +14,7 @@ use flate2::Crc;
 use flate2::read::DeflateDecoder;
 
 use self::packed_tar::PackedTar;
-use super::folder::has_extension;
+use super::names::{has_extension, unpacked_name};
 use crate::characters::printable;
 use crate::input::decode::{Stream, fill, unpack, unsupported};
 use crate::input::form::{Form, JOIN, SPLIT_ZIP, TAR_BLOCK_BYTES};
@@ -38,30 +38,53 @@ type ListedMember = (PathBuf, Result<Member, String>);
 
 /// The members with wanted names, or `None` if the file is no archive.
 pub fn list(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<ListedMember>> {
-    // An empty tar is nothing but the two blank blocks that end every tar.
+    let mut entries = Vec::new();
+    let reason = match add_members(path, &is_wanted, &mut entries) {
+        Ok(is_archive) => return is_archive.then_some(entries),
+        // The system's trouble, such as too many open files, is not the archive's fault.
+        Err(error) if is_systems(&error) => error.to_string(),
+        Err(error) if error.kind() == ErrorKind::Unsupported => error.to_string(),
+        Err(error) => format!("the archive is damaged: {}", printable(error.to_string())),
+    };
+    entries.push((PathBuf::new(), Err(reason)));
+    Some(entries)
+}
+
+/// Seeking to an absurd offset fails with a code of the system's too, but the file gave the offset.
+fn is_systems(error: &io::Error) -> bool {
+    error.raw_os_error().is_some() && error.kind() != ErrorKind::InvalidInput
+}
+
+/// Returns whether the file is an archive.
+fn add_members(
+    path: &Path,
+    is_wanted: &dyn Fn(&Path) -> bool,
+    entries: &mut Vec<ListedMember>,
+) -> io::Result<bool> {
+    let is_named_tar = has_extension(&unpacked_name(path), &["tar", "tgz"]);
     let form = |mut stream: Stream<'_>| {
         let mut start = [0; 2 * TAR_BLOCK_BYTES];
         let (length, _) = fill(&mut stream, &mut start);
+        // An empty tar is nothing but the two blank blocks that end every tar.
         let is_blank = length == start.len() && start.iter().all(|&byte| byte == 0);
-        if is_blank { Form::Tar } else { Form::of(&start[..length]) }
+        let is_cut_to_nothing = length == 0 && is_named_tar;
+        if is_blank || is_cut_to_nothing { Form::Tar } else { Form::of(&start[..length]) }
     };
-    let open = || File::open(path).ok().map(Box::new);
-    let mut entries = Vec::new();
-    let listed = match form(open()?) {
-        Form::Tar => tar_listing::list(path.into(), false, &is_wanted, &mut entries),
-        Form::Gzip | Form::Zstd if form(unpack(open()?).ok()?.1) == Form::Tar => {
-            tar_listing::list(path.into(), true, &is_wanted, &mut entries)
-        }
-        _ if has_extension(path, &["zip"]) && zip_listing::is_last_part(&mut *open()?) => {
-            return Some(vec![(PathBuf::new(), Err(unsupported(SPLIT_ZIP, JOIN).to_string()))]);
-        }
-        Form::Zip => zip_listing::list(path.into(), &is_wanted, &mut entries),
-        _ => return None,
-    };
-    entries.extend(listed.err().map(|error| {
-        (PathBuf::new(), Err(format!("the archive is damaged: {}", printable(error.to_string()))))
-    }));
-    Some(entries)
+    let open = || File::open(path).map(Box::new);
+    let holds_tar =
+        |file: Stream<'_>| unpack(file).is_ok_and(|(_, inner)| form(inner) == Form::Tar);
+    let outer_form = form(open()?);
+    let is_packed = matches!(outer_form, Form::Gzip | Form::Zstd) && holds_tar(open()?);
+    if outer_form == Form::Tar || is_packed {
+        tar_listing::list(path.into(), is_packed, is_wanted, entries)?;
+    } else if has_extension(path, &["zip"]) && zip_listing::is_last_part(&mut *open()?) {
+        return Err(io::Error::new(ErrorKind::Unsupported, unsupported(SPLIT_ZIP, JOIN)));
+    } else if outer_form == Form::Zip {
+        zip_listing::list(path.into(), is_wanted, entries)?;
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
 }
 
 /// The name is only ever shown, so `/` and `..` in it can do no harm. They are left out all the same.

@@ -6,11 +6,12 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::is_systems;
 use crate::files::plain_file::ReadAt;
 use crate::input::decode::{Stream, unpack};
 
@@ -67,7 +68,8 @@ impl PackedTar {
             for next in wanted {
                 let mut bytes = Vec::with_capacity(size(next) as usize);
                 // A member that is cut off stays short, and is refused when it is read.
-                let _ = self.pass_over(next)?.read_to_end(&mut bytes);
+                let read = self.pass_over(next)?.read_to_end(&mut bytes);
+                read.err().filter(is_systems).map_or(Ok(()), Err)?;
                 held.insert(next, bytes);
             }
         }
@@ -80,13 +82,14 @@ impl PackedTar {
         let mut order = Vec::from_iter(0..self.members.len());
         order.sort_by_key(|&index| self.members[index].start);
         order.dedup_by_key(|index| self.members[*index].start);
-        let mut buffer = vec![0; 1 << 16];
         for index in order {
-            // A member that is cut off stays short, and is refused when it is read.
-            let Ok(mut member) = self.pass_over(index) else { break };
             file.seek(SeekFrom::Start(self.members[index].start))?;
-            while let Ok(length @ 1..) = member.read(&mut buffer) {
-                file.write_all(&buffer[..length])?;
+            let copied = self.pass_over(index).and_then(|mut it| io::copy(&mut it, &mut file));
+            match copied {
+                Err(error) if is_systems(&error) => return Err(error),
+                // A member that is cut off stays short, and is refused when it is read.
+                Err(_) => break,
+                Ok(_) => {}
             }
         }
         Ok(file)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -31,6 +31,7 @@ enum TarEntry {
     Unreadable(&'static str),
 }
 
+const CUT_SHORT: &str = "it was cut short, since it lacks the blank blocks that end a tar";
 const LEADS_NOWHERE: &str = "it is a link that leads to no file in the archive";
 
 pub fn list(
@@ -81,7 +82,7 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
     let label_bytes =
         if stream.fill_buf()?.get(TYPE_AT) == Some(&LABEL) { TAR_BLOCK_BYTES } else { 0 };
     stream.consume(label_bytes);
-    let mut tar = tar::Archive::new(stream);
+    let mut tar = tar::Archive::new(NotesEnd { inner: stream, has_ended: false });
     for entry in tar.entries()? {
         let entry = entry?;
         let name = relative(&entry.path()?);
@@ -107,8 +108,26 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
         };
         entries.insert(name.into(), found.unwrap_or(TarEntry::Unreadable(LEADS_NOWHERE)));
     }
+    // The library stops at a blank block, and takes the end of the file for one.
+    let mut rest = tar.into_inner();
+    if rest.has_ended {
+        return Err(io::Error::other(CUT_SHORT));
+    }
     // A checksum comes after the last member.
-    io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop)
+    io::copy(&mut rest, &mut io::sink()).map(drop)
+}
+
+struct NotesEnd<R> {
+    inner: R,
+    has_ended: bool,
+}
+
+impl<R: Read> Read for NotesEnd<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.inner.read(buffer)?;
+        self.has_ended |= length == 0 && !buffer.is_empty();
+        Ok(length)
+    }
 }
 
 /// The name that a symbolic link leads to, unless the way there leaves the archive.

@@ -6,9 +6,10 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
+use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{ListedMember, Member, Storage, relative};
+use super::{ListedMember, Member, Storage, is_systems, relative};
 
 /// Where a kind of header has its name.
 struct HeaderLayout {
@@ -26,18 +27,35 @@ const SUMMARY_BYTES: [u64; 5] = [0, 12, 16, 20, 24];
 
 impl HeaderLayout {
     /// The name in such a header at `offset`, if one is there.
-    fn name(&self, file: &mut BufReader<File>, offset: u64) -> Option<Vec<u8>> {
-        // A relative seek keeps what is buffered.
-        let distance = i64::try_from(offset).ok()? - file.stream_position().ok()? as i64;
-        let mut header = vec![0; self.name_at];
-        file.seek_relative(distance).and_then(|()| file.read_exact(&mut header)).ok()?;
-        if !header.starts_with(self.signature) {
-            return None;
+    fn name(&self, file: &mut BufReader<File>, offset: u64) -> io::Result<Option<Vec<u8>>> {
+        match self.read_name(file, offset) {
+            Err(error) if is_systems(&error) => Err(error),
+            name => Ok(name.ok()),
         }
-        let mut name =
-            vec![0; u16::from_le_bytes(*header[self.name_length_at..].first_chunk()?).into()];
-        file.read_exact(&mut name).ok()?;
-        Some(name.into_iter().map(|byte| if byte == b'\\' { b'/' } else { byte }).collect())
+    }
+
+    fn read_name(&self, file: &mut BufReader<File>, offset: u64) -> io::Result<Vec<u8>> {
+        // A relative seek keeps what is buffered.
+        let offset = i64::try_from(offset).map_err(io::Error::other)?;
+        let distance = offset - file.stream_position()? as i64;
+        let mut header = vec![0; self.name_at];
+        file.seek_relative(distance)?;
+        file.read_exact(&mut header)?;
+        if !header.starts_with(self.signature) {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        let length = [header[self.name_length_at], header[self.name_length_at + 1]];
+        let mut name = vec![0; u16::from_le_bytes(length).into()];
+        file.read_exact(&mut name)?;
+        Ok(name.into_iter().map(|byte| if byte == b'\\' { b'/' } else { byte }).collect())
+    }
+}
+
+/// The library's own conversion hides the code of an error that came from the system.
+fn true_cause(error: ZipError) -> io::Error {
+    match error {
+        ZipError::Io(error) => error,
+        other => io::Error::other(other),
     }
 }
 
@@ -47,16 +65,16 @@ pub fn list(
     entries: &mut Vec<ListedMember>,
 ) -> io::Result<()> {
     let open = || File::open(&archive).map(BufReader::new);
-    let mut zip = ZipArchive::new(open()?)?;
+    let mut zip = ZipArchive::new(open()?).map_err(true_cause)?;
     let mut directory = open()?;
     let mut members = open()?;
     let mut listed = HashSet::new();
-    let mut stored = Vec::from_iter(OWN_HEADER.name(&mut members, 0));
+    let mut stored = Vec::from_iter(OWN_HEADER.name(&mut members, 0)?);
     let mut disputed = None;
     for index in 0..zip.len() {
-        let file = zip.by_index_raw(index)?;
-        let listed_name = DIRECTORY_HEADER.name(&mut directory, file.central_header_start());
-        let own_name = OWN_HEADER.name(&mut members, file.header_start());
+        let file = zip.by_index_raw(index).map_err(true_cause)?;
+        let listed_name = DIRECTORY_HEADER.name(&mut directory, file.central_header_start())?;
+        let own_name = OWN_HEADER.name(&mut members, file.header_start())?;
         if own_name.is_none() || own_name != listed_name {
             disputed.get_or_insert(own_name.unwrap_or_else(|| file.name_raw().into()));
             continue;
@@ -65,11 +83,8 @@ pub fn list(
         let data =
             file.data_start().map(|start| start..start.saturating_add(file.compressed_size()));
         let end = data.as_ref().map_or(u64::MAX, |data| data.end);
-        stored.extend(
-            SUMMARY_BYTES
-                .into_iter()
-                .find_map(|gap| OWN_HEADER.name(&mut members, end.saturating_add(gap))),
-        );
+        let name_after = |gap| OWN_HEADER.name(&mut members, end.saturating_add(gap)).transpose();
+        stored.extend(SUMMARY_BYTES.into_iter().find_map(name_after).transpose()?);
 
         // Many programs write UTF-8 without saying so. Any other name is in code page 437.
         let name = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name())?;

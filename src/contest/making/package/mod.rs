@@ -3,13 +3,15 @@
 
 use std::path::Path;
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::write::TestFolder;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::output_folder::{OutputFolder, names_a_zip};
-use crate::files::source::shown;
+use crate::files::file_set::HIDDEN_PREFIX;
+use crate::files::names::shown;
+use crate::files::output_folder::names_a_zip;
 use crate::problems::kit::{ContestFile, ProblemTools};
 use crate::rng::StableRng;
-use crate::sys::signals::Deferral;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PackageFormat {
@@ -20,13 +22,18 @@ pub enum PackageFormat {
 pub const PACKAGE_FORMATS: [(&str, PackageFormat); 2] =
     [("legacy", PackageFormat::Legacy), ("2025-09", PackageFormat::September2025)];
 
-/// Refuses a folder that the contest tools would, or one that has files already.
-pub fn check_destination(path: &Path) -> Fallible {
+/// Refuses a folder that the contest tools would, or without `may_replace` one that holds
+/// something other than a package.
+pub fn check_destination(path: &Path, may_replace: bool) -> Fallible {
     let refuse = |message: &str, help: &str| {
         Err(Diagnostic::error(message).within(shown(path)).with_help(Some(help)).into())
     };
     let whole = path.canonicalize().unwrap_or_else(|_| path.into());
     let name = whole.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_draft = |file: DirEntry| file.file_name().to_string_lossy().starts_with(HIDDEN_PREFIX);
+    // A run that was killed may have left its drafts, and the folders that it made for them.
+    let is_left_over = |file: DirEntry| file.file_type().is_dir() || is_draft(file);
+    let is_empty = || WalkDir::new(path).into_iter().flatten().all(is_left_over);
     if names_a_zip(path) {
         Ok(())
     } else if name.is_empty() || !name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
@@ -35,9 +42,7 @@ pub fn check_destination(path: &Path) -> Fallible {
             "a package's folder may have only a to z and 0 to 9 in its name",
             "the contest tools refuse any other name",
         )
-    } else if path.symlink_metadata().is_ok()
-        && !path.read_dir().is_ok_and(|mut files| files.next().is_none())
-    {
+    } else if path.exists() && !may_replace && !path.join("problem.yaml").is_file() && !is_empty() {
         refuse(
             "something is there already, and a package is never mixed with it",
             "name a new or an empty folder",
@@ -48,25 +53,12 @@ pub fn check_destination(path: &Path) -> Fallible {
 }
 
 pub fn write_package(
-    problem: &ProblemTools,
     format: PackageFormat,
     seed: u64,
     tests: &[ContestFile],
-    path: &Path,
+    tests_folder: &mut TestFolder<'_>,
 ) -> Fallible {
-    // This takes moments, and half a package would stand in the way of the next attempt.
-    let _deferral = Deferral::start();
-    let mut folder =
-        TestFolder { problem, folder: OutputFolder::create(path)?, answer_extension: "ans" };
-    for (index, ContestFile { name, purpose, cases }) in tests.iter().enumerate() {
-        let name = format!("data/{}/{name}", if index == 0 { "sample" } else { "secret" });
-        folder.write(&name, cases)?;
-        let (extension, description) = match format {
-            PackageFormat::Legacy => ("desc", format!("{purpose}\n")),
-            PackageFormat::September2025 => ("yaml", format!("description: \"{purpose}\"\n")),
-        };
-        folder.folder.write([(&format!("{name}.{extension}"), description.as_bytes())])?;
-    }
+    let problem = tests_folder.problem;
     let values = [
         ("@title@", problem.package.title),
         ("@origin@", problem.package.origin),
@@ -77,14 +69,29 @@ pub fn write_package(
     for (name, template) in templates(problem, format) {
         let text =
             values.iter().fold(template.to_owned(), |text, (key, value)| text.replace(key, value));
-        folder.folder.write([(name, text.as_bytes())])?;
+        tests_folder.folder.add(name, text.as_bytes())?;
     }
-    folder.folder.finish()
+    for (index, ContestFile { name, purpose, cases }) in tests.iter().enumerate() {
+        let name = format!("data/{}/{name}", if index == 0 { "sample" } else { "secret" });
+        tests_folder.write(&name, cases)?;
+        let (extension, description) = match format {
+            PackageFormat::Legacy => ("desc", format!("{purpose}\n")),
+            PackageFormat::September2025 => ("yaml", format!("description: \"{purpose}\"\n")),
+        };
+        tests_folder.folder.add(&format!("{name}.{extension}"), description.as_bytes())?;
+    }
+    Ok(())
 }
 
 fn templates(problem: &ProblemTools, format: PackageFormat) -> Vec<(&'static str, &'static str)> {
     let own = &problem.package;
+    let settings = match format {
+        PackageFormat::Legacy => include_str!("legacy.yaml"),
+        PackageFormat::September2025 => include_str!("2025-09.yaml"),
+    };
+    // The settings come first, so that whatever a killed run leaves is known for a package.
     let mut files = vec![
+        ("problem.yaml", settings),
         ("input_validators/strict/build", include_str!("build.sh")),
         ("input_validators/strict/run", include_str!("run.sh")),
         ("input_validators/strict/strict_input.py", include_str!("strict_input.py")),
@@ -94,14 +101,12 @@ fn templates(problem: &ProblemTools, format: PackageFormat) -> Vec<(&'static str
     ];
     files.extend(match format {
         PackageFormat::Legacy => vec![
-            ("problem.yaml", include_str!("legacy.yaml")),
             ("problem_statement/problem.en.tex", own.latex_statement),
             // These two are for DOMjudge.
             ("problem.txt", own.plain_statement),
             (".timelimit", "2\n"),
         ],
         PackageFormat::September2025 => vec![
-            ("problem.yaml", include_str!("2025-09.yaml")),
             ("statement/problem.en.tex", own.latex_statement),
             ("answer_validators/strict/build", include_str!("build.sh")),
             ("answer_validators/strict/run", include_str!("run.sh")),
