@@ -2,7 +2,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings};
+use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings, endzones_if};
 use super::limits::{MAX_SIDE, MIN_SIDE};
 use super::{Directions, Hole, IllegalMove, Link, OwnLinks, Player, SwapKind};
 
@@ -63,8 +63,8 @@ pub(crate) struct Placement {
     pub linked: Directions,
     pub blocked: Directions,
     endzones: Endzones,
-    /// Whether it links a peg to an endzone for the first time.
-    spreads: bool,
+    /// The links to pegs that are linked to no endzone yet.
+    to_unconnected: u8,
 }
 
 impl Placement {
@@ -111,7 +111,7 @@ impl Board {
         }
     }
 
-    /// Starts another game, at a cost that depends on the moves played and not on the size.
+    /// Starts another game, in the same memory.
     pub(crate) fn restart(
         &mut self,
         width: u8,
@@ -121,10 +121,9 @@ impl Board {
         if ![width, height].iter().all(|side| (MIN_SIDE..=MAX_SIDE).contains(side)) {
             return Err(BoardSizeError);
         }
-        self.reset();
-        self.cells.resize(width, own_links);
         self.far_lines = [width - 1, height - 1].map(u32::from);
         self.own_links = own_links;
+        self.reset();
         Ok(())
     }
 
@@ -139,7 +138,7 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reset(&mut self) {
-        self.cells.clear_all(&self.moves);
+        self.cells.restart(&self.moves, [self.width(), self.height()], self.own_links);
         self.moves.clear();
         self.trail.clear();
         self.to_move = Player::Black;
@@ -180,22 +179,15 @@ impl Board {
         let Surroundings { pegs, connected: [near, far], blocked } =
             self.surroundings(hole, self.to_move);
         let own = pegs[self.to_move as usize];
-        if own == 0 {
-            // A peg with no neighbour is common, and the compiler then skips the search for blockers.
-            let none = Directions(0);
-            let endzones = self.endzones_at(hole, self.to_move);
-            return Ok(Placement { hole, linked: none, blocked: none, endzones, spreads: false });
-        }
         let linked = own & !blocked;
-        let endzones = self.endzones_at(hole, self.to_move)
-            | endzones_if(linked & near != 0, linked & far != 0);
-        let spreads = (endzones != 0) & (linked & !(near | far) != 0);
+        let endzones =
+            self.cells.endzones(hole) | endzones_if(linked & near != 0, linked & far != 0);
         Ok(Placement {
             hole,
             linked: Directions(linked),
             blocked: Directions(own & blocked),
             endzones,
-            spreads,
+            to_unconnected: linked & !(near | far),
         })
     }
 
@@ -204,33 +196,50 @@ impl Board {
     pub(crate) fn commit(&mut self, placement: Placement) {
         let Placement { hole, linked, endzones, .. } = placement;
         let mover = self.to_move;
-        self.cells.put_peg(hole, mover, endzones);
-        if linked.0 != 0 {
-            self.cells.toggle_links(hole, linked, mover);
+        self.cells.put_peg(hole, mover, endzones, linked);
+        if self.moves.len() == self.moves.capacity() {
+            self.make_room();
         }
         self.moves.push(hole);
-        self.winner = placement.wins().then_some(mover);
         self.to_move = mover.opponent();
-        if placement.spreads {
-            self.spread(hole);
+        if placement.wins() {
+            self.winner = Some(mover);
         }
+        // This product is not 0 if a peg gains an endzone, and costs one branch in place of two.
+        if u32::from(endzones) * u32::from(placement.to_unconnected) != 0 {
+            self.spread(hole, Directions(placement.to_unconnected));
+        }
+    }
+
+    /// A clone has no room to spare, and a game would otherwise outgrow its lists a dozen times.
+    #[cold]
+    fn make_room(&mut self) {
+        self.moves.reserve(256);
+        self.trail.reserve(128);
     }
 
     /// Marks every peg that the new one has just joined to an endzone. This is a breadth-first
     /// search. It uses `trail` as its queue, so that `undo` can remove the marks.
-    #[inline(always)]
-    pub(super) fn spread(&mut self, mut hole: Hole) {
+    #[inline(never)]
+    pub(super) fn spread(&mut self, mut hole: Hole, mut onward: Directions) {
         let endzones = self.cells.endzones(hole);
         let pegs = self.moves.len() as u16;
         for next in self.trail.len().. {
-            let [near, far] = self.surroundings(hole, Player::Black).connected;
-            for direction in Directions(self.cells.links(hole).0 & !(near | far)) {
-                self.cells.set_endzones(hole.step(direction), endzones);
-                self.trail.push((hole.step(direction), pegs));
+            for direction in onward {
+                let other = hole.step(direction);
+                self.cells.set_endzones(other, endzones);
+                self.trail.push((other, pegs));
             }
             let Some(&(queued, _)) = self.trail.get(next) else { return };
             hole = queued;
+            onward = self.links_to_unconnected(hole);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn links_to_unconnected(&self, hole: Hole) -> Directions {
+        let [near, far] = self.surroundings(hole, Player::Black).connected;
+        Directions(self.cells.links(hole).0 & !(near | far))
     }
 
     /// Takes back the last move, and returns its hole. After a swap, that is the mirrored hole, and
@@ -333,9 +342,9 @@ impl Board {
     /// assert!(!board.is_legal(Hole::new(0, 0)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn is_legal(&self, hole: Hole) -> bool {
-        self.winner.is_none() & self.is_playable(hole, self.to_move) && self.cells.is_empty(hole)
+        self.winner.is_none() && self.cells.is_open(hole, self.to_move)
     }
 
     /// Whether this move is legal and wins.
@@ -510,11 +519,6 @@ impl Board {
     pub(crate) fn links_at(&self, hole: Hole) -> Directions {
         self.cells.links(hole)
     }
-}
-
-#[inline(always)]
-fn endzones_if(is_near: bool, is_far: bool) -> Endzones {
-    (Endzones::from(is_near) * NEAR) | (Endzones::from(is_far) * FAR)
 }
 
 impl fmt::Debug for Board {

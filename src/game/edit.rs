@@ -64,7 +64,9 @@ impl EditedBoard {
             {
                 board.edit(*edit).map_err(|cause| EditedMoveError::Edit(index, cause))?;
             }
-            board.cells.put_peg(hole, mover, 0);
+            if is_removal {
+                board.cells.put_peg(hole, mover, 0, Directions(0));
+            }
         }
         let found = board.surroundings(hole, mover);
         let linked = found.pegs[mover as usize] & !found.blocked & !board.links_at(hole).0;
@@ -88,9 +90,9 @@ impl EditedBoard {
         let mut obstacles = Board::new(board.width(), board.height(), OwnLinks::Cross)
             .expect("the size is this board's");
         for &hole in board.moves.iter().filter(|&&hole| board.peg(hole) != Some(player)) {
-            let forward_links = Directions(board.links_at(hole).0 & Directions::FORWARD.0);
-            obstacles.cells.put_peg(hole, player.opponent(), 0);
-            obstacles.cells.toggle_links(hole, forward_links, player.opponent());
+            let placed = obstacles.surroundings(hole, player).pegs[player.opponent() as usize];
+            let links = Directions(board.links_at(hole).0 & placed);
+            obstacles.cells.put_peg(hole, player.opponent(), 0, links);
         }
         obstacles.has_route(player)
     }
@@ -141,7 +143,7 @@ impl Board {
                     self.winner = Some(player);
                 }
                 self.cells.set_endzones(hole, endzone);
-                self.spread(hole);
+                self.spread(hole, self.links_to_unconnected(hole));
             }
         }
     }

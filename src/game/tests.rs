@@ -54,7 +54,7 @@ fn the_table_and_the_masks_agree_with_geometry_for_every_pair_of_links() {
 
                 let blocks = |rule, mover| {
                     let mut cells = cells::Cells::default();
-                    cells.resize(24, rule);
+                    cells.restart(&[], [24, 24], rule);
                     cells.toggle_links(start, Directions(other.bit()), Player::White);
                     Directions(cells.surroundings(hole, mover).blocked).contains(direction)
                 };
