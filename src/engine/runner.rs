@@ -191,7 +191,7 @@ fn repays_lanes(sorted_picks: &[IndexedGame]) -> bool {
 /// A counting sort by size, so that a run wastes few columns and rows, then roughly by length, so that the
 /// loop over a game's moves is predictable.
 fn sort_by_shape(games: &[Span], order: &mut Vec<IndexedGame>) {
-    const LENGTHS: usize = 16;
+    const LENGTHS: usize = 32;
     const SHAPES: usize = 64 * LENGTHS;
     let shape = |game: &Span| {
         let length = usize::from(game.moves.wrapping_sub(1)) / lanes::MOVES_PER_STEP;

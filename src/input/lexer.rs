@@ -20,11 +20,13 @@
 use fearless_simd::{Simd, dispatch, mask8x64, prelude::*, u8x16, u8x64, u64x2};
 
 use super::tokens::{Kind, Lexed, MAX_DIGITS, Token, Tokens};
-use crate::simd::SimdLevel;
+use crate::simd::{SimdLevel, prefetch};
 
 const STEP: usize = 64;
 /// A step reads this many bytes before its own.
 const LOOKBACK: usize = 2;
+/// A mapped file comes straight from memory, and a CPU does not read ahead from page to page.
+const PREFETCH_BYTES: usize = 2048;
 /// Bytes kept after the numbers, for whole-vector stores here and loads in the engines.
 const SLACK: usize = 64;
 
@@ -289,6 +291,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
     let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
 
     for window in text[offset - LOOKBACK..].windows(LOOKBACK + STEP).step_by(STEP) {
+        prefetch(simd, window, PREFETCH_BYTES);
         let bytes = u8x64::from_slice(simd, &window[LOOKBACK..]);
         let classes = match PLAIN {
             true => classify_plain(bytes),

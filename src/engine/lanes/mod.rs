@@ -14,6 +14,7 @@
 //! The last move wins if a far endzone is reached with its peg, and not without.
 
 mod bisect;
+mod bytes;
 mod flood;
 mod layout;
 mod legality;

@@ -69,7 +69,7 @@ fn exchange_all<S: Simd, V: Plane<S>, const DISTANCE: usize>(vectors: &mut [V; 8
 
 /// Takes the bits in runs of `RUN`. The odd runs of `first` change places with the even runs of `second`.
 #[inline(always)]
-pub fn exchange<S: Simd, V: Plane<S>, const RUN: usize>(first: V, second: V) -> [V; 2] {
+fn exchange<S: Simd, V: Plane<S>, const RUN: usize>(first: V, second: V) -> [V; 2] {
     let even_runs = u64::MAX / ((1 << RUN) + 1);
     let differences = (first >> RUN as u32 ^ second) & even_runs;
     [first ^ differences << RUN as u32, second ^ differences]

@@ -4,65 +4,64 @@
 //!
 //! ```text
 //! clear the cells
-//! for a few games at a time:
-//!     list the cell and the time of each move, working out 16 at once
-//!     for each in that list:  store the time in the cell
+//! for each game, and each of its moves:  cells[its lane's first column + the move's two bytes] = time
 //! ```
 //!
-//! The cells of a row are eight vectors of bytes. Column c of a word is in vector `c % 8`, at byte
-//! `c / 8` of that word, which is the order from which [`bit_planes`] makes planes. If a game starts
-//! at column 21 of word 1, and its third move is (4, 2), then 3 goes to column 23 of row 4:
+//! A move's two bytes, read as one number, are `256 * x + y`. So the cells lie in rows of 256, and
+//! that number needs no arithmetic at all. A row holds four words of 64 columns. If a game starts at
+//! column 21 of word 1, and its third move is (4, 2), then 3 goes to cell `64 + 21 + 2` of row 4:
 //!
 //! ```text
-//! row 4       word 0     word 1     word 2
-//! vector 0   [........] [........] [........]
-//!   ...
-//! vector 7   [........] [..3.....] [........]
+//!         word 0         word 1         word 2         word 3
+//! row 4   [ 64 cells ]   [ ...3.... ]   [ 64 cells ]   [ 64 cells ]
 //! ```
 //!
-//! If a game has 255 moves or more, the run's times are *wide*. A cell then has two bytes, and a
-//! row 16 vectors.
+//! If a game has 255 moves or more, the run's times are *wide*, and a cell has two bytes.
 //!
-//! Nothing is checked here. A move off the board goes to the corner (0, 0), which the survey takes
-//! to be empty, and one onto another peg overwrites it. Either way the survey finds a peg too few.
+//! A move onto another peg overwrites it. One off the board may land in another game's lane, so the
+//! run is then scattered again without such moves. Either way the survey finds a peg too few.
 
-use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
+use fearless_simd::{Simd, prelude::*, u8x16};
 
 use super::IndexedGame;
-use super::layout::{Lane, Layout};
-use super::planes::{MAX_BITS, Plane, Sliced, bit_planes, exchange};
+use super::bytes::{by_column_in_byte, unzip_all};
+use super::layout::{COLUMNS, Layout};
+use super::planes::{MAX_BITS, Plane, Sliced, bit_planes};
 use super::tables::unroll;
-use crate::engine::Span;
+use crate::simd::prefetch;
 
-pub const MOVES_PER_STEP: usize = 16;
+pub const MOVES_PER_STEP: usize = 8;
 /// The time of each game's last move, but for the lowest bit, which keeps its colour. The survey
 /// knows that peg by its run of ones, however many bits it looks at.
-const LAST: u16 = !1;
+pub const LAST: u16 = !1;
 const CACHE_LINE: usize = 64;
-/// A cell's index is a `u16`. With room for any at all, the store for a move needs no bounds check.
-const CELLS: usize = 1 << 16;
+const CELLS_PER_ROW: usize = 256;
+const WORDS_PER_ROW: usize = CELLS_PER_ROW / COLUMNS;
+/// AVX-512 has eight words. The rows for its last four lie this many cells further on.
+const SECOND_ROWS: usize = COLUMNS * CELLS_PER_ROW;
+/// With room for any two bytes at all, the store for a move needs no bounds check.
+const CELLS_PER_LANE: usize = 1 << 16;
+
+type Step = [u8; 2 * MOVES_PER_STEP];
+type LaneCells<const CELL_BYTES: usize> = [[u8; CELL_BYTES]; CELLS_PER_LANE];
 
 pub struct Times {
     /// Most of this is never touched, and so never mapped.
     storage: Vec<u8>,
     aligned_start: usize,
-    /// The cells and the times of the moves that are about to be stored. A cell's index has two
-    /// bytes. Four are loaded at once, since some CPUs make only two loads or stores in a cycle.
-    listed_cells: Vec<u8>,
-    listed_times: Vec<u16>,
     /// How many bits a time needs, if only a last move's is to be as high as [`LAST`].
     pub bits: usize,
 }
 
 impl Times {
     pub fn new() -> Self {
-        let storage = vec![0; 2 * CELLS + CACHE_LINE];
+        let storage = vec![0; 2 * (SECOND_ROWS + 2 * CELLS_PER_ROW + CELLS_PER_LANE) + CACHE_LINE];
         let aligned_start = storage.as_ptr().addr().wrapping_neg() % CACHE_LINE;
-        Self { storage, aligned_start, listed_cells: Vec::new(), listed_times: Vec::new(), bits: 0 }
+        Self { storage, aligned_start, bits: 0 }
     }
 
     #[inline(always)]
-    fn is_wide(&self) -> bool {
+    pub fn is_wide(&self) -> bool {
         self.bits > 8
     }
 
@@ -75,11 +74,6 @@ impl Times {
         picks: &[IndexedGame],
     ) {
         self.bits = (layout.most_moves + 1).ilog2() as usize + 1;
-        let longest_list = V::LEN * usize::from(layout.most_moves) + MOVES_PER_STEP;
-        if self.listed_times.len() < longest_list {
-            self.listed_cells.resize(2 * longest_list, 0);
-            self.listed_times.resize(longest_list, 0);
-        }
         simd.vectorize(
             #[inline(always)]
             || match self.is_wide() {
@@ -97,98 +91,142 @@ impl Times {
         coordinates: &[u8],
         picks: &[IndexedGame],
     ) {
-        let cells =
-            &mut self.storage[self.aligned_start..].as_chunks_mut::<CELL_BYTES>().0[..CELLS];
-        cells[..layout.side() * 8 * V::BYTES].fill([0; _]);
-        for (place, picks) in picks.chunks(V::LEN).enumerate() {
-            let mut listed = 0;
-            for (word, pick) in picks.iter().enumerate() {
-                let lane = Lane { word, first_column: place * layout.side() };
-                let list = (&mut self.listed_cells[2 * listed..], &mut self.listed_times[listed..]);
-                list_moves::<S, V, CELL_BYTES>(simd, coordinates, pick.game, lane, list);
-                listed += usize::from(pick.game.moves);
+        let (cells, _) = self.storage[self.aligned_start..].as_chunks_mut::<CELL_BYTES>();
+        // The games were sorted, so each lies somewhere else in memory.
+        picks.iter().for_each(|pick| prefetch(simd, coordinates, pick.game.start as usize));
+        for is_careful in [false, true] {
+            for half in 0..V::LEN.div_ceil(WORDS_PER_ROW) {
+                cells[half * SECOND_ROWS..][..layout.side() * CELLS_PER_ROW].fill([0; _]);
             }
-            // The list is stored in whole steps, and cell 0 is a corner.
-            self.listed_cells[2 * listed..][..2 * MOVES_PER_STEP].fill(0);
-            let steps = listed.div_ceil(MOVES_PER_STEP);
-            let listed_cells = &self.listed_cells.as_chunks::<{ 2 * MOVES_PER_STEP }>().0[..steps];
-            let listed_times = &self.listed_times.as_chunks::<MOVES_PER_STEP>().0[..steps];
-            for (listed_cells, listed_times) in listed_cells.iter().zip(listed_times) {
-                unroll!(FOUR in 0..4 => {
-                    let four_cells = u64::from_le_bytes(listed_cells.as_chunks().0[FOUR]);
-                    unroll!(MOVE in 0..4 => {
-                        let cell = u16::from_le((four_cells >> (16 * MOVE)) as u16);
-                        let time = listed_times[4 * FOUR + MOVE];
-                        let bytes = if CELL_BYTES == 1 { [time as u8, 0] } else { time.to_ne_bytes() };
-                        cells[usize::from(cell)].copy_from_slice(&bytes[..CELL_BYTES]);
-                    });
-                });
+            let mut past_the_edge = u8x16::splat(simd, 0);
+            for (place, picks) in picks.chunks(V::LEN).enumerate() {
+                let room = SECOND_ROWS + CELLS_PER_ROW + CELLS_PER_LANE;
+                let cells = &mut cells[place * layout.side()..][..room];
+                for (word, IndexedGame { game, .. }) in (0..V::LEN).zip(picks) {
+                    let first = word / WORDS_PER_ROW * SECOND_ROWS + word % WORDS_PER_ROW * COLUMNS;
+                    let own_cells = cells[first..].first_chunk_mut().expect("every lane has room");
+                    let moves = &coordinates[game.start as usize..][..2 * usize::from(game.moves)];
+                    if is_careful || usize::from(game.moves) < MOVES_PER_STEP {
+                        store_carefully(own_cells, moves, game.size);
+                    } else {
+                        past_the_edge |=
+                            store_quickly(simd, own_cells, moves).saturating_sub(game.size);
+                    }
+                }
+            }
+            if past_the_edge.simd_eq(0).all_true() {
+                return;
             }
         }
+    }
+
+    /// Some vectors of row `x`, in the order of its columns. There are eight for each byte of a cell.
+    #[inline(always)]
+    fn load<S: Simd, V: Plane<S>, const VECTORS: usize>(&self, simd: S, x: usize) -> [V; VECTORS] {
+        let cell_bytes = VECTORS / 8;
+        let row_bytes = CELLS_PER_ROW * cell_bytes;
+        let second_row = if V::LEN > WORDS_PER_ROW { SECOND_ROWS * cell_bytes } else { 0 };
+        let rows = &self.storage[self.aligned_start + x * row_bytes..][..second_row + row_bytes];
+        let mut vectors = [V::splat(simd, 0); VECTORS];
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            let offset = index * V::BYTES / row_bytes * second_row + index * V::BYTES % row_bytes;
+            *vector = V::from_bytes(V::ByteVector::from_slice(simd, &rows[offset..][..V::BYTES]));
+        }
+        vectors
+    }
+
+    /// The times in row `x`, if they are not wide. Byte b of vector v has column `8 * b + v`.
+    #[inline(always)]
+    pub fn bytes<S: Simd, V: Plane<S>>(&self, simd: S, x: usize) -> [V; 8] {
+        by_column_in_byte(simd, self.load(simd, x))
     }
 
     /// Sets the first [`Self::bits`] planes of `sliced` to the times in row `x`.
     #[inline(always)]
     pub fn slice<S: Simd, V: Plane<S>>(&self, simd: S, x: usize, sliced: &mut Sliced<V>) {
-        let row_bytes = (8 * V::BYTES) << usize::from(self.is_wide());
-        let row = &self.storage[self.aligned_start + x * row_bytes..][..16 * V::BYTES];
-        let mut low = [V::splat(simd, 0); 8];
-        unroll!(VECTOR in 0..8 => { low[VECTOR] = vector(simd, row, VECTOR); });
-        if self.is_wide() {
-            let mut high = low;
-            unroll!(VECTOR in 0..8 => {
-                [low[VECTOR], high[VECTOR]] = exchange::<S, V, 8>(low[VECTOR], vector(simd, row, VECTOR + 8));
-            });
-            sliced[8..].copy_from_slice(&bit_planes(high)[..MAX_BITS - 8]);
+        if !self.is_wide() {
+            return sliced[..8].copy_from_slice(&bit_planes(self.bytes(simd, x)));
         }
-        sliced[..8].copy_from_slice(&bit_planes(low));
+        let halves = unzip_all::<S, V, 16>(self.load(simd, x));
+        let [low, high] = *halves.as_chunks().0.first_chunk().expect("16 vectors are two eights");
+        sliced[..8].copy_from_slice(&bit_planes(by_column_in_byte(simd, low)));
+        sliced[8..].copy_from_slice(&bit_planes(by_column_in_byte(simd, high))[..MAX_BITS - 8]);
     }
 }
 
 #[inline(always)]
-fn vector<S: Simd, V: Plane<S>>(simd: S, bytes: &[u8], index: usize) -> V {
-    V::from_bytes(V::ByteVector::from_slice(simd, &bytes[index * V::BYTES..][..V::BYTES]))
+fn store<const CELL_BYTES: usize>(cells: &mut LaneCells<CELL_BYTES>, hole: u16, time: usize) {
+    let bytes = (time as u16).to_le_bytes();
+    cells[usize::from(hole)].copy_from_slice(&bytes[..CELL_BYTES]);
 }
 
-/// Lists the cell and the time of each move of a game. The last step runs on past the game's end,
-/// and the next game's list overwrites that part.
+/// Four moves are loaded at once, since a load among many scattered stores is often held up by one.
 #[inline(always)]
-fn list_moves<S: Simd, V: Plane<S>, const CELL_BYTES: usize>(
+fn holes_of(step: &Step) -> [u16; MOVES_PER_STEP] {
+    let mut holes = [0; MOVES_PER_STEP];
+    unroll!(MOVE in 0..8 => {
+        holes[MOVE] = (u64::from_be_bytes(step.as_chunks().0[MOVE / 4]) >> (48 - 16 * (MOVE % 4))) as u16;
+    });
+    holes
+}
+
+/// Stores the times of a game that has at least a step of moves. Returns the largest coordinate in
+/// each place of a step.
+#[inline(always)]
+fn store_quickly<S: Simd, const CELL_BYTES: usize>(
     simd: S,
-    coordinates: &[u8],
-    game: Span,
-    lane: Lane,
-    (listed_cells, listed_times): (&mut [u8], &mut [u16]),
-) {
-    let vectors_per_row = 8 * CELL_BYTES as u16;
-    let cells_per_word = 8 / CELL_BYTES as u16;
-    let cells_per_vector = cells_per_word * V::LEN as u16;
-    let mut word_start = cells_per_word * lane.word as u16;
-    if cfg!(target_endian = "big") {
-        word_start += cells_per_word - 1;
+    cells: &mut LaneCells<CELL_BYTES>,
+    moves: &[u8],
+) -> u8x16<S> {
+    let count = moves.len() / 2;
+    // The last step ends with the last move, and so may store some moves a second time.
+    let last_step: &Step = moves.last_chunk().expect("the game has a step of moves");
+    let steps: &[Step] = moves[..moves.len() - 2].as_chunks().0;
+    let mut largest = u8x16::load_array_ref(simd, last_step);
+    macro_rules! store_step {
+        ($step:expr, $earlier_moves:expr) => {
+            largest = largest.max(u8x16::load_array_ref(simd, $step));
+            let holes = holes_of($step);
+            unroll!(MOVE in 0..8 => { store(cells, holes[MOVE], $earlier_moves + MOVE + 1); });
+        };
     }
+    if CELL_BYTES == 1 {
+        // Written out in full, each time is a constant, which spares an addition for each move.
+        'steps: {
+            unroll!(QUARTER in 0..4 => { unroll!(EIGHTH in 0..8 => {
+                const STEP: usize = 8 * QUARTER + EIGHTH;
+                let Some(step) = steps.get(STEP) else { break 'steps };
+                store_step!(step, STEP * MOVES_PER_STEP);
+            }); });
+        }
+    } else {
+        for (index, step) in steps.iter().enumerate() {
+            store_step!(step, index * MOVES_PER_STEP);
+        }
+    }
+    let holes = holes_of(last_step);
+    unroll!(MOVE in 0..8 => {
+        let time = if MOVE == 7 { usize::from(LAST) | count } else { count - 7 + MOVE };
+        store(cells, holes[MOVE], time);
+    });
+    largest
+}
 
-    let steps = usize::from(game.moves).div_ceil(MOVES_PER_STEP);
-    let pairs = &coordinates[game.start as usize..].as_chunks().0[..steps];
-    let listed_cells = &mut listed_cells.as_chunks_mut().0[..steps];
-    let listed_times = &mut listed_times.as_chunks_mut().0[..steps];
-    let mut times = u16x16::from_fn(simd, |index| index as u16 + 1);
-    for ((pairs, listed_cells), listed_times) in
-        pairs.iter().zip(listed_cells).zip(&mut *listed_times)
-    {
-        let pairs: u16x16<S> = u8x32::load_array_ref(simd, pairs).bitcast();
-        let is_on_board = (pairs & 0xFF).max(pairs >> 8).simd_le(u16::from(game.size));
-        let pairs = is_on_board.select(pairs, u16x16::splat(simd, 0));
-        let [x, y] = [pairs & 0xFF, pairs >> 8];
-        let [x, y] = if cfg!(target_endian = "little") { [x, y] } else { [y, x] };
-        let column = y + lane.first_column as u16;
-        let vector = x * vectors_per_row + (column & (vectors_per_row - 1));
-        let cells = (vector * cells_per_vector) ^ word_start ^ (column >> vectors_per_row.ilog2());
-        cells.to_bytes().store_array(listed_cells);
-        times.store_array(listed_times);
-        times += MOVES_PER_STEP as u16;
-    }
-    if let Some(last) = usize::from(game.moves).checked_sub(1) {
-        listed_times.as_flattened_mut()[last] = LAST | game.moves;
+/// Stores the times of any game, and leaves out its moves that are off the board.
+#[inline(never)]
+fn store_carefully<const CELL_BYTES: usize>(
+    cells: &mut LaneCells<CELL_BYTES>,
+    moves: &[u8],
+    size: u8,
+) {
+    let (moves, _) = moves.as_chunks::<2>();
+    for (&[x, y], number) in moves.iter().zip(1..) {
+        if x.max(y) <= size {
+            store(
+                cells,
+                u16::from_be_bytes([x, y]),
+                if number == moves.len() { usize::from(LAST) | number } else { number },
+            );
+        }
     }
 }

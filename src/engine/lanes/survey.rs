@@ -5,7 +5,6 @@
 //!
 //! ```text
 //! for each row, from the highest x down, and for all its holes at once:
-//!     slice their times into a plane for each bit
 //!     black, white = the time is odd, or even and not 0
 //!     for each of 14 holes nearby:    before[hole, other] = time[hole] < time[other]
 //!     for each of 18 crossings:       first[crossing] = logic on four of those planes
@@ -23,13 +22,17 @@
 //!
 //! Each hole has 18 crossings, but their 72 pairs of pegs are only 14 different displacements
 //! apart. So the times are compared 14 times a row, and the crossings cost only logic.
+//!
+//! Times of one byte are compared as they are, which `bytes.rs` explains. Wider ones, and all times
+//! under AVX-512, are first sliced into a plane for each bit.
 
 use fearless_simd::Simd;
 
+use super::bytes::{SIGN_BITS, compares_bytes, push_greater};
 use super::layout::Layout;
 use super::planes::{MAX_BITS, Plane, Sliced, carry_greater};
 use super::rows::{Ring, Rows};
-use super::scatter::Times;
+use super::scatter::{LAST, Times};
 use super::tables::{
     CROSSINGS, CROSSINGS_PER_HOLE, GAPS, GAPS_PER_HOLE, Lookup, peg_order, unroll,
 };
@@ -49,7 +52,15 @@ pub struct Survey<V> {
     /// For each of [`GAPS`], whether a peg came after the one that far on. The answer is in the
     /// row of the first peg and the column of the second.
     peg_order: Ring<[V; GAPS_PER_HOLE]>,
-    sliced_times: Ring<Sliced<V>>,
+    /// Each row's times, as planes or as eight vectors of bytes.
+    recent_times: Ring<Sliced<V>>,
+}
+
+/// What the times of one row say about its own holes.
+struct RowOfPegs<V> {
+    pegs: V,
+    is_odd: V,
+    is_last: V,
 }
 
 impl<V: Copy> Survey<V> {
@@ -62,7 +73,7 @@ impl<V: Copy> Survey<V> {
             attempted: Rows::new([zero; 4]),
             link_order: Rows::new([zero; CROSSINGS_PER_HOLE]),
             peg_order: Ring::new([zero; GAPS_PER_HOLE]),
-            sliced_times: Ring::new([zero; MAX_BITS]),
+            recent_times: Ring::new([zero; MAX_BITS]),
         }
     }
 
@@ -83,9 +94,18 @@ impl<V: Copy> Survey<V> {
                 let first_columns = V::splat(simd, layout.first_columns);
                 // Downwards, since each step looks only at its own row and higher ones.
                 for x in (0..side).rev() {
-                    times.slice(simd, x, self.sliced_times.row_mut(x));
-                    let corners = if x == 0 { layout.first_columns } else { 0 };
-                    self.order_pegs(simd, times.bits, x, corners);
+                    let RowOfPegs { pegs, is_odd, is_last } =
+                        if compares_bytes::<S, V>() && !times.is_wide() {
+                            self.order_pegs_by_bytes(simd, times.bytes(simd, x), x)
+                        } else {
+                            times.slice(simd, x, self.recent_times.row_mut(x));
+                            self.order_pegs_by_planes(simd, times.bits, x)
+                        };
+                    self.pegs[x] = pegs;
+                    self.earlier_pegs[x] = pegs & !is_last;
+                    // Times count from 1, so Black's are odd.
+                    self.black[x] = pegs & is_odd;
+                    self.white[x] = pegs & !is_odd;
                     // No forward link starts in the last row.
                     if x < side - 1 {
                         self.order_links(x);
@@ -96,14 +116,50 @@ impl<V: Copy> Survey<V> {
         )
     }
 
-    /// Finds the pegs of a row, and compares their times with those nearby. Whatever was
-    /// stored in `corners` is no peg.
+    /// Finds the pegs of a row, and compares their times with those nearby.
     #[inline(always)]
-    fn order_pegs<S: Simd>(&mut self, simd: S, bits: usize, x: usize, corners: u64)
+    fn order_pegs_by_bytes<S: Simd>(&mut self, simd: S, mut own: [V; 8], x: usize) -> RowOfPegs<V>
     where
         V: Plane<S>,
     {
-        let times = self.sliced_times.rows_from(x);
+        let zero = V::splat(simd, 0);
+        let in_every_byte = |time: u8| u64::from_ne_bytes([time; 8]);
+        let empty = V::splat(simd, SIGN_BITS);
+        let latest_but_last = V::splat(simd, in_every_byte(LAST as u8 - 1) ^ SIGN_BITS);
+        let mut row = RowOfPegs { pegs: zero, is_odd: zero, is_last: zero };
+        unroll!(VECTOR in 0..8 => {
+            row.is_odd |= (own[VECTOR] & in_every_byte(1)) << VECTOR as u32;
+            own[VECTOR] ^= SIGN_BITS;
+            row.pegs = push_greater(simd, row.pegs, own[VECTOR], empty);
+            row.is_last = push_greater(simd, row.is_last, own[VECTOR], latest_but_last);
+        });
+        self.recent_times.row_mut(x)[..8].copy_from_slice(&own);
+
+        let times = self.recent_times.rows_from(x);
+        let is_later = self.peg_order.row_mut(x);
+        unroll!(GAP in 0..14 => {
+            const OTHER: Offset = GAPS[GAP];
+            // If the compiler knew that two gaps share a row, it would copy that row to the stack.
+            let others = if OTHER.x == 0 { &own[..] } else { &std::hint::black_box(times[OTHER.x as usize])[..] };
+            let mut so_far = zero;
+            unroll!(VECTOR in 0..8 => {
+                // A column just past the eighth vector is in the first, one byte on.
+                const COLUMN: i8 = VECTOR as i8 - OTHER.y;
+                let first = own[COLUMN.rem_euclid(8) as usize].look(8 * COLUMN.div_euclid(8));
+                so_far = push_greater(simd, so_far, first, others[VECTOR]);
+            });
+            is_later[GAP] = so_far;
+        });
+        row
+    }
+
+    /// As [`Self::order_pegs_by_bytes`], for a row that has been sliced.
+    #[inline(always)]
+    fn order_pegs_by_planes<S: Simd>(&mut self, simd: S, bits: usize, x: usize) -> RowOfPegs<V>
+    where
+        V: Plane<S>,
+    {
+        let times = self.recent_times.rows_from(x);
         let is_later = self.peg_order.row_mut(x);
         // AVX-512 has registers for all the gaps at once, and other vectors for half of them.
         if V::LEN == 8 {
@@ -118,12 +174,7 @@ impl<V: Copy> Survey<V> {
             pegs |= plane;
             is_last &= plane;
         }
-        pegs &= !corners;
-        self.pegs[x] = pegs;
-        self.earlier_pegs[x] = pegs & !is_last;
-        // Times count from 1, so Black's are odd.
-        self.black[x] = pegs & times[0][0];
-        self.white[x] = pegs & !times[0][0];
+        RowOfPegs { pegs, is_odd: times[0][0], is_last }
     }
 
     #[inline(always)]
