@@ -1,5 +1,15 @@
-//! Finds where each Twixt dataset starts. Nothing in the format tells a header from a move, so one
-//! thread at a time hops from header to header, which costs one step a game.
+//! Finds where each Twixt dataset starts. Nothing in the format tells a header from a move, so the
+//! only sure way is to hop from header to header, from the start of the input.
+//!
+//! That can be done by only one thread at a time, so each first hops through its own block from a
+//! guess. A hop from a pair that is really a move soon lands on a true header, and from there on the
+//! guess is right. The sure hops need only go as far as a header that the guess has too:
+//!
+//! ```text
+//! numbers    3 1  2 2  4 1 2 3  4 1 1 1  4 1 2 2     the block starts with the end of a game
+//! guess      ^         ^        ^        ^           `3 1` passes for a header
+//! sure                 ^ and the rest is the guess's
+//! ```
 
 use std::ops::Range;
 
@@ -82,7 +92,14 @@ pub struct Framer {
 }
 
 impl Framer {
-    pub fn frame(&mut self, numbers: &mut Numbers, block: &mut FramedBlock, games: &mut Vec<Span>) {
+    /// `guessed` are the games that [`guess`] found in the block.
+    pub fn frame(
+        &mut self,
+        numbers: &mut Numbers,
+        block: &mut FramedBlock,
+        guessed: &mut Vec<Span>,
+        games: &mut Vec<Span>,
+    ) {
         block.earlier_games = self.finished_games;
         let first_game = games.len();
         let mut next = block.numbers.start;
@@ -93,7 +110,7 @@ impl Framer {
             self.awaiting = match self.awaiting {
                 Awaiting::Nothing => break,
                 Awaiting::FirstHeader | Awaiting::Header | Awaiting::HeaderAfterTerminator => {
-                    next = hop(numbers, next..end, games);
+                    next = hop_surely(numbers, next..end, guessed, games);
                     if next == end {
                         Awaiting::Header
                     } else {
@@ -191,19 +208,64 @@ fn is_header(size: u8, moves: u32) -> bool {
     SIZES.contains(&size) && (1..=playable_holes(size)).contains(&(moves as usize))
 }
 
-/// Passes over whole, well-headed games, and returns where anything else starts.
-fn hop(numbers: &Numbers, range: Range<usize>, games: &mut Vec<Span>) -> usize {
+/// The whole, well-headed game whose header is at `at`, if one ends by `end`.
+#[inline(always)]
+fn game_at(numbers: &Numbers, at: usize, end: usize) -> Option<Span> {
+    let &[size, _] = numbers.padded()[..end].get(at..)?.first_chunk()?;
+    let moves = numbers.value(at + 1);
+    let game = Span { start: at as u32 + 2, moves: moves as u16, size };
+    (is_header(size, moves) && end_of(game) <= end).then_some(game)
+}
+
+#[inline(always)]
+fn end_of(game: Span) -> usize {
+    game.start as usize + 2 * usize::from(game.moves)
+}
+
+/// Replaces `guessed` with games that follow one another in `range`. They may be no real games.
+pub fn guess(numbers: &Numbers, range: Range<usize>, guessed: &mut Vec<Span>) {
+    /// Past this many numbers, a guess that meets no header has met the end of a suite or a fault.
+    const NUMBERS_TO_SETTLE: usize = 2048;
+    let last_start = range.start + NUMBERS_TO_SETTLE.min(range.len() / 8);
     let mut next = range.start;
-    let sizes = &numbers.padded()[..range.end];
-    while next + 1 < sizes.len() {
-        let size = sizes[next];
-        let moves = numbers.value(next + 1);
-        let end = (next + 2).saturating_add((moves as usize).wrapping_mul(2));
-        if !is_header(size, moves) || end > sizes.len() {
-            break;
+    loop {
+        guessed.clear();
+        while let Some(game) = game_at(numbers, next, range.end) {
+            guessed.push(game);
+            next = end_of(game);
         }
-        games.push(Span { start: next as u32 + 2, moves: moves as u16, size });
-        next = end;
+        next += 2;
+        if next > last_start {
+            return;
+        }
+    }
+}
+
+/// Passes over whole, well-headed games from a true header, and returns where anything else starts.
+fn hop_surely(
+    numbers: &Numbers,
+    range: Range<usize>,
+    guessed: &mut Vec<Span>,
+    games: &mut Vec<Span>,
+) -> usize {
+    let mut next = range.start;
+    let mut passed = guessed.partition_point(|guess| (guess.start as usize) < next);
+    while let Some(game) = game_at(numbers, next, range.end) {
+        passed += guessed[passed..].iter().take_while(|guess| guess.start < game.start).count();
+        if let [first, .., last] = guessed[passed..]
+            && first.start == game.start
+        {
+            // Whichever list is the shorter is the one that is copied.
+            if games.len() < guessed.len() {
+                guessed.splice(..passed, games.drain(..));
+                std::mem::swap(games, guessed);
+            } else {
+                games.extend(guessed.drain(..).skip(passed));
+            }
+            return end_of(last);
+        }
+        games.push(game);
+        next = end_of(game);
     }
     next
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault};
+use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault, guess};
 use crate::diagnostic::{Cause, Diagnostic, Label};
 use crate::engine::{Batch, Engine, EngineRunner, Span};
 use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
@@ -17,6 +17,8 @@ pub struct GameReader {
     simd: SimdLevel,
     numbers: Numbers,
     games: Vec<Span>,
+    /// What the latest block seems to hold, before it has been framed.
+    guessed: Vec<Span>,
     blocks: Vec<FramedBlock>,
     runner: EngineRunner,
 }
@@ -27,6 +29,7 @@ impl GameReader {
             simd,
             numbers: Numbers::default(),
             games: Vec::new(),
+            guessed: Vec::new(),
             blocks: Vec::new(),
             runner: EngineRunner::new(engine, simd),
         }
@@ -72,6 +75,7 @@ impl Reader for GameReader {
     fn lex(&mut self, text: &[u8]) -> Lexed {
         let start = self.numbers.count();
         let lexed = lexer::lex(self.simd, text, &mut self.numbers);
+        guess(&self.numbers, start..self.numbers.count(), &mut self.guessed);
         self.blocks
             .push(FramedBlock { numbers: start..self.numbers.count(), ..FramedBlock::default() });
         lexed
@@ -80,7 +84,7 @@ impl Reader for GameReader {
     fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState) {
         let framer: &mut Framer = carried.get();
         let block = self.blocks.last_mut().expect("a block is lexed before it is framed");
-        framer.frame(&mut self.numbers, block, &mut self.games);
+        framer.frame(&mut self.numbers, block, &mut self.guessed, &mut self.games);
         (block.games.clone(), framer.state())
     }
 
