@@ -123,7 +123,7 @@ pub const fn is_continuation(byte: u8) -> bool {
 
 /// `text` with everything escaped that could steer a terminal, reorder a line or hide in it.
 pub fn printable(text: impl AsRef<[u8]>) -> String {
-    let mut shown = String::new();
+    let mut shown = String::with_capacity(text.as_ref().len());
     for chunk in text.as_ref().utf8_chunks() {
         for character in chunk.valid().chars() {
             let is_invisible = matches!(character,

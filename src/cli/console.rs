@@ -1,8 +1,11 @@
 //! Standard output, standard error and the exit status.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::sync::LazyLock;
+
+use anstream::{AutoStream, ColorChoice};
 
 use crate::diagnostic::Diagnostic;
 use crate::sys::streams::duplicate;
@@ -69,9 +72,16 @@ impl Output {
     }
 
     /// Reports after everything printed so far, so that the two streams read in order.
-    pub fn report(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
+    pub fn report<'a>(
+        &mut self,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    ) -> io::Result<()> {
+        let text = rendered(diagnostics);
+        if text.is_empty() {
+            return Ok(());
+        }
         let flushed = self.flush();
-        report(diagnostic);
+        write_to_stderr(&text);
         flushed
     }
 }
@@ -86,21 +96,37 @@ impl Write for Output {
     }
 }
 
-/// Writes a line to standard error, in colour if that is a terminal. There is nowhere to report a
-/// failure to do so.
+/// Writes a line to standard error.
 pub fn note(message: impl Display) {
-    let text = format!("{message}\n");
-    let _ = match anstream::AutoStream::choice(&io::stderr()) {
-        // Stripped beforehand, it goes out in one write.
-        anstream::ColorChoice::Never => {
-            io::stderr().write_all(anstream::adapter::strip_str(&text).to_string().as_bytes())
-        }
-        _ => anstream::stderr().write_all(text.as_bytes()),
-    };
+    write_to_stderr(&format!("{message}\n"));
 }
 
 pub fn report(diagnostic: &Diagnostic) {
-    note(format_args!("{diagnostic:#}"));
+    write_to_stderr(&rendered([diagnostic]));
+}
+
+fn stderr_has_colour() -> bool {
+    static CHOICE: LazyLock<ColorChoice> = LazyLock::new(|| AutoStream::choice(&io::stderr()));
+    *CHOICE != ColorChoice::Never
+}
+
+fn rendered<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+    let mut text = String::new();
+    for diagnostic in diagnostics {
+        let _ = match stderr_has_colour() {
+            true => writeln!(text, "{diagnostic:#}"),
+            false => writeln!(text, "{diagnostic}"),
+        };
+    }
+    text
+}
+
+/// There is nowhere to report a failure to write.
+fn write_to_stderr(text: &str) {
+    let _ = match stderr_has_colour() {
+        true => anstream::stderr().write_all(text.as_bytes()),
+        false => io::stderr().write_all(text.as_bytes()),
+    };
 }
 
 /// Writes to standard output exactly.

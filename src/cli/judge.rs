@@ -204,8 +204,8 @@ impl Printer<'_> {
         if is_end {
             self.source_cases = 0;
         }
-        for diagnostic in &report.diagnostics {
-            self.progress.aside(|| self.output.report(diagnostic))?;
+        if !report.diagnostics.is_empty() {
+            self.progress.aside(|| self.output.report(&report.diagnostics))?;
         }
         if report.status == Status::Paused || is_end && self.flushes_each_input {
             self.output.flush()?;

@@ -96,13 +96,10 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
         tally.moves += rendered.tally.moves;
         tally.left_out += rendered.tally.left_out;
         output.write_all(&rendered.text)?;
-        for diagnostic in &rendered.diagnostics {
-            // Once is enough, since every game of a file is alike in this.
-            if diagnostic.message != ASSUMED_SIZE || warned_files.insert(diagnostic.source.clone())
-            {
-                output.report(diagnostic)?;
-            }
-        }
+        // Once is enough for an assumed size, since every game of a file is alike in that.
+        output.report(rendered.diagnostics.iter().filter(|diagnostic| {
+            diagnostic.message != ASSUMED_SIZE || warned_files.insert(diagnostic.source.clone())
+        }))?;
         if rendered.is_paused { output.flush() } else { Ok(()) }
     };
     let options = args.rules.get();

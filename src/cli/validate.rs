@@ -65,7 +65,7 @@ fn validate_all(args: &ValidateArgs, judge: &ProtocolArguments) -> Result<Exit, 
         }
         // The exit status is the result, so it must not depend on who is still listening.
         for complaint in complaints {
-            let _ = output.report(&complaint.within(source));
+            let _ = output.report([&complaint.within(source)]);
         }
         if args.protocol.is_none() {
             let _ = writeln!(output, "{source}: {word}");

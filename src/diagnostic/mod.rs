@@ -7,7 +7,8 @@ mod wording;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use self::place::Excerpt;
 #[cfg(feature = "tools")]
@@ -133,38 +134,48 @@ impl Diagnostic {
     }
 }
 
-/// The alternate form, `{:#}`, has terminal colours.
+/// The alternate form, `{:#}`, has terminal colours. The layout is written here because a file may
+/// have a million faults, and a general renderer takes several microseconds for each.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut groups = Vec::new();
-        let mut group = Group::with_title(level.clone().primary_title(&self.message));
-        let origin = Origin::path(&self.source);
-        if let (Some(excerpt), Some((line, column))) = (&self.excerpt, self.line_and_column()) {
-            let Excerpt { before, marked, after, .. } = excerpt;
-            let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-            let mark = mark.label(self.label.map(|label| label.to_string()));
-            let mut snippet = Snippet::source(format!("{before}{marked}{after}"));
-            if before.chars().count() + 1 == column as usize {
-                snippet = snippet.path(&self.source);
-            } else {
-                // The renderer would count the column in the excerpt, which lacks the line's start.
-                groups.push(group.element(origin.line(line as usize).char_column(column as usize)));
-                group = Group::with_level(level);
-            }
-            group = group.element(snippet.line_start(line as usize).annotation(mark));
+        let (level, colour) = match self.severity {
+            Severity::Error => ("error", AnsiColor::BrightRed),
+            Severity::Warning => ("warning", AnsiColor::Yellow),
+        };
+        let styles = [colour.on_default(), AnsiColor::BrightBlue.on_default(), Style::new()];
+        let is_coloured = f.alternate();
+        let [strong, frame, bold] =
+            styles.map(|it| if is_coloured { it.bold() } else { Style::new() });
+        let line = self.line_and_column().map(|(line, _)| line.to_string()).unwrap_or_default();
+        let margin = " ".repeat(line.len());
+
+        // A message of several lines has them all below its first word.
+        let message = self.message.replace('\n', &format!("\n{:1$}", "", level.len() + 2));
+        write!(f, "{strong}{level}{strong:#}{bold}: {message}{bold:#}")?;
+        let place = self.place();
+        if !place.is_empty() {
+            write!(f, "\n{margin}{frame}-->{frame:#} {place}")?;
+        }
+        let gutter = format!("\n{margin} {frame}|{frame:#}");
+        let mut note = None;
+        if let Some(Excerpt { before, marked, after, .. }) = &self.excerpt {
+            let indent = " ".repeat(before.width());
+            let mark = "^".repeat(marked.width().max(1));
+            write!(f, "{gutter}\n{frame}{line} |{frame:#} {before}{marked}{after}")?;
+            write!(f, "{gutter} {indent}{strong}{mark}")?;
+            self.label.map_or(Ok(()), |label| write!(f, " {label}"))?;
+            write!(f, "{strong:#}")?;
         } else {
-            let place = self.place();
-            group = group.elements((!place.is_empty()).then(|| Origin::path(place)));
-            group =
-                group.elements(self.label.map(|label| Level::NOTE.message(format!("in {label}"))));
+            note = self.label.map(|label| format!("in {label}"));
         }
-        if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(help));
+        if note.is_some() || self.help.is_some() {
+            f.write_str(&gutter)?;
         }
-        groups.push(group);
-        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
-        // The excerpt has been cut to size already.
-        f.write_str(&renderer.term_width(1000).render(&groups))
+        for (kind, text) in [("note", &note), ("help", &self.help)] {
+            if let Some(text) = text {
+                write!(f, "\n{margin} {frame}={frame:#} {bold}{kind}{bold:#}: {text}")?;
+            }
+        }
+        Ok(())
     }
 }

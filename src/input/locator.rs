@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::tokens::Tokens;
+use super::tokens::{Token, Tokens};
 use crate::characters::first_line_end;
 use crate::diagnostic::place::{Excerpt, Position};
 
@@ -12,7 +12,7 @@ pub struct Locator<'a> {
     text: &'a [u8],
     origin: Position,
     previous: Option<&'a Excerpt>,
-    starts: OnceCell<Vec<u32>>,
+    ranges: OnceCell<Vec<Range<u32>>>,
     /// The position of every [`Self::CHECKPOINT_STEP`]th number. Counting from the nearest one
     /// keeps the cost of a fault the same, however many faults the block has.
     checkpoints: OnceCell<Vec<Position>>,
@@ -22,12 +22,12 @@ impl<'a> Locator<'a> {
     const CHECKPOINT_STEP: usize = 16;
 
     pub fn new(text: &'a [u8], origin: Position, previous: Option<&'a Excerpt>) -> Self {
-        Self { text, origin, previous, starts: OnceCell::new(), checkpoints: OnceCell::new() }
+        Self { text, origin, previous, ranges: OnceCell::new(), checkpoints: OnceCell::new() }
     }
 
-    fn starts(&self) -> &[u32] {
-        let find = || Tokens::new(self.text).map(|token| token.range.start as u32).collect();
-        self.starts.get_or_init(find)
+    fn ranges(&self) -> &[Range<u32>] {
+        let narrow = |token: Token| token.range.start as u32..token.range.end as u32;
+        self.ranges.get_or_init(|| Tokens::new(self.text).map(narrow).collect())
     }
 
     fn position(&self, number: usize) -> Position {
@@ -35,8 +35,9 @@ impl<'a> Locator<'a> {
             Position::after(&self.text[from as usize..to as usize]).counted_from(position)
         };
         let checkpoints = self.checkpoints.get_or_init(|| {
-            let starts = self.starts().iter().step_by(Self::CHECKPOINT_STEP);
-            let positions = starts.scan((self.origin, 0), |(position, offset), &start| {
+            let starts =
+                self.ranges().iter().step_by(Self::CHECKPOINT_STEP).map(|range| range.start);
+            let positions = starts.scan((self.origin, 0), |(position, offset), start| {
                 *position = advance(*position, *offset, start);
                 *offset = start;
                 Some(*position)
@@ -44,13 +45,13 @@ impl<'a> Locator<'a> {
             positions.collect()
         });
         let nearest = number / Self::CHECKPOINT_STEP;
-        let from = self.starts()[nearest * Self::CHECKPOINT_STEP];
-        advance(checkpoints[nearest], from, self.starts()[number])
+        let from = self.ranges()[nearest * Self::CHECKPOINT_STEP].start;
+        advance(checkpoints[nearest], from, self.ranges()[number].start)
     }
 
     fn range(&self, number: isize) -> Option<Range<usize>> {
-        let start = *self.starts().get(usize::try_from(number).ok()?)? as usize;
-        Some(start..start + Tokens::new(&self.text[start..]).next()?.range.end)
+        let range = self.ranges().get(usize::try_from(number).ok()?)?;
+        Some(range.start as usize..range.end as usize)
     }
 
     /// Marks from one number to another.
@@ -77,9 +78,11 @@ impl<'a> Locator<'a> {
     pub fn is_lone_pair(&self, first: isize) -> Option<bool> {
         let x = self.range(first)?;
         let y = self.range(first + 1)?;
-        let breaks = |gap: Range<usize>| first_line_end(&self.text[gap]).is_some();
+        let breaks = |gap: Range<usize>| {
+            &self.text[gap.clone()] != b" " && first_line_end(&self.text[gap]).is_some()
+        };
         let starts_line = self.range(first - 1).is_none_or(|before| breaks(before.end..x.start));
-        let ends_line = self.range(first + 2).is_none_or(|after| breaks(y.end..after.start));
-        Some(starts_line && !breaks(x.end..y.start) && ends_line)
+        let ends_line = || self.range(first + 2).is_none_or(|after| breaks(y.end..after.start));
+        Some(starts_line && !breaks(x.end..y.start) && ends_line())
     }
 }
