@@ -6,13 +6,13 @@ use std::ops::{ControlFlow, Range};
 
 use super::plain_file::PlainFile;
 use super::source::{Source, bytes_of};
-use crate::input::decode::{Stream, decode, fill};
+use crate::input::decode::{Stream, decode};
 use crate::input::form::Form;
 use crate::input::stitch::Ending;
 use crate::pipeline::block_buffer::{BlockBuffer, InputState};
-use crate::pipeline::block_source::{Block, BlockSource};
+use crate::pipeline::block_source::Block;
 use crate::pipeline::jobs;
-use crate::pipeline::ordered::{self, JobOutput, Next};
+use crate::pipeline::ordered::{self, JobOutput};
 use crate::pipeline::run::Run;
 use crate::pipeline::{Judged, Pipeline, Report};
 
@@ -69,9 +69,12 @@ impl Run<'_> {
         let Some(mut file) = source.file() else {
             return self.by_blocks(InputState::new(index, false), source.text());
         };
-        let input = InputState::new(index, file.as_ref().is_ok_and(File::is_terminal));
+        let mut input = InputState::new(index, file.as_ref().is_ok_and(File::is_terminal));
         match file.as_mut().ok().and_then(PlainFile::recognise) {
-            Some(plain) => self.by_blocks(input, &plain),
+            Some(plain) => {
+                input.file = Some(&plain);
+                self.by_blocks(input, plain.blocks(self.pipeline.threads.count()))
+            }
             None => self.by_blocks(input, file.map(bytes_of).and_then(decode)),
         }
     }
@@ -94,16 +97,16 @@ impl Run<'_> {
                 buffer.load(&input, 0, first);
                 for number in 1.. {
                     let Some(rest) = rest.as_mut().filter(|_| !input.is_over()) else { break };
-                    buffer.judge_and_report(pipeline, render, output)?;
+                    buffer.judge_and_report(None, pipeline, render, output)?;
                     let block = Block::read(rest, buffer.room());
                     buffer.load(&input, number, block);
                 }
                 // The files after a fault may be costly to judge, and not wanted.
                 if buffer.is_full() || buffer.has_failed() && !pipeline.keep_going {
-                    buffer.judge_and_report(pipeline, render, output)?;
+                    buffer.judge_and_report(None, pipeline, render, output)?;
                 }
             }
-            buffer.judge_and_report(pipeline, render, output)
+            buffer.judge_and_report(None, pipeline, render, output)
         };
         let claim = jobs::claim_each(groups.into_iter());
         ordered::run(
@@ -135,27 +138,4 @@ fn first_block(
         file.rewind()?;
     }
     by_stream(decode(file)?, buffer)
-}
-
-/// Reading by offset keeps the kernel's copying out of the steps that threads take in turn.
-impl<'a> BlockSource for &'a PlainFile {
-    /// The file, and the offset of the block.
-    type Claim = (&'a PlainFile, u64);
-
-    fn claim(&mut self, offset: u64, buffer: &mut [u8]) -> (Self::Claim, Next) {
-        let is_last = offset + buffer.len() as u64 >= self.length;
-        ((self, offset), if is_last { Next::Nothing } else { Next::More })
-    }
-
-    fn complete((file, offset): Self::Claim, buffer: &mut [u8]) -> Block {
-        let wanted = (file.length - offset).min(buffer.len() as u64);
-        let ending = if offset + wanted < file.length { Ending::Full } else { Ending::EndOfInput };
-        match fill(&mut file.at(offset), &mut buffer[..wanted as usize]) {
-            (length, Ok(())) if length as u64 == wanted => Block { length, ending, failure: None },
-            (length, Ok(())) => {
-                Block::failed(length, io::Error::other("the file shrank while it was read"))
-            }
-            (length, Err(error)) => Block::failed(length, error),
-        }
-    }
 }

@@ -52,20 +52,44 @@ impl Stitcher {
         ending: Ending,
         holds_case: HoldsCase<'_>,
     ) -> Stitched {
+        buffer[block.start - self.held.len()..block.start].copy_from_slice(&self.held);
+        let text = self.move_ends(buffer, block, ending);
+        let mut stitched =
+            Stitched { text: text.clone(), first_title: None, ambiguous_title: None };
+        self.comment_out_titles(&mut buffer[text], holds_case, &mut stitched);
+        stitched
+    }
+
+    /// As [`Self::stitch`], for a block of a whole `input` that cannot be written to. If the block
+    /// would have to be changed, nothing is done and the result is `None`.
+    pub fn stitch_in_place(
+        &mut self,
+        input: &[u8],
+        block: Range<usize>,
+        ending: Ending,
+    ) -> Option<Stitched> {
+        if !self.past_titles || !input[..block.start].ends_with(&self.held) {
+            return None;
+        }
+        Some(Stitched {
+            text: self.move_ends(input, block, ending),
+            first_title: None,
+            ambiguous_title: None,
+        })
+    }
+
+    /// What was held back lies just before `block`.
+    fn move_ends(&mut self, buffer: &[u8], block: Range<usize>, ending: Ending) -> Range<usize> {
         let mut start = block.start - self.held.len();
-        buffer[start..block.start].copy_from_slice(&self.held);
         self.held.clear();
         if start < block.end && std::mem::take(&mut self.after_cr) && buffer[start] == b'\n' {
             start += 1;
         }
-        let text = &mut buffer[start..block.end];
+        let text = &buffer[start..block.end];
         let kept =
             if ending == Ending::EndOfInput { text.len() } else { self.hold_back(text, ending) };
         self.after_cr |= text[..kept].ends_with(b"\r");
-        let mut stitched =
-            Stitched { text: start..start + kept, first_title: None, ambiguous_title: None };
-        self.comment_out_titles(&mut text[..kept], holds_case, &mut stitched);
-        stitched
+        start..start + kept
     }
 
     /// Keeps what the next block must see again, and returns the length of the rest.

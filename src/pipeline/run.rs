@@ -62,7 +62,7 @@ impl Run<'_> {
 
     pub fn by_blocks<B: BlockSource>(
         &mut self,
-        input: InputState,
+        input: InputState<'_>,
         mut blocks: B,
     ) -> ControlFlow<()> {
         let Self { pipeline, buffers, render, sink } = self;
@@ -78,7 +78,7 @@ impl Run<'_> {
                 let _guard = OnPanic(|| input.abandon());
                 let block = B::complete(claim, buffer.room());
                 buffer.load(&input, number, block);
-                let _ = buffer.judge_and_report(pipeline, render, output);
+                let _ = buffer.judge_and_report(input.mapped(), pipeline, render, output);
             };
         ordered::run(pipeline.threads, buffers, claim, work, sink)
     }

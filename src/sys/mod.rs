@@ -13,6 +13,8 @@ pub mod permissions;
 #[cfg(all(feature = "tools", unix))]
 mod processes;
 #[cfg(feature = "tools")]
+pub mod raw;
+#[cfg(feature = "tools")]
 pub mod signals;
 #[cfg(feature = "tools")]
 pub mod streams;

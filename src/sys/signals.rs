@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use signal_hook::consts::*;
 use signal_hook::{flag, low_level};
 
+use super::raw::is_ignored;
 use crate::lock::lock;
 
 #[cfg(unix)]
@@ -71,22 +72,4 @@ pub fn survive_file_size_limit() {
     if !is_ignored(SIGXFSZ) {
         let _ = flag::register(SIGXFSZ, Arc::default());
     }
-}
-
-/// Whether whoever started this process, such as `nohup`, chose to ignore the signal.
-#[cfg(unix)]
-#[allow(unsafe_code)]
-fn is_ignored(signal: i32) -> bool {
-    use nix::libc::{SIG_IGN, sigaction};
-    // SAFETY: `sigaction` is plain data, for which all zeros is a value. With no new action, the
-    // call changes nothing and only writes the current one to `current`.
-    unsafe {
-        let mut current: sigaction = std::mem::zeroed();
-        sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == SIG_IGN
-    }
-}
-
-#[cfg(not(unix))]
-fn is_ignored(_signal: i32) -> bool {
-    false
 }

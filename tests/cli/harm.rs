@@ -97,3 +97,26 @@ fn a_link_to_a_file_not_yet_made_is_written_through() {
     assert!(folder.path("out").is_symlink() && folder.read("d/new").ends_with('\n'));
     folder.twixt("gen --seed 1 --answers loop").exits(2).says("a loop of symbolic links");
 }
+
+#[test]
+fn a_file_that_changes_while_it_is_judged_is_an_error_after_right_verdicts() {
+    let lost = GOOD.replace("2 1\n", "2 3\n");
+    for (change, cause) in [
+        ("truncate -s 0 a.in", "shrank"),
+        ("truncate -s -5 a.in", "shrank"),
+        ("dd if=lost.in of=a.in conv=notrunc status=none", "changed"),
+    ] {
+        // The cap on address space makes it read the file, where it would otherwise map it.
+        for (limit, threads) in [("unlimited", 1), ("unlimited", 2), ("4000000", 2)] {
+            let folder = Folder::new();
+            folder.write("a.in", GOOD.repeat(800_000)).write("lost.in", lost.repeat(800_000));
+            // Until its output is read on, the judge cannot get far past its first block.
+            let script = format!(
+                "set -o pipefail; ulimit -v {limit}
+                twixt --threads {threads} a.in | {{ read first; {change}; sort -u; }}"
+            );
+            let run = folder.shell(&script).exits(2).prints("yes\n");
+            run.says(&format!("the file {cause} while it was read"));
+        }
+    }
+}
