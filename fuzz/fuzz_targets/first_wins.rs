@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|games: Vec<twixt_judge::Game>| twixt_fuzz::search::kit_games(&games));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| twixt_fuzz::search::first_wins(data));

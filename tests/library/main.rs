@@ -1,6 +1,7 @@
 //! Tests of the library. They start no process, so they also run under emulation.
 
 mod checks;
+mod corpus;
 mod engines;
 mod generator;
 mod impartial;

@@ -27,13 +27,13 @@ proptest! {
     }
 
     #[test]
-    fn outcomes_in_bulk_are_those_of_replaying(data in vec(any::<u8>(), 0..50)) {
-        checks::search::any_lists(&data);
+    fn outcomes_in_bulk_are_those_of_replaying(data in vec(any::<u8>(), 0..12), lists in vec(vec(any::<u8>(), 0..150), 0..5)) {
+        checks::search::any_lists(&[data, lists.join(&u8::MAX)].join(&u8::MAX));
     }
 
     #[test]
-    fn every_kernel_finds_the_first_win(data in vec(vec(any::<u8>(), 0..400), 0..6)) {
-        checks::search::kit_games(&Vec::from_iter(data.iter().map(|bytes| Game::from_bytes(bytes))));
+    fn every_kernel_finds_the_first_win(data in vec(any::<u8>(), 0..1200)) {
+        checks::search::first_wins(&data);
     }
 
     #[test]

@@ -7,7 +7,7 @@
 pub mod differences;
 pub mod games;
 #[cfg(unix)]
-mod marking;
+pub mod marking;
 pub mod protocol;
 #[cfg(unix)]
 mod shrinking;

@@ -16,7 +16,7 @@ pub mod scratch;
 mod script;
 pub mod solver;
 mod source_file;
-mod source_text;
+pub mod source_text;
 pub mod standing;
 pub mod stress;
 mod template;

@@ -7,12 +7,11 @@ use twixt_judge::internals::engine::lanes::{self, IndexedGame, Kernel};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
 use twixt_judge::internals::engine::{ENGINES, PackedGames, Span};
 use twixt_judge::internals::game::playable_holes;
-use twixt_judge::internals::rng::StableRng;
 use twixt_judge::internals::simd::SimdLevel;
 use twixt_judge::internals::verdict::Verdict;
-use twixt_judge::{Board, Engine, Game, Generator, Hole, Judge, Link, OwnLinks, Player, Shape};
+use twixt_judge::{Board, Engine, Game, Hole, Judge, Link, OwnLinks, Player};
 
-use super::Choices;
+use super::{Choices, parts};
 
 thread_local! {
     /// Kept from case to case, so that whatever one run leaves behind meets the next.
@@ -25,42 +24,40 @@ thread_local! {
 }
 
 /// Mostly small, where links crowd.
-pub fn side(choices: &mut Choices<'_>) -> u8 {
+fn side(choices: &mut Choices<'_>) -> u8 {
     match choices.byte() {
         small @ ..=231 => 4 + small % 8,
         large => [3, 16, 21, 24, 33, 62, 63, 64][usize::from(large % 8)],
     }
 }
 
-/// A hole near an earlier move or anywhere at all, sometimes just off the board.
-fn hole(choices: &mut Choices<'_>, played: &[Hole], width: u8, height: u8) -> Hole {
-    let first = choices.byte();
-    let second = choices.byte();
-    match played.len().checked_sub(1 + usize::from(first % 8)) {
-        Some(recent) if first >= 160 => {
-            let nudge = |value: u8, by: u8| value.wrapping_add(by % 5).wrapping_sub(2);
-            Hole::new(nudge(played[recent].x, second), nudge(played[recent].y, second / 5))
-        }
-        _ => Hole::new(first % (width + 1), second % (height + 1)),
-    }
+/// Three bytes choose a board. It is mostly square and under the contest's rule, as `lanes` needs.
+pub fn empty_board(choices: &mut Choices<'_>) -> Board {
+    let style = choices.byte();
+    let [width, height] = [side(choices), side(choices)];
+    let (height, rule) = match style % 8 {
+        0..5 => (width, OwnLinks::Block),
+        5 => (width, OwnLinks::Cross),
+        6 => (height, OwnLinks::Block),
+        _ => (height, OwnLinks::Cross),
+    };
+    Board::new(width, height, rule).unwrap()
 }
 
-/// Plays chosen moves on a `Board` and on the reference, and returns those that were legal.
-fn play_both(choices: &mut Choices<'_>, width: u8, height: u8, rule: OwnLinks) -> Vec<Hole> {
-    let mut board = Board::new(width, height, rule).unwrap();
-    let mut reference = Reference::new(width, height, rule);
-    let tries = 3 * usize::from(choices.byte()) + 1;
-    for _ in 0..tries.min(choices.0.len() / 2) {
-        let hole = hole(choices, board.moves(), width, height);
-        let was_over = board.winner().is_some();
+/// Plays moves on a `Board` and on the reference, which must take or refuse each alike.
+fn play_both(start: &Board, moves: &[Hole]) {
+    let mut board = start.clone();
+    let mut reference = Reference::new(start.width(), start.height(), start.own_links());
+    for &hole in moves {
         assert_eq!(board.play(hole), reference.play(hole), "{hole} on {board:?}");
         assert_eq!(board.winner(), reference.winner(), "{board:?}");
-        if was_over {
-            break;
-        }
     }
     assert_board_matches(&board, &reference);
-    board.moves().to_vec()
+}
+
+fn as_contest_game(start: &Board, moves: Vec<Hole>) -> Option<Game> {
+    let is_contests = start.width() == start.height() && start.own_links() == OwnLinks::Block;
+    is_contests.then(|| Game::new(start.width() - 1, moves))
 }
 
 pub fn crosses(link: Link, other: Link) -> bool {
@@ -180,78 +177,50 @@ pub fn assert_kernels_match(games: &[Game], extra: usize) {
     });
 }
 
-/// A fuzzer starts from a few bytes, which would make no crossing. Noise seeded by them does.
-pub fn lengthened(data: &[u8]) -> Vec<u8> {
-    let mut rng = StableRng::new(
-        data.iter().fold(0, |hash: u64, &byte| hash.wrapping_mul(257) ^ u64::from(byte)),
-        0,
-    );
-    data.iter()
-        .copied()
-        .chain(std::iter::repeat_with(|| rng.word() as u8))
-        .take(data.len().max(600))
-        .collect()
-}
-
-/// Legal games, on rectangles and under both rules too.
+/// Legal games, on rectangles and under both rules too. After its board, each two bytes of a part
+/// are one move.
 pub fn legal_games(data: &[u8]) {
-    let data = lengthened(data);
-    let choices = &mut Choices(&data);
+    let mut choices = Choices(data);
     let extra = usize::from(choices.byte());
-    let mut games = Vec::new();
-    while !choices.0.is_empty() && games.len() < 8 {
-        let kind = choices.byte();
-        let width = side(choices);
-        match kind {
-            ..=39 => {
-                let length = choices.0.len().min(2 * usize::from(choices.byte()));
-                games.push(Game::from_bytes(choices.0.split_off(..length).unwrap_or_default()))
-            }
-            40..=159 => {
-                games.push(Game::new(width - 1, play_both(choices, width, width, OwnLinks::Block)))
-            }
-            160..=253 => {
-                let height = side(choices);
-                let rule = [OwnLinks::Block, OwnLinks::Cross][usize::from(kind % 2)];
-                play_both(choices, width, height, rule);
-            }
-            _ => {
-                let size = (width - 1).clamp(4, 20);
-                let generator = Generator::new(choices.byte().into()).sizes(size..=size).unwrap();
-                games.push(
-                    generator
-                        .shape(if kind == 254 { Shape::Tangle } else { Shape::Winding })
-                        .game(0)
-                        .0,
-                );
-                break;
-            }
-        }
-    }
-    assert_kernels_match(&games, extra);
+    let game = |mut part: Choices<'_>| {
+        let start = empty_board(&mut part);
+        let moves = Board::from_bytes(&start, None, part.0).moves().to_vec();
+        play_both(&start, &moves);
+        as_contest_game(&start, moves)
+    };
+    assert_kernels_match(&Vec::from_iter(parts(choices.0).filter_map(game)), extra);
 }
 
-/// Legal games with something done to them.
+/// Legal games with something done to them. Four bytes after each board say what.
 pub fn any_moves(data: &[u8]) {
-    let choices = &mut Choices(data);
+    let mut choices = Choices(data);
     let extra = usize::from(choices.byte());
-    let mut games = Vec::new();
-    while !choices.0.is_empty() && games.len() < 8 {
-        let width = side(choices);
-        let damage = [(); 4].map(|()| choices.byte());
-        let mut moves = play_both(choices, width, width, OwnLinks::Block);
-        let at = usize::from(damage[1]) % (moves.len() + 1);
-        match damage[0] % 4 {
-            0 => moves.insert(at, Hole::new(damage[2], damage[3])),
-            1 => moves.insert(at, hole(&mut Choices(&damage[2..]), &moves, width, width)),
-            2 => moves.push(hole(&mut Choices(&damage[2..]), &moves, width, width)),
-            _ => moves.rotate_left(at),
+    let game = |mut part: Choices<'_>| {
+        let start = empty_board(&mut part);
+        let [damage, at, x, y] = [(); 4].map(|()| part.byte());
+        let mut moves = Board::from_bytes(&start, None, part.0).moves().to_vec();
+        let at = usize::from(at) % (moves.len() + 1);
+        let nearly_on_board = Hole::new(x % (start.width() + 1), y % (start.height() + 1));
+        match damage % 5 {
+            0 => moves.insert(at, Hole::new(x, y)),
+            1 => moves.insert(at, nearly_on_board),
+            2 => moves.push(nearly_on_board),
+            3 => moves.rotate_left(at),
+            _ => moves.splice(at..moves.len().min(at + 1), [nearly_on_board]).for_each(drop),
         }
-        games.push(Game::new(width - 1, moves));
-    }
+        play_both(&start, &moves);
+        as_contest_game(&start, moves)
+    };
+    let games = Vec::from_iter(parts(choices.0).filter_map(game));
     assert_kernels_match(&games, extra);
     let judge = |engine| Judge::new().engine(engine).threads(1).games(&games);
     let expected = judge(Engine::Reference);
+    for (game, verdict) in games.iter().zip(&expected) {
+        assert_eq!(game.to_string().parse().as_ref(), Ok(game));
+        let board = Board::try_from(game);
+        assert_eq!(board.as_ref().map(|board| board.winner().is_some()).ok(), verdict.ok());
+        assert!(board.is_err() || Game::try_from(&board.unwrap()).as_ref() == Ok(game));
+    }
     for (_, engine) in ENGINES {
         assert_eq!(judge(engine), expected, "{engine:?}");
     }

@@ -7,10 +7,38 @@ pub mod lexer;
 pub mod records;
 pub mod search;
 pub mod suites;
+pub mod texts;
 
 use std::io::{self, Read};
 
 use twixt_judge::internals::input::pause::pause;
+
+pub type Check = fn(&[u8]);
+
+/// Each fuzz target's name, and its property.
+pub const TARGETS: &[(&str, Check)] = &[
+    ("legal_games", games::legal_games),
+    ("any_moves", games::any_moves),
+    ("search", search::any_search),
+    ("outcomes", search::any_lists),
+    ("first_wins", search::first_wins),
+    ("lexer", lexer::any_bytes),
+    ("impartial", impartial::any_case),
+    ("input", suites::any_input),
+    ("files", suites::any_files),
+    ("archives", archives::any_archive),
+    ("records", records::any_record),
+    ("answers", texts::any_answers),
+    ("replies", texts::any_replies),
+    ("validate", texts::any_contest_file),
+    ("sources", texts::any_source),
+];
+
+/// Splits an input into at most eight parts, at each byte 255. Each part is one game, so a change
+/// to the bytes of one, even an insertion, leaves the others as they were.
+pub fn parts(data: &[u8]) -> impl Iterator<Item = Choices<'_>> {
+    data.split(|&byte| byte == u8::MAX).take(8).map(Choices)
+}
 
 /// Hands out bytes as choices. After the last it gives zeros.
 pub struct Choices<'a>(pub &'a [u8]);

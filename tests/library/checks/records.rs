@@ -25,7 +25,7 @@ fn replay_all(text: &[u8], rules: RecordOptions) -> Vec<(Replayed, usize)> {
     let mut splitter = Splitter::new(decode(Trickle::new(text, 37)), rules);
     let mut replayer = Replayer::new(rules);
     let mut games = Vec::new();
-    while let Some(Ok(record)) = splitter.next_record().filter(|_| games.len() < 50) {
+    while let Some(Ok(record)) = splitter.next_record().filter(|_| games.len() < 8) {
         let game = replayer.replay(record, None);
         assert_eq!(game.error.is_some(), game.outcome == GameResult::Invalid);
         assert!(
@@ -36,12 +36,15 @@ fn replay_all(text: &[u8], rules: RecordOptions) -> Vec<(Replayed, usize)> {
         );
         let board = replayer.board().position();
         assert_eq!(board.winning_path().is_some(), board.winner().is_some());
-        if let RecordBoard::Plain(board) = replayer.board() {
+        // Playing a large board to its end would leave the fuzzer few runs.
+        if let RecordBoard::Plain(board) = replayer.board()
+            && board.width().max(board.height()) <= 12
+        {
             assert_prospects_hold(board, replayer.board().can_connect());
         }
         if let Ok(dataset) = replayer.to_contest(&game) {
             assert_eq!(
-                Judge::new().games(&[dataset]),
+                Judge::new().threads(1).games(&[dataset]),
                 [Ok(matches!(game.outcome, GameResult::Connected { .. }))]
             );
         }
@@ -85,18 +88,16 @@ pub fn any_record(data: &[u8]) {
     let pieces = [
         "b2", "c4", "d3", "b1", "c3", "d1", "B5", "-", "+", "/", ",", " ", " ", "\\", "b'3", "c2'",
     ];
-    let edits = String::from_iter(choices.0.iter().map(|&byte| pieces[usize::from(byte % 16)]));
+    let edits =
+        String::from_iter(choices.0.iter().take(60).map(|&byte| pieces[usize::from(byte % 16)]));
     replay_all(
         format!("b2 a2 c4 a3 d3 a4 {edits}").as_bytes(),
         rules.format(RecordFormat::MoveList),
     );
 
     let mut reference = Reference::new(rows, columns, rule);
-    let holes = choices
-        .0
-        .chunks_exact(2)
-        .take(200)
-        .map(|pair| Hole::new(pair[0] % rows, pair[1] % columns));
+    let holes =
+        choices.0.chunks_exact(2).take(40).map(|pair| Hole::new(pair[0] % rows, pair[1] % columns));
     let moves: Vec<Hole> = holes.filter(|&hole| reference.play(hole).is_ok()).collect();
     if moves.is_empty() {
         return;

@@ -6,21 +6,14 @@ use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::engine::{PackedGames, Win, WinQuery};
 use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{
-    Board, Engine, Game, Hole, IllegalGame, IllegalMove, Judge, Outcome, OwnLinks, Player,
+    Board, Engine, Game, Hole, IllegalGame, IllegalMove, Judge, Outcome, OwnLinks, Player, SwapKind,
 };
 
-use super::Choices;
-use super::games::{KERNELS, lengthened, runs, side};
+use super::games::{KERNELS, empty_board, runs};
+use super::{Choices, parts};
 
 thread_local! {
     static JUDGES: [Judge; 3] = [Engine::Lanes, Engine::Bitboard, Engine::Reference].map(|engine| Judge::new().engine(engine).threads(1));
-}
-
-fn empty_board(choices: &mut Choices<'_>) -> Board {
-    let width = side(choices).min(33);
-    let style = choices.byte();
-    let height = if style < 128 { width } else { side(choices) };
-    Board::new(width, height, [OwnLinks::Block, OwnLinks::Cross][usize::from(style % 2)]).unwrap()
 }
 
 fn holes(board: &Board) -> impl Iterator<Item = Hole> + Clone + use<> {
@@ -44,16 +37,16 @@ fn random_move(board: &Board, rng: &mut StableRng) -> Option<Hole> {
     moves.nth(rng.below(moves.len()))
 }
 
-/// Plays, swaps and undoes at random, and then asks the board everything.
+/// Plays, swaps and undoes, two bytes a step, and then asks the board everything.
 pub fn any_search(data: &[u8]) {
-    let data = lengthened(data);
-    let choices = &mut Choices(&data);
+    let choices = &mut Choices(data);
     let mut board = empty_board(choices);
     let mut earlier = Vec::new();
-    for _ in 0..choices.byte() {
+    for step in choices.0.as_chunks::<2>().0.iter().take(200) {
         let before = board.clone();
-        match (choices.byte(), board.legal_moves().len()) {
-            (..=60, _) | (_, 0) => {
+        let kind = [SwapKind::Mirror, SwapKind::Rotate][usize::from(step[1] % 2)];
+        match (step[0], board.legal_moves().len()) {
+            (216.., _) | (_, 0) => {
                 assert_eq!(board.undo(), before.moves().last().copied());
                 let was: Board = earlier.pop().unwrap_or(before);
                 assert!(
@@ -62,11 +55,9 @@ pub fn any_search(data: &[u8]) {
                         && board.moves() == was.moves()
                 );
             }
-            (61..=150, _) if board.swap().is_ok() => earlier.push(before),
-            (pick, count) => {
-                board
-                    .play(board.legal_moves().nth(usize::from(pick) * 7 % count).unwrap())
-                    .unwrap();
+            (128.., _) if board.swap_as(kind).is_ok() => earlier.push(before),
+            _ => {
+                board = Board::from_bytes(&board, None, step);
                 earlier.push(before);
             }
         }
@@ -93,7 +84,7 @@ pub fn any_search(data: &[u8]) {
     );
 
     let can_connect = [Player::Black, Player::White].map(|player| board.can_connect(player));
-    let rng = &mut StableRng::new(choices.word(), 0);
+    let rng = &mut StableRng::new(board.position_hash(), 0);
     while let Some(hole) = random_move(&board, rng) {
         board.play(hole).unwrap();
     }
@@ -114,43 +105,47 @@ fn outcome_by_replaying(
     Ok(board.outcome())
 }
 
-/// Lists that fill the board, stop short or go wrong, from a position that may be swapped.
-pub fn any_lists(data: &[u8]) {
-    let data = lengthened(data);
-    let choices = &mut Choices(&data);
-    let mut start = empty_board(choices);
-    let rng = &mut StableRng::new(choices.word(), 0);
-    for turn in 0..choices.byte() % 12 {
-        let _ = random_move(&start, rng).map(|hole| start.play(hole));
-        let _ = (turn == 0 && rng.percent(40)).then(|| start.swap());
+/// Two bytes a move, which may run on past a win. A move onto a peg takes the next free hole.
+fn list_from(start: &Board, mut part: Choices<'_>) -> Vec<Hole> {
+    let [damage, at, x, y] = [(); 4].map(|()| part.byte());
+    let mut free = Vec::from_iter(holes(start).filter(|&hole| start.peg(hole).is_none()));
+    let mut list = Vec::new();
+    // Some lists go on to fill the board, from the hole that their last two bytes name.
+    let pairs = part.0.as_chunks::<2>().0;
+    let filling = pairs.last().filter(|_| damage % 2 == 1).into_iter().cycle();
+    for (&[a, b], turn) in pairs.iter().chain(filling).take(700).zip(start.to_move() as usize..) {
+        let wanted = Hole::new(a % start.width(), b % start.height());
+        let is_allowed = |&index: &usize| {
+            let Hole { x, y } = free[index];
+            [y % (start.height() - 1), x % (start.width() - 1)][turn % 2] != 0
+        };
+        let first = free.partition_point(|&hole| hole < wanted);
+        let Some(index) = (first..free.len()).chain(0..first).find(is_allowed) else { break };
+        list.push(free.remove(index));
     }
-    let list = |_| {
-        let mut free = Vec::from_iter(holes(&start).filter(|&hole| start.peg(hole).is_none()));
-        let mut list = Vec::new();
-        rng.shuffle(&mut free);
-        for turn in start.to_move() as usize.. {
-            let is_allowed = |hole: &Hole| {
-                [hole.y % (start.height() - 1), hole.x % (start.width() - 1)][turn % 2] != 0
-            };
-            let Some(index) = free.iter().position(is_allowed).filter(|_| turn < 700) else {
-                break;
-            };
-            list.push(free.remove(index));
-        }
-        let damage = choices.byte();
-        let at = rng.below(list.len() + 1);
-        match damage {
-            ..=30 => list.truncate(at),
-            31..=60 => list.insert(at, Hole::new(choices.byte() % 12, choices.byte() % 12)),
-            61..=90 => list.extend_from_within(..),
-            _ => {}
-        }
-        list
-    };
-    let lists = Vec::from_iter((0..if holes(&start).count() > 200 { 1 } else { 6 }).map(list));
+    match damage {
+        200..230 => list.insert(usize::from(at) % (list.len() + 1), Hole::new(x % 12, y % 12)),
+        230.. => list.extend_from_within(..),
+        _ => {}
+    }
+    list
+}
+
+/// The first part is a position that may be swapped. The others are lists that fill the board, stop
+/// short or go wrong.
+pub fn any_lists(data: &[u8]) {
+    let mut parts = parts(data);
+    let mut first = parts.next().unwrap();
+    let empty = empty_board(&mut first);
+    let start = Board::from_bytes(&empty, Some(SwapKind::Mirror), first.0);
+    let lists = Vec::from_iter(parts.map(|part| list_from(&start, part)));
+    let game = JUDGES.with(|judges| judges[0].random_games(&start, 0..1, 1).remove(0));
+    let mut end = start.clone();
+    game.iter().for_each(|&hole| end.play(hole).unwrap());
+    assert_ne!(end.outcome(), Outcome::Open, "{start:?}");
 
     let expected = Vec::from_iter(lists.iter().map(|list| outcome_by_replaying(&start, list)));
-    let parts = |fault| match fault {
+    let fields = |fault| match fault {
         IllegalGame::Move { number, hole, cause, .. } => (number, hole, cause),
         _ => panic!("{fault}"),
     };
@@ -158,7 +153,7 @@ pub fn any_lists(data: &[u8]) {
         let tally = judges[0].playouts(&start, 2, 1);
         for judge in &judges[..if holes(&start).count() > 300 { 2 } else { 3 }] {
             let found =
-                judge.outcomes(&start, &lists).into_iter().map(|outcome| outcome.map_err(parts));
+                judge.outcomes(&start, &lists).into_iter().map(|outcome| outcome.map_err(fields));
             assert_eq!(Vec::from_iter(found), expected, "{judge:?} {start:?}");
             assert_eq!(judge.playouts(&start, 2, 1), tally);
         }
@@ -166,10 +161,10 @@ pub fn any_lists(data: &[u8]) {
 }
 
 /// Games of mixed sizes from the fuzzing kit, under both rules, on every kernel.
-pub fn kit_games(games: &[Game]) {
-    let games = &games[..games.len().min(8)];
+pub fn first_wins(data: &[u8]) {
+    let games = &Vec::from_iter(parts(data).map(|part| Game::from_bytes(part.0)));
     let packed = PackedGames::new(games);
-    for own_links in [OwnLinks::Block, OwnLinks::Cross].into_iter().filter(|_| !games.is_empty()) {
+    for own_links in [OwnLinks::Block, OwnLinks::Cross] {
         let first_win = |game: &Game| {
             let mut reference = Reference::new(game.size + 1, game.size + 1, own_links);
             game.moves.iter().zip(1..).find_map(|(&hole, at)| {
