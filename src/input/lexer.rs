@@ -287,8 +287,10 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
     // Which of the three bytes before a step are digits. Keeping the whole word would need shifts
     // across two words, which are slow on AMD's CPUs.
     let mut earlier_digits = 0;
-    // A plain step would count the line feed of a CR LF again.
-    let text = if PLAIN && text[offset - 1] == b'\r' { &text[..offset] } else { text };
+    // The first step looks back at a byte that it has not classified. A plain step would take a tab
+    // there for the digit 9, and would count the line feed after a CR again.
+    let is_after_plain = matches!(text[offset - 1], b' ' | b'\n');
+    let text = if PLAIN && !is_after_plain { &text[..offset] } else { text };
 
     for window in text[offset - LOOKBACK..].windows(LOOKBACK + STEP).step_by(STEP) {
         prefetch(simd, window, PREFETCH_BYTES);
@@ -389,5 +391,22 @@ fn number_ending(text: &[u8]) -> Option<u64> {
         _ => Some(&text[text.len() - trailing_digits(text)..])
             .filter(|digits| digits.len() <= MAX_DIGITS)
             .map(|digits| digits.iter().fold(0, append)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_separator_before_the_first_step_is_read_as_a_digit() {
+        for separator in "\t\r\u{B}\u{C}(),;<>[]{}\u{A0}\u{85}\u{3000}，、）".chars() {
+            let text = format!("4{separator}5\n{}", "1 2 ".repeat(40));
+            for level in SimdLevel::available() {
+                let mut numbers = Numbers::default();
+                lex(level, text.as_bytes(), &mut numbers);
+                assert_eq!(numbers.padded()[..4], [4, 5, 1, 2], "{separator:?}");
+            }
+        }
     }
 }

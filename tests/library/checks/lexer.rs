@@ -75,23 +75,13 @@ fn plain_text(data: &[u8]) -> Vec<u8> {
     data.iter().flat_map(piece).collect()
 }
 
-pub fn any_bytes(data: &[u8]) {
-    let mut choices = Choices(data);
-    let style = choices.byte();
-    let block_bytes = 1 + 2 * usize::from(choices.byte());
-    // A first line of numbers keeps titles out of it.
-    let text = [
-        b"1 2\n".to_vec(),
-        [plausible_text, plain_text, <[u8]>::to_vec][usize::from(style % 3)](choices.0),
-    ]
-    .concat();
-    let expected = plain_lex(&text);
-
+fn assert_whole_text_is_lexed(text: &[u8]) {
+    let expected = plain_lex(text);
     let mut numbers = Numbers::default();
-    let scalar = lex_scalar(&text, &mut numbers);
+    let scalar = lex_scalar(text, &mut numbers);
     assert_eq!((values(&numbers), scalar.line_ends, scalar.refused.is_none()), expected);
 
-    let mut tokens = Tokens::new(&text);
+    let mut tokens = Tokens::new(text);
     let number = |token: Token| match token.kind {
         Kind::Number(value) => Some(value.min(u32::MAX.into())),
         kind => (kind == Kind::Huge).then_some(u32::MAX.into()),
@@ -101,10 +91,23 @@ pub fn any_bytes(data: &[u8]) {
 
     for level in SimdLevel::available() {
         numbers.clear();
-        assert_eq!(lex(level, &text, &mut numbers), scalar, "{}", level.name());
+        assert_eq!(lex(level, text, &mut numbers), scalar, "{}", level.name());
         assert_eq!(values(&numbers), expected.0, "{}", level.name());
+    }
+}
 
-        numbers.clear();
+pub fn any_bytes(data: &[u8]) {
+    let mut choices = Choices(data);
+    let style = choices.byte();
+    let block_bytes = 1 + 2 * usize::from(choices.byte());
+    let body = [plausible_text, plain_text, <[u8]>::to_vec][usize::from(style % 3)](choices.0);
+    assert_whole_text_is_lexed(&body);
+
+    // A first line of numbers keeps titles out of it.
+    let text = [&b"1 2\n"[..], &body].concat();
+    let expected = plain_lex(&text);
+    for level in SimdLevel::available() {
+        let mut numbers = Numbers::default();
         let mut stitcher = Stitcher::default();
         let mut line_ends = 0;
         let ending = if style % 4 < 2 { Ending::Full } else { Ending::Paused };
