@@ -202,7 +202,7 @@ fn write_records(args: &GenArgs) -> Result<(), Failure> {
     let make = |_: &mut (), indices: Range<u64>| {
         let mut lines = String::new();
         let mut replies = Vec::new();
-        for board in indices.map(|index| games.game(index)) {
+        for board in indices.map(|index| games.game(index, None)) {
             lines += &game_line(&board);
             if args.answers.is_some() {
                 json_line(&mut replies, &Reply::of(&board));

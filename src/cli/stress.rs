@@ -11,6 +11,8 @@ use super::solver_messages::{
 };
 use super::solver_options::{SolverOptions, in_workspace, parse_seconds};
 use crate::contest::engines::games::EngineGames;
+use crate::contest::engines::marking::Marker;
+use crate::contest::engines::rounds::Rounds;
 use crate::contest::engines::stress::EngineStress;
 use crate::contest::making::cases::{Chunk, with_chunks};
 use crate::contest::making::write::answer_text;
@@ -72,6 +74,12 @@ pub struct StressArgs {
     problem: ProblemOption,
     #[command(flatten)]
     engine: EngineOptions,
+    /// End some games in an illegal move, to which the engine must reply {"illegal": true}
+    #[arg(long, requires = "records")]
+    illegal_moves: bool,
+    /// Let the engine call a game drawn once neither player can connect
+    #[arg(long, requires = "records")]
+    early_draws: bool,
 }
 
 impl StressArgs {
@@ -134,8 +142,10 @@ fn stress_engine(
     // An adapter loads its engine from the user's folder.
     let launch = Launch { is_isolated: false, ..launch };
     let conditions = args.solver.conditions(1);
-    let stress =
-        EngineStress { workspace, launch, conditions, games, compared: Default::default() };
+    let allows_early_draws = args.early_draws;
+    let rounds = Rounds { games, has_illegal_moves: args.illegal_moves, allows_early_draws };
+    let marker = Marker { allows_early_draws, ..Marker::default() };
+    let stress = EngineStress { workspace, launch, conditions, rounds, marker };
     super::stress_engine::try_rounds(stress, args.rounds, args.shrink_time, save.file)
 }
 

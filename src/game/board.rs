@@ -53,7 +53,7 @@ pub struct Board {
     /// A peg gains an endzone only once, so spreading the news costs little over a whole game.
     trail: Vec<(Hole, u16)>,
     /// Where Black's first peg stood and how it was moved, if White took it over.
-    pub(super) swapped_from: Option<(Hole, SwapKind)>,
+    swapped_from: Option<(Hole, SwapKind)>,
 }
 
 /// What a legal move would do.
@@ -331,6 +331,20 @@ impl Board {
     /// ```
     pub const fn is_swapped(&self) -> bool {
         self.swapped_from.is_some()
+    }
+
+    /// Where Black's first peg was played and how it was moved, if White swapped it.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let mut board = Board::new(5, 5, OwnLinks::Block)?;
+    /// board.play(Hole::new(0, 2))?;
+    /// board.swap()?;
+    /// assert_eq!(board.swapped_peg(), Some((Hole::new(0, 2), SwapKind::Mirror)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub const fn swapped_peg(&self) -> Option<(Hole, SwapKind)> {
+        self.swapped_from
     }
 
     /// Whether [`play`](Self::play) would accept this move.

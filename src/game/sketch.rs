@@ -14,6 +14,8 @@ use crate::descent::descend;
 
 /// Past this many pegs, they are dropped only in runs.
 const MAX_PEGS_DROPPED_SINGLY: usize = 100;
+/// Up to this many pegs, each pair of them is tried with the other owner.
+const MAX_PEGS_HANDED_OVER: usize = 8;
 
 #[derive(Clone)]
 pub struct Sketch {
@@ -50,14 +52,17 @@ impl Board {
             )
         };
         let smallest = descend(Sketch::of(self, kept), Sketch::with_fewer_pegs, is_better);
-        smallest.play().expect("it was played before")
+        let is_wanted =
+            |_: &Sketch, other: &Sketch| Some(other.play().is_some_and(|board| is_wanted(&board)));
+        let shortest = descend(smallest, Sketch::without_one_move, is_wanted);
+        shortest.play().expect("it was played before")
     }
 }
 
 impl Sketch {
     /// The game on `board`, starting after its first `kept` moves.
     pub fn of(board: &Board, kept: usize) -> Self {
-        let swap = board.swapped_from.filter(|_| kept == 0);
+        let swap = board.swapped_peg().filter(|_| kept == 0);
         let mut start = board.clone();
         while start.moves().len() > kept {
             start.undo();
@@ -113,6 +118,23 @@ impl Sketch {
         [self.pegs.len() + swaps, swaps, idle, holes]
     }
 
+    /// The game without one of its moves, idle ones too. The later moves change hands, which is how
+    /// White's only peg becomes a game of one move. Not all can be played.
+    pub fn without_one_move(&self) -> Vec<Self> {
+        let Some(board) = self.play() else { return Vec::new() };
+        let earlier = self.start.moves().len() + usize::from(self.swap.is_some());
+        let moves = &board.moves()[earlier..];
+        if moves.len() > MAX_PEGS_DROPPED_SINGLY {
+            return Vec::new();
+        }
+        let turns = [self.start.to_move(), self.start.to_move().opponent()];
+        let without = |dropped: usize| {
+            let kept = moves[..dropped].iter().chain(&moves[dropped + 1..]).copied();
+            Self { pegs: kept.zip(turns.into_iter().cycle()).collect(), ..self.clone() }
+        };
+        (0..moves.len()).map(without).collect()
+    }
+
     /// Variations on the same board, boldest first. Not all are lighter, or can be played.
     pub fn with_fewer_pegs(&self) -> Vec<Self> {
         let count = self.pegs.len();
@@ -150,6 +172,16 @@ impl Sketch {
             sketches.push(plain.clone());
             plain.pegs.insert(0, (kind.destination(first, self.start.width()), Player::White));
             sketches.push(plain);
+        }
+        if count <= MAX_PEGS_HANDED_OVER {
+            // Giving a link to the other player spares the idle moves between one player's pegs.
+            for pair in (0..count).flat_map(|one| (0..one).map(move |other| [one, other])) {
+                let mut handed_over = self.clone();
+                for index in pair {
+                    handed_over.pegs[index].1 = self.pegs[index].1.opponent();
+                }
+                sketches.push(handed_over);
+            }
         }
         if count <= MAX_PEGS_DROPPED_SINGLY {
             // Playing a peg at another time can spare an idle move or two.

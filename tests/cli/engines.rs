@@ -7,7 +7,7 @@ use twixt_judge::{Board, RecordOptions, RecordResult, read_records};
 use crate::support::{Folder, ROOT, pipe};
 
 /// Each bug of the toy engine, the options that it needs, and what is said about it.
-const PLANTED_BUGS: [(&str, &str, &str); 17] = [
+const PLANTED_BUGS: [(&str, &str, &str); 22] = [
     ("one-crossing-missing", "", " blocks\n"),
     ("second-crosses-itself", "", " blocks\n"),
     ("border-links-unseen", "", " blocks\n"),
@@ -24,6 +24,15 @@ const PLANTED_BUGS: [(&str, &str, &str); 17] = [
     ("no-draws", "", "and it is \"drawn\""),
     ("count-in-7-bits", "", "gives `links` as"),
     ("keeps-links", "", "these 2 games together"),
+    ("winner-now-and-then", "", "it left out `winner`, which it gives elsewhere"),
+    (
+        "checks-moves accepts-after-a-win",
+        "--illegal-moves",
+        "though the game is over; the reply must",
+    ),
+    ("checks-moves accepts-past-the-edge", "--illegal-moves", "it is off the board"),
+    ("checks-moves accepts-own-peg", "--illegal-moves", "it is taken"),
+    ("fails-on-size-31", "--size 5..36 --rounds 2", "\n31x31\n"),
     ("small-arrays", "--size 5..24", "\n23x23\n"),
 ];
 
@@ -51,6 +60,10 @@ fn find_every_bug(seeds: std::ops::RangeInclusive<u64>) {
             );
             let run = folder.twixt(&command).exits(1).says(finding);
             assert!(!run.out.contains("matches other rules"), "{}", run.out);
+            if options == "--illegal-moves" {
+                folder.twixt("replay twixt-failure.txt").says("is illegal");
+                continue;
+            }
             let saved = boards(&folder.read("twixt-failure.txt"));
             if options.is_empty() {
                 assert!(saved.iter().all(|board| board.width() == 24), "{bug}");
@@ -77,7 +90,7 @@ fn every_planted_bug_is_found_for_other_seeds() {
 fn a_right_engine_passes_and_so_does_replay() {
     let folder = with_toy_engine();
     for (options, words) in [
-        ("--size 3..30 --swap", ""),
+        ("--size 3..30 --swap", "omits-empty"),
         ("--size 7x11 --own-links cross --swap=rotate", "cross rotate"),
     ] {
         let run = folder
@@ -114,7 +127,73 @@ fn a_pass_claims_only_the_keys_that_were_given_in_any_case() {
     let run = Folder::new()
         .write("e.sh", engine)
         .shell("twixt stress --records --rounds 5 --size 6 -- sh e.sh");
-    run.exits(0).says("compared: winner\nnot reported, so not checked: position.first.pegs");
+    let run =
+        run.exits(0).says("compared: winner\nnot reported, so not checked: position.first.pegs");
+    assert!(run.says("not tried: illegal moves").out.starts_with("passed"));
+
+    let run = Folder::new()
+        .write("e.sh", engine.replace("winner", "links"))
+        .shell("twixt stress --records --rounds 2 --size 5..36 -- sh e.sh");
+    assert!(run.exits(0).says("sizes: 5..36\n").out.starts_with("No winner was compared"));
+}
+
+#[test]
+fn a_key_that_first_comes_in_a_later_round_is_asked_of_the_earlier_ones() {
+    let engine = r#"echo >> runs; keys='"links":[^,]*'
+        [ $(wc -l < runs) = 2 ] && keys='"winner".*"links":[^,]*'
+        twixt replay --format jsonl | sed "s/.*\($keys\).*/{\1}/""#;
+    let run = Folder::new()
+        .write("e.sh", engine)
+        .shell("twixt stress --records --seed 1 --rounds 2 --size 6 --shrink-time 0.1 -- sh e.sh");
+    run.exits(1).says("round 1, ").says("it left out `winner`");
+}
+
+#[test]
+fn illegal_moves_and_early_draws_are_accepted_only_where_they_are_due() {
+    let folder = with_toy_engine();
+    let stress = |rest: &str| {
+        folder.twixt(&format!(
+            "stress --records --seed 1 --size 4..7 --swap --shrink-time 200 {rest}"
+        ))
+    };
+    stress("--rounds 10 --illegal-moves -- ./toy checks-moves")
+        .exits(0)
+        .says("refused: 80 illegal");
+    stress("--rounds 40 --early-draws -- ./toy early-draws").exits(0);
+    stress("--rounds 40 --early-draws -- ./toy").exits(0);
+    stress("-- ./toy early-draws").exits(1).says("--swap=mirror --early-draws.\n");
+    let always_drawn = r#"sed 's/.*/{"result":"drawn"}/'"#;
+    let refuses_all = r#"sed 's/.*/{"illegal":true}/'"#;
+    for (engine, finding) in [(always_drawn, "`result` as \"drawn\""), (refuses_all, "it is legal")]
+    {
+        folder.write("e.sh", engine);
+        stress("--early-draws -- sh e.sh").exits(1).says(finding);
+    }
+}
+
+#[test]
+fn a_slow_engine_and_a_broken_adapter_are_told_what_they_are() {
+    let folder = with_toy_engine();
+    let run =
+        folder.twixt("stress --records --size 5 --timeout 1.5 --shrink-time 200 -- ./toy slow");
+    assert!(!run.exits(1).says("too slow").says("--timeout").out.contains("keep something"));
+    let run = folder.twixt("stress --records -- sh missing.sh");
+    run.exits(2).says("the adapter `sh missing.sh` cannot start").says("No such file");
+}
+
+#[test]
+fn a_failure_keeps_no_move_that_could_go() {
+    let engine = r#"sed 's/.* a[a-z][0-9].*/34x34/' | twixt replay --format jsonl --position"#;
+    for seed in 1..=6 {
+        let folder = Folder::new();
+        folder.write("e.sh", engine);
+        let command = format!("twixt stress --records --seed {seed} --size 34 --shrink-time 200");
+        folder.shell(&format!("{command} -- sh e.sh")).exits(1);
+        let saved = boards(&folder.read("twixt-failure.txt")).remove(0);
+        // The last column is the second player's, so a peg there needs a move before it.
+        let fewest = if saved.moves().last().unwrap().y == 33 { 2 } else { 1 };
+        assert_eq!(saved.moves().len(), fewest, "{saved:?}");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A small engine that speaks the engine protocol. Its arguments plant bugs, or change its rules:
-//! `cross` lets own links cross, and `rotate` chooses OpenSpiel's swap.
+//! `cross` lets own links cross, `rotate` chooses OpenSpiel's swap, `early-draws` ends a game that nobody
+//! can win, and `omits-empty` leaves out a null and an empty list. `checks-moves` refuses illegal moves.
 
 use std::io::BufRead;
 
@@ -85,20 +86,42 @@ impl Position {
         reached.iter().any(|&peg| line(peg) == goal) && !(player == 1 && has("second-never-wins"))
     }
 
+    fn is_open(&self, hole: Hole) -> bool {
+        let on_side = hole.0 == 0 || hole.0 == self.columns - 1;
+        let on_end = hole.1 == 0 || hole.1 == self.rows - 1;
+        let is_barred = [on_side, on_end][self.mover] && !(has("corners-open") && on_side && on_end);
+        let is_stale = has("swap-leaves-hole-taken") && self.vacated == Some(hole);
+        let is_on_board = hole.0 < self.columns && hole.1 < self.rows;
+        is_on_board && !is_barred && !is_stale && !self.pegs.iter().any(|pegs| pegs.contains(&hole))
+    }
+
     fn open_holes(&self) -> Vec<Hole> {
-        let is_open = |&hole: &Hole| {
-            let on_side = hole.0 == 0 || hole.0 == self.columns - 1;
-            let on_end = hole.1 == 0 || hole.1 == self.rows - 1;
-            let is_barred = [on_side, on_end][self.mover] && !(has("corners-open") && on_side && on_end);
-            let is_stale = has("swap-leaves-hole-taken") && self.vacated == Some(hole);
-            !is_barred && !is_stale && !self.pegs.iter().any(|pegs| pegs.contains(&hole))
-        };
-        (0..self.columns).flat_map(|column| (0..self.rows).map(move |row| (column, row))).filter(is_open).collect()
+        (0..self.columns).flat_map(|column| (0..self.rows).map(move |row| (column, row))).filter(|&hole| self.is_open(hole)).collect()
+    }
+
+    fn is_legal(&self, hole: Hole) -> bool {
+        let is_over = (0..2).any(|player| self.has_won(player)) && !has("accepts-after-a-win");
+        let is_excused = has("accepts-past-the-edge") && hole.0 == self.columns
+            || has("accepts-own-peg") && self.pegs[self.mover].contains(&hole);
+        !is_over && (is_excused || self.is_open(hole))
+    }
+
+    /// Whether a chain of the player's pegs and empty holes could join their borders.
+    fn could_win(&self, player: usize) -> bool {
+        let mut filled = Position { pegs: self.pegs.clone(), links: self.links.clone(), mover: player, ..*self };
+        let open = filled.open_holes();
+        let usable = [&open[..], &self.pegs[player]].concat();
+        let steps = open.iter().flat_map(|&hole| JUMPS.map(|jump| [hole, (hole.0 + jump.0, hole.1 + jump.1)]));
+        let free = Vec::from_iter(steps.filter(|&link| usable.contains(&link[1]) && !filled.is_blocked(link)));
+        filled.links[player].extend(free);
+        filled.pegs[player] = usable;
+        filled.has_won(player)
     }
 
     fn reply(&self) -> String {
         let winner = (0..2).find(|&player| self.has_won(player));
-        let open = if winner.is_none() || has("moves-after-a-win") { self.open_holes() } else { Vec::new() };
+        let is_drawn_early = has("early-draws") && !self.could_win(0) && !self.could_win(1);
+        let open = if winner.is_none() && !is_drawn_early || has("moves-after-a-win") { self.open_holes() } else { Vec::new() };
         let result = match winner {
             Some(_) => "connected",
             None if open.is_empty() && !has("no-draws") => "drawn",
@@ -120,7 +143,7 @@ impl Position {
 
 fn names(holes: &[Hole]) -> Vec<String> {
     let letter = |number: i32| char::from(b'a' + number as u8);
-    let column = |column: i32| String::from_iter((column >= 26).then(|| letter(column / 26 - 1)).into_iter().chain([letter(column % 26)]));
+    let column = |column: i32| String::from_iter((column >= 26 && !has("one-letter-columns")).then(|| letter(column / 26 - 1)).into_iter().chain([letter(column % 26)]));
     holes.iter().map(|hole| format!("{}{}", column(hole.0), hole.1 + 1)).collect()
 }
 
@@ -132,15 +155,34 @@ fn main() {
         let links = if has("keeps-links") { position.links } else { Default::default() };
         position = Position { columns: columns.parse().unwrap(), rows: rows.parse().unwrap(), links, ..Position::default() };
         assert!(!has("small-arrays") || position.columns * position.rows <= 500);
-        for word in words {
+        // Only the last move of a line can be illegal.
+        let words = Vec::from_iter(words);
+        let mut is_legal = true;
+        for (number, word) in (1..).zip(&words) {
             match word.find(|next: char| next.is_ascii_digit()).map(|digit| word.split_at(digit)) {
                 Some((letters, digits)) => {
                     let column = letters.bytes().fold(0, |sum, letter| 26 * sum + i32::from(letter & 31));
-                    position.play((column - 1, digits.parse::<i32>().unwrap() - 1));
+                    let hole = (column - 1, digits.parse::<i32>().unwrap() - 1);
+                    is_legal = number < words.len() || !has("checks-moves") || position.is_legal(hole);
+                    position.play(hole);
                 }
-                None => position.swap(),
+                None if number == 2 => position.swap(),
+                None => is_legal = false,
             }
         }
-        println!("{}", position.reply());
+        let mut reply = if is_legal { position.reply() } else { r#"{"illegal":true}"#.into() };
+        if has("omits-empty") {
+            reply = reply.replace(r#""winner":null,"#, "").replace(r#","legal_moves":[]"#, "");
+        }
+        if has("winner-now-and-then") {
+            reply = if words.len() < 3 { r#"{"winner":null}"# } else { "{}" }.into();
+        }
+        if has("fails-on-size-31") && position.columns == 31 {
+            reply = r#"{"links":1000}"#.into();
+        }
+        if has("slow") {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        println!("{reply}");
     }
 }

@@ -30,14 +30,12 @@ pub struct EngineGames {
 }
 
 impl EngineGames {
-    pub fn round(&self, round: u64) -> Vec<Board> {
-        (0..GAMES_PER_ROUND).map(|game| self.game(round * GAMES_PER_ROUND + game)).collect()
-    }
-
-    /// Every second game is just one crossing, so the first 576 have them all.
-    pub fn game(&self, index: u64) -> Board {
+    /// Every second game is just one crossing, so the first 576 have them all. The board is `growth`
+    /// larger than the smallest, or else has the size that `gen` gives it.
+    pub fn game(&self, index: u64, growth: Option<u8>) -> Board {
         let rng = &mut StableRng::new(self.seed, index);
-        let mut board = self.empty_board(self.growth(index, rng));
+        let own_growth = self.growth(index, rng);
+        let mut board = self.empty_board(growth.unwrap_or(own_growth));
         if index % 2 == 1
             && let Some(game) =
                 (0..ATTEMPTS).find_map(|_| crossing(&board, index / 2 % CROSSINGS, rng))

@@ -1,11 +1,11 @@
 //! Marks an engine's replies, a line for each game.
 
-use super::differences::{KEYS, compare};
+use super::differences::{KeySet, compare, given_keys};
 use super::protocol::Reply;
+use super::rounds::Question;
 use crate::characters::printable;
 use crate::contest::running::failure::FailureKind;
 use crate::diagnostic::counted;
-use crate::game::Board;
 
 const DIFFERENCES_SHOWN: usize = 4;
 
@@ -17,50 +17,79 @@ pub struct ReplyFlaw {
     pub details: String,
 }
 
-/// Finds the first reply that is wrong. For each of [`KEYS`], `compared` counts the replies that had it.
-pub fn mark(
-    games: &[Board],
-    output: &str,
-    compared: &mut [u64; KEYS.len()],
-) -> Result<(), ReplyFlaw> {
-    let mut lines =
-        output.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
-    for (game, board) in games.iter().enumerate() {
-        let flaw = |kind, details| ReplyFlaw { game, kind, details };
-        let line = lines.next().ok_or_else(|| match game {
-            0 => flaw(FailureKind::NoOutput, "it printed nothing".into()),
-            _ => flaw(
-                FailureKind::MalformedOutput,
-                format!("it answered {game} of {}", counted(games.len(), "game")),
-            ),
-        })?;
-        let malformed = |cause: &str| {
-            flaw(
-                FailureKind::MalformedOutput,
-                printable(format!("the reply `{line:.60}` {cause:.200}")),
-            )
+#[derive(Default)]
+pub struct Marker {
+    /// The keys that the engine has ever given. Every reply is held to all of them.
+    pub known_keys: KeySet,
+    pub allows_early_draws: bool,
+}
+
+impl Marker {
+    /// Finds the first reply that is wrong.
+    pub fn mark(&mut self, games: &[Question], output: &str) -> Result<(), ReplyFlaw> {
+        let mut lines =
+            output.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
+        let replies =
+            Vec::from_iter(lines.by_ref().take(games.len()).map(|line| (line, parse_reply(line))));
+        for reply in replies.iter().filter_map(|(_, reply)| reply.as_ref().ok()) {
+            for (is_known, is_given) in self.known_keys.iter_mut().zip(given_keys(reply)) {
+                *is_known |= is_given;
+            }
+        }
+        let answered = replies.len();
+        for (game, (question, (line, reply))) in games.iter().zip(replies).enumerate() {
+            let differences = reply.and_then(|reply| self.differences(question, reply));
+            let (kind, details) = match differences {
+                Ok(differences) if differences.is_empty() => continue,
+                Ok(differences) => (FailureKind::WrongAnswer, summarise(differences)),
+                Err(cause) => (
+                    FailureKind::MalformedOutput,
+                    printable(format!("the reply `{line:.60}` {cause:.200}")),
+                ),
+            };
+            return Err(ReplyFlaw { game, kind, details });
+        }
+        let (game, kind, details) = match lines.next() {
+            Some(extra) => {
+                let details = printable(format!("it printed `{extra:.60}` after its last reply"));
+                (answered.saturating_sub(1), FailureKind::MalformedOutput, details)
+            }
+            None if answered == games.len() => return Ok(()),
+            None if answered == 0 => (0, FailureKind::NoOutput, "it printed nothing".into()),
+            None => {
+                let details = format!("it answered {answered} of {}", counted(games.len(), "game"));
+                (answered, FailureKind::MalformedOutput, details)
+            }
         };
-        let reply = parse_reply(line).map_err(|cause| malformed(&cause))?;
-        let keys = compare(board, reply);
-        if keys.iter().all(Option::is_none) {
-            return Err(malformed("has none of winner, result, links, position and legal_moves"));
-        }
-        for (count, key) in compared.iter_mut().zip(&keys) {
-            *count += u64::from(key.is_some());
-        }
-        let mut differences = Vec::from_iter(keys.into_iter().flatten().flatten());
-        if differences.len() > DIFFERENCES_SHOWN {
-            let unshown = differences.drain(DIFFERENCES_SHOWN - 1..).count();
-            differences.push(format!("and {unshown} more differences"));
-        }
-        if !differences.is_empty() {
-            return Err(flaw(FailureKind::WrongAnswer, differences.join("\n  ")));
+        Err(ReplyFlaw { game, kind, details })
+    }
+
+    /// The error goes on from "the reply".
+    fn differences(&self, question: &Question, reply: Reply) -> Result<Vec<String>, String> {
+        match (question.illegal_ending, reply.illegal == Some(true)) {
+            (Some(_), true) => Ok(Vec::new()),
+            (None, true) => Ok(vec!["the engine calls this game illegal, and it is legal".into()]),
+            (Some(ending), false) => Ok(vec![format!(
+                "the engine accepts the last move, {}, though {}; the reply must be {{\"illegal\": true}}",
+                ending.name(),
+                ending.rule
+            )]),
+            (None, false) if !self.known_keys.contains(&true) => {
+                Err("has none of winner, result, links, position and legal_moves".into())
+            }
+            (None, false) => {
+                Ok(compare(&question.board, reply, self.known_keys, self.allows_early_draws))
+            }
         }
     }
-    lines.next().map_or(Ok(()), |extra| {
-        let details = printable(format!("it printed `{extra:.60}` after its last reply"));
-        Err(ReplyFlaw { game: games.len() - 1, kind: FailureKind::MalformedOutput, details })
-    })
+}
+
+fn summarise(mut differences: Vec<String>) -> String {
+    if differences.len() > DIFFERENCES_SHOWN {
+        let unshown = differences.drain(DIFFERENCES_SHOWN - 1..).count();
+        differences.push(format!("and {unshown} more differences"));
+    }
+    differences.join("\n  ")
 }
 
 /// The error goes on from "the reply".

@@ -7,11 +7,13 @@
 pub mod differences;
 pub mod games;
 #[cfg(unix)]
+pub mod illegal_moves;
+#[cfg(unix)]
 pub mod marking;
 pub mod protocol;
 #[cfg(unix)]
-mod shrinking;
+pub mod rounds;
 #[cfg(unix)]
-mod smaller;
+mod shrinking;
 #[cfg(unix)]
 pub mod stress;

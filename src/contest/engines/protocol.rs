@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::game::sketch::Sketch;
 use crate::game::{Board, Hole, Outcome, Player};
 
 /// Such as `5x5 c1 swap d3`, with its line feed.
 pub fn game_line(board: &Board) -> String {
-    let swapped = Sketch::of(board, 0).swap.map(|(first, _)| first.name() + " swap");
+    let swapped = board.swapped_peg().map(|(first, _)| first.name() + " swap");
     let later = board.moves().iter().skip(swapped.is_some().into()).map(|hole| hole.name());
     let size = format!("{}x{}", board.height(), board.width());
     Vec::from_iter([size].into_iter().chain(swapped).chain(later)).join(" ").to_lowercase() + "\n"
@@ -23,6 +22,10 @@ pub struct Reply {
     pub links: Option<usize>,
     pub position: Option<ReplyPosition>,
     pub legal_moves: Option<Vec<Name>>,
+    /// The whole reply to a game that ends in an illegal move.
+    #[serde(skip_serializing)]
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only `stress` reads replies"))]
+    pub illegal: Option<bool>,
 }
 
 fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<Side>>, D::Error> {
@@ -98,6 +101,7 @@ impl Reply {
             links: Some(board.links().count()),
             position: Some(ReplyPosition { first, second }),
             legal_moves: Some(board.legal_moves().map(Name).collect()),
+            illegal: None,
         }
     }
 }

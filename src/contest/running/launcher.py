@@ -17,7 +17,9 @@ with open(script, "rb") as source:
 
 sys.argv[0] = script
 sys.dont_write_bytecode = True
-sys.path = [entry for entry in sys.path if not os.path.isfile(os.path.join(entry, "launcher-target"))]
+sys.path = [
+    entry for entry in sys.path if not os.path.isfile(os.path.join(entry, "launcher-target"))
+]
 sys.path.insert(0 if has_own_folder == "true" else len(sys.path), folder)
 
 solver = sys.modules["__main__"] = type(sys)("__main__")

@@ -1,8 +1,9 @@
 //! The parsers of what solvers, engines, setters and students write.
 
 use twixt_judge::internals::contest::checking::answers::{AnswerChecker, Strictness};
-use twixt_judge::internals::contest::engines::marking::mark;
+use twixt_judge::internals::contest::engines::marking::Marker;
 use twixt_judge::internals::contest::engines::protocol::Reply;
+use twixt_judge::internals::contest::engines::rounds::Question;
 use twixt_judge::internals::contest::running::source_text;
 use twixt_judge::internals::input::decode::decode;
 use twixt_judge::internals::input::form::Form;
@@ -61,11 +62,11 @@ pub fn any_replies(data: &[u8]) {
     let played = &moves[..2 * usize::from(choices.byte() % 6)];
     let board = Board::from_bytes(&Board::new(5, 5, OwnLinks::Block).unwrap(), None, played);
     let right = serde_json::to_value(Reply::of(&board)).unwrap();
-    let games = [board];
-    assert!(mark(&games, &right.to_string(), &mut Default::default()).is_ok());
+    let games = [Question { board, illegal_ending: None }];
+    assert!(Marker::default().mark(&games, &right.to_string()).is_ok());
 
     let output = String::from_utf8_lossy(choices.0);
-    match mark(&games, &output, &mut Default::default()) {
+    match Marker::default().mark(&games, &output) {
         Err(flaw) => assert_safe_to_print(&flaw.details),
         Ok(()) => {
             let line = output.trim_start_matches('\u{feff}').trim().to_lowercase();
