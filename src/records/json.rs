@@ -128,3 +128,10 @@ fn add_escaped_move(
     game.edits[edits..].iter_mut().for_each(|edit| edit.written = place.clone());
     added.map_err(|fault| fault.cause.at(place))
 }
+
+/// The players' names, which replaying a game does not need.
+pub fn names(text: &[u8]) -> [String; 2] {
+    let game: serde_json::Value = serde_json::from_slice(text).unwrap_or_default();
+    let name = |turn: usize| game["players"][turn]["player"]["real_name"].as_str();
+    [0, 1].map(|turn| name(turn).unwrap_or_default().into())
+}

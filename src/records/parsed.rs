@@ -68,6 +68,8 @@ pub struct ParsedGame {
     pub first_joins_sides: bool,
     pub actions: Vec<(Action, Range<usize>)>,
     pub edits: Vec<Edit>,
+    /// Where the first player's name is written, and the second's. One that is not given is empty.
+    pub names: [Range<usize>; 2],
     /// The result that the header gives. `Connected` stands for a win with no reason given.
     pub claim: Option<(GameResult, Range<usize>)>,
 }

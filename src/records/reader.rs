@@ -9,7 +9,7 @@ use super::options::RecordOptions;
 use super::replay::Replayer;
 use super::split::Splitter;
 use crate::diagnostic::{Cause, Diagnostic, Label};
-use crate::game::{Board, Hole, Link, Player};
+use crate::game::{Board, Hole, Link, Player, SwapKind};
 use crate::input::decode::decode;
 
 /// Replays the games in a file of any format that `twixt replay` reads, compressed too.
@@ -33,9 +33,9 @@ pub fn read_records<'a>(
     let mut splitter = Splitter::new(decode(bytes), options);
     let mut replayer = Replayer::new(options);
     (1..).map_while(move |number| {
-        let game = match splitter.next_record()? {
-            Ok(record) => replayer.replay(record, None),
-            Err(error) => replayer.unreadable(*error),
+        let (game, players) = match splitter.next_record()? {
+            Ok(record) => (replayer.replay(record, None), replayer.players(record)),
+            Err(error) => (replayer.unreadable(*error), None),
         };
         let in_game = |diagnostic: Box<Diagnostic>| Diagnostic {
             source: "<input>".into(),
@@ -50,7 +50,7 @@ pub fn read_records<'a>(
             GameResult::Invalid => return Some(Err(RecordError(in_game(game.error?).into()))),
         };
         let warning = game.warning.map(|warning| in_game(warning).brief());
-        Some(Ok(GameRecord { board: replayer.board().clone(), result, winner, warning }))
+        Some(Ok(GameRecord { board: replayer.board().clone(), result, winner, players, warning }))
     })
 }
 
@@ -83,6 +83,7 @@ pub struct GameRecord {
     board: RecordBoard,
     result: RecordResult,
     winner: Option<Player>,
+    players: Option<[String; 2]>,
     warning: Option<String>,
 }
 
@@ -108,6 +109,16 @@ impl GameRecord {
     /// As [`Board::moves`], for any game.
     pub fn moves(&self) -> &[Hole] {
         self.board.position().moves()
+    }
+
+    /// As [`Board::swapped_peg`], for any game.
+    pub fn swapped_peg(&self) -> Option<(Hole, SwapKind)> {
+        self.board.position().swapped_peg()
+    }
+
+    /// The names of the first player and the second, if the record gives either.
+    pub fn players(&self) -> Option<[&str; 2]> {
+        self.players.as_ref().map(|names| names.each_ref().map(String::as_str))
     }
 
     /// As [`Board::links`], for any game.

@@ -35,6 +35,17 @@ impl Replayer {
         &self.board
     }
 
+    /// The players' names in the record that was just replayed, if it gives either.
+    pub fn players(&self, Record { format, text, .. }: Record<'_>) -> Option<[String; 2]> {
+        let places = self.parsed.names.clone();
+        let names = match format {
+            Syntax::Json => json::names(text),
+            Syntax::Sgf => places.map(|place| sgf::value_text(text, place)),
+            _ => places.map(|place| String::from_utf8_lossy(&text[place]).into()),
+        };
+        Some(names).filter(|names| names.iter().any(|name| !name.is_empty()))
+    }
+
     /// Replays a record, or only its first `most_moves`.
     pub fn replay(&mut self, record: Record<'_>, most_moves: Option<usize>) -> Replayed {
         let mut parse_result = self.parse(record);

@@ -79,6 +79,22 @@ fn declared_encoding(text: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label(&value[..memchr::memchr(b']', value)?])
 }
 
+/// The text of a value, in the game's declared encoding and without its escapes.
+pub fn value_text(text: &[u8], value: Range<usize>) -> String {
+    let value = &text[value];
+    let is_converted = str::from_utf8(value).is_ok() && !value.contains(&ESCAPE);
+    let encoding = match is_converted {
+        true => encoding_rs::UTF_8,
+        false => declared_encoding(text).unwrap_or(encoding_rs::WINDOWS_1252),
+    };
+    let (decoded, _) = encoding.decode_without_bom_handling(value);
+    let mut characters = decoded.chars();
+    let unescape = || {
+        characters.next().and_then(|next| if next == '\\' { characters.next() } else { Some(next) })
+    };
+    std::iter::from_fn(unescape).collect()
+}
+
 /// The length of the game, or of the stray text, that `text` starts with. `None` if it may go on.
 pub fn record_length(text: &[u8]) -> Option<usize> {
     if text.first() != Some(&b'(') {
@@ -139,6 +155,9 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
     game.own_links =
         header.rule.unwrap_or(if is_standard { OwnLinks::Block } else { OwnLinks::Cross });
     parsed?;
+    if is_standard {
+        game.names.reverse();
+    }
     if let Some(result) = header.result {
         game.claim = claim(&text[result.clone()], is_standard).map(|claim| (claim, result));
     }
@@ -238,6 +257,8 @@ fn property(
             ));
         }
         (b"RU", [_, ..]) => return refuse(FaultCause::RuleSet(quoted(written))),
+        (b"PB", _) => game.names[0] = value,
+        (b"PW", _) => game.names[1] = value,
         (b"RE", _) => header.result = Some(value),
         (b"HA", b"" | b"0") => {}
         (b"HA", _) => return refuse(FaultCause::Unsupported("handicaps")),

@@ -20,6 +20,7 @@ const COMMENTATOR: &[u8] = b"File created by Twixt Commentator";
 struct T1jHeader {
     /// The height, the width and the starting player. One that is not given is empty.
     settings: [Range<usize>; 3],
+    names: [Range<usize>; 2],
     end: usize,
 }
 
@@ -85,6 +86,7 @@ impl T1jHeader {
         let end = settings.last().unwrap_or(&values[height + 3]).next;
         Some(Self {
             settings: [values[height].place.clone(), values[height + 1].place.clone(), starter],
+            names: [0, 1].map(|line| if height == 2 { values[line].place.clone() } else { 0..0 }),
             end,
         })
     }
@@ -111,8 +113,11 @@ impl T1jHeader {
         let is_shown = [version, height, width].iter().any(|line| line.is_number())
             || height.has_comment && !(first.value.is_empty() && second.value.is_empty());
         let places = [height, width, &settings[2]].map(|line| line.place.clone());
-        (fits && is_shown)
-            .then(|| Self { settings: places, end: settings[settings.len() - 1].next })
+        (fits && is_shown).then(|| Self {
+            settings: places,
+            names: [first.place.clone(), second.place.clone()],
+            end: settings[settings.len() - 1].next,
+        })
     }
 }
 
@@ -132,7 +137,7 @@ pub fn record_length(text: &[u8]) -> Option<usize> {
 }
 
 pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
-    let T1jHeader { settings: [height, width, starter], end } =
+    let T1jHeader { settings: [height, width, starter], names, end } =
         T1jHeader::of(text).ok_or(FaultCause::NoHeader.at(0..0))?;
     if memchr::memmem::find(&text[..end], COMMENTATOR).is_some() {
         game.own_links = OwnLinks::Cross;
@@ -148,5 +153,9 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
         b"2" => true,
         other => return Err(FaultCause::StartingPlayer(quoted(other)).at(starter)),
     };
+    game.names = names;
+    if game.first_joins_sides {
+        game.names.reverse();
+    }
     move_list::parse(text, end, game)
 }
