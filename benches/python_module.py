@@ -71,6 +71,25 @@ def their_random_games() -> None:
             state.apply_action(rng.choice(state.legal_actions()))
 
 
+def compare_observations(game: list[tuple[int, int]], actions: list[int]) -> None:
+    """Both sides describe one position, 200 moves into a game, a thousand times."""
+    board = Board.from_moves(game[:200], SIDE)
+    state = INITIAL_STATE.clone()
+    for action in actions[:200]:
+        state.apply_action(action)
+
+    def observe_ours() -> None:
+        for _ in range(1000):
+            board.link_planes()
+            board.pegs()
+
+    def observe_theirs() -> None:
+        for _ in range(1000):
+            state.observation_tensor(0)
+
+    compare("observation", observe_ours, partial(seconds, observe_theirs))
+
+
 def from_rust(*arguments: str) -> float:
     command = sys.argv[2:] or ["cargo", "bench", "--quiet", "--bench", "calls", "--"]
     return float(subprocess.check_output([*command, *arguments], cwd=ROOT))
@@ -83,6 +102,7 @@ def main() -> None:
     games = [[(x, y) for x, y in game if x >= 0] for game in padded]
     actions = [[y * SIDE + SIDE - 1 - x for x, y in game] for game in games]
     compare("play", partial(play, games), partial(seconds, partial(apply_actions, actions)))
+    compare_observations(games[0], actions[0])
     compare("random games", our_random_games, partial(seconds, their_random_games))
     our_playouts = partial(playouts, Board(SIDE), PLAYOUTS, 1, threads=1)
     compare("playouts, OpenSpiel", our_playouts, lambda: PLAYOUTS / rollouts_a_second(300))

@@ -1,16 +1,21 @@
 //! `Board`, and the two steps of fuzzing that need one.
 
-use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray2};
+use numpy::ndarray::{Array2, Array3};
+use numpy::{IntoPyArray, PyArray2, PyArray3};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyList, PyString, PyTuple, PyType};
 use twixt_judge::{Board, Hole, Outcome, OwnLinks, SwapKind};
 
 use crate::IllegalMoveError;
-use crate::convert::{self, HoleTuples, OWN_LINKS, SWAPS, choice, player_member, player_number};
+use crate::convert::{
+    self, HoleTuples, Move, OWN_LINKS, SWAPS, choice, player_member, player_number, swap_word,
+};
 
 const USUAL_SIDE: u8 = 24;
+/// The steps in row and column of the planes of `link_planes`. Each is the reverse of the one four later.
+const DIRECTIONS: [(i8, i8); 8] =
+    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 
 /// A Twixt position, with the moves that led to it.
 ///
@@ -36,11 +41,43 @@ impl PyBoard {
         board.map(Self).map_err(|error| PyValueError::new_err(error.to_string()))
     }
 
-    /// Places a peg for the player to move, and links it. An illegal move changes nothing, and
-    /// raises IllegalMoveError.
+    /// The board after some moves: a list of holes, names and "swap", or one string of them with
+    /// spaces between. An illegal one raises IllegalMoveError with its number.
+    #[staticmethod]
+    #[pyo3(signature = (moves, rows=USUAL_SIDE, columns=None, own_links="block"), text_signature = "(moves, rows=24, columns=None, own_links='block')")]
+    fn from_moves(
+        moves: &Bound<'_, PyAny>,
+        #[pyo3(from_py_with = convert::side)] rows: u8,
+        columns: Option<&Bound<'_, PyAny>>,
+        own_links: &str,
+    ) -> PyResult<Self> {
+        let mut board = Self::new(rows, columns, own_links)?;
+        board.play_all(moves)?;
+        Ok(board)
+    }
+
+    /// Places a peg for the player to move, and links it. It also takes "swap", and "rotate" for
+    /// OpenSpiel's swap. An illegal move changes nothing, and raises IllegalMoveError.
     fn play(&mut self, hole: &Bound<'_, PyAny>) -> PyResult<()> {
-        let played = self.0.play(convert::hole(hole)?);
+        let played = match Move::of(hole)? {
+            Move::Peg(hole) => self.0.play(hole),
+            Move::Swap(kind) => self.0.swap_as(kind),
+        };
         played.map_err(|cause| IllegalMoveError::new_err(format!("cannot play {hole:?}: {cause}")))
+    }
+
+    /// Whether `play` would accept this move.
+    fn is_legal(&self, hole: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(match Move::if_on_any_board(hole)? {
+            Some(Move::Peg(hole)) => self.0.is_legal(hole),
+            Some(Move::Swap(kind)) => self.0.clone().swap_as(kind).is_ok(),
+            None => false,
+        })
+    }
+
+    /// Whether this move is legal and wins.
+    fn would_win(&self, hole: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(matches!(Move::if_on_any_board(hole)?, Some(Move::Peg(hole)) if self.0.would_win(hole)))
     }
 
     /// Takes back the last move or the swap, and returns the hole that it empties. With no move to
@@ -52,7 +89,7 @@ impl PyBoard {
     }
 
     /// As move 2, gives Black's peg to White, mirrored in the main diagonal. With "rotate", it is
-    /// turned as in OpenSpiel. Black moves next, and the swapped peg is the first of `moves`.
+    /// turned as in OpenSpiel. Black moves next.
     #[pyo3(signature = (kind="mirror"))]
     fn swap(&mut self, kind: &str) -> PyResult<()> {
         let swapped = self.0.swap_as(choice("kind", &SWAPS, kind)?);
@@ -61,6 +98,14 @@ impl PyBoard {
 
     /// An independent board with the same moves.
     fn copy(&self) -> Self {
+        self.clone()
+    }
+
+    fn __copy__(&self) -> Self {
+        self.clone()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
         self.clone()
     }
 
@@ -84,6 +129,21 @@ impl PyBoard {
         self.grid(|hole| player_number(self.0.peg(hole))).into_pyarray(py)
     }
 
+    /// A new uint8 array of shape `(8, rows, columns)`: the player whose link leaves each hole in
+    /// each of `DIRECTIONS`, and 0 where none does.
+    fn link_planes<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray3<u8>> {
+        let shape = (DIRECTIONS.len(), self.rows().into(), self.columns().into());
+        let mut planes = Array3::zeros(shape);
+        for [from, to] in self.0.links().map(|link| link.ends()) {
+            let step = (to.x.wrapping_sub(from.x) as i8, to.y.wrapping_sub(from.y) as i8);
+            let direction = DIRECTIONS.iter().take_while(|&&other| other != step).count();
+            let owner = player_number(self.0.peg(from));
+            planes[(direction, from.x.into(), from.y.into())] = owner;
+            planes[(direction ^ 4, to.x.into(), to.y.into())] = owner;
+        }
+        planes.into_pyarray(py)
+    }
+
     /// Both players' links, each as a pair of holes with the lesser first.
     fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         HoleTuples::new(py)?.links(self.0.links())
@@ -101,10 +161,17 @@ impl PyBoard {
         player_member(py, self.0.to_move())
     }
 
-    /// The pegs, in the order in which they were placed.
+    /// The moves as they were played, so that playing them again gives this board. After a swap, the
+    /// second is "swap", or "rotate" for OpenSpiel's.
     #[getter]
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        HoleTuples::new(py)?.list(self.0.moves().iter().copied())
+        HoleTuples::new(py)?.moves(self.0.moves(), self.0.swapped_peg())
+    }
+
+    /// A 64-bit integer that is the same for equal boards, in any order of play and in any process.
+    #[getter]
+    fn key(&self) -> u64 {
+        self.0.position_hash()
     }
 
     /// Whether a player has won, or the one to move has no hole.
@@ -113,7 +180,7 @@ impl PyBoard {
         self.0.outcome() != Outcome::Open
     }
 
-    /// Whether the game began with a swap, so that the first of `moves` is White's.
+    /// Whether the game began with a swap.
     #[getter]
     fn is_swapped(&self) -> bool {
         self.0.is_swapped()
@@ -156,22 +223,17 @@ impl PyBoard {
         self.0.named_picture().to_svg()
     }
 
-    fn __getnewargs__(&self) -> (u8, u8, &'static str) {
-        (self.rows(), self.columns(), self.own_links())
-    }
-
     // Pickles hold this text, so later releases must go on reading it.
-    fn __getstate__(&self) -> String {
-        self.history()
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (Bound<'py, PyType>, (u8, u8, &'static str), String) {
+        (py.get_type::<Self>(), (self.rows(), self.columns(), self.own_links()), self.history())
     }
 
-    fn __setstate__(&mut self, py: Python<'_>, state: &str) -> PyResult<()> {
+    fn __setstate__(&mut self, state: &Bound<'_, PyString>) -> PyResult<()> {
         self.0.reset();
-        state.split_whitespace().try_for_each(|word| match word {
-            "swap" => self.swap("mirror"),
-            "rotate" => self.swap("rotate"),
-            name => self.play(name.into_pyobject(py)?.as_any()),
-        })
+        self.play_all(state)
     }
 }
 
@@ -181,20 +243,41 @@ impl PyBoard {
         Array2::from_shape_fn(shape, |(row, column)| cell(Hole::new(row as u8, column as u8)))
     }
 
+    fn play_all(&mut self, moves: &Bound<'_, PyAny>) -> PyResult<()> {
+        let is_text = moves.is_instance_of::<PyString>();
+        let moves = if is_text { &moves.call_method0("split")? } else { moves };
+        for (number, next) in (1..).zip(moves.try_iter()?) {
+            self.play(&next?).map_err(|error| {
+                let py = moves.py();
+                PyErr::from_type(error.get_type(py), format!("move {number}: {}", error.value(py)))
+            })?;
+        }
+        Ok(())
+    }
+
     /// The moves as they were played, such as `c1 swap d3`.
     fn history(&self) -> String {
         let mut words = Vec::from_iter(self.0.moves().iter().map(|hole| hole.name()));
-        if self.0.is_swapped() {
-            let mut opening = self.0.clone();
-            while opening.is_swapped() {
-                opening.undo();
-            }
-            let first = opening.moves()[0];
-            let is_mirrored = self.0.moves()[0] == Hole::new(first.y, first.x);
-            words.splice(..1, [first.name(), if is_mirrored { "swap" } else { "rotate" }.into()]);
+        if let Some((first, kind)) = self.0.swapped_peg() {
+            words.splice(..1, [first.name(), swap_word(kind).into()]);
         }
         words.join(" ").to_lowercase()
     }
+}
+
+/// A hole's name as players write it: `(0, 2)` is "C1".
+#[pyfunction]
+pub fn hole_name(hole: &Bound<'_, PyAny>) -> PyResult<String> {
+    let name = convert::hole(hole)?.name();
+    match name.parse::<Hole>() {
+        Ok(_) => Ok(name),
+        Err(_) => Err(PyValueError::new_err(format!("{hole:?} is on no board"))),
+    }
+}
+
+#[pyfunction]
+pub fn directions() -> [(i8, i8); 8] {
+    DIRECTIONS
 }
 
 /// A legal continuation of `start`, with a move for every two bytes.
@@ -204,11 +287,11 @@ pub fn game_from_bytes(start: &PyBoard, swap: Option<&str>, data: &[u8]) -> PyRe
     Ok(PyBoard(Board::from_bytes(&start.0, swap, data)))
 }
 
-/// A game with few moves after the first `kept` for which `fails` is still true.
+/// A game with few moves after those of `start` for which `fails` is still true.
 #[pyfunction]
-pub fn shrink(game: &PyBoard, kept: usize, fails: &Bound<'_, PyAny>) -> PyResult<PyBoard> {
+pub fn shrink(game: &PyBoard, start: &PyBoard, fails: &Bound<'_, PyAny>) -> PyResult<PyBoard> {
     let mut error = None;
-    let shrunk = game.0.shrink(kept, |board| {
+    let shrunk = game.0.shrink(start.0.moves().len(), |board| {
         let ask = || {
             fails.py().check_signals()?;
             fails.call1((PyBoard(board.clone()),))?.is_truthy()

@@ -38,6 +38,38 @@ pub fn side(holes: &Bound<'_, PyAny>) -> PyResult<u8> {
     Ok(byte(holes)?.unwrap_or(0))
 }
 
+/// The entry that stands for a swap in a list of moves.
+pub fn swap_word(kind: SwapKind) -> &'static str {
+    if kind == SwapKind::Rotate { "rotate" } else { "swap" }
+}
+
+pub enum Move {
+    Peg(Hole),
+    Swap(SwapKind),
+}
+
+impl Move {
+    pub fn of(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Ok(word) = value.cast::<PyString>() {
+            let word = word.to_cow()?;
+            let is_named =
+                |&(_, kind): &(_, SwapKind)| word.trim().eq_ignore_ascii_case(swap_word(kind));
+            if let Some((_, kind)) = SWAPS.into_iter().find(is_named) {
+                return Ok(Self::Swap(kind));
+            }
+        }
+        hole(value).map(Self::Peg)
+    }
+
+    /// `None` for a value of the right type that names no hole.
+    pub fn if_on_any_board(value: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
+        match Self::of(value) {
+            Err(error) if error.is_instance_of::<IllegalMoveError>(value.py()) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+}
+
 pub fn hole(value: &Bound<'_, PyAny>) -> PyResult<Hole> {
     let not_a_hole = || {
         PyTypeError::new_err(format!(
@@ -83,6 +115,20 @@ impl<'py> HoleTuples<'py> {
 
     pub fn list(self, holes: impl ExactSizeIterator<Item = Hole>) -> PyResult<Bound<'py, PyList>> {
         PyList::new(self.0, holes.map(|hole| self.get(hole)))
+    }
+
+    /// The moves as they were played, given a position's pegs and its swap.
+    pub fn moves(
+        self,
+        pegs: &[Hole],
+        swap: Option<(Hole, SwapKind)>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let moves = self.list(pegs.iter().copied())?;
+        if let Some((first, kind)) = swap {
+            moves.set_item(0, self.get(first))?;
+            moves.insert(1, swap_word(kind))?;
+        }
+        Ok(moves)
     }
 
     pub fn links(self, links: impl Iterator<Item = Link>) -> PyResult<Bound<'py, PyList>> {

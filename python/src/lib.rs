@@ -25,9 +25,12 @@ mod _core {
     #[pymodule_export]
     use super::arrays::{fill_with_random_games, outcomes};
     #[pymodule_export]
-    use super::board::{PyBoard, game_from_bytes, shrink};
+    use super::board::{PyBoard, directions, game_from_bytes, hole_name, shrink};
     #[pymodule_export]
     use super::judging::{judge, playouts};
     #[pymodule_export]
     use super::records::RecordReader;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyMemoryView, PyString};
 
 pub enum Source {
     Bytes(PyBackedBytes),
@@ -18,14 +19,17 @@ impl Source {
     pub fn of(value: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(bytes) = value.extract() {
             Ok(Self::Bytes(bytes))
+        } else if value.is_instance_of::<PyString>() || value.hasattr("__fspath__")? {
+            value.py().import("os")?.call_method1("fsdecode", (value,))?.extract().map(Self::Path)
+        } else if let Ok(buffer) = PyMemoryView::from(value) {
+            Ok(Self::Bytes(buffer.call_method0("tobytes")?.extract()?))
         } else if value.hasattr("read")? {
             Ok(Self::File(PythonFile(value.clone().unbind())))
         } else {
-            let refusal = format!(
-                "the source must be a path, bytes or a binary file, not {}",
-                value.get_type().name()?
-            );
-            value.extract().map(Self::Path).map_err(|_| PyTypeError::new_err(refusal))
+            let kind = value.get_type().name()?;
+            let refusal =
+                format!("the source must be a path, a buffer or a binary file, not {kind}");
+            Err(PyTypeError::new_err(refusal))
         }
     }
 

@@ -1,5 +1,7 @@
 import doctest
+import importlib.metadata
 import io
+import os
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,7 @@ def test_the_examples_in_the_manual_work(monkeypatch):
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
     result = runner.run(doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0))
     assert result.failed == 0 and result.attempted > 15
+    assert doctest.testfile(str(ROOT / "python/README.md"), False) == (0, 2)
     assert doctest.testmod(twixt_judge) == (0, 3)
 
 
@@ -25,13 +28,13 @@ def test_a_failure_keeps_the_start_and_may_need_the_swap():
     found = find_failure(lambda board: board.winner == Player.WHITE, start)
     assert found.moves[0] == (3, 3) and len(found.moves) <= 16 and len(start.moves) == 1
     assert find_failure(lambda board: board.is_swapped, Board(8)) is None
-    assert len(find_failure(lambda board: board.is_swapped, Board(8), swap=True).moves) == 1
+    assert len(find_failure(lambda board: board.is_swapped, Board(8), swap=True).moves) == 2
 
 
-def test_an_error_while_shrinking_is_passed_on():
-    answers = iter([True])
-    with pytest.raises(ZeroDivisionError):
-        find_failure(lambda board: len(board.moves) > 9 and (next(answers, 0) or 1 / 0), Board(8))
+def test_an_exception_is_shrunk_and_passed_on():
+    with pytest.raises(ZeroDivisionError) as raised:
+        find_failure(lambda board: len(board.links()) > 0 and 1 / 0, Board(8))
+    assert len(raised.value.board.moves) == 3
 
 
 @pytest.mark.parametrize(
@@ -65,3 +68,34 @@ def test_a_files_own_error_is_passed_on():
     for call in twixt_judge.judge, lambda file: list(read_records(file)):
         with pytest.raises(ConnectionError, match="gone"):
             call(Broken())
+
+
+def test_a_folder_is_read_with_names_and_past_a_bad_game(tmp_path):
+    (tmp_path / "a.tsgf").write_bytes(b"(;FF[4]PB[Ren\xe9 \\]]PW[two]SZ[24];b[ei];r[swap])")
+    (tmp_path / "b.sgf").write_text("(;GM[21]PB[two]PW[one]SZ[5];W[c1])")
+    (tmp_path / "c.T1").write_text("1\none\ntwo\n24\n24\nH\nH\n1\nV\nN\nN\nc3\n")
+    (tmp_path / "d.txt").write_text("c3 c3\nc3 d3\n")
+    (tmp_path / "notes.md").write_text("not a record")
+    with pytest.warns(UserWarning, match="d.txt:1:4"):
+        records = list(read_records(tmp_path, on_error="warn"))
+    names = [("Ren\xe9 ]", "two"), ("one", "two"), ("one", "two"), None]
+    assert [record.players for record in records] == names
+    assert records[0].moves == [(8, 4), "swap"] == records[0].board.moves
+    with pytest.raises(ValueError, match="d.txt"):
+        list(read_records(str(tmp_path)))
+
+
+def test_any_path_or_buffer_is_a_source_and_errors_name_arguments():
+    sample = ROOT / "examples/sample.in"
+    entry = next(it for it in os.scandir(bytes(sample.parent)) if it.name == b"sample.in")
+    for source in entry, memoryview(sample.read_bytes()):
+        assert twixt_judge.judge(source).tolist() == [False, True, True]
+    with pytest.raises(ValueError, match="`format` names") as raised:
+        list(read_records(b"what is this"))
+    assert "--from" not in str(raised.value)
+
+
+def test_the_wheel_has_its_version_licence_and_readme():
+    wheel = importlib.metadata.distribution("twixt-judge")
+    assert wheel.version == twixt_judge.__version__ and "referee" in wheel.metadata["Description"]
+    assert wheel.read_text("licenses/LICENSE") == (ROOT / "LICENSE").read_text()

@@ -8,12 +8,20 @@
 """
 
 from ._bulk import judge, outcomes, playouts, random_games
-from ._core import Board, IllegalMoveError
+from ._core import VERSION as _VERSION
+from ._core import Board, IllegalMoveError, hole_name
+from ._core import directions as _directions
 from ._fuzzing import find_failure
 from ._records import read_records
 from ._types import Outcomes, Player, Record, Status, Tally
 
+__version__ = _VERSION
+
+DIRECTIONS = tuple(_directions())
+"""The step in row and column that each plane of `Board.link_planes` stands for."""
+
 __all__ = [
+    "DIRECTIONS",
     "Board",
     "IllegalMoveError",
     "Outcomes",
@@ -22,6 +30,7 @@ __all__ = [
     "Status",
     "Tally",
     "find_failure",
+    "hole_name",
     "judge",
     "outcomes",
     "playouts",

@@ -22,7 +22,7 @@ def judge(
 ) -> NDArray[np.bool_]:
     """The verdict of each dataset in a suite, which may be compressed.
 
-    `source` is a path, bytes or a binary file. `problem` is "connect", "three-battles" or
+    `source` is a path, a buffer or a binary file. `problem` is "connect", "three-battles" or
     "shooting-range". A fault in the suite raises ValueError with its line and cause, and that
     error's `verdicts` has the verdicts before it.
     """
@@ -53,7 +53,7 @@ def random_games(
     count, seed = whole_number("count", count, most=2**128), whole_number("seed", seed)
     workers = thread_count(threads)
     corners = 4
-    moves = board.rows * board.columns - corners - len(board.moves)
+    moves = board.rows * board.columns - corners - int(np.count_nonzero(board.pegs()))
     if count * max(moves, 1) * 2 * np.dtype(np.int16).itemsize > sys.maxsize:
         raise MemoryError(f"there is no room for {count} games")
     games = np.empty((count, moves, 2), np.int16)

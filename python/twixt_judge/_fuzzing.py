@@ -20,7 +20,10 @@ def find_failure(
 
     The games go on from `board`, whose moves are kept. Half are played to their end, and half stop
     earlier. With `swap`, which may also be "mirror" or "rotate", some begin with a swap. `fails`
-    gets a board of its own each time, and whatever it raises is passed on.
+    gets a board of its own each time.
+
+    If `fails` raises an exception, the game is shrunk for as long as it raises one of that type.
+    The smallest game's exception is then passed on, with that game as its `board`.
     """
     check_board(board)
     games, seed = whole_number("games", games), whole_number("seed", seed)
@@ -33,6 +36,34 @@ def find_failure(
             # Cubing a fraction makes short games common, and they show bugs in the opening.
             data = data[: 1 + int(len(data) * (data[-1] / 255) ** 3)]
         game = _core.game_from_bytes(board, kind, data)
-        if fails(game.copy()):
-            return _core.shrink(game, len(board.moves), fails)
+        failure = attempt(fails, game)
+        if isinstance(failure, Exception):
+            raise shrunk_exception(fails, board, game, failure)
+        if failure:
+            return _core.shrink(game, board, lambda smaller: attempt(fails, smaller) is True)
     return None
+
+
+def attempt(fails: Callable[[Board], object], game: Board) -> bool | Exception:
+    try:
+        return bool(fails(game.copy()))
+    except Exception as error:  # noqa: BLE001
+        return error
+
+
+def shrunk_exception(
+    fails: Callable[[Board], object], start: Board, game: Board, error: Exception
+) -> Exception:
+    def fails_alike(smaller: Board) -> bool:
+        nonlocal error
+        failure = attempt(fails, smaller)
+        if not isinstance(failure, Exception) or type(failure) is not type(error):
+            return False
+        error = failure
+        return True
+
+    smallest = _core.shrink(game, start, fails_alike)
+    # Python prints an exception's notes under its traceback.
+    notes = [*getattr(error, "__notes__", []), f"The game is {smallest!r}"]
+    vars(error).update(board=smallest, __notes__=notes)
+    return error

@@ -10,13 +10,18 @@ from numpy.typing import NDArray
 from ._core import Board
 
 Hole: TypeAlias = tuple[int, int]
+Move: TypeAlias = Hole | str
 
 
 class BinaryFile(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | BinaryFile
+class Buffer(Protocol):
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
+
+Source: TypeAlias = str | os.PathLike[str] | os.PathLike[bytes] | Buffer | BinaryFile
 
 
 class Player(IntEnum):
@@ -62,5 +67,8 @@ class Record(NamedTuple):
     result: str
     """One of connected, resigned, forfeited, drawn and unfinished."""
     winner: Player | None
-    moves: list[Hole]
+    moves: list[Move]
+    """As they were played, with "swap" as the second if there was one."""
     links: list[tuple[Hole, Hole]]
+    players: tuple[str, str] | None = None
+    """The names of the first player and the second."""
