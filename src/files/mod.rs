@@ -1,7 +1,7 @@
 //! Folders, archives and pipes as inputs, and writing files without harming any.
 
 pub mod archive;
-mod atomic_file;
+pub mod atomic_file;
 mod destinations;
 pub mod file_set;
 pub mod folder;

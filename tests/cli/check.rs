@@ -150,10 +150,85 @@ fn kattis_flags_make_the_comparison_exact() {
 }
 
 #[test]
-fn compressed_output_is_malformed_but_a_compressed_answer_is_read() {
+fn compressed_output_is_malformed_only_under_a_protocol() {
     let folder = marking_folder();
     folder.write("gz", gzip(SAMPLE_ANSWERS)).write("zst", zstd(SAMPLE_ANSWERS));
-    folder.twixt("check a.in gz").exits(1).says("it is compressed");
-    folder.twixt("check --protocol testlib a.in zst a.ans").exits(2);
+    folder.twixt("check --exact a.in gz").exits(0);
+    folder.twixt("check --protocol testlib a.in zst a.ans").exits(2).says("it is compressed");
     folder.twixt("check a.in a.ans gz").exits(0);
+}
+
+/// The answers, with those whose numbers are in `wrong` turned round.
+fn with_mistakes(answers: &str, [yes, no]: [&str; 2], wrong: &[usize]) -> String {
+    let given = answers.lines().zip(1..).map(|(answer, number)| match wrong.contains(&number) {
+        true => [yes, no][usize::from(answer == yes)],
+        false => answer,
+    });
+    given.flat_map(|answer| [answer, "\n"]).collect()
+}
+
+#[test]
+fn exactly_the_wrong_datasets_are_listed_and_saved() {
+    let folder = Folder::new();
+    folder.twixt("gen --seed 1 --shape planted --count 30000 --out a.in --answers a.ans").exits(0);
+    let wrong = Vec::from_iter((1..=30_000).step_by(61).chain([30_000]));
+    folder.write("a.out", gzip(with_mistakes(&folder.read("a.ans"), ["yes", "no"], &wrong)));
+    let suite = folder.read("a.in");
+    let games = games_of(&suite);
+    let datasets = String::from_iter(wrong.iter().map(|number| format!("{}\n", games[number - 1])));
+    for threads in [1, 3] {
+        let run = folder
+            .twixt(&format!("check a.in a.out --format jsonl --save w.in --threads {threads}"));
+        let rows = run.exits(1).says("493 of 30000 wrong").json();
+        assert!(
+            rows.iter()
+                .map(|row| row["dataset"].as_u64().unwrap() as usize)
+                .eq(wrong.iter().copied())
+        );
+        assert!(rows.iter().all(|row| row["file"] == "a.in" && row["expected"] != row["found"]));
+        assert_eq!(folder.read("w.in"), datasets.clone() + "0 0\n");
+    }
+    folder
+        .write("cut.out", folder.read("a.ans").lines().take(20_000).collect::<Vec<_>>().join("\n"));
+    let rows = folder.twixt("check a.in cut.out --format jsonl").exits(1).json();
+    assert!(rows.len() == 1 && rows[0]["dataset"] == 20_001 && rows[0]["found"].is_null());
+    folder.twixt("check a.in a.out --save a.in").exits(2).says("would overwrite");
+}
+
+#[test]
+fn a_saved_suite_of_another_problem_starts_with_its_own_count() {
+    let folder = Folder::new();
+    folder
+        .twixt("gen --problem three-battles --seed 1 --count 9 --out a.in --answers a.ans")
+        .exits(0);
+    let answers = folder.read("a.ans");
+    let words = Vec::from_iter(std::collections::BTreeSet::from_iter(answers.lines()));
+    folder.write("a.out", with_mistakes(&answers, [words[0], words[1]], &[2, 7]));
+    folder.twixt("check --problem three-battles a.in a.out --save w.in").exits(1);
+    let lines = Vec::from_iter(answers.lines());
+    folder
+        .twixt("--problem three-battles w.in")
+        .exits(0)
+        .prints(&format!("{}\n{}\n", lines[1], lines[6]));
+}
+
+#[cfg(unix)]
+#[test]
+fn folders_and_archives_are_paired_by_name() {
+    let folder = Folder::new();
+    let won = "4 5\n0 2 2 4 4 2 3 2 2 1\n0 0\n";
+    for name in ["t/a.in", "t/b.in", "t/c.in", "t/deep/a.in"] {
+        folder.write(name, won);
+    }
+    folder.write("o/a.out", "yes").write("o/b.out.gz", gzip("no")).write("o/deep/a.out", "no");
+    let run = folder.twixt("check t o").exits(1).says("wrong answer t/b.in: dataset 1");
+    assert!(!run.says("t/c.in: it has no output").says("in 2 of 3 files").out.contains("a.in"));
+    folder.twixt("check --recursive t o").exits(1).says("t/deep/a.in: dataset 1").says("in 3 of 4");
+
+    folder
+        .shell("rm -r t/deep o/deep o/b.out.gz; echo yes | tee o/b.ans > o/c.out; tar czf o.tgz o")
+        .exits(0);
+    folder.twixt("check t o.tgz").exits(0).prints("ok 3 files\n");
+    folder.twixt("check t o/a.out").exits(2).says("OUTPUT must be a folder");
+    folder.twixt("check t o o").exits(2).says("ANSWER is for a single input");
 }

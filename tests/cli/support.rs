@@ -162,3 +162,15 @@ pub fn zstd(text: impl AsRef<[u8]>) -> Vec<u8> {
 pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(to_bytes).collect()
 }
+
+/// The games of a plain suite, read without the library's reader.
+pub fn games_of(suite: &str) -> Vec<twixt_judge::Game> {
+    let mut numbers = suite.split_whitespace().map(|word| word.parse::<u16>().unwrap());
+    let mut pair = || (numbers.next().unwrap(), numbers.next().unwrap());
+    let next_game = || {
+        let (size, count) = pair();
+        let moves = Vec::from_iter((0..count).map(|_| pair()).map(|(x, y)| (x as u8, y as u8)));
+        (size > 0).then(|| twixt_judge::Game::new(size as u8, moves))
+    };
+    std::iter::from_fn(next_game).collect()
+}

@@ -33,10 +33,16 @@ pub enum Flaw {
     Spacing { case: u64 },
     TooFew { given: u64 },
     TooMany { word: String },
-    Unreadable(String),
+    Unreadable { cause: String, is_systems_fault: bool },
 }
 
 impl Flaw {
+    fn unreadable(error: &io::Error) -> Self {
+        let is_systems_fault =
+            error.raw_os_error().is_some() && error.kind() != io::ErrorKind::NotFound;
+        Self::Unreadable { cause: error.to_string(), is_systems_fault }
+    }
+
     /// The first case that has no right answer because of this.
     pub const fn case(&self) -> Option<u64> {
         match *self {
@@ -44,7 +50,7 @@ impl Flaw {
             | Self::NotAnAnswer { case, .. }
             | Self::Spacing { case } => Some(case),
             Self::TooFew { given } => Some(given + 1),
-            Self::TooMany { .. } | Self::Unreadable(_) => None,
+            Self::TooMany { .. } | Self::Unreadable { .. } => None,
         }
     }
 
@@ -71,7 +77,7 @@ impl Flaw {
                 format!("{noun} {}: no answer; there are {given} of {cases}", given + 1)
             }
             Self::TooMany { word } => format!("`{word}` follows the last of {cases} answers"),
-            Self::Unreadable(cause) => format!("cannot be read: {cause}"),
+            Self::Unreadable { cause, .. } => format!("cannot be read: {cause}"),
         }
     }
 }
@@ -113,7 +119,7 @@ impl<'a> AnswerChecker<'a> {
             let lower_case = word.bytes().map(|letter| u64::from(letter | 0x20));
             (lower_case.rfold(0, |pattern, letter| pattern << 8 | letter), word.len())
         });
-        let malformed = stream.as_ref().err().map(|error| Flaw::Unreadable(error.to_string()));
+        let malformed = stream.as_ref().err().map(Flaw::unreadable);
         Self {
             words,
             strictness: Strictness::default(),
@@ -129,27 +135,35 @@ impl<'a> AnswerChecker<'a> {
 
     pub fn mark(&mut self, verdicts: impl IntoIterator<Item = Verdict>) {
         for expected in verdicts {
-            if self.malformed.is_some() {
-                return;
+            let Some(answer) = self.next_answer() else { return };
+            if Verdict::from(answer) != expected {
+                self.note_wrong(self.marked, expected);
             }
-            self.marked += 1;
-            match (self.word(), &mut self.wrong) {
-                (Ok(Word::Answer(answer)), _) if Verdict::from(answer) == expected => {}
-                (Ok(Word::Answer(_)), Some(Flaw::Wrong { count, .. })) => *count += 1,
-                (Ok(Word::Answer(_)), wrong) => {
-                    *wrong = Some(Flaw::Wrong { first: self.marked, expected, count: 1 })
-                }
-                (Ok(Word::Other(word)), _) => {
-                    self.malformed = Some(Flaw::NotAnAnswer { case: self.marked, word })
-                }
-                (Ok(Word::BadlySpaced), _) => {
-                    self.malformed = Some(Flaw::Spacing { case: self.marked })
-                }
-                (Ok(Word::End), _) => {
-                    self.malformed = Some(Flaw::TooFew { given: self.marked - 1 })
-                }
-                (Err(error), _) => self.malformed = Some(Flaw::Unreadable(error.to_string())),
-            }
+        }
+    }
+
+    /// The next answer, unless the text has become impossible to mark.
+    #[inline]
+    pub fn next_answer(&mut self) -> Option<bool> {
+        if self.malformed.is_some() {
+            return None;
+        }
+        self.marked += 1;
+        self.malformed = Some(match self.word() {
+            Ok(Word::Answer(answer)) => return Some(answer),
+            Ok(Word::Other(word)) => Flaw::NotAnAnswer { case: self.marked, word },
+            Ok(Word::BadlySpaced) => Flaw::Spacing { case: self.marked },
+            Ok(Word::End) => Flaw::TooFew { given: self.marked - 1 },
+            Err(error) => Flaw::unreadable(&error),
+        });
+        None
+    }
+
+    /// Cases must be noted in order.
+    pub fn note_wrong(&mut self, case: u64, expected: Verdict) {
+        match &mut self.wrong {
+            Some(Flaw::Wrong { count, .. }) => *count += 1,
+            wrong => *wrong = Some(Flaw::Wrong { first: case, expected, count: 1 }),
         }
     }
 
@@ -162,7 +176,7 @@ impl<'a> AnswerChecker<'a> {
                 Some(Flaw::TooMany { word: self.words.of(yes.into()).to_owned() })
             }
             Ok(Word::Other(word)) => Some(Flaw::TooMany { word }),
-            Err(error) => Some(Flaw::Unreadable(error.to_string())),
+            Err(error) => Some(Flaw::unreadable(&error)),
         });
         self.wrong.into_iter().chain(malformed).collect()
     }
@@ -242,7 +256,5 @@ pub fn leading_answers<'a>(
     output: impl Read + Send + 'a,
 ) -> impl Iterator<Item = bool> {
     let mut checker = AnswerChecker::of_output(words, Strictness::default(), output);
-    std::iter::from_fn(move || {
-        if let Ok(Word::Answer(answer)) = checker.word() { Some(answer) } else { None }
-    })
+    std::iter::from_fn(move || checker.next_answer())
 }

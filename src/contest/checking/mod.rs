@@ -2,3 +2,5 @@
 
 pub mod answers;
 pub mod check;
+pub mod pairing;
+pub mod saved_suite;

@@ -1,0 +1,98 @@
+//! Where the findings of `check` go: its lines, its JSON rows and its saved suite.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::CheckArgs;
+use crate::cli::console::{Exit, Failure, Output, json_line, note};
+use crate::cli::options::OutputFormat;
+use crate::contest::checking::check::{CheckResult, Disagreement};
+use crate::contest::checking::saved_suite::SavedSuite;
+use crate::diagnostic::Fallible;
+use crate::files::Destinations;
+use crate::files::source::Source;
+use crate::problems::kit::Words;
+
+#[derive(Serialize)]
+struct WrongRow<'a> {
+    file: String,
+    dataset: u64,
+    expected: &'a str,
+    found: Option<&'a str>,
+}
+
+/// A failure to print or to save does not stop the marking, whose exit status still matters.
+pub struct Collector {
+    words: Words,
+    format: OutputFormat,
+    output: io::Result<Output>,
+    suite: Fallible<Option<SavedSuite<'static>>>,
+    destinations: Destinations,
+}
+
+impl Collector {
+    pub fn new(args: &CheckArgs, mut destinations: Destinations) -> Fallible<Self> {
+        let problem = args.problem.tools();
+        let file = args.save.as_deref().map(|path| destinations.create(path)).transpose()?;
+        Ok(Self {
+            words: problem.words,
+            format: args.format,
+            output: Output::new(),
+            suite: Ok(file.map(|file| SavedSuite::new(problem, file))),
+            destinations,
+        })
+    }
+
+    pub fn add(
+        &mut self,
+        input: &Source,
+        Disagreement { number, expected, found, case }: Disagreement,
+    ) {
+        if let (Ok(Some(suite)), Some(case)) = (&mut self.suite, case)
+            && let Err(fault) = suite.add(&case, expected)
+        {
+            self.suite = Err(fault);
+        }
+        if self.format == OutputFormat::Jsonl {
+            let row = WrongRow {
+                file: input.name(),
+                dataset: number,
+                expected: self.words.of(expected),
+                found: found.map(|found| self.words.of(found)),
+            };
+            let mut line = Vec::new();
+            json_line(&mut line, &row);
+            self.print(|output| output.write_all(&line));
+        }
+    }
+
+    /// Faults, and everything that would be out of place among JSON rows, go to standard error.
+    pub fn say(&mut self, mark: CheckResult, details: &str) {
+        let heading = mark.heading();
+        if self.format == OutputFormat::Jsonl || mark == CheckResult::JuryFault {
+            self.print(Output::flush);
+            note(format_args!("{heading} {details}"));
+        } else {
+            self.print(|output| writeln!(output, "{heading} {details}"));
+        }
+    }
+
+    fn print(&mut self, write: impl FnOnce(&mut Output) -> io::Result<()>) {
+        if let Ok(Err(error)) = self.output.as_mut().map(write) {
+            self.output = Err(error);
+        }
+    }
+
+    /// After a fault nothing is saved, since the suite might lack some of the wrong cases.
+    pub fn finish(mut self, worst: CheckResult) -> Exit {
+        self.print(Output::flush);
+        let saved = match self.suite {
+            Ok(Some(suite)) if worst != CheckResult::JuryFault => {
+                suite.write(&mut self.destinations)
+            }
+            other => other.map(drop),
+        };
+        Exit::of(self.output.map(drop)).max(Exit::of(saved.map_err(Failure::from)))
+    }
+}
