@@ -1,11 +1,11 @@
 use std::io::Write;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit, Failure, Output, json_line};
 use super::engine_options::EngineOptions;
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
-use super::shape_options::ShapeOptions;
+use super::shape_options::{ShapeOptions, parse_lengths};
 use crate::contest::engines::games::GAMES_PER_ROUND;
 use crate::contest::engines::protocol::{Reply, game_line};
 use crate::contest::making::package::{
@@ -13,9 +13,9 @@ use crate::contest::making::package::{
 };
 use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, parts, write_suite};
 use crate::diagnostic::{Diagnostic, Fallible, listed};
-use crate::files::names::shown;
+use crate::files::names::{has_extension, shown, unpacked_name};
 use crate::files::output_folder::OutputFolder;
-use crate::files::{Destinations, FileSet};
+use crate::files::{AtomicFile, Destinations, FileSet};
 use crate::pipeline::jobs;
 use crate::problems::connect::tools::strong::strong_suite;
 use crate::problems::kit::erased;
@@ -37,7 +37,8 @@ Shapes:
 Examples:
   twixt gen --seed 1 --test-set --out tests/
   twixt gen --seed 1 --test-set --package legacy --out connect.zip
-  twixt gen --seed 1 --count 1000000 --shape planted --size 10..20 --answers big.ans > big.in
+  twixt gen --seed 1 --count 1000000 --shape planted --size 10..20 --out big.in.zst --answers big.ans
+  twixt gen --seed 1 --count 1000 --size 40 --moves 801 --out long.in
   twixt gen --seed 1 --count 500000 --skip 500000 --shape planted --size 10..20 > second-half.in
   twixt gen --seed 1 --records --size 5..24 --swap --answers replies.jsonl > games.txt";
 
@@ -55,6 +56,9 @@ pub struct GenArgs {
     skip: u64,
     #[command(flatten)]
     games: ShapeOptions,
+    /// The number of moves in a game, or an inclusive range A..B. It is always odd
+    #[arg(long, value_name = "M", value_parser = parse_lengths, conflicts_with_all = ["test_set", "strong", "records"])]
+    moves: Option<RangeInclusive<usize>>,
     /// All the tests that a contest needs, as at most 25 files
     #[arg(long, requires = "out", conflicts_with_all = ["count", "skip", "size", "shape", "strong", "records"])]
     test_set: bool,
@@ -69,8 +73,8 @@ pub struct GenArgs {
     /// Write the answers to this file
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// Write contest-legal NAME.in files, and their answers as NAME.out, to this folder or .zip
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["answers", "records"])]
+    /// Write one suite to NAME.in, NAME.in.gz or NAME.in.zst. Any other folder or .zip gets contest-legal files, with their answers
+    #[arg(long, value_name = "PATH", conflicts_with = "records")]
     out: Option<PathBuf>,
     /// Let --out replace tests that differ, or an archive
     #[arg(long, requires = "out")]
@@ -87,6 +91,33 @@ pub struct GenArgs {
 }
 
 impl GenArgs {
+    /// The path of `--out`, if its name is that of one file.
+    fn suite_path(&self) -> Option<&Path> {
+        let is_file = |path: &&Path| has_extension(path, &["in"]) || unpacked_name(path) != *path;
+        self.out.as_deref().filter(is_file)
+    }
+
+    /// The path of `--out`, if that is a folder or a zip.
+    fn set_path(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|_| self.suite_path().is_none())
+    }
+
+    fn check_out(&self) -> Result<(), Failure> {
+        let Some(path) = &self.out else { return Ok(()) };
+        let cause = if has_extension(&unpacked_name(path), &["tar", "tgz"]) {
+            "--out writes no tar archive; name a folder or a .zip"
+        } else if self.suite_path().is_some() && path.is_dir() {
+            "this is the name of one suite, but a folder has it"
+        } else if self.suite_path().is_some() && self.test_set {
+            "this is the name of one suite, and --test-set needs a folder or a .zip"
+        } else if self.set_path().is_some() && self.answers.is_some() {
+            "a folder or a .zip gets its own answer files; for --answers, name the suite NAME.in"
+        } else {
+            return Ok(());
+        };
+        Err(Box::new(Diagnostic::error(cause).within(shown(path))).into())
+    }
+
     /// Writes the set that `fill` makes to a folder or a zip.
     fn write_set(
         &self,
@@ -114,14 +145,15 @@ impl GenArgs {
 }
 
 pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
+    args.check_out()?;
     if let (true, Some(folder)) = (args.test_set, &args.out) {
         write_test_set(args, folder)?;
     } else if args.engine.records {
         write_records(args)?;
     } else if args.problem.is_twixt() {
         write_games(args)?;
-    } else if args.strong || args.games.are_given() {
-        return Err(Failure::new("--strong, --size and --shape are for Twixt only"));
+    } else if args.strong || args.games.are_given() || args.moves.is_some() {
+        return Err(Failure::new("--strong, --moves, --size and --shape are for Twixt only"));
     } else {
         write_cases(args)?;
     }
@@ -154,8 +186,8 @@ fn write_cases(args: &GenArgs) -> Result<(), Failure> {
 /// Twixt's generator has options of its own.
 fn write_games(args: &GenArgs) -> Result<(), Failure> {
     let games = args.games.contest_games()?;
-    if args.out.is_some() && !games.keep_to_contest() {
-        let message = "--out writes contest-legal files, so --size must be within 4..20, and --shape not playout";
+    if args.set_path().is_some() && !games.keep_to_contest() {
+        let message = "--out writes contest-legal files to a folder, so --size must be within 4..20, and --shape not playout; NAME.in takes any games";
         return Err(Failure::new(message));
     }
     let seed = args.seed.get();
@@ -164,6 +196,11 @@ fn write_games(args: &GenArgs) -> Result<(), Failure> {
         return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| erased(suite.clone()));
     }
     let generator = games.generator(seed);
+    if let Some(lengths) = &args.moves {
+        let name = format!("{}-m{}-{}-{seed}", games.name(), lengths.start(), lengths.end());
+        let generator = generator.with_lengths(lengths.clone()).map_err(Failure::new)?;
+        return write(args, &name, CASES_PER_JOB, &|indices| erased(generator.games(indices)));
+    }
     let name = format!("{}-{seed}", games.name());
     write(args, &name, generator.batch_size().unwrap_or(CASES_PER_JOB), &|indices| {
         erased(generator.games(indices))
@@ -179,7 +216,7 @@ fn write(
     let problem = args.problem.tools();
     let indices = args.indices(problem.file.max_cases as u64)?;
     let threads = args.threads.get();
-    if let Some(folder) = &args.out {
+    if let Some(folder) = args.set_path() {
         if !args.skip.is_multiple_of(problem.file.max_cases as u64) {
             let message = format!(
                 "with --out, --skip must be a multiple of {}, the size of a file",
@@ -224,11 +261,32 @@ fn write_records(args: &GenArgs) -> Result<(), Failure> {
 /// Takes some of the suite's text, and the answers to it.
 type WritePart<'a> = &'a mut (dyn FnMut(&[u8], &[u8]) -> Result<(), Failure> + Send);
 
-/// Sends the parts to standard output, and their answers to `--answers`, whole or not at all.
+/// Writes one suite and its answers as a set, so that neither lies beside an older one of the other.
+fn write_suite_file(
+    args: &GenArgs,
+    path: &Path,
+    make_parts: impl FnOnce(WritePart<'_>) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let mut destinations = Destinations::new([]);
+    let mut suite = destinations.create(path)?;
+    let answer_file = args.answers.as_deref().map(|path| destinations.create(path)).transpose()?;
+    let mut answer_file = answer_file.unwrap_or_else(AtomicFile::unnamed);
+    make_parts(&mut |cases, answers| {
+        Ok(suite.append(cases).and_then(|()| answer_file.append(answers))?)
+    })?;
+    let mut set = FileSet::new(args.force);
+    set.add_test(suite, answer_file, &mut destinations)?;
+    Ok(set.commit()?)
+}
+
+/// Sends the parts to `--out` or standard output, and their answers to `--answers`, whole or not at all.
 fn write_with_answers(
     args: &GenArgs,
     make_parts: impl FnOnce(WritePart<'_>) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
+    if let Some(path) = args.suite_path() {
+        return write_suite_file(args, path, make_parts);
+    }
     let answer_file = args.answers.as_deref().map(|path| Destinations::new([]).create(path));
     let mut output = Output::new()?;
     let mut answer_file = answer_file.transpose()?;

@@ -52,6 +52,14 @@ fn parse_sizes(text: &str) -> Result<RangeInclusive<u8>, String> {
     Generator::new(0).sizes(sizes.clone()).map(|_| sizes).map_err(|error| error.to_string())
 }
 
+pub fn parse_lengths(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let (least, most) = range_ends(text).unwrap_or((text, text));
+    match (least.parse::<u32>(), most.parse::<u32>()) {
+        (Ok(least), Ok(most)) if least <= most => Ok(least as usize..=most as usize),
+        _ => Err("expected M or A..B, smallest first, such as 41..99".into()),
+    }
+}
+
 fn parse_board_sizes(text: &str) -> Result<BoardSizes, String> {
     let (least, most) = range_ends(text).unwrap_or((text, text));
     let [columns, rows] = parse_holes(least)?;

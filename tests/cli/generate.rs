@@ -219,3 +219,48 @@ fn planted_games_are_rightly_answered_however_they_are_shared_out() {
         fingerprint(&(suite + &planted("--size 3..63 --count 300")))
     ));
 }
+
+#[test]
+fn a_name_that_ends_in_in_is_one_suite_and_never_a_folder() {
+    let folder = Folder::new();
+    let options = "gen --seed 1 --count 50 --size 30";
+    let suite = folder.twixt(options).out;
+    for name in ["a.in", "b.in.gz", "c.in.zst"] {
+        folder
+            .twixt(&format!("{options} --out {name} --answers {name}.ans.gz"))
+            .exits(0)
+            .prints("");
+        folder.twixt(&format!("check {name} {name}.ans.gz")).exits(0).prints("ok 50 datasets\n");
+    }
+    let packed = std::fs::read(folder.path("c.in.zst")).unwrap();
+    assert_eq!(zstd::decode_all(&packed[..]).unwrap(), suite.as_bytes());
+    assert_eq!(folder.read("a.in"), suite);
+
+    folder.twixt("judge --write-answers a.in").exits(0);
+    folder.twixt("gen --seed 2 --out a.in").exits(2).says("--force");
+    folder.twixt("gen --seed 2 --out a.in --force").exits(0);
+    folder.twixt("check a.in a.ans").exits(0).prints("ok 20 datasets\n");
+    folder.twixt("gen --test-set --out d.in").exits(2).says("needs a folder");
+    folder.twixt("gen --out d.tar.gz").exits(2).says("no tar archive");
+    folder.twixt("gen --out d --answers d.ans").exits(2).says("name the suite NAME.in");
+}
+
+#[test]
+fn moves_sets_the_length_or_is_refused_with_the_range() {
+    let lengths = |options: &str| {
+        let suite = pipe(&format!("gen --seed 1 --count 200 {options}"), "").exits(0).out;
+        pipe("", &suite).exits(0);
+        std::collections::BTreeSet::from_iter(games_of(&suite).iter().map(|game| game.moves.len()))
+    };
+    assert_eq!(lengths("--moves 101"), [101].into());
+    assert_eq!(lengths("--moves 40..46 --shape near-miss"), [41, 43, 45].into());
+    for (options, cause) in [
+        ("--moves 100", "N from 4 to 20, --moves must be odd and from 7 to 249"),
+        ("--moves 0", "from 7 to 249"),
+        ("--size 10 --moves 21..99", "N = 10, --moves must be odd and from 17 to 75"),
+        ("--shape longest --moves 99", "decides its own lengths"),
+        ("--moves 9..5", "smallest first"),
+    ] {
+        pipe(&format!("gen {options}"), "").exits(2).says(cause);
+    }
+}

@@ -1,6 +1,6 @@
 //! The ways of generating that only the contest tools use.
 
-use super::planned::{self, Goal, Recipe};
+use super::planned::{self, Goal, Length, Recipe};
 use super::route::Course;
 use super::{Generator, GeneratorScratch, Shape, planted, playout};
 use crate::game::{CONTEST_SIZES, Game};
@@ -37,7 +37,11 @@ impl Generator {
 pub fn along_an_edge(scratch: &mut GeneratorScratch, rng: &mut StableRng, is_won: bool) -> Game {
     let size = *CONTEST_SIZES.end();
     let goal = if is_won { Goal::Win } else { Goal::NearMiss };
-    planned::play(scratch, rng, Recipe { size, goal, course: Course::AlongEdge, is_longest: true });
+    planned::play(
+        scratch,
+        rng,
+        Recipe { size, goal, course: Course::AlongEdge, length: Length::Longest },
+    );
     let is_mirrored = rng.percent(50);
     Game::new(
         size,
@@ -59,6 +63,6 @@ pub fn crowded(
 ) -> Game {
     let goal = if is_won { Goal::Win } else { Goal::NearMiss };
     let course = if is_winding { Course::Winding } else { Course::Direct };
-    planned::play(scratch, rng, Recipe { size, goal, course, is_longest: true });
+    planned::play(scratch, rng, Recipe { size, goal, course, length: Length::Longest });
     Game::new(size, scratch.board.moves().iter().copied())
 }

@@ -3,6 +3,8 @@
 
 #[cfg(feature = "tools")]
 pub mod for_tools;
+#[cfg(feature = "cli")]
+mod lengths;
 mod planned;
 mod planted;
 mod playout;
@@ -13,7 +15,7 @@ use std::ops::RangeInclusive;
 
 use thiserror::Error;
 
-use self::planned::{Goal, Recipe};
+use self::planned::{Goal, Length, Recipe};
 use self::route::Course;
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Player, SIZES, playable_holes};
 pub use crate::rng::StableRng;
@@ -120,7 +122,17 @@ impl Generator {
             }
             _ => {}
         }
-        let rng = &mut rng;
+        let length = if self.shape == Shape::Longest { Length::Longest } else { Length::Any };
+        self.planned_game(scratch, &mut rng, size, length)
+    }
+
+    fn planned_game(
+        &self,
+        scratch: &mut GeneratorScratch,
+        rng: &mut StableRng,
+        size: u8,
+        length: Length,
+    ) -> (Game, bool) {
         let shape = if size == 3 { Shape::Random } else { self.shape };
         let goal = match (shape, rng.below(100)) {
             (Shape::Random, _) => Goal::None,
@@ -130,13 +142,10 @@ impl Generator {
             _ => Goal::Unfinished,
         };
         let course = if shape == Shape::Winding { Course::Winding } else { Course::Direct };
+        let length = if length == Length::Longest && size == 3 { Length::Any } else { length };
         match shape {
             Shape::Tangle => tangle::play(&mut scratch.board, rng, size, goal == Goal::Win),
-            _ => planned::play(
-                scratch,
-                rng,
-                Recipe { size, goal, course, is_longest: shape == Shape::Longest },
-            ),
+            _ => planned::play(scratch, rng, Recipe { size, goal, course, length }),
         }
         (Game::new(size, scratch.board.moves().iter().copied()), scratch.board.winner().is_some())
     }

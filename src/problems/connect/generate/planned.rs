@@ -24,7 +24,21 @@ pub struct Recipe {
     pub size: u8,
     pub goal: Goal,
     pub course: Course,
-    pub is_longest: bool,
+    pub length: Length,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Any,
+    Longest,
+    /// This must be odd, and leave room for a route and for filler.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `gen --moves` asks for it"))]
+    Exactly(usize),
+}
+
+/// The most moves of a game that is not meant to be the longest.
+pub fn usual_most_moves(size: u8) -> usize {
+    most_moves(size).min(usize::from(size).pow(2) * 3 / 4).max(*CONTEST_MOVES.start())
 }
 
 #[derive(Default)]
@@ -39,10 +53,10 @@ pub struct Plan {
 /// Leaves a finished game on the scratch's board.
 pub fn play(scratch: &mut GeneratorScratch, rng: &mut StableRng, recipe: Recipe) {
     let GeneratorScratch { board, plan } = scratch;
-    let mut most = most_moves(recipe.size);
-    if !recipe.is_longest {
-        most = most.min(usize::from(recipe.size).pow(2) * 3 / 4).max(*CONTEST_MOVES.start());
-    }
+    let mut most = match recipe.length {
+        Length::Longest => most_moves(recipe.size),
+        _ => usual_most_moves(recipe.size),
+    };
     loop {
         board.restart_contest(recipe.size);
         match recipe.goal {
@@ -52,10 +66,11 @@ pub fn play(scratch: &mut GeneratorScratch, rng: &mut StableRng, recipe: Recipe)
         let wall_room = if recipe.goal == Goal::NearMiss { 2 } else { 0 };
         let least =
             (2 * plan.route.holes.len() + wall_room).saturating_sub(1).max(*CONTEST_MOVES.start());
-        let wanted = if recipe.is_longest {
-            most
-        } else {
-            least + rng.below(most.saturating_sub(least) + 1)
+        let wanted = match recipe.length {
+            Length::Any => least + rng.below(most.saturating_sub(least) + 1),
+            Length::Longest => most,
+            Length::Exactly(moves) if moves < least => continue,
+            Length::Exactly(moves) => moves,
         };
         let moves = wanted.max(least) | 1;
         if moves > most_moves(recipe.size) || plan.draw_up(rng, board, recipe.goal, moves).is_none()
