@@ -150,3 +150,64 @@ fn the_run_goes_on_after_its_own_binary_is_replaced() {
     folder.write("t/a.in", SAMPLE).write("t/b.in", SAMPLE);
     folder.shell("cp \"$(command -v twixt)\" own; ./own run --tests t 'rm -f own; echo > own; echo no yes yes'").exits(0);
 }
+
+#[test]
+fn a_baseline_is_compared_only_on_its_own_tests_and_solvers() {
+    let folder = Folder::new();
+    folder.shell("twixt gen --seed 1 > a.in; twixt gen --seed 2 > b.in; cp a.in moved.in").exits(0);
+    let rows = folder
+        .shell("twixt run --tests a.in --repeat 3 --name mine twixt --format jsonl")
+        .exits(0)
+        .json();
+    let with_time = |seconds: f64, machine: Option<&str>| {
+        let mut row = rows[0].clone();
+        row["seconds"] = seconds.into();
+        row["quartiles"] = [seconds, seconds].into();
+        machine.into_iter().for_each(|machine| row["machine"] = machine.into());
+        folder.write("base.jsonl", row.to_string());
+    };
+    let compare =
+        |rest: &str| folder.shell(&format!("twixt run --repeat 3 --baseline base.jsonl {rest}"));
+
+    with_time(1000.0, None);
+    let run = compare("--tests moved.in twixt").exits(0).says("1000000.00 ms ±0%  -100%, faster");
+    assert!(run.out.starts_with("solver ") && !run.err.contains("machine"));
+    with_time(1e-9, Some("elsewhere"));
+    compare("--tests a.in --name mine twixt twixt")
+        .exits(0)
+        .says(", slower")
+        .says("  new\n")
+        .says("another machine");
+    compare("--tests a.in twixt ./other").exits(2).says("none of these solvers, but mine");
+    compare("--tests b.in twixt")
+        .exits(2)
+        .says("from other tests: none of them is the same as b.in");
+    compare("--tests a.in --tests b.in twixt").exits(2).says("it has 1 test, and this run has 2");
+    compare("--tests a.in twixt --svg base.jsonl").exits(2).says("would overwrite");
+    folder.write("base.jsonl", "solver,verdict\n");
+    compare("--tests a.in twixt").exits(2).says("not the output of `run --format jsonl`");
+}
+
+#[test]
+fn several_tests_get_a_table_and_a_plot_in_which_a_name_stays_text() {
+    let folder = Folder::new();
+    folder.shell("mkdir t; twixt gen --seed 1 --moves 99 --out t/a.in; twixt gen --seed 1 --moves 9 --out t/b.in");
+    let run = folder
+        .shell("twixt run --tests t --repeat 1 --name '<b>|*x' twixt --format markdown --svg s.svg")
+        .exits(0);
+    let lines = Vec::from_iter(run.out.lines());
+    assert!(
+        lines[2].starts_with(r"| \<b\>\|\*x | ") && lines[6].starts_with("| t/b.in | 180 | "),
+        "{lines:?}"
+    );
+    assert_eq!(run.err.matches("Fewer than 3 runs").count(), 1);
+    let svg = folder.read("s.svg");
+    assert!(
+        svg.matches("<circle").count() == 2 && svg.contains("&lt;b&gt;") && !svg.contains("NaN")
+    );
+    folder.shell("twixt run --tests t --name a --name b twixt").exits(2).says("more often");
+    folder
+        .shell("twixt run --tests t --name a --name a twixt twixt")
+        .exits(2)
+        .says("two solvers are named a");
+}

@@ -27,7 +27,7 @@ pub fn report(entries: &[Entry], tests: &[TestFile], words: Words) -> String {
     };
     [
         grids,
-        verdicts(entries, &names, words),
+        columns(&verdicts(entries, words)) + "\n",
         failures(entries, tests),
         test_list(entries, tests, words),
     ]
@@ -66,7 +66,9 @@ fn grids(entries: &[Entry], names: &[String], tests: usize) -> String {
     columns(&text) + LEGEND + "\n"
 }
 
-fn verdicts(entries: &[Entry], names: &[String], words: Words) -> String {
+/// A table whose cells are separated by tabs.
+pub fn verdicts(entries: &[Entry], words: Words) -> String {
+    let names = short_names(entries.iter().map(|entry| &*entry.solver.name));
     let mut text = format!("solver\tverdict\tpassed\ttest\t{}\tclock\tCPU\tmemory", words.case);
     let has_projects = entries.iter().any(|entry| entry.solver.is_project);
     text += if has_projects { "\tsource\n" } else { "\n" };
@@ -90,10 +92,10 @@ fn verdicts(entries: &[Entry], names: &[String], words: Words) -> String {
         }
         text += "\n";
     }
-    columns(&text) + "\n"
+    text
 }
 
-fn failures(entries: &[Entry], tests: &[TestFile]) -> String {
+pub fn failures(entries: &[Entry], tests: &[TestFile]) -> String {
     let mut text = String::new();
     for entry in entries {
         let name = printable(&entry.solver.name);

@@ -1,3 +1,4 @@
+mod chart;
 mod marking;
 mod package;
 mod rows;
@@ -11,10 +12,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use self::speed::Speeds;
 use super::console::{self, Exit, Failure, note};
 use super::options::{FolderOption, ProblemOption};
 use super::solver_options::{SolverOptions, in_workspace};
 use crate::characters::printable;
+use crate::contest::running::baseline::Baseline;
 use crate::contest::running::build::BuildOutcome;
 use crate::contest::running::contest::{Contest, Entry};
 use crate::contest::running::package::Package;
@@ -42,7 +45,8 @@ its folder names.
 
 Examples:
   twixt run submissions/ --jobs 4 --cpu-limit 2 --memory 256 --format csv
-  twixt run --tests big.in --repeat 9 --svg speed.svg old.cpp new.rs './solver --fast'";
+  twixt run --tests big.in --repeat 9 --svg speed.svg old.cpp new.rs './solver --fast'
+  twixt run --tests big.in --repeat 9 --baseline before.jsonl --format markdown solver.cpp";
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum MarksFormat {
@@ -52,6 +56,8 @@ enum MarksFormat {
     Jsonl,
     /// A row for each solver, for a grade book
     Csv,
+    /// The tables, for a pull request
+    Markdown,
 }
 
 #[derive(Clone, clap::Args)]
@@ -76,6 +82,12 @@ pub struct RunArgs {
     /// Benchmark: warm up, and then time each solver K times on each test
     #[arg(long, value_name = "K", value_parser = value_parser!(u16).range(1..))]
     repeat: Option<u16>,
+    /// Compare each solver with its times in an earlier run's --format jsonl
+    #[arg(long, value_name = "FILE", requires = "repeat")]
+    baseline: Option<PathBuf>,
+    /// A short name for a solver. It may be repeated, in the order of the solvers
+    #[arg(long = "name", value_name = "NAME")]
+    names: Vec<String>,
     /// How many solvers may run at once. More than one disturbs the clock; see --cpu-limit
     #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     jobs: u16,
@@ -110,7 +122,7 @@ fn run_all(
         skipped: Vec::new(),
     };
     package.map(|package| package.add_submissions(&mut roster)).transpose()?;
-    let found = args.solvers.iter().try_for_each(|argument| roster.add(argument));
+    let found = add_solvers(args, &mut roster);
     for skipped in &roster.skipped {
         note(format_args!("skipped {}: {}", printable(&skipped.name), skipped.reason));
     }
@@ -126,7 +138,10 @@ fn run_all(
     };
     let words = roster.solvers.iter().flat_map(|solver| &solver.command);
     let programs = Vec::from_iter(words.map(|word| Source::named(word.as_ref())));
-    let create = |path| Destinations::new(sources.iter().chain(&programs)).create(path);
+    let baseline_file = args.baseline.as_deref().map(Source::named);
+    Destinations::protect_from_stdout(&baseline_file)?;
+    let inputs = sources.iter().chain(&programs).chain(&baseline_file);
+    let create = |path| Destinations::new(inputs).create(path);
     let svg = args.svg.as_deref().map(create).transpose()?;
 
     let problem = args.problem.tools();
@@ -141,6 +156,9 @@ fn run_all(
     });
     let mut tests = tests?;
     package.map(|package| package.verify_answers(&tests, problem.words)).transpose()?;
+    let names = Vec::from_iter(roster.solvers.iter().map(|solver| &*solver.name));
+    let baseline = baseline_file.map(|file| Baseline::read(&file, &tests, &names)).transpose()?;
+    baseline.iter().flat_map(|baseline| &baseline.warnings).for_each(console::report);
     let count = tests.len();
     if args.repeat.is_some() {
         // A last test of one trivial case measures each solver's start-up.
@@ -177,24 +195,30 @@ fn run_all(
         entry.start_up = entry.marks.drain(count..).next().unwrap_or_default();
         entry.find_suspects(problem, tests, &pipeline);
     }
+    let speeds = Speeds {
+        ranking: ranking(&entries),
+        tests,
+        words: problem.words,
+        baseline: baseline.as_ref(),
+    };
     let text = match args.format {
         MarksFormat::Jsonl => rows::json_lines(&entries, &roster.skipped, tests),
         MarksFormat::Csv => rows::csv(&entries, &roster.skipped, tests),
+        MarksFormat::Markdown => markdown_report(args, &entries, &speeds).into_bytes(),
         MarksFormat::Text => {
-            let speeds =
-                args.repeat.map(|_| speed::table(&ranking(&entries), tests, problem.words));
-            let marks = marking::report(&entries, tests, problem.words);
-            [marks, speeds.unwrap_or_default(), shrink_command(&entries, &sources, args, workspace)]
-                .concat()
-                .into_bytes()
+            let advice = shrink_command(&entries, &sources, args, workspace);
+            (text_report(args, &entries, &speeds) + &advice).into_bytes()
         }
     };
+    if baseline.is_some() && matches!(args.format, MarksFormat::Jsonl | MarksFormat::Csv) {
+        note(table::columns(&speeds.ranking_table()).trim_end());
+    }
     let printed = Exit::of(console::print(&text));
     if package.is_some() {
         note(package::summary(&entries).trim_end());
     }
     if let Some(file) = svg {
-        FileSet::write_one(file.with(speed::chart(&ranking(&entries)).as_bytes())?)?;
+        FileSet::write_one(file.with(chart::chart(&speeds).as_bytes())?)?;
     }
     if matches!(outcome, Err(RunError::Interrupted)) {
         note("The run was interrupted, so these results are incomplete.");
@@ -205,6 +229,56 @@ fn run_all(
     } else {
         Exit::FINDING
     }))
+}
+
+/// Adds the solvers of the command line, and gives them their `--name`s.
+fn add_solvers(args: &RunArgs, roster: &mut Roster<'_>) -> Result<(), Failure> {
+    if args.names.len() > args.solvers.len() {
+        return Err(Failure::new("--name is given more often than there are solvers to name"));
+    }
+    for (index, argument) in args.solvers.iter().enumerate() {
+        let earlier = roster.solvers.len();
+        roster.add(argument)?;
+        match (args.names.get(index), &mut roster.solvers[earlier..]) {
+            (None, _) => {}
+            (Some(name), [solver]) => solver.name.clone_from(name),
+            (Some(name), _) => {
+                let message =
+                    format!("--name {} would be the name of a whole class", printable(name));
+                return Err(Failure::new(message));
+            }
+        }
+    }
+    let is_shared =
+        |name: &&String| roster.solvers.iter().filter(|it| it.name == **name).count() > 1;
+    match args.names.iter().find(is_shared) {
+        Some(name) => Err(Failure::new(format!("two solvers are named {}", printable(name)))),
+        None => Ok(()),
+    }
+}
+
+/// A benchmark leads with its ranking, and says no more of the marks than who failed.
+fn text_report(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> String {
+    let Speeds { tests, words, .. } = *speeds;
+    if args.repeat.is_none() || speeds.ranking.is_empty() {
+        return marking::report(entries, tests, words);
+    }
+    let mut parts = Vec::from_iter(speeds.tables().iter().map(|text| table::columns(text)));
+    parts.extend([speeds.warnings(), marking::failures(entries, tests)]);
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn markdown_report(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> String {
+    let mut tables = Vec::new();
+    if args.repeat.is_some() {
+        tables = speeds.tables();
+        speeds.warnings().lines().for_each(note);
+    }
+    if args.repeat.is_none() || !entries.iter().all(Entry::is_accepted) {
+        tables.push(marking::verdicts(entries, speeds.words));
+    }
+    Vec::from_iter(tables.iter().map(|text| table::markdown(text))).join("\n")
 }
 
 /// A bar on standard error, if that is a terminal.

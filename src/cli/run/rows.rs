@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::characters::printable;
 use crate::cli::console::json_line;
 use crate::cli::solver_messages::build_messages;
+use crate::contest::running::baseline::machine;
 use crate::contest::running::contest::{Entry, Mark};
 use crate::contest::running::failure::SolverFailure;
 use crate::contest::running::roster::Skipped;
@@ -28,11 +29,14 @@ struct MarkRow<'a> {
     dataset: Option<u64>,
     details: Option<String>,
     mistakes: &'a [String],
+    test_checksum: Option<u32>,
+    machine: Option<&'a str>,
 }
 
 /// A run whose turn never came has no row.
 pub fn json_lines(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) -> Vec<u8> {
     let mut text = Vec::new();
+    let machine = machine();
     for Entry { solver, source, built, marks, suspects, .. } in entries {
         for (test, Mark { failure, times, cpu_times, peak_bytes, .. }) in tests.iter().zip(marks) {
             let (verdict, details) = match (built, failure) {
@@ -59,6 +63,8 @@ pub fn json_lines(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) ->
                 dataset: failure.as_ref().and_then(|failure| failure.case),
                 details,
                 mistakes: if failure.is_some() { suspects } else { &[] },
+                test_checksum: Some(test.checksum),
+                machine: Some(&machine),
             };
             json_line(&mut text, &row);
         }

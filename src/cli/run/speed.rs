@@ -1,88 +1,125 @@
-//! How the accepted solvers compare in speed, as a table and as a chart.
+//! How the accepted solvers compare in speed, as tables whose cells are separated by tabs.
 
-use super::table::{columns, short_names};
-use crate::characters::printable;
+use super::table::short_names;
+use crate::contest::running::baseline::{Baseline, Change, LEAST_RUNS};
 use crate::contest::running::test_file::TestFile;
 use crate::contest::running::timing::{Ranked, Timing};
-use crate::draw::svg::escaped;
+use crate::diagnostic::listed;
 use crate::problems::kit::Words;
 
-fn names(ranking: &[Ranked<'_>]) -> Vec<String> {
-    short_names(ranking.iter().map(|ranked| &*ranked.entry.solver.name))
+/// Past this many tests, only the JSON lines have the time of each.
+const MAX_TESTS_SHOWN: usize = 30;
+const NAMES_IN_A_WARNING: usize = 6;
+
+pub struct Speeds<'a> {
+    pub ranking: Vec<Ranked<'a>>,
+    pub tests: &'a [TestFile],
+    pub words: Words,
+    pub baseline: Option<&'a Baseline>,
 }
 
-pub fn table(ranking: &[Ranked<'_>], tests: &[TestFile], words: Words) -> String {
-    let Some(fastest) = ranking.first() else { return String::new() };
-    let names = names(ranking);
-    let units = tests.iter().map(|test| test.totals.units).sum::<u64>();
-    let mut text =
-        format!("\nsolver\tmedian\tspread\ta {}\tratio\n", words.unit.trim_end_matches('s'));
-    let mut warnings = String::new();
-    for (place, (ranked, name)) in ranking.iter().zip(&names).enumerate() {
-        let Timing { median, spread } = ranked.timing;
-        let percent = 50.0 * (spread[1] - spread[0]) / median;
-        let each = 1e9 * median / units as f64;
-        text += &format!(
-            "{name}\t{:.2} ms\t±{percent:.0}%\t{each:.2} ns\t{:.2}x\n",
-            1e3 * median,
-            ranked.ratio
-        );
-        if let Some(share) = ranked.dominant_start_up {
-            warnings += &format!(
-                "{name}: start-up dominates, at about {:.0}% of the time. Use a larger test.\n",
-                100.0 * share
+impl Speeds<'_> {
+    pub fn names(&self) -> Vec<String> {
+        short_names(self.ranking.iter().map(|ranked| &*ranked.entry.solver.name))
+    }
+
+    /// The indices of the tests, smallest first.
+    pub fn tests_by_size(&self) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..self.tests.len());
+        order.sort_by_key(|&test| self.tests[test].totals.units);
+        order
+    }
+
+    /// The tables that have any rows, the ranking first.
+    pub fn tables(&self) -> Vec<String> {
+        match self.tests.len() {
+            _ if self.ranking.is_empty() => Vec::new(),
+            2..=MAX_TESTS_SHOWN => vec![self.ranking_table(), self.scaling_table()],
+            _ => vec![self.ranking_table()],
+        }
+    }
+
+    pub fn ranking_table(&self) -> String {
+        let units = self.tests.iter().map(|test| test.totals.units).sum::<u64>();
+        let mut text =
+            format!("solver\tmedian\tspread\ta {}\tratio", self.words.unit.trim_end_matches('s'));
+        text += if self.baseline.is_some() { "\tbefore\tchange\n" } else { "\n" };
+        for (ranked, name) in self.ranking.iter().zip(self.names()) {
+            let median = ranked.timing.median;
+            text += &format!(
+                "{name}\t{:.2} ms\t±{:.0}%\t{:.2} ns\t{:.2}x",
+                1e3 * median,
+                ranked.timing.percent_spread(),
+                1e9 * median / units as f64,
+                ranked.ratio
             );
+            if let Some(baseline) = self.baseline {
+                text += &baseline.change(ranked.entry).map_or("\t-\tnew".into(), change_cells);
+            }
+            text += "\n";
         }
-        if ranked.overlaps_previous {
-            warnings +=
-                &format!("{} and {name}: the spread hides the difference.\n", names[place - 1]);
+        text
+    }
+
+    fn scaling_table(&self) -> String {
+        let unit = self.words.unit;
+        let each = format!("a {}", unit.trim_end_matches('s'));
+        let headers =
+            String::from_iter(self.names().iter().map(|name| format!("\t{name}\t{each}")));
+        let mut text = format!("test\t{unit}{headers}\n");
+        let test_names = short_names(self.tests.iter().map(|test| &*test.name));
+        for test in self.tests_by_size() {
+            let units = self.tests[test].totals.units;
+            text += &format!("{}\t{units}", test_names[test]);
+            for ranked in &self.ranking {
+                let median = Timing::of(ranked.entry.marks[test].times.iter().copied()).median;
+                text += &format!("\t{:.2} ms\t{:.2} ns", 1e3 * median, 1e9 * median / units as f64);
+            }
+            text += "\n";
         }
+        text
     }
-    if fastest.entry.marks[0].times.len() < 3 {
-        warnings += "Fewer than 3 runs say little about the spread.\n";
+
+    /// A line for each kind of doubt about the times.
+    pub fn warnings(&self) -> String {
+        let names = self.names();
+        let mut start_ups = Vec::new();
+        let mut overlaps = Vec::new();
+        for (place, ranked) in self.ranking.iter().enumerate() {
+            let name = &names[place];
+            start_ups.extend(
+                ranked.dominant_start_up.map(|share| format!("{name} ({:.0}%)", 100.0 * share)),
+            );
+            if ranked.overlaps_previous {
+                overlaps.push(format!("{} and {name}", names[place - 1]));
+            }
+        }
+        let mut text = String::new();
+        if !start_ups.is_empty() {
+            let who = listed(&start_ups, NAMES_IN_A_WARNING);
+            text += &format!("{who}: start-up dominates the time. Use a larger test.\n");
+        }
+        if !overlaps.is_empty() {
+            let who = listed(&overlaps, NAMES_IN_A_WARNING);
+            text += &format!("{who}: the spread hides the difference.\n");
+        }
+        if self
+            .ranking
+            .first()
+            .is_some_and(|fastest| fastest.entry.marks[0].times.len() < LEAST_RUNS)
+        {
+            text += &format!("Fewer than {LEAST_RUNS} runs say little about the spread.\n");
+        }
+        text
     }
-    columns(&text) + &warnings
 }
 
-pub fn chart(ranking: &[Ranked<'_>]) -> String {
-    const LEFT: f64 = 240.0;
-    const LONGEST_BAR: f64 = 400.0;
-    let scale =
-        LONGEST_BAR / ranking.iter().map(|ranked| ranked.timing.spread[1]).fold(0.0, f64::max);
-    let mut parts = Vec::new();
-    for (row, (ranked, name)) in ranking.iter().zip(names(ranking)).enumerate() {
-        let Timing { median, spread } = ranked.timing;
-        let y = 50 + 26 * row;
-        let [from, to] = spread.map(|seconds| LEFT + scale * seconds);
-        let [name, whole_name] =
-            [name.trim_end(), &printable(&ranked.entry.solver.name)].map(escaped);
-        let label = format!("{:.2} ms, {:.2}x", 1e3 * median, ranked.ratio);
-        parts.extend([
-            format!(
-                r#"<text x="{}" y="{}" text-anchor="end">{name}<title>{whole_name}</title></text>"#,
-                LEFT - 8.0,
-                y + 14
-            ),
-            format!(
-                r##"<rect x="{LEFT}" y="{y}" width="{:.1}" height="18" fill="#5aa17f"/>"##,
-                (scale * median).max(1.0)
-            ),
-            format!(
-                r##"<path d="M{from:.1} {}H{to:.1}" stroke="#20242c" stroke-width="2"/>"##,
-                y + 9
-            ),
-            format!(r#"<text x="{:.1}" y="{}">{label}</text>"#, to + 8.0, y + 14),
-        ]);
-    }
-    let size = format!(r#"width="820" height="{}""#, 64 + 26 * ranking.len());
-    let title = if ranking.is_empty() {
-        "No solver was accepted"
-    } else {
-        "Median time over all tests, with the quartiles. Shorter is faster."
+fn change_cells(Change { before, share, is_clear }: Change) -> String {
+    let flag = match is_clear {
+        true if share > 0.0 => "slower",
+        true => "faster",
+        false => "no clear change",
     };
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" {size} font-family=\"sans-serif\" font-size=\"13\">\n\
-        <rect {size} fill=\"#ffffff\"/>\n<text x=\"16\" y=\"28\" font-size=\"15\">{title}</text>\n{}\n</svg>\n",
-        parts.join("\n")
-    )
+    let median = 1e3 * before.median;
+    format!("\t{median:.2} ms ±{:.0}%\t{:+.0}%, {flag}", before.percent_spread(), 100.0 * share)
 }

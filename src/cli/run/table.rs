@@ -16,6 +16,23 @@ pub fn columns(text: &str) -> String {
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
 }
 
+/// The same text as a table in Markdown, whose first line is the header.
+pub fn markdown(text: &str) -> String {
+    let escaped = |cell: &str| {
+        let escape = |next: char| {
+            "\\`*_[]<>|&~#@$:!".contains(next).then_some('\\').into_iter().chain([next])
+        };
+        String::from_iter(cell.chars().flat_map(escape))
+    };
+    let row =
+        |line: &str| format!("| {} |\n", Vec::from_iter(line.split('\t').map(escaped)).join(" | "));
+    let mut rows = Vec::from_iter(text.lines().map(row));
+    if let Some(header) = text.lines().next() {
+        rows.insert(1, "| --- ".repeat(header.split('\t').count()) + "|\n");
+    }
+    rows.concat()
+}
+
 /// Names that are safe to print. If some are long, the folder that all share is dropped, and then
 /// as much of each long one's middle as leaves different names different.
 pub fn short_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Building and running solvers.
 
+pub mod baseline;
 pub mod build;
 pub mod contest;
 pub mod deadline;

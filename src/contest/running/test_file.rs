@@ -24,6 +24,8 @@ pub struct TestFile {
     answers: PathBuf,
     pub totals: Totals,
     pub is_within_contest: bool,
+    /// The CRC-32 of the text that solvers get.
+    pub checksum: u32,
 }
 
 fn no_room(error: io::Error) -> Box<Diagnostic> {
@@ -44,8 +46,14 @@ impl TestFile {
         let [input, answers, body] =
             ["in", "answers", "body"].map(|kind| workspace.path(&format!("{number}.{kind}")));
         let start = read_start(Box::new(&mut bytes)).map_err(Diagnostic::unreadable)?;
-        let mut test =
-            Self { name, input, answers, totals: Totals::default(), is_within_contest: true };
+        let mut test = Self {
+            name,
+            input,
+            answers,
+            totals: Totals::default(),
+            is_within_contest: true,
+            checksum: 0,
+        };
         let create = |path| File::create(path).map(BufWriter::new).map_err(no_room);
         let mut text = create(&body)?;
         let mut answers = create(&test.answers)?;
@@ -110,6 +118,9 @@ impl TestFile {
             fs::remove_file(&body)
         };
         finish().map_err(no_room)?;
+        let mut summed = flate2::CrcReader::new(File::open(&test.input).map_err(no_room)?);
+        io::copy(&mut summed, &mut io::sink()).map_err(no_room)?;
+        test.checksum = summed.crc().sum();
         Ok(test)
     }
 

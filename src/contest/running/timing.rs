@@ -23,10 +23,24 @@ impl Timing {
         }
     }
 
+    /// Half the distance between the quartiles, as a percentage of the median.
+    pub fn percent_spread(self) -> f64 {
+        50.0 * (self.spread[1] - self.spread[0]) / self.median
+    }
+
     /// Over all the tests together, for the rounds that were completed.
     pub fn of_all(marks: &[Mark]) -> Self {
         let rounds = marks.iter().map(|mark| mark.times.len()).min().unwrap_or(0);
         Self::of((0..rounds).map(|round| marks.iter().map(|mark| mark.times[round]).sum()))
+    }
+}
+
+impl std::iter::Sum for Timing {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            median: sum.median + part.median,
+            spread: [0, 1].map(|end| sum.spread[end] + part.spread[end]),
+        })
     }
 }
 
