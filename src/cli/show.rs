@@ -2,9 +2,10 @@ use std::io::{Cursor, Read};
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::console::{self, Exit, Failure, print_styled};
-use super::hint::with_hints;
+use super::hint::problem_by_layout;
 use super::record_options::{InputFormat, RulesOptions};
 use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
@@ -45,6 +46,9 @@ pub struct ShowArgs {
     /// Write the dataset to this file, as a suite of its own
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// List every refused link, even in a long game
+    #[arg(long)]
+    verbose: bool,
     #[command(flatten)]
     rules: RulesOptions,
 }
@@ -79,8 +83,11 @@ pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
         let input = file.with(format!("{game}\n0 0\n").as_bytes())?;
         FileSet::write_test(input, AtomicFile::unnamed().with(&answer[..])?, &mut destinations)?;
     }
-    let printed =
-        print_styled(&if prints_svg { scene.to_svg() } else { scene.to_terminal(usize::MAX) });
+    let printed = print_styled(&match (prints_svg, args.verbose) {
+        (true, _) => scene.to_svg(),
+        (false, true) => scene.to_terminal(usize::MAX),
+        (false, false) => scene.to_brief_terminal(),
+    });
     Ok(if is_invalid { Exit::FAULT } else { Exit::SUCCESS }.max(Exit::of(printed)))
 }
 
@@ -113,6 +120,13 @@ fn too_few(
     )))
 }
 
+fn not_twixt(text: &[u8]) -> Option<String> {
+    let name = problem_by_layout(text).filter(|other| other.name != connect::PROBLEM.name)?.name;
+    Some(format!(
+        "`show` draws only Twixt, and this looks like {name}, which `twixt judge` can explain"
+    ))
+}
+
 fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, Box<Diagnostic>> {
     let rules = args.rules.get();
     if rules.own_links == Some(OwnLinks::Cross) {
@@ -138,7 +152,8 @@ fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, 
     let mut illegal = None;
     let threads = Threads::new(None);
     // Illegal games before the one wanted do not matter, and that one is drawn even if it is illegal.
-    Pipeline { keep_going: true, ..with_hints(&connect::PROBLEM, &threads, Default::default(), Default::default()) }.run_reader(
+    let usual = connect::PROBLEM.pipeline(&threads, Default::default(), Default::default());
+    Pipeline { keep_going: true, hint: Arc::new(not_twixt), ..usual }.run_reader(
         text,
         pick,
         |mut report| {

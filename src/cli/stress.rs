@@ -265,7 +265,7 @@ fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> Strin
     let saved = shown(args.save_path());
     let why = why_shrinking_stopped(workspace);
     let offer = format!(
-        "{why} To go on from here, run again with\n  \
+        "{why} To go on from here, use these in place of the options that chose the games:\n  \
         --tests {saved} --save smaller.in --shrink-time {}\n",
         args.shrink_time.as_secs().max(8).saturating_mul(8)
     );

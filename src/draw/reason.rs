@@ -5,7 +5,8 @@ use std::collections::{HashSet, VecDeque};
 use super::Scene;
 use crate::game::{BlockedLink, Hole, Player};
 
-pub fn why_not_connected(scene: &Scene, player: Player) -> String {
+/// The reason as a clause, and the fewest refused links that would have joined the endzones.
+pub fn why_not_connected(scene: &Scene, player: Player) -> (String, Vec<BlockedLink>) {
     let board = &scene.board;
     let (axis, far) = match player {
         Player::Black => ('x', board.width() - 1),
@@ -29,10 +30,11 @@ pub fn why_not_connected(scene: &Scene, player: Player) -> String {
                 1 => ", and so is one more link on the way".to_owned(),
                 more => format!(", and so are {more} more links on the way"),
             };
-            return format!(
+            let reason = format!(
                 "{player}'s pegs would join the endzones, but {}{others}",
                 scene.refusal(first)
             );
+            return (reason, refused);
         }
         furthest = furthest.max(refused.is_empty().then_some(along(hole)));
         for direction in board.links_at(hole) {
@@ -42,10 +44,11 @@ pub fn why_not_connected(scene: &Scene, player: Player) -> String {
             queue.extend(blocked.link.ends().map(|end| (end, [&refused[..], &[blocked]].concat())));
         }
     }
-    match furthest {
+    let reason = match furthest {
         None => format!("{player} has no peg at {axis} = 0"),
         Some(furthest) => format!(
             "{player}'s links from {axis} = 0 get only as far as {axis} = {furthest}, not {far}"
         ),
-    }
+    };
+    (reason, Vec::new())
 }

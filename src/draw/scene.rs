@@ -15,6 +15,8 @@ pub struct Scene {
     pub(super) verdict: String,
     pub(super) path: Vec<Hole>,
     pub(super) blocked: Vec<BlockedLink>,
+    /// The refused links but for which the last move would have won.
+    pub(super) deciding: Vec<BlockedLink>,
 }
 
 /// The rules that a board is played under, for a title.
@@ -47,7 +49,17 @@ impl Scene {
         verdict: String,
     ) -> Self {
         let path = board.winning_path().unwrap_or_default();
-        Self { board, naming: record, is_record: record.is_some(), title, verdict, path, blocked }
+        let is_record = record.is_some();
+        Self {
+            board,
+            naming: record,
+            is_record,
+            title,
+            verdict,
+            path,
+            blocked,
+            deciding: Vec::new(),
+        }
     }
 
     /// A position as the engine protocol has it, with hole names and a first and a second player.
@@ -101,7 +113,11 @@ impl Scene {
                     "yes: move {played} at {last} completes a chain between {mover}'s endzones."
                 )
             }
-            _ => format!("no: {}.", why_not_connected(&scene, mover)),
+            _ => {
+                let (reason, deciding) = why_not_connected(&scene, mover);
+                scene.deciding = deciding;
+                format!("no: {reason}.")
+            }
         };
         scene
     }
@@ -186,6 +202,13 @@ impl Scene {
 
     pub(super) fn path_links(&self) -> impl Iterator<Item = Link> {
         self.path.windows(2).map(|ends| Link::between(ends[0], ends[1]))
+    }
+
+    /// The links with which the last move completed the path, or the refused ones that broke it.
+    pub(super) fn deciding_links(&self) -> Vec<Link> {
+        let last = self.board.moves().last();
+        let made = self.path_links().filter(|link| link.ends().iter().any(|end| Some(end) == last));
+        made.chain(self.deciding.iter().map(|blocked| blocked.link)).collect()
     }
 
     /// A sentence for each refused link.

@@ -15,6 +15,7 @@ const LEAST_WIDTH: usize = 480;
 
 const INK: &str = "#20242c";
 const REFUSED: &str = "#d22d2d";
+const DECIDING: &str = "#ffc400";
 const PATH: &str = "#2fb560";
 /// For each player: the peg and its links, the peg's number, and the endzones.
 const COLOURS: [[&str; 3]; 2] = [[INK, "#ffffff", "#b9b3a6"], ["#ffffff", INK, "#fffdf8"]];
@@ -62,7 +63,7 @@ impl Scene {
             )
         });
         let legend = format!(
-            "{} Green: the winning path. Red dashes: a refused link, with a dot where it is blocked.",
+            "{} Green: the winning path. Red dashes: a refused link, with a dot where it is blocked. Yellow: a link that decides the game.",
             players.join(" ")
         );
         let most = (width - 40) / CHARACTER_WIDTH;
@@ -127,6 +128,9 @@ impl Scene {
     }
 
     fn write_links(&self, svg: &mut String) -> fmt::Result {
+        for link in self.deciding_links() {
+            self.write_line(svg, link.ends(), DECIDING, 23, r#" class="deciding""#)?;
+        }
         for link in self.path_links() {
             self.write_line(svg, link.ends(), PATH, 13, "")?;
         }

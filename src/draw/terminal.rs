@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::Scene;
-use crate::game::{Link, Player};
+use crate::game::{BlockedLink, Link, Player};
 
 const DIM: Style = Style::new().dimmed();
 const REFUSED: Style = AnsiColor::Red.on_default();
@@ -93,10 +93,17 @@ fn styled(text: &str, style: Style, has_colour: bool) -> String {
 
 impl Scene {
     /// With ANSI colours, which the command strips where they are not wanted.
-    /// Only the latest `max_refusals` refused links are listed.
+    /// Only the latest `max_refusals` refused links are listed, and those that decide the game.
     #[cfg(feature = "tools")]
     pub fn to_terminal(&self, max_refusals: usize) -> String {
         self.to_text(max_refusals, true)
+    }
+
+    /// A short game has all its refused links listed, and a long one only those that decide it.
+    #[cfg(feature = "tools")]
+    pub fn to_brief_terminal(&self) -> String {
+        const FEW: usize = 6;
+        self.to_terminal(if self.blocked.len() <= FEW { FEW } else { 0 })
     }
 
     pub(super) fn to_text(&self, max_refusals: usize, has_colour: bool) -> String {
@@ -113,11 +120,18 @@ impl Scene {
         let path = styled("⠶⠶⠶", PATH, has_colour);
         let refused = styled("⠂⠐ ⠂", REFUSED, has_colour);
         let _ = writeln!(out, "⠒⠒⠒ link   {path} winning path   {refused} refused link\n");
-        let unlisted = self.blocked.len().saturating_sub(max_refusals);
+        let latest = &self.blocked[self.blocked.len().saturating_sub(max_refusals)..];
+        let is_listed =
+            |blocked: &&BlockedLink| self.deciding.contains(blocked) || latest.contains(blocked);
+        let listed = Vec::from_iter(self.blocked.iter().filter(is_listed));
+        let unlisted = self.blocked.len() - listed.len();
         if unlisted > 0 {
-            let _ = writeln!(out, "{unlisted} earlier refusals are not listed");
+            let _ = writeln!(
+                out,
+                "{unlisted} refusals are not listed; `twixt show --verbose` lists all"
+            );
         }
-        for &blocked in &self.blocked[unlisted..] {
+        for &blocked in listed {
             let _ = writeln!(out, "refused: {}", self.refusal(blocked));
         }
         if !self.path.is_empty() {

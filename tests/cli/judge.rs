@@ -154,7 +154,7 @@ fn a_mistake_on_the_command_line_gets_a_hint_and_stays_text() {
         pipe(typed, "").exits(2).says(&format!("did you mean `twixt {meant}`?"));
     }
     pipe("tests", "").exits(2).says("cannot read the input");
-    for command in ["judge", "validate", "show", "audit"] {
+    for command in ["judge", "validate", "audit"] {
         pipe(command, "1\n7 11 15 2 6 3 5\n").says("try `--problem three-battles`");
     }
     pipe("--problem three-battles", "1\n9 3 1 1 2 3\n").says("try `--problem shooting-range`");

@@ -56,3 +56,31 @@ fn a_records_options_are_not_silently_ignored_for_a_suite() {
     pipe("show --own-links block", SAMPLE).exits(0);
     pipe("show --size 9", SAMPLE).exits(0).says("mean nothing for a suite");
 }
+
+#[test]
+fn a_long_game_lists_and_marks_only_the_links_that_decide_it() {
+    let suite =
+        pipe("gen --seed 1 --count 1 --size 20 --shape near-miss --moves 249", "").exits(0).out;
+    let refusals = |flags: &str| {
+        let text = pipe(&format!("show {flags}"), &suite).exits(0).out;
+        Vec::from_iter(
+            text.lines().filter_map(|line| Some(line.strip_prefix("refused: ")?.to_owned())),
+        )
+    };
+    let [deciding, all] = [refusals(""), refusals("--verbose")];
+    assert!((1..5).contains(&deciding.len()) && all.len() > 20, "{deciding:?}");
+    let run = pipe("show", &suite)
+        .says(&format!("{} refusals are not listed", all.len() - deciding.len()));
+    assert!(deciding.iter().any(|refusal| run.out.lines().last().unwrap().contains(refusal)));
+    assert_eq!(
+        pipe("show --svg -", &suite).out.matches(r#"class="deciding""#).count(),
+        deciding.len()
+    );
+}
+
+#[test]
+fn another_problems_file_gets_no_hint_with_a_flag_that_show_lacks() {
+    let suite = pipe("gen --seed 1 --problem three-battles", "").exits(0).out;
+    let run = pipe("show", suite).exits(2).says("looks like three-battles");
+    assert!(!run.err.contains("--problem"));
+}
