@@ -10,6 +10,7 @@ use super::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_
 use crate::characters::printable;
 use crate::contest::engines::differences::{KEYS, WINNER};
 use crate::contest::engines::games::EngineGames;
+use crate::contest::engines::marking::NO_KEY;
 use crate::contest::engines::rounds::Question;
 use crate::contest::engines::stress::{EngineFailure, EngineStress};
 use crate::contest::running::deadline::Deadline;
@@ -81,6 +82,10 @@ pub fn try_rounds(
             passed = Passed::default();
             round = 0;
         }
+    }
+    if stress.marker.knows_no_key() {
+        print_styled(&format!("malformed output: every reply {NO_KEY}\n"))?;
+        return Ok(Exit::FINDING);
     }
     print_styled(&summary(&stress, &passed))?;
     Ok(Exit::SUCCESS)

@@ -201,7 +201,7 @@ fn bad_replies_get_a_verdict() {
     let replies = [
         ("echo hello", "malformed output: the reply `hello` is not a line of JSON"),
         ("echo '[1]'", "is not a JSON object"),
-        (r#"echo '{"won":1}'"#, "has none of winner, result"),
+        (r#"sed 's/.*/{"won":1}/'"#, "has none of winner, result"),
         (r#"echo '{"winner":"red"}'"#, "unknown variant `red`, expected `first` or `second`"),
         (r#"echo '{"legal_moves":["a0"]}'"#, "`a0` is no hole"),
         (r#"printf '\033[2J\n'"#, "the reply `"),

@@ -7,6 +7,7 @@ use crate::characters::printable;
 use crate::contest::running::failure::FailureKind;
 use crate::diagnostic::counted;
 
+pub const NO_KEY: &str = "has none of winner, result, links, position and legal_moves";
 const DIFFERENCES_SHOWN: usize = 4;
 
 /// What is wrong with the reply to one game.
@@ -25,6 +26,10 @@ pub struct Marker {
 }
 
 impl Marker {
+    pub fn knows_no_key(&self) -> bool {
+        !self.known_keys.contains(&true)
+    }
+
     /// Finds the first reply that is wrong.
     pub fn mark(&mut self, games: &[Question], output: &str) -> Result<(), ReplyFlaw> {
         let mut lines =
@@ -74,8 +79,9 @@ impl Marker {
                 ending.name(),
                 ending.rule
             )]),
-            (None, false) if !self.known_keys.contains(&true) => {
-                Err("has none of winner, result, links, position and legal_moves".into())
+            // Before any game is won, an engine that leaves out nulls may have nothing to say.
+            (None, false) if self.knows_no_key() && question.board.winner().is_some() => {
+                Err(NO_KEY.into())
             }
             (None, false) => {
                 Ok(compare(&question.board, reply, self.known_keys, self.allows_early_draws))
