@@ -4,10 +4,10 @@
 //! usage: cargo bench --bench soak -- [MILLIONS]
 
 use rayon::prelude::*;
+use twixt_judge::internals::engine::rng::StableRng;
+use twixt_judge::internals::engine::simd::SimdLevel;
+use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::engine::{EngineRunner, Opening, PackedGames, Playouts, random_games};
-use twixt_judge::internals::rng::StableRng;
-use twixt_judge::internals::simd::SimdLevel;
-use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Board, Engine, Game, Outcome, OwnLinks};
 
 const BATCH: usize = 1000;

@@ -32,31 +32,19 @@
 // The tools add nothing to the supported API, but their hidden module would be checked too.
 #![cfg_attr(not(feature = "tools"), deny(missing_docs))]
 
-mod characters;
-mod descent;
-mod diagnostic;
 mod draw;
 mod engine;
 mod game;
-mod input;
-mod judge;
-mod lock;
-mod pipeline;
+mod generate;
 mod problems;
-mod rng;
-mod simd;
-mod suite_error;
-mod sys;
-mod verdict;
+mod suite;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "tools")]
-mod contest;
-#[cfg(feature = "tools")]
-mod files;
 #[cfg(feature = "records")]
 mod records;
+#[cfg(feature = "tools")]
+mod tools;
 
 /// The `twixt` command. It is public only so that `main.rs` can call it, and is not supported.
 #[cfg(feature = "cli")]
@@ -68,14 +56,14 @@ pub use game::{
     BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
     NotAContestGame, Outcome, OwnLinks, ParseHoleError, Player, SwapKind,
 };
-pub use judge::{Judge, Summary, Tally, UnknownProblem};
-pub use problems::connect::generate::{Generator, Shape, SizeRangeError};
+pub use generate::{Generator, Shape, SizeRangeError};
 pub use problems::connect::text::ParseGameError;
+pub use problems::judge::{Judge, Summary, Tally, UnknownProblem};
 #[cfg(feature = "records")]
 pub use records::{
     GameRecord, RecordError, RecordFormat, RecordOptions, RecordResult, read_records,
 };
-pub use suite_error::{SuiteError, SuiteErrorKind};
+pub use suite::error::{SuiteError, SuiteErrorKind};
 
 /// For this package's own tests, benchmarks and fuzz targets, and all that `tools` offers without
 /// the command. It may change at any time.
@@ -85,8 +73,7 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    open!(contest, diagnostic, draw, engine, files, game, input, pipeline, problems, records);
-    open!(rng, simd, sys, verdict);
+    open!(draw, engine, game, generate, problems, records, suite, tools);
 }
 
 #[cfg(doctest)]

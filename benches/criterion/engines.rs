@@ -2,8 +2,8 @@
 
 use criterion::Criterion;
 use twixt_judge::Engine;
+use twixt_judge::internals::engine::simd::SimdLevel;
 use twixt_judge::internals::engine::{EngineRunner, PackedGames};
-use twixt_judge::internals::simd::SimdLevel;
 
 use crate::suites::{FULL, MIXED, Suite, TANGLE, TINY};
 

@@ -4,8 +4,8 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use criterion::{Criterion, Throughput};
+use twixt_judge::internals::engine::rng::StableRng;
 use twixt_judge::internals::engine::{Opening, PackedGames, Playouts, random_games};
-use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{Board, Engine, Hole, Judge, OwnLinks};
 
 use crate::suites::{FULL, MIXED};

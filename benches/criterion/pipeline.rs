@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use criterion::Criterion;
-use twixt_judge::internals::files::source::Source;
-use twixt_judge::internals::pipeline::{Judged, Pipeline, Reader, Threads};
 use twixt_judge::internals::problems::connect::reader::GameReader;
+use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Reader, Threads};
+use twixt_judge::internals::tools::files::source::Source;
 
 use crate::suites::{FULL, Suite, TINY};
 use twixt_judge::internals::problems::{Problem, connect};

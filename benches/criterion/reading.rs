@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 
 use criterion::{Criterion, Throughput};
-use twixt_judge::internals::input::lexer::{Numbers, lex, lex_scalar};
-use twixt_judge::internals::simd::SimdLevel;
+use twixt_judge::internals::engine::simd::SimdLevel;
+use twixt_judge::internals::suite::input::lexer::{Numbers, lex, lex_scalar};
 
 use crate::suites::FULL;
 

@@ -1,11 +1,11 @@
 //! Generating and replaying, on one thread.
 
 use criterion::Criterion;
+use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::game::Square;
 use twixt_judge::internals::records::game_result::GameResult;
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::records::{RecordOptions, replay::Replayer};
-use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Shape};
 
 use crate::suites::{MIXED, Suite};

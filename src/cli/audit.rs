@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::console::{self, Exit, Failure, json_line};
 use super::options::{CatalogueOption, FolderOption, OutputFormat, ProblemOption, ThreadsOption};
-use crate::contest::making::audit::{Audit, Finding};
-use crate::diagnostic::{counted, listed};
-use crate::files::folder::SUITES;
-use crate::files::source::Source;
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
+use crate::suite::diagnostic::{counted, listed};
+use crate::tools::files::folder::SUITES;
+use crate::tools::files::source::Source;
+use crate::tools::making::audit::{Audit, Finding};
 
 const EXAMPLES: &str = "\
 Exit status: 0 every mistake is exposed, 1 some slip through.

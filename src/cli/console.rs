@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::diagnostic::Diagnostic;
-use crate::sys::streams::duplicate;
+use crate::suite::diagnostic::Diagnostic;
+use crate::tools::system::streams::duplicate;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exit(pub u8);

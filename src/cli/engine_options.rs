@@ -4,8 +4,8 @@ use super::console::Failure;
 use super::options::one_of;
 use super::record_options::SWAPS;
 use super::shape_options::ShapeOptions;
-use crate::contest::engines::games::EngineGames;
-use crate::records::row::OWN_LINKS;
+use crate::tools::engine_testing::games::EngineGames;
+use crate::tools::replaying::row::OWN_LINKS;
 use crate::{OwnLinks, SwapKind};
 
 #[derive(clap::Args)]

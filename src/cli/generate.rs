@@ -6,19 +6,19 @@ use super::console::{self, Exit, Failure, Output, json_line};
 use super::engine_options::EngineOptions;
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use super::shape_options::{ShapeOptions, parse_lengths};
-use crate::contest::engines::games::GAMES_PER_ROUND;
-use crate::contest::engines::protocol::{Reply, game_line};
-use crate::contest::making::package::{
-    PACKAGE_FORMATS, PackageFormat, check_destination, write_package,
-};
-use crate::contest::making::write::{CASES_PER_JOB, Generate, TestFolder, parts, write_suite};
-use crate::diagnostic::{Diagnostic, Fallible, listed};
-use crate::files::names::{has_extension, shown, unpacked_name};
-use crate::files::output_folder::OutputFolder;
-use crate::files::{AtomicFile, Destinations, FileSet};
-use crate::pipeline::jobs;
 use crate::problems::connect::tools::strong::strong_suite;
 use crate::problems::kit::erased;
+use crate::suite::diagnostic::{Diagnostic, Fallible, listed};
+use crate::suite::pipeline::jobs;
+use crate::tools::engine_testing::games::GAMES_PER_ROUND;
+use crate::tools::engine_testing::protocol::{Reply, game_line};
+use crate::tools::files::names::{has_extension, shown, unpacked_name};
+use crate::tools::files::output_folder::OutputFolder;
+use crate::tools::files::{AtomicFile, Destinations, FileSet};
+use crate::tools::making::package::{
+    PACKAGE_FORMATS, PackageFormat, check_destination, write_package,
+};
+use crate::tools::making::write::{CASES_PER_JOB, Generate, TestFolder, parts, write_suite};
 
 /// As many games as `stress --records` tries.
 const USUAL_RECORDS: u64 = 200 * GAMES_PER_ROUND;

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::console::Failure;
-use crate::characters::{lines, printable};
-use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
-use crate::input::tokens::Tokens;
-use crate::pipeline::{Pipeline, Threads};
+use crate::engine::simd::SimdLevel;
 use crate::problems::kit::ProblemTools;
 use crate::problems::{PROBLEMS, Problem};
-use crate::simd::SimdLevel;
+use crate::suite::characters::{lines, printable};
+use crate::suite::diagnostic::Diagnostic;
+use crate::suite::input::tokens::Tokens;
+use crate::suite::pipeline::{Pipeline, Threads};
 
 /// With no command the first argument is a path, so a mistyped command would be a missing file.
 pub fn mistyped_command(

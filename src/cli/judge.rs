@@ -9,18 +9,18 @@ use super::console::{Exit, Failure, Output, json_line, note};
 use super::hint::with_hints;
 use super::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption, name_of, one_of};
 use super::progress::Progress;
-use crate::diagnostic::{Cause, Diagnostic, Fallible, counted};
+use crate::engine::simd::SimdLevel;
+use crate::engine::verdict::Verdict;
 use crate::engine::{ENGINES, Engine};
-use crate::files::file_set::Role;
-use crate::files::folder::SUITES;
-use crate::files::names::{answer_path, shown};
-use crate::files::source::Source;
-use crate::files::{AtomicFile, Destinations, FileSet};
-use crate::pipeline::jobs::until_error;
-use crate::pipeline::{Judged, Pipeline, Report, Status, Totals};
 use crate::problems::kit::{Fault, ProblemTools};
-use crate::simd::SimdLevel;
-use crate::verdict::Verdict;
+use crate::suite::diagnostic::{Cause, Diagnostic, Fallible, counted};
+use crate::suite::pipeline::jobs::until_error;
+use crate::suite::pipeline::{Judged, Pipeline, Report, Status, Totals};
+use crate::tools::files::file_set::Role;
+use crate::tools::files::folder::SUITES;
+use crate::tools::files::names::{answer_path, shown};
+use crate::tools::files::source::Source;
+use crate::tools::files::{AtomicFile, Destinations, FileSet};
 
 /// Among more inputs than this, a write for each would cost as much as judging it.
 const MAX_INPUTS_FLUSHED: usize = 64;

@@ -22,8 +22,6 @@ mod solver_messages;
 mod solver_options;
 #[cfg(unix)]
 mod stress;
-#[cfg(unix)]
-mod stress_engine;
 mod validate;
 
 use std::ffi::OsString;
@@ -33,8 +31,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::{Exit, Failure};
 use self::protocol::{Protocol, ProtocolArguments};
-use crate::characters::printable;
-use crate::sys::signals;
+use crate::suite::characters::printable;
+use crate::tools::system::signals;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -153,8 +151,8 @@ fn run(cli: Cli, judge: &ProtocolArguments) -> Result<Exit, Failure> {
 pub fn main() -> ExitCode {
     let mut arguments: Vec<_> = std::env::args_os().collect();
     #[cfg(unix)]
-    if arguments.get(1).is_some_and(|first| first == crate::sys::supervisor::MODE) {
-        return u8::from(crate::sys::supervisor::main(&arguments[2..]).is_err()).into();
+    if arguments.get(1).is_some_and(|first| first == crate::tools::running::supervisor::MODE) {
+        return u8::from(crate::tools::running::supervisor::main(&arguments[2..]).is_err()).into();
     }
     signals::survive_file_size_limit();
     let judge = ProtocolArguments::extract(&mut arguments);

@@ -10,15 +10,15 @@ use clap::{ValueEnum, value_parser};
 
 use super::console::{self, note};
 use super::hint;
-use crate::diagnostic::{Diagnostic, Fallible};
-use crate::files::Destinations;
-use crate::files::folder::{self, FolderRule};
-use crate::files::source::Source;
-use crate::pipeline::{Pipeline, Threads};
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
 use crate::problems::{self, PROBLEMS, Problem};
-use crate::sys::memory::memory_limit;
+use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::suite::memory::memory_limit;
+use crate::suite::pipeline::{Pipeline, Threads};
+use crate::tools::files::Destinations;
+use crate::tools::files::folder::{self, FolderRule};
+use crate::tools::files::source::Source;
 
 /// One thread needs about this much.
 const LEAST_MEMORY_BYTES: u64 = 64 << 20;

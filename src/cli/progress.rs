@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use crate::files::source::Source;
+use crate::tools::files::source::Source;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const DELAY: Duration = Duration::from_millis(500);

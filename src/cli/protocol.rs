@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::contest::checking::answers::Strictness;
+use crate::tools::checking::answers::Strictness;
 
 const OWN_FLAGS: [&str; 4] = ["--exact", "--recursive", "--help", "-h"];
 const OWN_OPTIONS: [&str; 3] = ["--protocol", "--problem", "--threads"];

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::one_of;
-use crate::records::row::OWN_LINKS;
+use crate::tools::replaying::row::OWN_LINKS;
 use crate::{Board, OwnLinks, RecordFormat, RecordOptions, SwapKind};
 
 pub const SWAPS: [(&str, SwapKind); 2] =

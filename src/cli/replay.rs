@@ -7,18 +7,18 @@ use clap::ValueEnum;
 use super::console::{Exit, Failure, Output, note};
 use super::options::{FolderOption, OutputFormat, ThreadsOption};
 use super::record_options::{RulesOptions, without_suite};
-use crate::diagnostic::{Diagnostic, Label, counted};
-use crate::files::folder::RECORDS;
-use crate::files::record_batch::{GameId, RecordBatch, batches};
-use crate::files::source::Source;
-use crate::pipeline::jobs::until_error;
-use crate::pipeline::ordered::{self, Next, ScratchPool};
 use crate::records::board::RecordBoard;
 use crate::records::game_result::GameResult;
 use crate::records::replay::ASSUMED_SIZE;
 use crate::records::replay::Replayer;
 use crate::records::result::Replayed;
-use crate::records::row::{OWN_LINKS, ReplayRow};
+use crate::suite::diagnostic::{Diagnostic, Label, counted};
+use crate::suite::pipeline::jobs::until_error;
+use crate::suite::pipeline::ordered::{self, Next, ScratchPool};
+use crate::tools::files::folder::RECORDS;
+use crate::tools::files::record_batch::{GameId, RecordBatch, batches};
+use crate::tools::files::source::Source;
+use crate::tools::replaying::row::{OWN_LINKS, ReplayRow};
 
 const HEADING: &str = "result      winner  moves  links  size   own links  game\n";
 

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::console::Failure;
 use super::options::{name_of, one_of};
 use super::record_options::parse_holes;
-use crate::characters::printable;
-use crate::contest::engines::games::BoardSizes;
 use crate::game::CONTEST_SIZES;
+use crate::suite::characters::printable;
+use crate::tools::engine_testing::games::BoardSizes;
 use crate::{Generator, Shape};
 
 const SHAPES: [(&str, Shape); 8] = [

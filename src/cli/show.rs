@@ -7,19 +7,19 @@ use std::sync::Arc;
 use super::console::{self, Exit, Failure, print_styled};
 use super::hint::problem_by_layout;
 use super::record_options::{InputFormat, RulesOptions};
-use crate::diagnostic::{Diagnostic, Label, counted};
 use crate::draw::Scene;
-use crate::files::source::Source;
-use crate::files::{AtomicFile, Destinations, FileSet};
+use crate::engine::verdict::Verdict;
 use crate::game::{Game, OwnLinks, SwapKind};
-use crate::input::decode::{IgnorePauses, Stream};
-use crate::pipeline::{Judged, Pipeline, Status, Threads};
 use crate::problems::connect;
 use crate::problems::connect::reader::GameReader;
 use crate::records::layout::looks_like_records;
 use crate::records::replay::Replayer;
 use crate::records::split::{Flow, Splitter, read_start};
-use crate::verdict::Verdict;
+use crate::suite::diagnostic::{Diagnostic, Label, counted};
+use crate::suite::input::decode::{IgnorePauses, Stream};
+use crate::suite::pipeline::{Judged, Pipeline, Status, Threads};
+use crate::tools::files::source::Source;
+use crate::tools::files::{AtomicFile, Destinations, FileSet};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,9 +1,9 @@
 //! The lines of a report that say how a build, a run or shrinking ended.
 
-use crate::characters::printable;
-use crate::contest::running::failure::SolverFailure;
-use crate::contest::running::process::Workspace;
-use crate::sys::kept_errors::KeptErrors;
+use crate::suite::characters::printable;
+use crate::tools::running::failure::SolverFailure;
+use crate::tools::running::kept_errors::KeptErrors;
+use crate::tools::running::process::Workspace;
 
 /// How much of its standard error is shown for a solver that fails a stress test.
 pub const ERROR_LINES_SHOWN: usize = 8;

@@ -4,15 +4,15 @@ use std::path::{Component, PathBuf};
 use std::time::Duration;
 
 use super::console::{self, Exit, Failure};
-use crate::characters::printable;
-use crate::contest::checking::answers::Strictness;
-use crate::contest::running::build::{BuildLimits, Builder};
-use crate::contest::running::language::OwnCommands;
-use crate::contest::running::process::{RunError, Workspace};
-use crate::contest::running::solver::Solver;
-use crate::contest::running::trial::Conditions;
-use crate::diagnostic::Diagnostic;
-use crate::sys::confinement;
+use crate::suite::characters::printable;
+use crate::suite::diagnostic::Diagnostic;
+use crate::tools::checking::answers::Strictness;
+use crate::tools::running::build::{BuildLimits, Builder};
+use crate::tools::running::confinement;
+use crate::tools::running::language::OwnCommands;
+use crate::tools::running::process::{RunError, Workspace};
+use crate::tools::running::solver::Solver;
+use crate::tools::running::trial::Conditions;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(5);
 const USUAL_BUILD_TIMEOUT: Duration = Duration::from_secs(60);

@@ -5,9 +5,9 @@ use super::console::{self, Exit, Failure, Output};
 use super::hint;
 use super::options::{FolderOption, ProblemOption};
 use super::protocol::{Protocol, ProtocolArguments};
-use crate::diagnostic::Diagnostic;
-use crate::files::folder::SUITES;
-use crate::files::{Destinations, FileSet};
+use crate::suite::diagnostic::Diagnostic;
+use crate::tools::files::folder::SUITES;
+use crate::tools::files::{Destinations, FileSet};
 
 use crate::problems::kit::validate::{read_start, validate};
 

@@ -7,7 +7,10 @@ mod outcomes;
 mod playouts;
 mod query;
 pub mod reference;
+pub mod rng;
 mod runner;
+pub mod simd;
+pub mod verdict;
 
 pub use batch::{Batch, PackedGames, Span};
 pub use opening::Opening;

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::{EngineRunner, Opening, PackedGames, Span, Win, WinQuery};
+use crate::engine::rng::StableRng;
 use crate::game::{CELLS, Hole, Player};
-use crate::rng::StableRng;
 
 /// The x and the y of a hole, which are copied as one word.
 type Pair = [u8; 2];

@@ -1,9 +1,9 @@
 use super::lanes::{self, IndexedGame, Kernel};
 use super::reference::Reference;
 use super::{Batch, Engine, Span, Win, WinQuery};
+use crate::engine::simd::SimdLevel;
+use crate::engine::verdict::Verdict;
 use crate::game::{Board, Hole, IllegalGame, IllegalMove, OwnLinks, SIZES};
-use crate::simd::SimdLevel;
-use crate::verdict::Verdict;
 
 /// A run of the lane kernel costs about as much per row as this many moves cost on a `Board`.
 const MOVES_PER_ROW_OF_LANES: usize = 6;

@@ -17,7 +17,7 @@ impl Board {
     /// ```
     pub fn position_hash(&self) -> u64 {
         let key = |bytes: [u8; 4], part: u64| {
-            crate::rng::scramble(u64::from(u32::from_le_bytes(bytes)) | part << 32)
+            crate::engine::rng::scramble(u64::from(u32::from_le_bytes(bytes)) | part << 32)
         };
         let first_owner = usize::from(self.is_swapped());
         let pegs =

@@ -1,13 +1,10 @@
 //! The rules of Twixt. No text, files or threads.
 
 mod board;
-mod cells;
+pub(crate) mod cells;
 pub mod crossing;
 mod direction;
-#[cfg(feature = "records")]
-pub mod edit;
 mod equality;
-mod from_bytes;
 #[expect(clippy::module_inception, reason = "a file is named after its type")]
 mod game;
 mod hole;
@@ -18,11 +15,8 @@ mod link;
 mod outcome;
 mod own_links;
 mod peg_set;
-mod planned_links;
 mod player;
 mod routes;
-pub mod simplify;
-pub mod sketch;
 mod square;
 mod swap;
 #[cfg(test)]
@@ -45,7 +39,6 @@ pub use own_links::OwnLinks;
 #[cfg(feature = "tools")]
 pub(crate) use peg_set::DIRECTIONS_OF_PATTERN;
 pub use peg_set::PegSet;
-pub use planned_links::PlannedLinks;
 pub use player::Player;
 pub use square::{ParseHoleError, Square, column_name};
 pub use swap::SwapKind;

@@ -68,7 +68,7 @@ impl Board {
 
     /// Whether any chain at all is open. The search is depth-first and heads for the far side, since
     /// there is nearly always a way.
-    pub(super) fn has_route(&self, player: Player) -> bool {
+    pub(crate) fn has_route(&self, player: Player) -> bool {
         let open_directions = |hole| {
             let found = self.surroundings(hole, player);
             // Two pegs that did not link when the second was played never will.
@@ -113,8 +113,8 @@ impl Board {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::rng::StableRng;
     use crate::game::OwnLinks;
-    use crate::rng::StableRng;
 
     #[test]
     fn a_clear_route_is_always_a_route() {

@@ -3,8 +3,8 @@
 #[cfg(feature = "tools")]
 use super::kit::ProblemTools;
 use crate::engine::Engine;
-use crate::pipeline::{Pipeline, Reader, Threads};
-use crate::simd::SimdLevel;
+use crate::engine::simd::SimdLevel;
+use crate::suite::pipeline::{Pipeline, Reader, Threads};
 
 /// A contest problem. It is a value and not a trait, so that the code which serves every problem
 /// is compiled only once.

@@ -1,7 +1,7 @@
 //! The board that a record is played on.
 
-use crate::game::edit::{EditedBoard, EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, SwapKind};
+use crate::records::edit::{EditedBoard, EditedMoveError, LinkEdit};
 
 /// A plain board, until the record's first link edit.
 #[derive(Clone, Debug)]

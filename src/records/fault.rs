@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use thiserror::Error;
 
-use crate::characters::printable;
-use crate::game::edit::IllegalEdit;
 use crate::game::{IllegalMove, MAX_SIDE};
+use crate::records::edit::IllegalEdit;
+use crate::suite::characters::printable;
 
 /// A cause, and the text within the record that it is about.
 pub struct RecordFault {

@@ -2,6 +2,7 @@
 //! into a `ParsedGame`, and one replayer plays that out.
 
 pub mod board;
+pub mod edit;
 mod fault;
 pub mod game_result;
 mod json;
@@ -14,11 +15,7 @@ mod options;
 pub mod parsed;
 mod reader;
 pub mod replay;
-#[cfg(feature = "tools")]
-pub mod report;
 pub mod result;
-#[cfg(feature = "cli")]
-pub mod row;
 mod sgf;
 pub mod split;
 mod squares;

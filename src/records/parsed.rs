@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::game_result::GameResult;
-use crate::diagnostic::place::Position;
 use crate::game::{OwnLinks, Square, SwapKind};
+use crate::suite::diagnostic::place::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {

@@ -8,9 +8,9 @@ use super::game_result::GameResult;
 use super::options::RecordOptions;
 use super::replay::Replayer;
 use super::split::Splitter;
-use crate::diagnostic::{Cause, Diagnostic, Label};
 use crate::game::{Board, Hole, Link, Player, SwapKind};
-use crate::input::decode::decode;
+use crate::suite::diagnostic::{Cause, Diagnostic, Label};
+use crate::suite::input::decode::decode;
 
 /// Replays the games in a file of any format that `twixt replay` reads, compressed too.
 ///

@@ -1,8 +1,8 @@
 //! How a replayed game ended.
 
 use super::game_result::{GameResult, ordinal};
-use crate::diagnostic::Diagnostic;
 use crate::game::OwnLinks;
+use crate::suite::diagnostic::Diagnostic;
 
 /// A game as far as it was valid.
 #[derive(Clone, Debug)]

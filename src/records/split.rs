@@ -5,10 +5,10 @@ use std::io;
 use super::layout::{Layout, has_a_game_a_line, leading_comments};
 use super::options::RecordOptions;
 use super::parsed::{Record, Syntax};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::place::{Excerpt, Position};
-use crate::input::decode::{Stream, fill};
-use crate::input::pause::is_pause;
+use crate::suite::diagnostic::Diagnostic;
+use crate::suite::diagnostic::place::{Excerpt, Position};
+use crate::suite::input::decode::{Stream, fill};
+use crate::suite::input::pause::is_pause;
 
 /// A full board of 64 by 64 takes about 30 KB.
 pub const MAX_RECORD_BYTES: usize = 1 << 20;

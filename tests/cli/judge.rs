@@ -1,5 +1,5 @@
 use serde_json::json;
-use twixt_judge::internals::simd::SimdLevel;
+use twixt_judge::internals::engine::simd::SimdLevel;
 
 use crate::support::*;
 

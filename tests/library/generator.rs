@@ -1,5 +1,5 @@
+use twixt_judge::internals::generate::tangle;
 use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::connect::generate::tangle;
 use twixt_judge::internals::problems::connect::tools::mistakes;
 use twixt_judge::internals::problems::kit::{Case, erased};
 use twixt_judge::{Engine, Game, Generator, Judge, Shape};

@@ -3,12 +3,12 @@ use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::sync::mpsc;
 
-use twixt_judge::internals::diagnostic::Diagnostic;
-use twixt_judge::internals::input::{locator::Locator, tokens::Lexed};
-use twixt_judge::internals::pipeline::{
+use twixt_judge::internals::engine::verdict::Verdict;
+use twixt_judge::internals::suite::diagnostic::Diagnostic;
+use twixt_judge::internals::suite::input::{locator::Locator, tokens::Lexed};
+use twixt_judge::internals::suite::pipeline::{
     Carried, JudgeOptions, Judged, ParseState, Pipeline, Reader, Threads,
 };
-use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Game, Generator, Judge};
 
 use crate::checks::suites::{Setup, read};

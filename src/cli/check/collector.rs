@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::CheckArgs;
 use crate::cli::console::{Exit, Failure, Output, json_line, note};
 use crate::cli::options::OutputFormat;
-use crate::contest::checking::check::{CheckResult, Disagreement};
-use crate::contest::checking::saved_suite::SavedSuite;
-use crate::diagnostic::Fallible;
-use crate::files::Destinations;
-use crate::files::source::Source;
 use crate::problems::kit::Words;
+use crate::suite::diagnostic::Fallible;
+use crate::tools::checking::check::{CheckResult, Disagreement};
+use crate::tools::checking::saved_suite::SavedSuite;
+use crate::tools::files::Destinations;
+use crate::tools::files::source::Source;
 
 #[derive(Serialize)]
 struct WrongRow<'a> {

@@ -7,15 +7,15 @@ use self::collector::Collector;
 use super::console::{Exit, Failure, note};
 use super::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption};
 use super::protocol::{Protocol, ProtocolArguments};
-use crate::contest::checking::answers::{AnswerChecker, Strictness};
-use crate::contest::checking::check::{Check, CheckResult, Disagreement};
-use crate::contest::checking::pairing::{FileGroup, OUTPUTS, pair};
-use crate::diagnostic::{Diagnostic, Fallible, counted};
-use crate::files::folder::{self, SUITES};
-use crate::files::names::shown;
-use crate::files::source::Source;
-use crate::files::{Destinations, FileSet};
-use crate::input::decode::unpack;
+use crate::suite::diagnostic::{Diagnostic, Fallible, counted};
+use crate::suite::input::decode::unpack;
+use crate::tools::checking::answers::{AnswerChecker, Strictness};
+use crate::tools::checking::check::{Check, CheckResult, Disagreement};
+use crate::tools::checking::pairing::{FileGroup, OUTPUTS, pair};
+use crate::tools::files::folder::{self, SUITES};
+use crate::tools::files::names::shown;
+use crate::tools::files::source::Source;
+use crate::tools::files::{Destinations, FileSet};
 
 const USAGE: &str = "twixt check [OPTIONS] INPUT OUTPUT [ANSWER]
        twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]

@@ -1,14 +1,14 @@
 //! Who passed which test, as tables.
 
 use super::table::{columns, short_names};
-use crate::characters::printable;
 use crate::cli::solver_messages::{build_messages, failure_messages};
-use crate::contest::running::contest::{Entry, Mark};
-use crate::contest::running::failure::FailureKind;
-use crate::contest::running::standing::{SolverVerdict, Standing, test_effects};
-use crate::contest::running::test_file::TestFile;
-use crate::diagnostic::{counted, listed};
 use crate::problems::kit::Words;
+use crate::suite::characters::printable;
+use crate::suite::diagnostic::{counted, listed};
+use crate::tools::running::contest::{Entry, Mark};
+use crate::tools::running::failure::FailureKind;
+use crate::tools::running::standing::{SolverVerdict, Standing, test_effects};
+use crate::tools::running::test_file::TestFile;
 
 /// With the names, one grid fits 80 columns.
 const TESTS_PER_GRID: usize = 35;

@@ -3,14 +3,14 @@
 use std::io::Read;
 
 use super::RunArgs;
-use crate::characters::printable;
 use crate::cli::console::Failure;
 use crate::cli::hint::problem_by_layout;
-use crate::contest::running::contest::Entry;
-use crate::contest::running::package::Package;
-use crate::contest::running::standing::Standing;
-use crate::diagnostic::{Diagnostic, counted};
 use crate::problems::{PROBLEMS, Problem};
+use crate::suite::characters::printable;
+use crate::suite::diagnostic::{Diagnostic, counted};
+use crate::tools::running::contest::Entry;
+use crate::tools::running::package::Package;
+use crate::tools::running::standing::Standing;
 
 /// The first lines of a test are within this many bytes.
 const LAYOUT_BYTES: u64 = 4096;

@@ -2,16 +2,16 @@
 
 use serde::Serialize;
 
-use crate::characters::printable;
 use crate::cli::console::json_line;
 use crate::cli::solver_messages::build_messages;
-use crate::contest::running::baseline::machine;
-use crate::contest::running::contest::{Entry, Mark};
-use crate::contest::running::failure::SolverFailure;
-use crate::contest::running::roster::Skipped;
-use crate::contest::running::standing::Standing;
-use crate::contest::running::test_file::TestFile;
-use crate::contest::running::timing::Timing;
+use crate::suite::characters::printable;
+use crate::tools::running::baseline::machine;
+use crate::tools::running::contest::{Entry, Mark};
+use crate::tools::running::failure::SolverFailure;
+use crate::tools::running::roster::Skipped;
+use crate::tools::running::standing::Standing;
+use crate::tools::running::test_file::TestFile;
+use crate::tools::running::timing::Timing;
 
 #[derive(Default, Serialize)]
 struct MarkRow<'a> {

@@ -1,11 +1,11 @@
 //! How the accepted solvers compare in speed, as tables whose cells are separated by tabs.
 
 use super::table::short_names;
-use crate::contest::running::baseline::{Baseline, Change, LEAST_RUNS};
-use crate::contest::running::test_file::TestFile;
-use crate::contest::running::timing::{Ranked, Timing};
-use crate::diagnostic::listed;
 use crate::problems::kit::Words;
+use crate::suite::diagnostic::listed;
+use crate::tools::running::baseline::{Baseline, Change, LEAST_RUNS};
+use crate::tools::running::test_file::TestFile;
+use crate::tools::running::timing::{Ranked, Timing};
 
 /// Past this many tests, only the JSON lines have the time of each.
 const MAX_TESTS_SHOWN: usize = 30;

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use tabwriter::TabWriter;
 
-use crate::characters::printable;
+use crate::suite::characters::printable;
 
 const NAME_WIDTH: usize = 32;
 

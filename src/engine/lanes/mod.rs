@@ -36,11 +36,11 @@ pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
 use self::survey::Survey;
 use super::{Span, Win, WinQuery};
+use crate::engine::simd::SimdLevel;
+use crate::engine::verdict::Verdict;
 #[cfg(feature = "internals")]
 use crate::game::{Direction, Hole, Link};
 use crate::game::{OwnLinks, Player};
-use crate::simd::SimdLevel;
-use crate::verdict::Verdict;
 
 /// A game, and where its verdict goes.
 #[derive(Clone, Copy, Default)]

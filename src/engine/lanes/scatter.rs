@@ -28,7 +28,7 @@ use super::bytes::{by_column_in_byte, unzip_all};
 use super::layout::{COLUMNS, Layout};
 use super::planes::{MAX_BITS, Plane, Sliced, bit_planes};
 use super::tables::unroll;
-use crate::simd::prefetch;
+use crate::engine::simd::prefetch;
 
 pub const MOVES_PER_STEP: usize = 8;
 /// The time of each game's last move, but for the lowest bit, which keeps its colour. The survey

@@ -13,11 +13,11 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Diagnostic, Label};
 use crate::engine::Span;
 use crate::game::{SIZES, playable_holes};
-use crate::input::lexer::Numbers;
-use crate::pipeline::ParseState;
+use crate::suite::diagnostic::{Diagnostic, Label};
+use crate::suite::input::lexer::Numbers;
+use crate::suite::pipeline::ParseState;
 
 /// What the contest calls a case.
 pub const DATASET: &str = "dataset";

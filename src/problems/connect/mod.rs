@@ -1,7 +1,6 @@
 //! Twixt as a contest problem. Without the `tools` feature, only reading, writing and generating are built.
 
 mod framer;
-pub mod generate;
 pub mod reader;
 pub mod text;
 

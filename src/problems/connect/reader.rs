@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault, guess};
-use crate::diagnostic::{Cause, Diagnostic, Label};
+use crate::engine::simd::SimdLevel;
+use crate::engine::verdict::Verdict;
 use crate::engine::{Batch, Engine, EngineRunner, Span};
 use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
-use crate::input::lexer::{self, Numbers};
-use crate::input::locator::Locator;
-use crate::input::tokens::Lexed;
-use crate::pipeline::{Carried, JudgeOptions, ParseState, Reader};
-use crate::simd::SimdLevel;
-use crate::verdict::Verdict;
+use crate::suite::diagnostic::{Cause, Diagnostic, Label};
+use crate::suite::input::lexer::{self, Numbers};
+use crate::suite::input::locator::Locator;
+use crate::suite::input::tokens::Lexed;
+use crate::suite::pipeline::{Carried, JudgeOptions, ParseState, Reader};
 
 pub struct GameReader {
     simd: SimdLevel,

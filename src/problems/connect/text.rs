@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use crate::characters::printable;
-use crate::diagnostic::place::Position;
 use crate::game::Game;
-use crate::input::tokens::{Kind, Tokens};
+use crate::suite::characters::printable;
+use crate::suite::diagnostic::place::Position;
+use crate::suite::input::tokens::{Kind, Tokens};
 
 pub const PAIRS_PER_LINE: usize = 10;
 

@@ -4,7 +4,7 @@
 //! and the best so far is then the result.
 
 use super::case::{Answered, AnyCase};
-use crate::descent::descend;
+use crate::generate::shrink::descend;
 
 /// The lightest file found on which the solver still fails. `suspect` is the case to try first.
 pub fn shrink(

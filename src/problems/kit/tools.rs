@@ -6,8 +6,8 @@ use super::case::{Answered, AnyCase};
 use super::mistake::Mistake;
 use super::validate::Validator;
 use super::words::Words;
-use crate::pipeline::{Judged, Threads};
-use crate::verdict::Verdict;
+use crate::engine::verdict::Verdict;
+use crate::suite::pipeline::{Judged, Threads};
 
 /// One file of a test set.
 pub struct ContestFile<C = Answered> {

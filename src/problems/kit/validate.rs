@@ -3,12 +3,12 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use crate::characters::first_char;
-use crate::diagnostic::place::Excerpt;
-use crate::diagnostic::{Diagnostic, Label};
-use crate::input::decode::{IgnorePauses, Stream};
-use crate::input::form::Form;
-use crate::input::tokens::{Kind, Tokens};
+use crate::suite::characters::first_char;
+use crate::suite::diagnostic::place::Excerpt;
+use crate::suite::diagnostic::{Diagnostic, Label};
+use crate::suite::input::decode::{IgnorePauses, Stream};
+use crate::suite::input::form::Form;
+use crate::suite::input::tokens::{Kind, Tokens};
 
 /// Over thirty times the longest valid file.
 const MAX_BYTES: usize = 1 << 20;

@@ -1,4 +1,4 @@
-use crate::verdict::Verdict;
+use crate::engine::verdict::Verdict;
 
 /// The room for a verdict and its line feed.
 const LINE_BYTES: usize = 8;

@@ -1,5 +1,5 @@
 use super::fields::{BadField, Field, FieldFault};
-use crate::simd::SimdLevel;
+use crate::engine::simd::SimdLevel;
 
 /// How many cases can be judged side by side.
 pub const TOGETHER: usize = 4;

@@ -9,8 +9,8 @@ use std::num::Wrapping;
 
 use fearless_simd::{Simd, dispatch, prelude::*, u64x4};
 
+use crate::engine::simd::SimdLevel;
 use crate::problems::rows::TOGETHER;
-use crate::simd::SimdLevel;
 
 /// The Grundy value in the game {1, k + 1} of a pile within one period.
 #[inline]

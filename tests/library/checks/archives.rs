@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
-use twixt_judge::internals::files::folder::{SUITES, expand};
+use twixt_judge::internals::tools::files::folder::{SUITES, expand};
 
 use super::Choices;
 
@@ -55,7 +55,7 @@ fn read_tests(archive: &[u8]) -> Option<Vec<Vec<u8>>> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(archive).unwrap();
     let (sources, _) = expand(&[file.path().into()], SUITES, false);
-    let read = |source: &twixt_judge::internals::files::source::Source| {
+    let read = |source: &twixt_judge::internals::tools::files::source::Source| {
         let mut contents = Vec::new();
         source.bytes().and_then(|mut bytes| bytes.read_to_end(&mut contents)).ok()?;
         Some(contents)

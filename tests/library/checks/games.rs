@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use twixt_judge::internals::engine::lanes::{self, IndexedGame, Kernel};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
+use twixt_judge::internals::engine::simd::SimdLevel;
+use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::engine::{ENGINES, PackedGames, Span};
 use twixt_judge::internals::game::playable_holes;
-use twixt_judge::internals::simd::SimdLevel;
-use twixt_judge::internals::verdict::Verdict;
 use twixt_judge::{Board, Engine, Game, Hole, Judge, Link, OwnLinks, Player};
 
 use super::{Choices, parts};

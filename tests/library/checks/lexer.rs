@@ -1,9 +1,9 @@
 //! The SIMD lexer against one that is written here, as plainly as it can be.
 
-use twixt_judge::internals::input::lexer::{Numbers, lex, lex_scalar};
-use twixt_judge::internals::input::stitch::{Ending, HEADROOM, Stitcher};
-use twixt_judge::internals::input::tokens::{Kind, Token, Tokens};
-use twixt_judge::internals::simd::SimdLevel;
+use twixt_judge::internals::engine::simd::SimdLevel;
+use twixt_judge::internals::suite::input::lexer::{Numbers, lex, lex_scalar};
+use twixt_judge::internals::suite::input::stitch::{Ending, HEADROOM, Stitcher};
+use twixt_judge::internals::suite::input::tokens::{Kind, Token, Tokens};
 
 use super::Choices;
 

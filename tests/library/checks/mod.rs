@@ -11,7 +11,7 @@ pub mod texts;
 
 use std::io::{self, Read};
 
-use twixt_judge::internals::input::pause::pause;
+use twixt_judge::internals::suite::input::pause::pause;
 
 pub type Check = fn(&[u8]);
 

@@ -1,10 +1,10 @@
 //! The record parsers: nothing panics, and a game reads the same in every format.
 
 use twixt_judge::internals::engine::reference::Reference;
-use twixt_judge::internals::input::decode::decode;
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::records::{RecordOptions, replay::Replayer};
 use twixt_judge::internals::records::{game_result::GameResult, result::Replayed};
+use twixt_judge::internals::suite::input::decode::decode;
 use twixt_judge::{Board, Hole, Judge, OwnLinks, RecordFormat};
 
 use super::{Choices, Trickle};

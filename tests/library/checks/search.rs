@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use twixt_judge::internals::engine::reference::Reference;
+use twixt_judge::internals::engine::rng::StableRng;
 use twixt_judge::internals::engine::{PackedGames, Win, WinQuery};
-use twixt_judge::internals::rng::StableRng;
 use twixt_judge::{
     Board, Engine, Game, Hole, IllegalGame, IllegalMove, Judge, Outcome, OwnLinks, Player, SwapKind,
 };

@@ -5,13 +5,13 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use twixt_judge::internals::contest::checking::answers::{AnswerChecker, Flaw, Strictness};
-use twixt_judge::internals::files::source::Source;
-use twixt_judge::internals::input::form::Form;
-use twixt_judge::internals::pipeline::{Judged, Pipeline, Report, Threads};
 use twixt_judge::internals::problems::kit::validate::validate;
+use twixt_judge::internals::suite::input::form::Form;
+use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report, Threads};
+use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
+use twixt_judge::internals::tools::files::source::Source;
 
-use twixt_judge::internals::verdict::Verdict;
+use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
 use super::lexer::{plain_lex, plausible_text};

@@ -1,16 +1,16 @@
 //! The parsers of what solvers, engines, setters and students write.
 
-use twixt_judge::internals::contest::checking::answers::{AnswerChecker, Strictness};
-use twixt_judge::internals::contest::engines::marking::Marker;
-use twixt_judge::internals::contest::engines::protocol::Reply;
-use twixt_judge::internals::contest::engines::rounds::Question;
-use twixt_judge::internals::contest::running::source_text;
-use twixt_judge::internals::input::decode::decode;
-use twixt_judge::internals::input::form::Form;
+use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::kit::validate::validate;
 use twixt_judge::internals::problems::{PROBLEMS, connect};
-use twixt_judge::internals::sys::kept_errors::KeptErrors;
-use twixt_judge::internals::verdict::Verdict;
+use twixt_judge::internals::suite::input::decode::decode;
+use twixt_judge::internals::suite::input::form::Form;
+use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Strictness};
+use twixt_judge::internals::tools::engine_testing::marking::Marker;
+use twixt_judge::internals::tools::engine_testing::protocol::Reply;
+use twixt_judge::internals::tools::engine_testing::rounds::Question;
+use twixt_judge::internals::tools::running::kept_errors::KeptErrors;
+use twixt_judge::internals::tools::running::source_text;
 use twixt_judge::{Board, Engine, Game, Hole, Judge, OwnLinks};
 
 use super::suites::{Setup, read};

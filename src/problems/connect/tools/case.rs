@@ -4,12 +4,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::witnesses::witnesses;
-use crate::diagnostic::Label;
 use crate::draw::Scene;
-use crate::game::simplify::{self, Limits};
 use crate::game::{Game, IllegalGame};
+use crate::generate::shrink::contest_games::{self, Limits};
 use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::{AnyCase, Case, Fault, Shrink};
+use crate::suite::diagnostic::Label;
 
 const REFUSALS_EXPLAINED: usize = 5;
 
@@ -46,12 +46,15 @@ impl Case for Game {
 
 impl Shrink for Game {
     fn weight(&self) -> u128 {
-        2 * simplify::weight(self)
+        2 * contest_games::weight(self)
     }
 
     fn simpler(&self) -> Vec<AnyCase> {
         let limits = if self.is_within_contest() { Limits::Contest } else { Limits::None };
-        simplify::variations(self, limits).into_iter().map(|game| Arc::new(game) as _).collect()
+        contest_games::variations(self, limits)
+            .into_iter()
+            .map(|game| Arc::new(game) as _)
+            .collect()
     }
 
     fn probes(&self) -> Vec<AnyCase> {

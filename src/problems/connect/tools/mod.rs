@@ -11,10 +11,10 @@ mod witnesses;
 use std::sync::Arc;
 
 use super::framer::DATASET;
-use super::generate::{Generator, Shape};
 use super::reader::GameReader;
 use super::text::PAIRS_PER_LINE;
 use crate::game::CONTEST_DATASETS;
+use crate::generate::{Generator, Shape};
 use crate::problems::kit::{
     Answered, FileRules, ProblemTools, TestMaker, Words, erased, package_texts,
 };

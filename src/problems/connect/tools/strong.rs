@@ -1,11 +1,11 @@
 //! One contest file that exposes all of catalogue 1, by greedy choice among crowded games.
 
 use super::mistakes;
+use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
-use crate::pipeline::Threads;
-use crate::problems::connect::generate::{GeneratorScratch, for_tools::crowded};
+use crate::generate::{GeneratorScratch, for_tools::crowded};
 use crate::problems::kit::erased;
-use crate::rng::StableRng;
+use crate::suite::pipeline::Threads;
 
 /// A game, and whether its last move wins.
 type AnsweredGame = (Game, bool);

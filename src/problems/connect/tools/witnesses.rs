@@ -2,8 +2,9 @@
 
 use super::mistaken_solver::MistakenSolver;
 use super::mistakes;
-use crate::game::{CONTEST_SIZES, Game, simplify};
-use crate::problems::connect::generate::{Generator, GeneratorScratch};
+use crate::game::{CONTEST_SIZES, Game};
+use crate::generate::shrink::contest_games;
+use crate::generate::{Generator, GeneratorScratch};
 
 const MAX_WITNESSES: usize = 39;
 const GAMES_SEARCHED: u64 = 20_000;
@@ -17,8 +18,11 @@ pub fn witnesses(game: &Game) -> Vec<Game> {
 
     let generator = Generator::new(0).sizes(4..=7).expect("these sizes are valid");
     let mut scratch = GeneratorScratch::default();
-    let mut found =
-        Vec::from_iter(simplify::rebuild(*CONTEST_SIZES.start(), &[], simplify::Limits::Contest));
+    let mut found = Vec::from_iter(contest_games::rebuild(
+        *CONTEST_SIZES.start(),
+        &[],
+        contest_games::Limits::Contest,
+    ));
     for index in 0..GAMES_SEARCHED {
         if solvers.is_empty() || found.len() >= MAX_WITNESSES {
             break;
@@ -29,9 +33,9 @@ pub fn witnesses(game: &Game) -> Vec<Game> {
             if is_witness {
                 let is_still_wrong =
                     |game: &Game| game.answer().is_some_and(|won| solver.finds_win(game) != won);
-                found.push(simplify::lighten(
+                found.push(contest_games::lighten(
                     small.clone(),
-                    simplify::Limits::Contest,
+                    contest_games::Limits::Contest,
                     is_still_wrong,
                 ));
             }

@@ -1,6 +1,6 @@
 //! Helpers for drawing cases. Seeded suites depend on them, so they must never change.
 
-use crate::rng::StableRng;
+use crate::engine::rng::StableRng;
 
 /// From `least` to `most`, with small values as likely as large ones.
 pub fn any_scale(rng: &mut StableRng, least: u64, most: u64) -> u64 {

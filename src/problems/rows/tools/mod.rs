@@ -7,15 +7,15 @@ use std::sync::Arc;
 
 use super::reader::CASE;
 use super::{BadField, Field, FieldFault, Puzzle, RowReader};
-use crate::diagnostic::Label;
-use crate::pipeline::{Judged, Threads};
+use crate::engine::rng::StableRng;
 use crate::problems::kit::mistake::Mistake;
 use crate::problems::kit::validate::{Gap, StrictReader};
 use crate::problems::kit::{
     Answered, AnyCase, Case, ContestFile, Fault, FileRules, PackageTexts, ProblemTools, Shrink,
     TestMaker, TestSet, Words, erased,
 };
-use crate::rng::StableRng;
+use crate::suite::diagnostic::Label;
+use crate::suite::pipeline::{Judged, Threads};
 
 pub trait PuzzleTools: Puzzle {
     /// The contest's limit on T.

@@ -1,9 +1,9 @@
 //! Seeded cases within the contest's limits, aimed at its traps. They must never change.
 
+use crate::engine::rng::StableRng;
 use crate::problems::rows::Puzzle;
 use crate::problems::rows::tools::generate::{any_scale, draw_until, with_parity};
 use crate::problems::shooting_range::ShootingRange;
-use crate::rng::StableRng;
 
 /// The traps take turns by index.
 pub fn case(seed: u64, index: u64) -> ShootingRange {

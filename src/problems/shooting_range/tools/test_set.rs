@@ -1,13 +1,13 @@
 //! The tests for a contest. Changing anything here changes them, and so needs a new catalogue.
 
 use super::mistakes::{NUMBER_TYPES, NumberType};
+use crate::engine::rng::StableRng;
 use crate::problems::kit::ContestFile;
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::rows::tools::PuzzleTools;
 use crate::problems::shooting_range::puzzle::{CONTEST_CELLS, CONTEST_VALUE};
 use crate::problems::shooting_range::{ShootingRange, reference};
-use crate::rng::StableRng;
 
 const SAMPLE: [[u64; 6]; 2] = [[1, 1, 1, 1, 1, 1], [1, 1, 1, 2, 2, 2]];
 /// Choosing one case may fill about this many cells.

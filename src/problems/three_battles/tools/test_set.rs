@@ -3,13 +3,13 @@
 //! A slip in one battle is hidden when another is lost anyway. So a case has either all three won,
 //! which tests them all, or exactly one lost, which tests that one.
 
+use crate::engine::rng::StableRng;
 use crate::problems::kit::ContestFile;
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::rows::tools::PuzzleTools;
 use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
-use crate::rng::StableRng;
 
 const BILLION: u64 = 1_000_000_000;
 const SAMPLE: [[u64; 7]; 3] =

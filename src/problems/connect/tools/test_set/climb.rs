@@ -2,11 +2,11 @@
 
 use super::analysis::{Analysis, Attempt};
 use super::facts::{find_facts, wrapped};
+use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, Offset, PegSet, Player};
-use crate::problems::connect::generate::{Generator, GeneratorScratch, for_tools::along_an_edge};
+use crate::generate::{Generator, GeneratorScratch, for_tools::along_an_edge};
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
-use crate::rng::StableRng;
 
 /// How many moves a climb may play, over all the games that it tries. Counting moves, and not time,
 /// keeps the result the same on every machine.

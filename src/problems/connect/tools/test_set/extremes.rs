@@ -1,8 +1,9 @@
 //! Games on the largest board that have as much of something as the limits allow.
 
 use super::climb::{ClimbGoal, Climber};
-use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, PegSet, PlannedLinks};
-use crate::rng::StableRng;
+use crate::engine::rng::StableRng;
+use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, PegSet};
+use crate::generate::planned_links::PlannedLinks;
 
 const N: u8 = *CONTEST_SIZES.end();
 const MAX_BLACK_PEGS: usize = CONTEST_MOVES.end().div_ceil(2);

@@ -11,13 +11,13 @@ mod facts;
 use self::climb::{ClimbGoal, Climber, Starts};
 use self::facts::*;
 use super::case::laid_out;
+use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_MOVES, Game};
-use crate::pipeline::Threads;
-use crate::problems::connect::generate::{Generator, Shape};
+use crate::generate::{Generator, Shape};
 use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::coverage::{Coverage, FactKind};
 use crate::problems::kit::{ContestFile, TestSet};
-use crate::rng::StableRng;
+use crate::suite::pipeline::Threads;
 use std::sync::mpsc;
 use std::thread;
 

@@ -1,0 +1,208 @@
+//! `stress --records`.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use crate::cli::console::{Exit, Failure, note, print_styled};
+use crate::cli::options::name_of;
+use crate::cli::record_options::SWAPS;
+use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
+use crate::draw::Scene;
+use crate::suite::characters::printable;
+use crate::tools::engine_testing::differences::{KEYS, WINNER};
+use crate::tools::engine_testing::games::EngineGames;
+use crate::tools::engine_testing::marking::NO_KEY;
+use crate::tools::engine_testing::rounds::Question;
+use crate::tools::engine_testing::stress::{EngineFailure, EngineStress};
+use crate::tools::files::names::shown;
+use crate::tools::files::{AtomicFile, FileSet};
+use crate::tools::replaying::row::OWN_LINKS;
+use crate::tools::running::deadline::Deadline;
+use crate::tools::running::failure::FailureKind;
+
+const REFUSALS_SHOWN: usize = 4;
+
+/// What an engine has passed so far.
+#[derive(Default)]
+struct Passed {
+    games: usize,
+    won_games: usize,
+    illegal_games: usize,
+    /// Columns and rows.
+    sizes: BTreeSet<(u8, u8)>,
+}
+
+impl Passed {
+    fn add(&mut self, game: &Question) {
+        let is_illegal = game.illegal_ending.is_some();
+        self.games += 1;
+        self.illegal_games += usize::from(is_illegal);
+        self.won_games += usize::from(!is_illegal && game.board.winner().is_some());
+        self.sizes.insert((game.board.height(), game.board.width()));
+    }
+
+    /// Such as `5..9, 12`, or `9x12`.
+    fn sizes(&self) -> String {
+        let sizes = Vec::from_iter(self.sizes.iter().copied());
+        let name = |run: &[(u8, u8)]| match *run {
+            [(columns, rows)] if columns != rows => format!("{columns}x{rows}"),
+            [(least, _), .., (most, _)] => format!("{least}..{most}"),
+            _ => run[0].0.to_string(),
+        };
+        Vec::from_iter(sizes.chunk_by(|one, next| one.0 + 1 == next.0).map(name)).join(", ")
+    }
+}
+
+pub fn try_rounds(
+    mut stress: EngineStress<'_>,
+    rounds: u64,
+    shrink_time: Duration,
+    save: AtomicFile,
+) -> Result<Exit, Failure> {
+    if rounds == 0 {
+        return Err(Failure::new("there was nothing to try"));
+    }
+    let mut passed = Passed::default();
+    let mut round = 0;
+    while round < rounds {
+        let games = stress.rounds.round(round);
+        let known_before = stress.marker.known_keys;
+        round += 1;
+        if let Some(found) = stress.try_games(&games)? {
+            if round == 1 && stress.cannot_start(&found.failure)? {
+                return Err(cannot_start(&stress, &found));
+            }
+            let seed = stress.rounds.games.seed;
+            note(format_args!("round {round}, seed {seed}: {}; shrinking", found.failure.kind));
+            return report_failure(stress, found, shrink_time, save);
+        }
+        games.iter().for_each(|game| passed.add(game));
+        if round > 1 && stress.marker.known_keys != known_before {
+            // The earlier rounds left out a key that is now known, and were not held to it.
+            passed = Passed::default();
+            round = 0;
+        }
+    }
+    if stress.marker.knows_no_key() {
+        print_styled(&format!("malformed output: every reply {NO_KEY}\n"))?;
+        return Ok(Exit::FINDING);
+    }
+    print_styled(&summary(&stress, &passed))?;
+    Ok(Exit::SUCCESS)
+}
+
+fn cannot_start(stress: &EngineStress<'_>, found: &EngineFailure) -> Failure {
+    let command = stress.launch.command(None).join(" ".as_ref());
+    Failure::new(format!(
+        "the adapter `{}` cannot start: {}, even with no games to answer\n{}",
+        printable(command.as_encoded_bytes()),
+        found.failure.details,
+        failure_messages(&found.failure, ERROR_LINES_SHOWN).trim_end()
+    ))
+}
+
+fn report_failure(
+    mut stress: EngineStress<'_>,
+    found: EngineFailure,
+    shrink_time: Duration,
+    save: AtomicFile,
+) -> Result<Exit, Failure> {
+    let saved_as = shown(save.path());
+    let mut deadline = Deadline::after(shrink_time);
+    let shrunk = stress.shrink(found, &mut deadline);
+    let lines = String::from_iter(shrunk.games.iter().map(Question::line));
+    let saved = save.with(lines.as_bytes()).and_then(FileSet::write_one);
+    let mut report = describe(&stress, &shrunk, &lines, deadline.is_cut_short);
+    let may_be_rules = matches!(shrunk.failure.kind, FailureKind::WrongAnswer | FailureKind::Crash);
+    if may_be_rules
+        && let Some((other, passed)) = stress.matching_rules(shrunk.blamed(), shrink_time)
+    {
+        let early_draws = if other.allows_early_draws { " --early-draws" } else { "" };
+        report += &format!(
+            "\nThe engine matches other rules: it passes {passed} games with {}{early_draws}.\n",
+            rule_flags(&other.games)
+        );
+    }
+    if deadline.is_cut_short {
+        let why = why_shrinking_stopped(stress.workspace);
+        report += &format!(
+            "\n{why} Run again with the same seed and enough --shrink-time to finish it.\n"
+        );
+    }
+    if saved.is_ok() {
+        let flags = rule_flags(&stress.rounds.games);
+        report += &format!("\nsaved: {saved_as}, which `replay` and `show` read with {flags}\n");
+    }
+    let printed = Exit::of(print_styled(&report));
+    Ok(saved.map(|()| Exit::FINDING.max(printed))?)
+}
+
+fn rule_flags(games: &EngineGames) -> String {
+    let swap = games.swap.map(|kind| format!(" --swap={}", name_of(&SWAPS, kind)));
+    format!("--own-links {}{}", name_of(&OWN_LINKS, games.own_links), swap.unwrap_or_default())
+}
+
+fn summary(stress: &EngineStress<'_>, passed: &Passed) -> String {
+    let known_keys = stress.marker.known_keys;
+    let keys = |is_known: bool| {
+        let chosen = KEYS.into_iter().zip(known_keys).filter(|&(_, known)| known == is_known);
+        Vec::from_iter(chosen.map(|(key, _)| key)).join(", ")
+    };
+    let mut text = String::new();
+    if !known_keys[WINNER] {
+        text += "No winner was compared, because the engine never gave `winner`.\n";
+    } else if passed.won_games == 0 {
+        text += "No winner was compared, because no game was won.\n";
+    }
+    let rounds = &stress.rounds;
+    text += &format!(
+        "passed: {} games with {}{}, seed {}\nsizes: {}\ncompared: {}\n",
+        passed.games,
+        rule_flags(&rounds.games),
+        if rounds.allows_early_draws { " --early-draws" } else { "" },
+        rounds.games.seed,
+        passed.sizes(),
+        keys(true)
+    );
+    if known_keys.contains(&false) {
+        text += &format!("not reported, so not checked: {}\n", keys(false));
+    }
+    text += &match rounds.has_illegal_moves {
+        true => format!("refused: {} illegal moves\n", passed.illegal_games),
+        false => "not tried: illegal moves (--illegal-moves)\n".into(),
+    };
+    text
+}
+
+fn describe(
+    stress: &EngineStress<'_>,
+    shrunk: &EngineFailure,
+    lines: &str,
+    is_cut_short: bool,
+) -> String {
+    let EngineFailure { games, failure } = shrunk;
+    let messages = failure_messages(failure, ERROR_LINES_SHOWN);
+    let mut report = format!("{}: {}\n{messages}\n", failure.kind, failure.details);
+    let count = games.len();
+    let limit =
+        if stress.conditions.cpu.is_some() { "--timeout and --cpu-limit" } else { "--timeout" };
+    report += &match (failure.kind, count) {
+        (FailureKind::Timeout, 1) => {
+            format!("It hangs on this game, or is too slow for it. If it is slow, raise {limit}.\n")
+        }
+        (FailureKind::Timeout, _) => {
+            format!("It is too slow to answer these {count} games in one run. Raise {limit}.\n")
+        }
+        (_, 1) => String::new(),
+        _ if is_cut_short => format!("It fails on one or more of these {count} games.\n"),
+        _ => format!(
+            "It fails on these {count} games together. It may keep something from one to the next.\n"
+        ),
+    };
+    report += lines;
+    let board = &shrunk.blamed().board;
+    if !board.moves().is_empty() {
+        report += &format!("\n{}", Scene::of_engine_game(board).to_terminal(REFUSALS_SHOWN));
+    }
+    report
+}

@@ -1,0 +1,189 @@
+//! Seeded games and cases. What a seed generates never changes, so nothing here may either:
+//! a new kind of game is a new [`Shape`].
+
+#[cfg(feature = "tools")]
+pub mod for_tools;
+mod from_bytes;
+#[cfg(feature = "cli")]
+mod lengths;
+mod planned;
+pub mod planned_links;
+mod planted;
+mod playout;
+mod route;
+pub mod shrink;
+pub mod tangle;
+
+use std::ops::RangeInclusive;
+
+use thiserror::Error;
+
+use self::planned::{Goal, Length, Recipe};
+use self::route::Course;
+pub use crate::engine::rng::StableRng;
+use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Player, SIZES, playable_holes};
+
+/// A kind of game to generate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Half are won, and most of the rest fail only because of a crossing.
+    #[default]
+    Mixed,
+    /// Pegs at random, which seldom win.
+    Random,
+    /// None is won, though each would be if links could cross.
+    NearMiss,
+    /// As `Mixed`, with as many moves as the limits and the board allow.
+    Longest,
+    /// As `Mixed`, along a path that doubles back.
+    Winding,
+    /// Each link blocks the next, in a chain of at least 100 from N = 20 up.
+    Tangle,
+    /// Uniformly random legal moves, until either player wins or the game is drawn. M may be even,
+    /// and past the contest's limit.
+    Playout,
+    /// Much as `Mixed`, and several times as quick to make in bulk.
+    Planted,
+}
+
+/// A range of sizes that is empty, or not within 3 to 63.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[error("N must be from {} to {}, and a range must not run backwards", SIZES.start(), SIZES.end())]
+#[non_exhaustive]
+pub struct SizeRangeError;
+
+/// An endless, seeded sequence of legal games. Up to N = 20, every shape but `Playout` keeps to the
+/// contest's limits on M.
+///
+/// A game depends only on the seed, the options and its index, on any machine and in any release.
+///
+/// ```
+/// use twixt_judge::{Generator, Judge, Shape};
+///
+/// let generator = Generator::new(7).shape(Shape::Winding).sizes(10..=12)?;
+/// let (game, won) = generator.game(1_000_000);
+/// assert_eq!(Judge::new().games(&[game]), [Ok(won)]);
+/// # Ok::<(), twixt_judge::SizeRangeError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Generator {
+    seed: u64,
+    shape: Shape,
+    sizes: Option<RangeInclusive<u8>>,
+}
+
+impl Generator {
+    /// Games of the default shape.
+    pub const fn new(seed: u64) -> Self {
+        Self { seed, shape: Shape::Mixed, sizes: None }
+    }
+
+    /// Makes games of this shape.
+    #[must_use]
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Draws N from this range. The default is 4 to 20, or just 20 for `Longest` and `Tangle`.
+    /// With N = 3 nobody can win, so every other shape than `Playout` is then `Random`.
+    ///
+    /// # Errors
+    ///
+    /// If the range is empty or goes outside 3 to 63.
+    pub fn sizes(self, sizes: RangeInclusive<u8>) -> Result<Self, SizeRangeError> {
+        let is_valid =
+            !sizes.is_empty() && SIZES.contains(sizes.start()) && SIZES.contains(sizes.end());
+        is_valid.then_some(Self { sizes: Some(sizes), ..self }).ok_or(SizeRangeError)
+    }
+
+    /// The game with this index, and whether its last move wins.
+    pub fn game(&self, index: u64) -> (Game, bool) {
+        self.game_on(&mut GeneratorScratch::default(), index)
+    }
+
+    fn size_range(&self) -> RangeInclusive<u8> {
+        self.sizes.clone().unwrap_or(match self.shape {
+            Shape::Longest | Shape::Tangle => *CONTEST_SIZES.end()..=*CONTEST_SIZES.end(),
+            _ => CONTEST_SIZES,
+        })
+    }
+
+    /// A game's N, and the random numbers for the rest of it.
+    fn start_game(&self, index: u64) -> (u8, StableRng) {
+        let mut rng = StableRng::new(self.seed, index);
+        let sizes = self.size_range();
+        (sizes.start() + rng.below(sizes.len()) as u8, rng)
+    }
+
+    pub(crate) fn game_on(&self, scratch: &mut GeneratorScratch, index: u64) -> (Game, bool) {
+        let (size, mut rng) = self.start_game(index);
+        match self.shape {
+            Shape::Playout => return playout::games([(size, rng)].into_iter()).remove(0),
+            Shape::Planted if size > 3 => {
+                return planted::games([(size, rng)].into_iter()).remove(0);
+            }
+            _ => {}
+        }
+        let length = if self.shape == Shape::Longest { Length::Longest } else { Length::Any };
+        self.planned_game(scratch, &mut rng, size, length)
+    }
+
+    fn planned_game(
+        &self,
+        scratch: &mut GeneratorScratch,
+        rng: &mut StableRng,
+        size: u8,
+        length: Length,
+    ) -> (Game, bool) {
+        let shape = if size == 3 { Shape::Random } else { self.shape };
+        let goal = match (shape, rng.below(100)) {
+            (Shape::Random, _) => Goal::None,
+            (Shape::NearMiss, _) => Goal::NearMiss,
+            (_, 0..50) => Goal::Win,
+            (_, 50..88) => Goal::NearMiss,
+            _ => Goal::Unfinished,
+        };
+        let course = if shape == Shape::Winding { Course::Winding } else { Course::Direct };
+        let length = if length == Length::Longest && size == 3 { Length::Any } else { length };
+        match shape {
+            Shape::Tangle => tangle::play(&mut scratch.board, rng, size, goal == Goal::Win),
+            _ => planned::play(scratch, rng, Recipe { size, goal, course, length }),
+        }
+        (Game::new(size, scratch.board.moves().iter().copied()), scratch.board.winner().is_some())
+    }
+}
+
+/// Memory that is reused from game to game. It has no effect on what is generated.
+pub struct GeneratorScratch {
+    board: Board,
+    plan: planned::Plan,
+}
+
+impl Default for GeneratorScratch {
+    fn default() -> Self {
+        Self { board: Board::smallest(), plan: planned::Plan::default() }
+    }
+}
+
+/// The largest M to generate: odd, and within the contest's limit if N is.
+fn most_moves(size: u8) -> usize {
+    let most = (playable_holes(size) - 1) | 1;
+    if size <= *CONTEST_SIZES.end() { most.min(*CONTEST_MOVES.end()) } else { most }
+}
+
+/// A time before `deadline` at which `player` moves and which `is_free`: the first from a random
+/// one on, going round.
+fn free_time(
+    rng: &mut StableRng,
+    player: Player,
+    deadline: usize,
+    is_free: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let turns = (deadline + 1 - player as usize) / 2;
+    let start = rng.below(turns);
+    (start..turns)
+        .chain(0..start)
+        .map(|turn| 2 * turn + player as usize)
+        .find(|&time| is_free(time))
+}

@@ -1,0 +1,69 @@
+//! The wording of the faults that every problem shares.
+
+use super::reader::ParseState;
+use crate::suite::characters::first_char;
+use crate::suite::diagnostic::place::Excerpt;
+use crate::suite::diagnostic::{Cause, Diagnostic, Label};
+use crate::suite::input::tokens::{Kind, MAX_DIGITS};
+
+/// For a token that the lexer stopped at. `word` is its text as written.
+pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -> Diagnostic {
+    let (label, expected) = match state {
+        ParseState::Inside { cut_short, expected } => (cut_short.label, expected),
+        ParseState::Unclosed { next, expected, .. } => (Some(next), expected),
+        _ => (None, "allowed"),
+    };
+    let shown = &excerpt.marked;
+    let is_negative = matches!(word, [b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit));
+    let message = match kind {
+        Kind::TooLong => format!("a number may have at most {MAX_DIGITS} digits"),
+        Kind::Huge => format!("{shown} is past the limit of {}", u64::MAX),
+        _ if is_negative => format!("{shown} is not {expected}: it is negative"),
+        _ => format!("`{shown}` is not a number"),
+    };
+    let stray =
+        word.iter().position(|byte| !byte.is_ascii_digit()).map(|at| first_char(&word[at..]));
+    let help = stray.and_then(|stray| match stray {
+        None | Some('\0' | '\u{FFFD}') => {
+            Some("this is not text in UTF-8 or UTF-16, or the file mixes them")
+        }
+        Some('O' | 'o') if word.len() <= 3 => Some("this is the letter O; the digit is 0"),
+        Some('l' | 'I') if word.len() <= 3 => Some("this is a letter; the digit is 1"),
+        Some('０'..='９') => Some("digits must be the ASCII ones, not full-width"),
+        Some('.') => Some("numbers are whole, with no point"),
+        Some(letter) if letter.is_alphabetic() => Some("start a comment with `#`"),
+        Some(_) => None,
+    });
+    Diagnostic::error(message).at(excerpt).labelled(label).with_help(help)
+}
+
+/// What there is to say when an input ends. `last` is its last number.
+pub fn at_end(state: ParseState, last: Option<Excerpt>, has_title: bool) -> Option<Diagnostic> {
+    match state {
+        ParseState::Closed | ParseState::Refused => None,
+        ParseState::Empty if has_title => {
+            Some(Diagnostic::error("the input has text, but no line of numbers"))
+        }
+        ParseState::Empty => Some(Diagnostic::warning("the input is empty")),
+        ParseState::Unclosed { closing, .. } => {
+            let message = format!("there is no final `{closing}`, so the file may be cut short");
+            Some(
+                Diagnostic::warning(message)
+                    .because(Cause::CutShort)
+                    .at(last)
+                    .labelled(Label::Note("the last number")),
+            )
+        }
+        ParseState::Inside { cut_short, .. } => Some(cut_short.because(Cause::CutShort).at(last)),
+    }
+}
+
+pub fn title(excerpt: Excerpt) -> Diagnostic {
+    Diagnostic::warning("skipped the text above the first line of numbers").at(excerpt)
+}
+
+pub fn ambiguous_title(excerpt: Excerpt) -> Diagnostic {
+    let help = "remove the words to have it judged, or start the line with `#` to skip it";
+    let message = "this line reads as a title, but it holds a whole dataset";
+    Diagnostic::error(message).at(excerpt).with_help(Some(help))
+}

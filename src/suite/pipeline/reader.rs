@@ -1,0 +1,162 @@
+//! What a problem supplies to the pipeline, and what the pipeline gives back.
+
+use std::any::Any;
+use std::ops::{AddAssign, Range};
+
+use super::threads::Threads;
+use crate::engine::verdict::Verdict;
+use crate::suite::diagnostic::{Diagnostic, Label};
+use crate::suite::input::locator::Locator;
+use crate::suite::input::tokens::Lexed;
+
+/// Turns one format of suite into verdicts. Each thread has its own reader, which collects the
+/// cases of one block of text, or of many small files, and then judges them together.
+///
+/// A block is lexed, framed into cases, judged and explained. Only framing sees blocks in order.
+/// The pipeline calls a reader a few times for each block and never for a move, so the calls can
+/// be dynamic, and the pipeline is compiled once for all problems.
+pub trait Reader: Any + Send {
+    /// Forgets the blocks and the cases that have been collected.
+    fn clear(&mut self);
+
+    /// Whether some consecutive numbers have a whole case among them.
+    fn holds_case(&self, numbers: &[u64]) -> bool;
+
+    /// Collects the numbers of another block. Blocks are numbered from 0 after each `clear`.
+    fn lex(&mut self, text: &[u8]) -> Lexed;
+
+    /// Returns the indices of the cases that the latest block completes, and how the input then
+    /// stands.
+    fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState);
+
+    /// Replaces `verdicts` with one for each case collected.
+    fn judge(&mut self, options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>);
+
+    /// How much work `cases` are, in the problem's own unit, such as moves.
+    fn units(&self, cases: Range<usize>) -> u64;
+
+    /// What is wrong with a case, unless an earlier block has said so already. The index after the
+    /// block's last complete case stands for the case that it leaves unfinished, if there is one.
+    fn explain_case(
+        &mut self,
+        block: usize,
+        index: usize,
+        locator: &Locator<'_>,
+    ) -> Option<Diagnostic>;
+
+    /// Why the framing of a block ended in [`ParseState::Refused`], if it did.
+    fn explain_refusal(&self, block: usize, locator: &Locator<'_>) -> Option<Diagnostic>;
+}
+
+/// The state that framing carries from each block of an input to the next. Only the reader knows
+/// its type.
+#[derive(Default)]
+pub struct Carried(Option<Box<dyn Any + Send>>);
+
+impl Carried {
+    /// The state, which is the default one at the start of an input.
+    pub fn get<T: Default + Send + 'static>(&mut self) -> &mut T {
+        let state = self.0.get_or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("all of a run's readers have one type")
+    }
+}
+
+/// Which verdicts will be looked at. A reader whose cases are costly may leave the rest `Invalid`.
+#[derive(Clone, Copy)]
+pub struct JudgeOptions<'a> {
+    pub threads: &'a Threads,
+    /// Whether those after the first invalid case are wanted.
+    pub keep_going: bool,
+    /// Becomes true when the run stops at a fault in an earlier block.
+    pub has_stopped: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// Where an input stands after the numbers so far.
+pub enum ParseState {
+    /// No number yet.
+    Empty,
+    /// At the proper end of a suite.
+    Closed,
+    /// Between cases, with `closing` still to come. `expected` is what the next number would be.
+    Unclosed { next: Label, expected: &'static str, closing: &'static str },
+    /// The input may not end here.
+    Inside { cut_short: Diagnostic, expected: &'static str },
+    /// A number was refused, and what follows it cannot be framed.
+    Refused,
+}
+
+/// Consecutive cases of one input, with their verdicts.
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "`Judge` needs only the verdicts"))]
+pub struct Judged<'a> {
+    /// An index into the sources.
+    pub source: usize,
+    /// How many cases of the input come before these.
+    pub earlier: u64,
+    pub verdicts: &'a [Verdict],
+    pub reader: &'a dyn Reader,
+    /// The reader's index of the case that has the first verdict.
+    pub first: usize,
+    /// The reader's number for the block that the cases end in, and that block's text.
+    pub block: usize,
+    pub locator: &'a Locator<'a>,
+}
+
+#[cfg(feature = "tools")]
+impl Judged<'_> {
+    /// The reader as its own type, which is how a caller gets at the cases themselves.
+    pub fn reader<R: Reader>(&self) -> &R {
+        (self.reader as &dyn Any).downcast_ref().expect("the caller chose the reader")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    More,
+    /// The input has gone quiet: what there is should be shown now.
+    Paused,
+    /// The input was read to its end.
+    Finished,
+    /// The input was given up at a fault.
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub cases: u64,
+    pub yes: u64,
+    pub invalid: u64,
+    pub units: u64,
+    /// Of text, after decoding.
+    pub bytes: u64,
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, more: Self) {
+        self.cases += more.cases;
+        self.yes += more.yes;
+        self.invalid += more.invalid;
+        self.units += more.units;
+        self.bytes += more.bytes;
+    }
+}
+
+/// A step of progress through the inputs. Reports arrive in input order.
+pub struct Report<T> {
+    pub source: usize,
+    /// What the caller's `render` made of these cases.
+    pub output: T,
+    pub totals: Totals,
+    pub diagnostics: Vec<Diagnostic>,
+    pub status: Status,
+}
+
+/// What a caller's `render` made of some cases, while the pipeline holds it.
+pub type Rendered = Box<dyn Any + Send>;
+
+impl Report<Rendered> {
+    pub(super) fn downcast<T: 'static>(self) -> Report<T> {
+        let Self { source, output, totals, diagnostics, status } = self;
+        let output = *output.downcast().expect("`render` and the sink agree on the type");
+        Report { source, output, totals, diagnostics, status }
+    }
+}

@@ -1,0 +1,10 @@
+//! All that only the contest tools need, apart from each problem's own part.
+
+pub mod checking;
+pub mod engine_testing;
+pub mod files;
+pub mod making;
+pub mod replaying;
+#[cfg(unix)]
+pub mod running;
+pub mod system;

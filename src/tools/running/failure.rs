@@ -1,0 +1,116 @@
+//! The ways in which a solver can fail on one file.
+
+use std::fmt;
+
+use super::process::FinishedRun;
+use crate::engine::verdict::Verdict;
+use crate::problems::kit::Words;
+use crate::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
+use crate::tools::running::kept_errors::KeptErrors;
+use crate::tools::running::supervisor::RunEnding;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    WrongAnswer,
+    MalformedOutput,
+    NoOutput,
+    Crash,
+    Timeout,
+    MemoryLimit,
+    OutputFlood,
+}
+
+impl fmt::Display for FailureKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::WrongAnswer => "wrong answer",
+            Self::MalformedOutput => "malformed output",
+            Self::NoOutput => "no output",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+            Self::MemoryLimit => "memory limit",
+            Self::OutputFlood => "output flood",
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct SolverFailure {
+    pub kind: FailureKind,
+    pub details: String,
+    /// The first case that has no right answer, from 1.
+    pub case: Option<u64>,
+    pub errors: KeptErrors,
+    /// An option that might be all that the solver needs.
+    pub advice: Option<String>,
+}
+
+impl SolverFailure {
+    /// How a run failed, if it did, on a file of `cases` cases with these verdicts.
+    pub fn of(
+        run: &FinishedRun,
+        words: Words,
+        strictness: Strictness,
+        verdicts: impl IntoIterator<Item = Verdict>,
+        cases: u64,
+    ) -> Option<Self> {
+        use FailureKind::*;
+        let FinishedRun { report, output, .. } = run;
+        let mut checker = AnswerChecker::of_output(words, strictness, output);
+        checker.mark(verdicts);
+        let flaw = checker.finish().into_iter().next();
+        let case = flaw.as_ref().and_then(Flaw::case);
+        let (kind, details) = match (Self::of_ending(run), flaw) {
+            (Some(failure), _) => return Some(Self { case, ..failure }),
+            (_, None) => return None,
+            (_, Some(Flaw::TooFew { given: 0 })) if !report.has_read => {
+                (NoOutput, "it exited without reading its input, and printed nothing".into())
+            }
+            (_, Some(Flaw::TooFew { given: 0 })) => (NoOutput, "it printed nothing".into()),
+            (_, Some(flaw)) => {
+                let kind =
+                    if let Flaw::Wrong { .. } = flaw { WrongAnswer } else { MalformedOutput };
+                (kind, flaw.describe(words, cases))
+            }
+        };
+        Some(Self { kind, details, case, errors: report.errors.clone(), advice: None })
+    }
+
+    /// How a run failed, if it did so whatever it printed.
+    pub fn of_ending(FinishedRun { report, limits, .. }: &FinishedRun) -> Option<Self> {
+        use FailureKind::*;
+        let (kind, details) = match report.ending {
+            RunEnding::Exited(0) => return None,
+            RunEnding::Exited(status) => (Crash, format!("it exited with status {status}")),
+            RunEnding::Killed { signal } => {
+                let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
+                (Crash, format!("it was killed by signal {signal} ({name})"))
+            }
+            RunEnding::TimedOut | RunEnding::Interrupted => {
+                (Timeout, format!("it was still running after {:?} (--timeout)", limits.time))
+            }
+            RunEnding::OutOfCpuTime => (
+                Timeout,
+                format!(
+                    "it used more than {:?} of CPU time (--cpu-limit)",
+                    limits.cpu.unwrap_or_default()
+                ),
+            ),
+            RunEnding::Flooded => {
+                (OutputFlood, format!("it printed more than {} bytes", limits.output_bytes))
+            }
+            RunEnding::OutOfMemory => (
+                MemoryLimit,
+                format!(
+                    "it used more than {} MiB (--memory)",
+                    limits.memory_bytes.unwrap_or(0) >> 20
+                ),
+            ),
+            RunEnding::OutOfDisk => {
+                let limit = limits.disk_bytes.unwrap_or(0) >> 20;
+                (OutputFlood, format!("it wrote more than {limit} MiB of files (--disk)"))
+            }
+        };
+        Some(Self { kind, details, case: None, errors: report.errors.clone(), advice: None })
+    }
+}

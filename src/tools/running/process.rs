@@ -1,0 +1,161 @@
+//! Runs a command on one input, through a [supervisor](crate::tools::running::supervisor) of its own.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+use thiserror::Error;
+
+use super::scratch::Scratch;
+use crate::tools::files::names::shown;
+use crate::tools::running::supervisor::{self, RunEnding, RunLimits, RunReport};
+use crate::tools::system::signals::Deferral;
+
+/// Why a command has no result.
+#[derive(Debug, Error)]
+pub enum RunError {
+    #[error("the run was interrupted")]
+    Interrupted,
+    #[error("cannot run `{program}`: {cause}")]
+    CannotStart { program: String, cause: String },
+    #[error("cannot use the temporary folder {} (TMPDIR chooses it): {}", shown(&std::env::temp_dir()), .0)]
+    TemporaryFolder(io::Error),
+    #[error("cannot supervise the solver: {0}")]
+    Supervisor(io::Error),
+}
+
+pub struct FinishedRun {
+    pub report: RunReport,
+    pub limits: RunLimits,
+    /// Its standard output, from the start.
+    pub output: File,
+}
+
+/// A command, and how it is to be run.
+pub struct Invocation<'a> {
+    /// It has at least one word.
+    pub command: &'a [OsString],
+    /// Without one, it runs in the caller's folder.
+    pub folder: Option<&'a Path>,
+    /// It must be given if the limits confine the command.
+    pub scratch: Option<&'a Scratch>,
+    /// A variable without a value is removed.
+    pub environment: &'a [(&'a str, Option<&'a str>)],
+    pub input: &'a Path,
+    /// A file that the limit on output applies to as well.
+    pub output_file: Option<&'a Path>,
+    pub limits: RunLimits,
+}
+
+/// A temporary folder for builds and inputs. Signals are put off until it has been removed.
+pub struct Workspace {
+    folder: TempDir,
+    supervisor: PathBuf,
+    signals: Deferral,
+}
+
+impl Workspace {
+    pub fn new() -> Result<Self, RunError> {
+        let signals = Deferral::start();
+        // Solvers run in other folders, so every path that they are given must be absolute.
+        let parent = std::path::absolute(std::env::temp_dir());
+        let folder =
+            parent.and_then(|parent| tempfile::Builder::new().prefix("twixt-").tempdir_in(parent));
+        let folder = folder.map_err(RunError::TemporaryFolder)?;
+        let supervisor = supervisor::own_program(folder.path()).map_err(RunError::Supervisor)?;
+        Ok(Self { folder, supervisor, signals })
+    }
+
+    /// An empty folder, which is removed when it is dropped.
+    pub fn scratch_folder(&self) -> Result<TempDir, RunError> {
+        TempDir::with_prefix_in("run-", &self.folder).map_err(RunError::TemporaryFolder)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        path.starts_with(&self.folder)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.signals.signal().is_some()
+    }
+
+    /// Removes the folder, and returns the signal that came meanwhile, if one did.
+    pub fn close(self) -> Option<u8> {
+        drop(self.folder);
+        self.signals.finish()
+    }
+
+    pub fn run(&self, invocation: &Invocation<'_>) -> Result<FinishedRun, RunError> {
+        if self.is_interrupted() {
+            return Err(RunError::Interrupted);
+        }
+        let mut output = tempfile::tempfile_in(&self.folder).map_err(RunError::TemporaryFolder)?;
+        let reply = self.supervise(invocation, &output).map_err(RunError::Supervisor)?;
+        let program = shown(invocation.command[0].as_ref());
+        let report = reply.map_err(|cause| RunError::CannotStart { program, cause })?;
+        if report.ending == RunEnding::Interrupted {
+            return Err(RunError::Interrupted);
+        }
+        output.rewind().map_err(RunError::TemporaryFolder)?;
+        Ok(FinishedRun { report, limits: invocation.limits, output })
+    }
+
+    fn supervise(
+        &self,
+        invocation: &Invocation<'_>,
+        output: &File,
+    ) -> io::Result<Result<RunReport, String>> {
+        let (mut socket, other_end) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(Duration::from_millis(20)))?;
+        let mut command = Command::new(&self.supervisor);
+        if let Some(folder) = invocation.folder {
+            command.current_dir(folder).env("PWD", folder);
+        }
+        if let Some(scratch) = invocation.scratch.filter(|_| invocation.limits.is_confined) {
+            scratch.set_environment(&mut command);
+        }
+        for &(variable, value) in invocation.environment {
+            match value {
+                Some(value) => command.env(variable, value),
+                None => command.env_remove(variable),
+            };
+        }
+        let mut supervisor = command
+            .args([supervisor::MODE, &serde_json::to_string(&invocation.limits)?])
+            .args([invocation.input, invocation.output_file.unwrap_or("".as_ref())])
+            .arg(invocation.scratch.map_or(Path::new(""), |scratch| &scratch.root))
+            .args(invocation.command)
+            .stdin(OwnedFd::from(other_end))
+            .stdout(output.try_clone()?)
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        // The command holds a copy of the other end, which would keep the socket open for ever.
+        drop(command);
+        let mut reply = Vec::new();
+        while socket
+            .read_to_end(&mut reply)
+            .is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+        {
+            if self.is_interrupted() {
+                let _ = socket.shutdown(Shutdown::Write);
+            }
+        }
+        drop(socket);
+        let status = supervisor.wait()?;
+        serde_json::from_slice(&reply)
+            .map_err(|_| io::Error::other(format!("the supervisor ended with {status}")))
+    }
+}
