@@ -2,8 +2,8 @@ use std::io::Write;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
+use super::adapter_options::AdapterOptions;
 use super::console::{self, Exit, Failure, Output, json_line};
-use super::engine_options::EngineOptions;
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use super::shape_options::{ShapeOptions, parse_lengths};
 use crate::problems::connect::tools::strong::strong_suite;
@@ -87,7 +87,7 @@ pub struct GenArgs {
     #[command(flatten)]
     threads: ThreadsOption,
     #[command(flatten)]
-    engine: EngineOptions,
+    adapter: AdapterOptions,
 }
 
 impl GenArgs {
@@ -148,7 +148,7 @@ pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
     args.check_out()?;
     if let (true, Some(folder)) = (args.test_set, &args.out) {
         write_test_set(args, folder)?;
-    } else if args.engine.records {
+    } else if args.adapter.records {
         write_records(args)?;
     } else if args.problem.is_twixt() {
         write_games(args)?;
@@ -234,7 +234,7 @@ fn write(
 }
 
 fn write_records(args: &GenArgs) -> Result<(), Failure> {
-    let games = args.engine.games(&args.games, || args.seed.get())?;
+    let games = args.adapter.games(&args.games, || args.seed.get())?;
     let jobs = parts(args.indices(USUAL_RECORDS)?, CASES_PER_JOB);
     let make = |_: &mut (), indices: Range<u64>| {
         let mut lines = String::new();

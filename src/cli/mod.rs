@@ -1,9 +1,9 @@
 //! The `twixt` command. Each subcommand has a file, which holds its arguments too.
 
+mod adapter_options;
 mod audit;
 mod check;
 mod console;
-mod engine_options;
 mod generate;
 mod hint;
 mod judge;

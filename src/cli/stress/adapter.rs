@@ -10,10 +10,10 @@ use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrin
 use crate::draw::Scene;
 use crate::suite::characters::printable;
 use crate::tools::engine_testing::differences::{KEYS, WINNER};
-use crate::tools::engine_testing::games::EngineGames;
+use crate::tools::engine_testing::games::AdapterGames;
 use crate::tools::engine_testing::marking::NO_KEY;
 use crate::tools::engine_testing::rounds::Question;
-use crate::tools::engine_testing::stress::{EngineFailure, EngineStress};
+use crate::tools::engine_testing::stress::{AdapterFailure, AdapterStress};
 use crate::tools::files::names::shown;
 use crate::tools::files::{AtomicFile, FileSet};
 use crate::tools::replaying::row::OWN_LINKS;
@@ -54,7 +54,7 @@ impl Passed {
 }
 
 pub fn try_rounds(
-    mut stress: EngineStress<'_>,
+    mut stress: AdapterStress<'_>,
     rounds: u64,
     shrink_time: Duration,
     save: AtomicFile,
@@ -91,7 +91,7 @@ pub fn try_rounds(
     Ok(Exit::SUCCESS)
 }
 
-fn cannot_start(stress: &EngineStress<'_>, found: &EngineFailure) -> Failure {
+fn cannot_start(stress: &AdapterStress<'_>, found: &AdapterFailure) -> Failure {
     let command = stress.launch.command(None).join(" ".as_ref());
     Failure::new(format!(
         "the adapter `{}` cannot start: {}, even with no games to answer\n{}",
@@ -102,8 +102,8 @@ fn cannot_start(stress: &EngineStress<'_>, found: &EngineFailure) -> Failure {
 }
 
 fn report_failure(
-    mut stress: EngineStress<'_>,
-    found: EngineFailure,
+    mut stress: AdapterStress<'_>,
+    found: AdapterFailure,
     shrink_time: Duration,
     save: AtomicFile,
 ) -> Result<Exit, Failure> {
@@ -137,12 +137,12 @@ fn report_failure(
     Ok(saved.map(|()| Exit::FINDING.max(printed))?)
 }
 
-fn rule_flags(games: &EngineGames) -> String {
+fn rule_flags(games: &AdapterGames) -> String {
     let swap = games.swap.map(|kind| format!(" --swap={}", name_of(&SWAPS, kind)));
     format!("--own-links {}{}", name_of(&OWN_LINKS, games.own_links), swap.unwrap_or_default())
 }
 
-fn summary(stress: &EngineStress<'_>, passed: &Passed) -> String {
+fn summary(stress: &AdapterStress<'_>, passed: &Passed) -> String {
     let known_keys = stress.marker.known_keys;
     let keys = |is_known: bool| {
         let chosen = KEYS.into_iter().zip(known_keys).filter(|&(_, known)| known == is_known);
@@ -175,12 +175,12 @@ fn summary(stress: &EngineStress<'_>, passed: &Passed) -> String {
 }
 
 fn describe(
-    stress: &EngineStress<'_>,
-    shrunk: &EngineFailure,
+    stress: &AdapterStress<'_>,
+    shrunk: &AdapterFailure,
     lines: &str,
     is_cut_short: bool,
 ) -> String {
-    let EngineFailure { games, failure } = shrunk;
+    let AdapterFailure { games, failure } = shrunk;
     let messages = failure_messages(failure, ERROR_LINES_SHOWN);
     let mut report = format!("{}: {}\n{messages}\n", failure.kind, failure.details);
     let count = games.len();
@@ -202,7 +202,7 @@ fn describe(
     report += lines;
     let board = &shrunk.blamed().board;
     if !board.moves().is_empty() {
-        report += &format!("\n{}", Scene::of_engine_game(board).to_terminal(REFUSALS_SHOWN));
+        report += &format!("\n{}", Scene::of_adapter_game(board).to_terminal(REFUSALS_SHOWN));
     }
     report
 }

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::cli::adapter_options::AdapterOptions;
 use crate::cli::console::{self, Exit, Failure, note, print_styled};
-use crate::cli::engine_options::EngineOptions;
 use crate::cli::options::{FolderOption, ProblemOption, SeedOption};
 use crate::cli::shape_options::{ContestGames, ShapeOptions};
 use crate::cli::solver_messages::{
@@ -17,10 +17,10 @@ use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
 use crate::problems::kit::{Answered, ProblemTools, erased};
 use crate::suite::diagnostic::{Fallible, Label, counted};
 use crate::suite::pipeline::Threads;
-use crate::tools::engine_testing::games::EngineGames;
+use crate::tools::engine_testing::games::AdapterGames;
 use crate::tools::engine_testing::marking::Marker;
 use crate::tools::engine_testing::rounds::Rounds;
-use crate::tools::engine_testing::stress::EngineStress;
+use crate::tools::engine_testing::stress::AdapterStress;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::names::shown;
 use crate::tools::files::source::Source;
@@ -75,7 +75,7 @@ pub struct StressArgs {
     #[command(flatten)]
     problem: ProblemOption,
     #[command(flatten)]
-    engine: EngineOptions,
+    adapter: AdapterOptions,
     /// End some games in an illegal move, to which the engine must reply {"illegal": true}
     #[arg(long, requires = "records")]
     illegal_moves: bool,
@@ -86,15 +86,15 @@ pub struct StressArgs {
 
 impl StressArgs {
     fn save_path(&self) -> &Path {
-        let usual = if self.engine.records { "twixt-failure.txt" } else { "twixt-failure.in" };
+        let usual = if self.adapter.records { "twixt-failure.txt" } else { "twixt-failure.in" };
         self.save.as_deref().unwrap_or(usual.as_ref())
     }
 }
 
 pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
-    if args.engine.records {
-        let games = args.engine.games(&args.games, || args.seed.get())?;
-        return in_workspace(|workspace| stress_engine(args, workspace, games));
+    if args.adapter.records {
+        let games = args.adapter.games(&args.games, || args.seed.get())?;
+        return in_workspace(|workspace| stress_adapter(args, workspace, games));
     } else if args.games.are_given() && !args.problem.is_twixt() {
         return Err(Failure::new("--size and --shape are for Twixt only"));
     }
@@ -135,10 +135,10 @@ fn prepare(
     Ok((launch, save))
 }
 
-fn stress_engine(
+fn stress_adapter(
     args: &StressArgs,
     workspace: &Workspace,
-    games: EngineGames,
+    games: AdapterGames,
 ) -> Result<Exit, Failure> {
     let (launch, save) = prepare(args, workspace, &[])?;
     // An adapter loads its engine from the user's folder.
@@ -147,7 +147,7 @@ fn stress_engine(
     let allows_early_draws = args.early_draws;
     let rounds = Rounds { games, has_illegal_moves: args.illegal_moves, allows_early_draws };
     let marker = Marker { allows_early_draws, ..Marker::default() };
-    let stress = EngineStress { workspace, launch, conditions, rounds, marker };
+    let stress = AdapterStress { workspace, launch, conditions, rounds, marker };
     adapter::try_rounds(stress, args.rounds, args.shrink_time, save.file)
 }
 

@@ -1,4 +1,5 @@
-//! Tests for other people's engines, which docs/engines.md describes.
+//! Tests for other people's engines, which docs/engines.md describes. In names, such a program is
+//! an *adapter*, after the part of it that runs here, since `Engine` means one of this crate's own.
 //!
 //! A [`Board`](crate::Board) has an x for each row and a y for each column of the protocol, and the
 //! first player is Black.

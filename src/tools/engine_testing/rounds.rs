@@ -1,6 +1,6 @@
 //! Which games `stress` gives an engine in each round.
 
-use super::games::{EngineGames, GAMES_PER_ROUND};
+use super::games::{AdapterGames, GAMES_PER_ROUND};
 use super::illegal_moves::{BrokenRule, IllegalEnding};
 use super::protocol::game_line;
 use crate::engine::rng::StableRng;
@@ -30,7 +30,7 @@ impl Question {
 
 #[derive(Clone, Copy)]
 pub struct Rounds {
-    pub games: EngineGames,
+    pub games: AdapterGames,
     pub has_illegal_moves: bool,
     /// Whether the engine may end a game once neither player can connect.
     pub allows_early_draws: bool,

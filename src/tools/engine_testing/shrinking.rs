@@ -1,8 +1,8 @@
 //! Shrinks the games that an engine fails on.
 
-use super::games::EngineGames;
+use super::games::AdapterGames;
 use super::rounds::Question;
-use super::stress::{EngineFailure, EngineStress};
+use super::stress::{AdapterFailure, AdapterStress};
 use crate::game::Hole;
 use crate::generate::shrink::sketch::Sketch;
 use crate::tools::running::deadline::Deadline;
@@ -13,9 +13,9 @@ use crate::tools::running::failure::FailureKind;
 const BATCH_GAMES: usize = 60;
 const BATCH_MOVES: usize = 2000;
 
-impl EngineStress<'_> {
+impl AdapterStress<'_> {
     /// The fewest games that still fail in the same way, and if that is one, its fewest moves.
-    pub fn shrink(&mut self, found: EngineFailure, deadline: &mut Deadline) -> EngineFailure {
+    pub fn shrink(&mut self, found: AdapterFailure, deadline: &mut Deadline) -> AdapterFailure {
         let mut best = self.fewest_games(found, deadline);
         let [game] = &best.games[..] else { return best };
         let mut sketch = Sketch::of(&game.board, 0);
@@ -35,9 +35,9 @@ impl EngineStress<'_> {
     fn first_failing(
         &mut self,
         sketches: Vec<Sketch>,
-        best: &EngineFailure,
+        best: &AdapterFailure,
         deadline: &mut Deadline,
-    ) -> Option<(EngineFailure, Sketch)> {
+    ) -> Option<(AdapterFailure, Sketch)> {
         let rounds = self.rounds;
         let questions = |sketch: Sketch| {
             let Some(board) = sketch.play() else { return Vec::new() };
@@ -65,7 +65,11 @@ impl EngineStress<'_> {
         None
     }
 
-    fn fewest_games(&mut self, mut best: EngineFailure, deadline: &mut Deadline) -> EngineFailure {
+    fn fewest_games(
+        &mut self,
+        mut best: AdapterFailure,
+        deadline: &mut Deadline,
+    ) -> AdapterFailure {
         let kind = best.failure.kind;
         if best.games.len() > 1
             && let Some(alone) = self.fails(&[best.blamed().clone()], kind, deadline)
@@ -96,7 +100,7 @@ impl EngineStress<'_> {
         games: &[Question],
         kind: FailureKind,
         deadline: &mut Deadline,
-    ) -> Option<(usize, EngineFailure)> {
+    ) -> Option<(usize, AdapterFailure)> {
         let failure = self.attempt(games, deadline)?;
         if games.len() == 1 {
             return (failure.failure.kind == kind).then_some((0, failure));
@@ -117,27 +121,27 @@ impl EngineStress<'_> {
         games: &[Question],
         kind: FailureKind,
         deadline: &mut Deadline,
-    ) -> Option<EngineFailure> {
+    ) -> Option<AdapterFailure> {
         self.attempt(games, deadline).filter(|found| found.failure.kind == kind)
     }
 
-    fn attempt(&mut self, games: &[Question], deadline: &mut Deadline) -> Option<EngineFailure> {
+    fn attempt(&mut self, games: &[Question], deadline: &mut Deadline) -> Option<AdapterFailure> {
         deadline.attempt(|| self.try_games(games)).flatten()
     }
 }
 
 /// Lighter sketches than `best`, boldest first.
-fn lighter_sketches(best: &Sketch, games: &EngineGames) -> Vec<Sketch> {
+fn lighter_sketches(best: &Sketch, games: &AdapterGames) -> Vec<Sketch> {
     let sketches = best.with_fewer_pegs().into_iter().chain(on_smaller_boards(best, games));
     sketches.filter(|sketch| sketch.weight() < best.weight()).collect()
 }
 
 /// The last steps, which leave no move that could go.
-fn shorter_sketches(best: &Sketch, games: &EngineGames) -> Vec<Sketch> {
+fn shorter_sketches(best: &Sketch, games: &AdapterGames) -> Vec<Sketch> {
     [best.without_one_move(), on_smaller_boards(best, games)].concat()
 }
 
-fn on_smaller_boards(sketch: &Sketch, games: &EngineGames) -> Vec<Sketch> {
+fn on_smaller_boards(sketch: &Sketch, games: &AdapterGames) -> Vec<Sketch> {
     let growth = sketch.start.width() - games.sizes.rows;
     let mut growths = vec![0, growth / 2, growth.saturating_sub(1)];
     growths.dedup();
@@ -146,7 +150,7 @@ fn on_smaller_boards(sketch: &Sketch, games: &EngineGames) -> Vec<Sketch> {
 }
 
 /// The same pegs on a smaller board, made by cutting out empty rows and columns.
-fn cropped(sketch: &Sketch, games: &EngineGames, growth: u8) -> Option<Sketch> {
+fn cropped(sketch: &Sketch, games: &AdapterGames, growth: u8) -> Option<Sketch> {
     let start = games.empty_board(growth);
     let swapped = sketch
         .swap

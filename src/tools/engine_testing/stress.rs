@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
-use super::games::{CROSSINGS, EngineGames, GAMES_PER_ROUND, is_offered};
+use super::games::{AdapterGames, CROSSINGS, GAMES_PER_ROUND, is_offered};
 use super::marking::{Marker, ReplyFlaw};
 use super::rounds::{Question, Rounds, nobody_can_connect};
 use crate::game::{Outcome, OwnLinks, SwapKind};
@@ -18,7 +18,7 @@ use crate::tools::running::trial::Conditions;
 const BASE_OUTPUT_BYTES: u64 = 1 << 20;
 const OUTPUT_BYTES_PER_HOLE: u64 = 256;
 
-pub struct EngineStress<'a> {
+pub struct AdapterStress<'a> {
     pub workspace: &'a Workspace,
     pub launch: Launch,
     pub conditions: Conditions,
@@ -27,13 +27,13 @@ pub struct EngineStress<'a> {
 }
 
 /// Games that an engine fails on when it is given them in this order.
-pub struct EngineFailure {
+pub struct AdapterFailure {
     pub games: Vec<Question>,
     /// Its `case` is the number of the game to blame, from 1.
     pub failure: SolverFailure,
 }
 
-impl EngineFailure {
+impl AdapterFailure {
     pub(super) fn blamed_index(&self) -> usize {
         self.failure.case.map_or(self.games.len(), |case| self.games.len().min(case as usize)) - 1
     }
@@ -43,8 +43,8 @@ impl EngineFailure {
     }
 }
 
-impl EngineStress<'_> {
-    pub fn try_games(&mut self, games: &[Question]) -> Result<Option<EngineFailure>, RunError> {
+impl AdapterStress<'_> {
+    pub fn try_games(&mut self, games: &[Question]) -> Result<Option<AdapterFailure>, RunError> {
         let input = self.workspace.path("input");
         let lines = String::from_iter(games.iter().map(Question::line));
         std::fs::write(&input, lines).map_err(RunError::TemporaryFolder)?;
@@ -70,7 +70,7 @@ impl EngineStress<'_> {
         let bad_ending =
             SolverFailure::of_ending(&run).map(|ending| SolverFailure { case, ..ending });
         let failure = bad_ending.or(flaw.map(of_flaw));
-        Ok(failure.map(|failure| EngineFailure { games: games.to_vec(), failure }))
+        Ok(failure.map(|failure| AdapterFailure { games: games.to_vec(), failure }))
     }
 
     /// Whether the adapter crashed before any reply, and does so in the same words with no games.
@@ -92,10 +92,12 @@ impl EngineStress<'_> {
             if games.own_links == OwnLinks::Block { OwnLinks::Cross } else { OwnLinks::Block };
         let swap = (games.swap)
             .map(|kind| if kind == SwapKind::Mirror { SwapKind::Rotate } else { SwapKind::Mirror });
-        let mut variants = vec![games, EngineGames { own_links, ..games }];
+        let mut variants = vec![games, AdapterGames { own_links, ..games }];
         if swap.is_some() {
-            variants
-                .extend([EngineGames { swap, ..games }, EngineGames { own_links, swap, ..games }]);
+            variants.extend([
+                AdapterGames { swap, ..games },
+                AdapterGames { own_links, swap, ..games },
+            ]);
         }
         let mut others =
             Vec::from_iter(variants[1..].iter().map(|&games| Rounds { games, ..self.rounds }));

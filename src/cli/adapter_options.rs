@@ -4,13 +4,13 @@ use super::console::Failure;
 use super::options::one_of;
 use super::record_options::SWAPS;
 use super::shape_options::ShapeOptions;
-use crate::tools::engine_testing::games::EngineGames;
+use crate::tools::engine_testing::games::AdapterGames;
 use crate::tools::replaying::row::OWN_LINKS;
 use crate::{OwnLinks, SwapKind};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "For engines")]
-pub struct EngineOptions {
+pub struct AdapterOptions {
     /// Use the engine protocol: whole games as move lists, answered in JSON. --size is then in holes: N, WxH or A..B [default: 24]
     #[arg(long, conflicts_with_all = ["shape", "problem"])]
     pub records: bool,
@@ -23,14 +23,14 @@ pub struct EngineOptions {
     swap: Option<SwapKind>,
 }
 
-impl EngineOptions {
+impl AdapterOptions {
     pub fn games(
         &self,
         shapes: &ShapeOptions,
         seed: impl FnOnce() -> u64,
-    ) -> Result<EngineGames, Failure> {
+    ) -> Result<AdapterGames, Failure> {
         let sizes = shapes.board_sizes()?;
         let own_links = self.own_links.unwrap_or(OwnLinks::Block);
-        Ok(EngineGames { seed: seed(), sizes, own_links, swap: self.swap })
+        Ok(AdapterGames { seed: seed(), sizes, own_links, swap: self.swap })
     }
 }
