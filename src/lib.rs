@@ -29,8 +29,10 @@
 //! | `tools` | What the command is built from. It adds nothing to the supported API |
 //! | `arbitrary` | That crate's trait, for [`Game`] and [`Board`] |
 
-// The tools add nothing to the supported API, but their hidden module would be checked too.
-#![cfg_attr(not(feature = "tools"), deny(missing_docs))]
+#![cfg_attr(not(feature = "internals"), deny(missing_docs))]
+// The core has a few functions that only the command calls. The default build has every caller, so
+// that is where unused code is found.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod draw;
 mod engine;
@@ -39,17 +41,15 @@ mod generate;
 mod problems;
 mod suite;
 
+/// The `twixt` command. It is public only so that `main.rs` can call it, and is not supported.
 #[cfg(feature = "cli")]
-mod cli;
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "records")]
 mod records;
 #[cfg(feature = "tools")]
 mod tools;
 
-/// The `twixt` command. It is public only so that `main.rs` can call it, and is not supported.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as run_command;
 pub use draw::Picture;
 pub use engine::Engine;
 pub use game::{
@@ -65,15 +65,16 @@ pub use records::{
 };
 pub use suite::error::{SuiteError, SuiteErrorKind};
 
-/// For this package's own tests, benchmarks and fuzz targets, and all that `tools` offers without
-/// the command. It may change at any time.
-#[cfg(any(feature = "internals", all(feature = "tools", not(feature = "cli"))))]
+/// For this package's own tests, benchmarks and fuzz targets. It may change at any time.
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    open!(draw, engine, game, generate, problems, records, suite, tools);
+    open!(draw, engine, game, generate, problems, suite);
+    #[cfg(feature = "tools")]
+    open!(records, tools);
 }
 
 #[cfg(doctest)]

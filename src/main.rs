@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    twixt_judge::run_command()
+    twixt_judge::cli::main()
 }

@@ -8,5 +8,4 @@ mod terminal;
 
 pub use picture::Picture;
 pub use scene::Scene;
-#[cfg(feature = "tools")]
 pub use scene::rules_of;

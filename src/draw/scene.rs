@@ -63,7 +63,7 @@ impl Scene {
     }
 
     /// A position as the engine protocol has it, with hole names and a first and a second player.
-    #[cfg(all(feature = "cli", unix))]
+    #[cfg(unix)]
     pub fn of_adapter_game(board: &Board) -> Self {
         let verdict = standing(board, ["The first player", "The second player"]);
         Self { is_record: true, verdict, ..Self::of_board(board, true) }

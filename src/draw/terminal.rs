@@ -94,13 +94,11 @@ fn styled(text: &str, style: Style, has_colour: bool) -> String {
 impl Scene {
     /// With ANSI colours, which the command strips where they are not wanted.
     /// Only the latest `max_refusals` refused links are listed, and those that decide the game.
-    #[cfg(feature = "tools")]
     pub fn to_terminal(&self, max_refusals: usize) -> String {
         self.to_text(max_refusals, true)
     }
 
     /// A short game has all its refused links listed, and a long one only those that decide it.
-    #[cfg(feature = "tools")]
     pub fn to_brief_terminal(&self) -> String {
         const FEW: usize = 6;
         self.to_terminal(if self.blocked.len() <= FEW { FEW } else { 0 })

@@ -34,7 +34,6 @@ pub enum Engine {
 }
 
 /// Every engine, with its name on the command line.
-#[cfg(feature = "tools")]
 pub const ENGINES: [(&str, Engine); 4] = [
     ("auto", Engine::Auto),
     ("reference", Engine::Reference),

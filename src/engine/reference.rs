@@ -102,7 +102,7 @@ impl Reference {
     }
 
     /// The links, oldest first.
-    #[cfg(feature = "internals")]
+    #[allow(dead_code, reason = "only tests and benchmarks call it")]
     pub fn links(&self) -> Vec<crate::Link> {
         let hole = |(x, y): Point| Hole::new(x as u8, y as u8);
         self.segments.iter().map(|&(a, b, _)| crate::Link::between(hole(a), hole(b))).collect()

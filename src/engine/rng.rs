@@ -37,7 +37,6 @@ impl StableRng {
     }
 
     /// From `least` to `most` inclusive.
-    #[cfg(feature = "tools")]
     pub fn between(&mut self, least: u64, most: u64) -> u64 {
         least + self.scaled(most - least + 1)
     }
@@ -47,7 +46,6 @@ impl StableRng {
         self.below(100) < chance
     }
 
-    #[cfg(feature = "tools")]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).for_each(|index| items.swap(index, self.below(index + 1)));
     }

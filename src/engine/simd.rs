@@ -11,7 +11,6 @@ pub struct SimdLevel {
 
 impl SimdLevel {
     /// Every name that a level has on some CPU.
-    #[cfg(feature = "tools")]
     pub const NAMES: [&str; 6] = ["avx512", "avx2", "sse4.2", "sse2", "neon", "portable"];
 
     /// The levels that this CPU can run, widest first. There is always one.
@@ -44,7 +43,6 @@ impl SimdLevel {
         self.name.starts_with("avx")
     }
 
-    #[cfg(feature = "tools")]
     pub const fn name(self) -> &'static str {
         self.name
     }

@@ -14,7 +14,6 @@ pub const CONTEST_SIZES: RangeInclusive<u8> = 4..=20;
 pub const CONTEST_MOVES: RangeInclusive<usize> = 5..=249;
 
 /// The contest's limit on the datasets in a file.
-#[cfg(feature = "tools")]
 pub const CONTEST_DATASETS: usize = 20;
 
 /// All holes but the corners.

@@ -30,13 +30,11 @@ pub use game::{Game, NotAContestGame};
 pub(crate) use hole::CELLS;
 pub use hole::Hole;
 pub use illegal::{IllegalGame, IllegalMove};
-#[cfg(feature = "tools")]
 pub use limits::CONTEST_DATASETS;
 pub use limits::{CONTEST_MOVES, CONTEST_SIZES, MAX_SIDE, SIZES, playable_holes};
 pub use link::{BlockedLink, Link};
 pub use outcome::Outcome;
 pub use own_links::OwnLinks;
-#[cfg(feature = "tools")]
 pub(crate) use peg_set::DIRECTIONS_OF_PATTERN;
 pub use peg_set::PegSet;
 pub use player::Player;

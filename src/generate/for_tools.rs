@@ -25,7 +25,6 @@ impl Generator {
     }
 
     /// How many games are best made in one call. Some shapes need enough to fill the lane engine.
-    #[cfg(feature = "cli")]
     pub(crate) fn batch_size(&self) -> Option<u64> {
         let holes = crate::game::playable_holes(*self.size_range().end()) as u64;
         matches!(self.shape, Shape::Playout | Shape::Planted)

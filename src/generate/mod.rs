@@ -1,10 +1,10 @@
 //! Seeded games and cases. What a seed generates never changes, so nothing here may either:
 //! a new kind of game is a new [`Shape`].
 
-#[cfg(feature = "tools")]
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
 pub mod for_tools;
 mod from_bytes;
-#[cfg(feature = "cli")]
 mod lengths;
 mod planned;
 pub mod planned_links;

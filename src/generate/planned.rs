@@ -32,7 +32,6 @@ pub enum Length {
     Any,
     Longest,
     /// This must be odd, and leave room for a route and for filler.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `gen --moves` asks for it"))]
     Exactly(usize),
 }
 

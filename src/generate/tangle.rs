@@ -17,7 +17,7 @@ const STUCK_AFTER: usize = 4;
 const MAX_REWINDS: usize = 400;
 
 /// The depth of the deepest link of a legal game.
-#[cfg(feature = "internals")]
+#[allow(dead_code, reason = "only tests and benchmarks call it")]
 pub fn depth(game: &crate::Game) -> u16 {
     let mut board = Board::smallest();
     let mut chain = Chain::new(&mut board, game.size);

@@ -17,15 +17,6 @@ pub use problem::Problem;
 pub static PROBLEMS: [&Problem; 3] =
     [&connect::PROBLEM, &three_battles::PROBLEM, &shooting_range::PROBLEM];
 
-#[cfg(feature = "tools")]
-const _: () = {
-    let mut index = 0;
-    while index < PROBLEMS.len() {
-        assert!(PROBLEMS[index].tools.words.are_short_enough(), "a verdict has at most 7 letters");
-        index += 1;
-    }
-};
-
 pub fn named(name: &str) -> Option<&'static Problem> {
     PROBLEMS.into_iter().find(|problem| problem.name == name)
 }

@@ -1,7 +1,5 @@
 //! What a problem supplies.
 
-#[cfg(feature = "tools")]
-use super::kit::ProblemTools;
 use crate::engine::Engine;
 use crate::engine::simd::SimdLevel;
 use crate::suite::pipeline::{Pipeline, Reader, Threads};
@@ -13,7 +11,7 @@ pub struct Problem {
     pub name: &'static str,
     pub new_reader: fn(Engine, SimdLevel) -> Box<dyn Reader>,
     #[cfg(feature = "tools")]
-    pub tools: ProblemTools,
+    pub tools: super::kit::ProblemTools,
 }
 
 impl Problem {

@@ -27,7 +27,6 @@ impl Subtraction {
     }
 
     /// A step that leaves a pile with this Grundy value. There is one for each value below the pile's.
-    #[cfg(feature = "tools")]
     pub fn step_to(self, pile: u64, value: u8) -> Option<u64> {
         [self.low, self.high]
             .into_iter()

@@ -80,7 +80,6 @@ impl EditedBoard {
 
     /// As [`Board::can_connect`], for a player who may remove and add links. Only the opponent's
     /// pegs and links then stand in the way.
-    #[cfg(feature = "tools")]
     pub fn can_connect(&self, player: Player) -> bool {
         use crate::game::{Outcome, OwnLinks};
         let board = &self.0;

@@ -116,7 +116,6 @@ fn line_of_moves(text: &[u8]) -> Option<usize> {
 }
 
 /// Whether a file that starts with `text` holds records, as opposed to a suite or nothing at all.
-#[cfg(feature = "tools")]
 pub fn looks_like_records(text: &[u8]) -> bool {
     recognise(text).is_some() && leading_comments(text) < text.len()
 }

@@ -89,7 +89,6 @@ impl<'a> Splitter<'a> {
     }
 
     /// Whether the stream has gone quiet with no whole game at hand.
-    #[cfg(feature = "tools")]
     pub fn would_wait(&self) -> bool {
         let is_at_hand = |layout: Layout| {
             let text = &self.buffer[self.offset..];

@@ -3,8 +3,12 @@
 mod checks;
 mod corpus;
 mod engines;
+#[cfg(feature = "tools")]
 mod generator;
+#[cfg(feature = "tools")]
 mod impartial;
+#[cfg(feature = "tools")]
 mod mistakes;
+#[cfg(feature = "tools")]
 mod pipeline;
 mod properties;

@@ -41,26 +41,31 @@ proptest! {
         checks::lexer::any_bytes(&data);
     }
 
+    #[cfg(feature = "tools")]
     #[test]
     fn encoding_blocks_and_threads_change_nothing(data in vec(any::<u8>(), 0..200)) {
         checks::suites::any_input(&data);
     }
 
+    #[cfg(feature = "tools")]
     #[test]
     fn files_read_as_streams_do(data in vec(any::<u8>(), 0..200)) {
         checks::suites::any_files(&data);
     }
 
+    #[cfg(feature = "tools")]
     #[test]
     fn an_archive_gives_its_tests_or_an_error(data in vec(any::<u8>(), 0..100)) {
         checks::archives::any_archive(&data);
     }
 
+    #[cfg(feature = "tools")]
     #[test]
     fn the_closed_forms_agree_with_search(data in vec(any::<u8>(), 350)) {
         checks::impartial::any_case(&data);
     }
 
+    #[cfg(feature = "tools")]
     #[test]
     fn a_record_reads_the_same_in_every_format(data in vec(any::<u8>(), 0..300)) {
         checks::records::any_record(&data);

@@ -38,7 +38,6 @@ use self::survey::Survey;
 use super::{Span, Win, WinQuery};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
-#[cfg(feature = "internals")]
 use crate::game::{Direction, Hole, Link};
 use crate::game::{OwnLinks, Player};
 
@@ -73,7 +72,7 @@ pub trait Kernel: Send {
     );
 
     /// The links of the game that was `picks[index]` in the latest run.
-    #[cfg(feature = "internals")]
+    #[allow(dead_code, reason = "only tests and benchmarks call it")]
     fn links(&self, index: usize) -> Vec<Link>;
 }
 
@@ -94,7 +93,8 @@ pub fn kernel(level: SimdLevel) -> Box<dyn Kernel> {
 }
 
 /// The kernel at AVX-512's width on SSE2, so that any x86 CPU can test that width.
-#[cfg(all(target_arch = "x86_64", feature = "internals"))]
+#[cfg(target_arch = "x86_64")]
+#[allow(dead_code, reason = "only tests call it")]
 pub fn widest_kernel() -> Box<dyn Kernel> {
     let simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
     Box::new(Lanes::<_, fearless_simd::u64x8<_>>::new(simd))
@@ -227,7 +227,7 @@ impl<S: Simd, V: Plane<S>> Kernel for Lanes<S, V> {
         );
     }
 
-    #[cfg(feature = "internals")]
+    #[allow(dead_code, reason = "only tests and benchmarks call it")]
     fn links(&self, index: usize) -> Vec<Link> {
         let lane = self.layout.lane(index);
         let mut found = Vec::new();

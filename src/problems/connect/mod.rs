@@ -1,4 +1,4 @@
-//! Twixt as a contest problem. Without the `tools` feature, only reading, writing and generating are built.
+//! Twixt as a contest problem.
 
 mod framer;
 pub mod reader;

@@ -40,7 +40,6 @@ impl GameReader {
     }
 
     /// How many pairs a game's fullest line has at least, if the whole game is in the block.
-    #[cfg(feature = "tools")]
     pub fn pairs_per_line(
         &self,
         block: usize,

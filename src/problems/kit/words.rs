@@ -14,11 +14,6 @@ pub struct Words {
 }
 
 impl Words {
-    /// Whether [`Self::lines`] has room for them.
-    pub const fn are_short_enough(&self) -> bool {
-        self.no.len() < LINE_BYTES && self.yes.len() < LINE_BYTES
-    }
-
     pub const fn of(&self, verdict: Verdict) -> &'static str {
         match verdict {
             Verdict::No => self.no,
@@ -45,5 +40,17 @@ impl Words {
         }
         text.truncate(end);
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_problems_verdicts_fit_the_room_for_a_line() {
+        for Words { yes, no, .. } in crate::problems::PROBLEMS.map(|problem| problem.tools.words) {
+            assert!(yes.len() < LINE_BYTES && no.len() < LINE_BYTES);
+        }
     }
 }

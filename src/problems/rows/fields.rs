@@ -9,7 +9,6 @@ use crate::problems::search::MAX_POSITIONS;
 /// One of the numbers that make up a case.
 pub struct Field {
     pub name: &'static str,
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only tools hold a case to it"))]
     pub contest: RangeInclusive<u64>,
     /// The largest value that can be judged. The least is 1.
     pub most: u64,
@@ -21,7 +20,6 @@ pub enum FieldFault {
     Zero(&'static str),
     #[error("{name} = {value}, but {name} must be at most {most}")]
     TooLarge { name: &'static str, value: u64, most: u64 },
-    #[cfg(feature = "tools")]
     #[error("{name} = {value}, but {name} must be from {} to {}", limits.start(), limits.end())]
     OutsideContest { name: &'static str, value: u64, limits: RangeInclusive<u64> },
     #[error("n * m = {cells}, but the grid may have at most {most} cells")]

@@ -1,7 +1,6 @@
 //! Errors and warnings about an input, laid out like a compiler's.
 
 pub mod place;
-#[cfg(feature = "tools")]
 mod wording;
 
 use std::sync::Arc;
@@ -11,7 +10,6 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use self::place::Excerpt;
-#[cfg(feature = "tools")]
 pub use self::wording::{Fallible, counted, listed};
 use crate::game::IllegalGame;
 use crate::suite::characters::printable;

@@ -19,7 +19,6 @@ pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
 }
 
 /// As [`decode`], for text that has no business being compressed.
-#[cfg(feature = "tools")]
 pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
     match recognise(Box::new(raw))? {
         (Form::Gzip | Form::Zstd | Form::Zip | Form::Tar, _) => {

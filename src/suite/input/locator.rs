@@ -64,7 +64,6 @@ impl<'a> Locator<'a> {
     }
 
     /// The line of a number, if it is in this block.
-    #[cfg(feature = "tools")]
     pub fn line(&self, number: isize) -> Option<u64> {
         self.range(number).map(|_| self.position(number as usize).line)
     }

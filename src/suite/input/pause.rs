@@ -9,7 +9,6 @@ use thiserror::Error;
 struct Pause;
 
 /// The error that stands for a pause. Decoders pass it on, and can be read again after it.
-#[cfg(feature = "tools")]
 pub fn pause() -> io::Error {
     io::Error::new(io::ErrorKind::WouldBlock, Pause)
 }

@@ -119,12 +119,10 @@ impl BlockBuffer {
         &mut self.text[HEADROOM + self.used..][..self.block_bytes]
     }
 
-    #[cfg(feature = "tools")]
     pub fn is_full(&self) -> bool {
         self.used >= self.block_bytes
     }
 
-    #[cfg(feature = "tools")]
     pub fn has_failed(&self) -> bool {
         self.loaded.last().is_some_and(|loaded| loaded.status == Status::Failed)
     }

@@ -2,7 +2,6 @@
 
 pub mod block_buffer;
 pub mod block_source;
-#[cfg(feature = "tools")]
 pub mod jobs;
 mod messages;
 pub mod ordered;
@@ -13,7 +12,6 @@ mod settings;
 pub mod threads;
 
 pub use reader::{Carried, JudgeOptions, ParseState, Reader};
-#[cfg(feature = "tools")]
 pub use reader::{Judged, Report, Status, Totals};
 pub use settings::Pipeline;
 pub use threads::Threads;

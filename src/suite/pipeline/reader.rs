@@ -86,7 +86,6 @@ pub enum ParseState {
 }
 
 /// Consecutive cases of one input, with their verdicts.
-#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "`Judge` needs only the verdicts"))]
 pub struct Judged<'a> {
     /// An index into the sources.
     pub source: usize,
@@ -101,7 +100,6 @@ pub struct Judged<'a> {
     pub locator: &'a Locator<'a>,
 }
 
-#[cfg(feature = "tools")]
 impl Judged<'_> {
     /// The reader as its own type, which is how a caller gets at the cases themselves.
     pub fn reader<R: Reader>(&self) -> &R {

@@ -1,17 +1,20 @@
 //! Properties that hold for any bytes. Each is a fuzz target, and a seeded property test.
 
+#[cfg(feature = "tools")]
 pub mod archives;
 pub mod games;
+#[cfg(feature = "tools")]
 pub mod impartial;
 pub mod lexer;
+#[cfg(feature = "tools")]
 pub mod records;
 pub mod search;
+#[cfg(feature = "tools")]
 pub mod suites;
+#[cfg(feature = "tools")]
 pub mod texts;
-
-use std::io::{self, Read};
-
-use twixt_judge::internals::suite::input::pause::pause;
+#[cfg(feature = "tools")]
+pub mod trickle;
 
 pub type Check = fn(&[u8]);
 
@@ -23,14 +26,23 @@ pub const TARGETS: &[(&str, Check)] = &[
     ("outcomes", search::any_lists),
     ("first_wins", search::first_wins),
     ("lexer", lexer::any_bytes),
+    #[cfg(feature = "tools")]
     ("impartial", impartial::any_case),
+    #[cfg(feature = "tools")]
     ("input", suites::any_input),
+    #[cfg(feature = "tools")]
     ("files", suites::any_files),
+    #[cfg(feature = "tools")]
     ("archives", archives::any_archive),
+    #[cfg(feature = "tools")]
     ("records", records::any_record),
+    #[cfg(feature = "tools")]
     ("answers", texts::any_answers),
+    #[cfg(feature = "tools")]
     ("replies", texts::any_replies),
+    #[cfg(feature = "tools")]
     ("validate", texts::any_contest_file),
+    #[cfg(feature = "tools")]
     ("sources", texts::any_source),
 ];
 
@@ -50,31 +62,5 @@ impl Choices<'_> {
 
     pub fn word(&mut self) -> u64 {
         u64::from_le_bytes([(); 8].map(|()| self.byte()))
-    }
-}
-
-/// A reader like a slow pipe: it pauses after every `stride` bytes.
-pub struct Trickle<'a> {
-    text: &'a [u8],
-    stride: usize,
-    until_pause: usize,
-}
-
-impl<'a> Trickle<'a> {
-    pub fn new(text: &'a [u8], stride: usize) -> Self {
-        Self { text, stride, until_pause: stride }
-    }
-}
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.until_pause == 0 {
-            self.until_pause = self.stride;
-            return Err(pause());
-        }
-        let most = buffer.len().min(self.until_pause);
-        let length = self.text.read(&mut buffer[..most])?;
-        self.until_pause -= length;
-        Ok(length)
     }
 }

@@ -7,7 +7,8 @@ use twixt_judge::internals::records::{game_result::GameResult, result::Replayed}
 use twixt_judge::internals::suite::input::decode::decode;
 use twixt_judge::{Board, Hole, Judge, OwnLinks, RecordFormat};
 
-use super::{Choices, Trickle};
+use super::Choices;
+use super::trickle::Trickle;
 use twixt_judge::internals::records::board::RecordBoard;
 
 /// Plays the game on to its end. A player who was said to be shut out must not win it.

@@ -14,8 +14,9 @@ use twixt_judge::internals::tools::files::source::Source;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
+use super::Choices;
 use super::lexer::{plain_lex, plausible_text};
-use super::{Choices, Trickle};
+use super::trickle::Trickle;
 use twixt_judge::internals::problems::kit::{Answered, erased};
 use twixt_judge::internals::problems::{Problem, connect, three_battles};
 

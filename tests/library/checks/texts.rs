@@ -13,8 +13,9 @@ use twixt_judge::internals::tools::running::kept_errors::KeptErrors;
 use twixt_judge::internals::tools::running::source_text;
 use twixt_judge::{Board, Engine, Game, Hole, Judge, OwnLinks};
 
+use super::Choices;
 use super::suites::{Setup, read};
-use super::{Choices, Trickle};
+use super::trickle::Trickle;
 
 #[track_caller]
 fn assert_safe_to_print(text: &str) {
