@@ -3,7 +3,6 @@
 use criterion::Criterion;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::game::Square;
-use twixt_judge::internals::records::game_result::GameResult;
 use twixt_judge::internals::records::split::Splitter;
 use twixt_judge::internals::records::{RecordOptions, replay::Replayer};
 use twixt_judge::{Game, Shape};
@@ -38,7 +37,7 @@ pub fn bench(criterion: &mut Criterion) {
             for &verdict in &suite.verdicts {
                 let game = replayer.replay(splitter.next_record().unwrap().unwrap(), None);
                 assert_eq!(
-                    Verdict::from(matches!(game.outcome, GameResult::Connected { .. })),
+                    Verdict::from(game.has_result(twixt_judge::RecordResult::Connected)),
                     verdict
                 );
             }

@@ -8,10 +8,9 @@ use super::console::{Exit, Failure, Output, note};
 use super::options::{FolderOption, OutputFormat, ThreadsOption};
 use super::record_options::{RulesOptions, without_suite};
 use crate::records::board::RecordBoard;
-use crate::records::game_result::GameResult;
 use crate::records::replay::ASSUMED_SIZE;
 use crate::records::replay::Replayer;
-use crate::records::result::Replayed;
+use crate::records::result::{INVALID, RESULT_NAMES, Replayed};
 use crate::suite::diagnostic::{Diagnostic, Label, counted};
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::ordered::{self, Next, ScratchPool};
@@ -65,8 +64,8 @@ const ROW_BYTES: usize = 256;
 
 #[derive(Default)]
 struct ReplayTotals {
-    /// By [`GameResult::kind`].
-    games: [u64; GameResult::NAMES.len()],
+    /// By [`Replayed::kind`].
+    games: [u64; RESULT_NAMES.len()],
     moves: u64,
     left_out: u64,
 }
@@ -124,8 +123,7 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
     let closing = args.to.map_or("", |_| "0 0\n");
     let printed =
         printed.and_then(|()| output.write_all(closing.as_bytes())).and_then(|()| output.flush());
-    let exit =
-        if tally.games[GameResult::Invalid.kind()] > 0 { Exit::FAULT } else { Exit::SUCCESS };
+    let exit = if tally.games[INVALID] > 0 { Exit::FAULT } else { Exit::SUCCESS };
     if printed.is_err() {
         return Ok(exit.max(Exit::of(printed)));
     }
@@ -133,7 +131,7 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
     let kinds: Vec<_> = tally
         .games
         .iter()
-        .zip(GameResult::NAMES)
+        .zip(RESULT_NAMES)
         .map(|(games, name)| format!("{games} {name}"))
         .collect();
     let left_out = args.to.map_or(String::new(), |_| format!("; {} left out", tally.left_out));
@@ -166,7 +164,7 @@ fn replay(
                 continue;
             }
         };
-        rendered.tally.games[game.outcome.kind()] += 1;
+        rendered.tally.games[game.kind()] += 1;
         rendered.tally.moves += game.moves as u64;
         let error = game.error.as_deref().map(place);
         if name.0 != source {
@@ -217,8 +215,8 @@ fn write_row(text: &mut Vec<u8>, game: &Replayed, board: &RecordBoard, file: &st
         text[start + column..][..field.len()].copy_from_slice(field.as_bytes())
     };
     let mut digits = itoa::Buffer::new();
-    put(0, game.outcome.name());
-    put(12, game.outcome.winner().unwrap_or("-"));
+    put(0, game.result_name());
+    put(12, game.winner_name().unwrap_or("-"));
     for (end, value) in [
         (25, Some(game.moves)),
         (32, game.error.is_none().then(|| board.link_count())),

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::fault::{FaultCause, RecordFault};
-use super::game_result::GameResult;
 use super::notation::side;
 use super::parsed::{Capitals, ParsedGame};
+use super::result::RecordResult;
 use crate::game::{OwnLinks, Player};
 use crate::suite::characters::printable;
 
@@ -89,10 +89,10 @@ pub fn parse(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {
     let to_move = [Player::Black, Player::White][game.actions.len() % 2];
     let claim = match results.as_deref() {
         _ if status.unwrap_or(0) == 0 => return Ok(()),
-        Some([Some(1), Some(1)]) => GameResult::Drawn,
-        Some([Some(2), Some(0)]) => GameResult::Forfeited { winner: Player::Black },
-        Some([Some(0), Some(2)]) => GameResult::Forfeited { winner: Player::White },
-        _ => GameResult::Forfeited { winner: to_move.opponent() },
+        Some([Some(1), Some(1)]) => (RecordResult::Drawn, None),
+        Some([Some(2), Some(0)]) => (RecordResult::Forfeited, Some(Player::Black)),
+        Some([Some(0), Some(2)]) => (RecordResult::Forfeited, Some(Player::White)),
+        _ => (RecordResult::Forfeited, Some(to_move.opponent())),
     };
     let at = memchr::memmem::find(text, b"\"results\"").unwrap_or(0);
     game.claim = Some((claim, at..at));

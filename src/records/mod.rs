@@ -4,7 +4,6 @@
 pub mod board;
 pub mod edit;
 mod fault;
-pub mod game_result;
 mod json;
 pub mod layout;
 mod link_edits;
@@ -23,4 +22,5 @@ mod t1j;
 mod words;
 
 pub use options::{RecordFormat, RecordOptions};
-pub use reader::{GameRecord, RecordError, RecordResult, read_records};
+pub use reader::{GameRecord, RecordError, read_records};
+pub use result::RecordResult;

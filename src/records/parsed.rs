@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::game_result::GameResult;
-use crate::game::{OwnLinks, Square, SwapKind};
+use super::result::RecordResult;
+use crate::game::{OwnLinks, Player, Square, SwapKind};
 use crate::suite::diagnostic::place::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,9 @@ pub enum Capitals {
     Columns27To52,
 }
 
+/// A result, and its winner if it has one.
+pub type Claim = (RecordResult, Option<Player>);
+
 /// A game as parsed, up to the first thing that makes no sense. It starts with the defaults.
 #[derive(Default)]
 pub struct ParsedGame {
@@ -71,7 +74,7 @@ pub struct ParsedGame {
     /// Where the first player's name is written, and the second's. One that is not given is empty.
     pub names: [Range<usize>; 2],
     /// The result that the header gives. `Connected` stands for a win with no reason given.
-    pub claim: Option<(GameResult, Range<usize>)>,
+    pub claim: Option<(Claim, Range<usize>)>,
 }
 
 impl ParsedGame {

@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::{error, fmt};
 
 use super::board::RecordBoard;
-use super::game_result::GameResult;
 use super::options::RecordOptions;
 use super::replay::Replayer;
+use super::result::{RecordResult, Replayed};
 use super::split::Splitter;
 use crate::game::{Board, Hole, Link, Player, SwapKind};
 use crate::suite::diagnostic::{Cause, Diagnostic, Label};
@@ -41,40 +41,13 @@ pub fn read_records<'a>(
             source: "<input>".into(),
             ..diagnostic.labelled(Label::Case("game", number))
         };
-        let (result, winner) = match game.outcome {
-            GameResult::Connected { winner } => (RecordResult::Connected, Some(winner)),
-            GameResult::Resigned { winner } => (RecordResult::Resigned, Some(winner)),
-            GameResult::Forfeited { winner } => (RecordResult::Forfeited, Some(winner)),
-            GameResult::Drawn => (RecordResult::Drawn, None),
-            GameResult::Unfinished => (RecordResult::Unfinished, None),
-            GameResult::Invalid => return Some(Err(RecordError(in_game(game.error?).into()))),
-        };
+        let Replayed { result, winner, .. } = game;
+        if let Some(error) = game.error {
+            return Some(Err(RecordError(in_game(error).into())));
+        }
         let warning = game.warning.map(|warning| in_game(warning).brief());
         Some(Ok(GameRecord { board: replayer.board().clone(), result, winner, players, warning }))
     })
-}
-
-/// How a recorded game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum RecordResult {
-    /// The winner's links join their endzones.
-    Connected,
-    /// The loser resigned.
-    Resigned,
-    /// The loser forfeited, as by running out of time.
-    Forfeited,
-    /// It was agreed drawn, or the player to move had no legal hole.
-    Drawn,
-    /// The record stops before the game ends.
-    Unfinished,
-}
-
-/// The word that `twixt replay` prints.
-impl fmt::Display for RecordResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(GameResult::NAMES[*self as usize])
-    }
 }
 
 /// A real game, played out.

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use super::board::RecordBoard;
 use super::fault::{FaultCause, RecordFault, quoted};
-use super::game_result::GameResult;
 use super::options::RecordOptions;
 use super::parsed::{Action, Capitals, ParsedGame, Record, Syntax};
-use super::result::Replayed;
+use super::result::{RecordResult, Replayed};
 use super::{json, move_list, openspiel, sgf, t1j};
 use crate::game::{Board, Hole, IllegalMove, Outcome, OwnLinks, Square};
 use crate::records::edit::{EditedMoveError, LinkEdit};
@@ -56,7 +55,8 @@ impl Replayer {
             parse_result = Ok(());
         }
         let mut game = Replayed {
-            outcome: GameResult::Unfinished,
+            result: RecordResult::Unfinished,
+            winner: None,
             moves: 0,
             size: parsed.size,
             own_links: self.rules.own_links.unwrap_or(parsed.own_links),
@@ -69,17 +69,13 @@ impl Replayer {
         if let Err(RecordFault { marked, cause }) =
             self.play(record.text, &mut game).and(parse_result)
         {
-            game.outcome = GameResult::Invalid;
             game.error = Some(Diagnostic::error(cause.to_string()).at(place(marked)).into());
-        } else if let Some((claim, marked)) = self.parsed.claim.clone() {
-            match (game.outcome, claim) {
-                (
-                    GameResult::Unfinished,
-                    GameResult::Resigned { .. } | GameResult::Forfeited { .. } | GameResult::Drawn,
-                ) => game.outcome = claim,
-                (found, _)
-                    if found == claim
-                        || found.winner().is_some() && found.winner() == claim.winner() => {}
+        } else if let Some(((result, winner), marked)) = self.parsed.claim.clone() {
+            match game.result {
+                RecordResult::Unfinished if result != RecordResult::Connected => {
+                    (game.result, game.winner) = (result, winner);
+                }
+                found if game.winner == winner && (winner.is_some() || found == result) => {}
                 _ => {
                     let message = format!(
                         "the result in the header was not used, since the moves do not bear it out: {}",
@@ -128,11 +124,7 @@ impl Replayer {
     /// The result for a game whose text could not be had.
     pub fn unreadable(&mut self, error: Diagnostic) -> Replayed {
         let empty = Record { format: Syntax::MoveList, text: b"", origin: Default::default() };
-        Replayed {
-            outcome: GameResult::Invalid,
-            error: Some(Box::new(error)),
-            ..self.replay(empty, None)
-        }
+        Replayed { error: Some(Box::new(error)), ..self.replay(empty, None) }
     }
 
     fn play(&mut self, text: &[u8], game: &mut Replayed) -> Result<(), RecordFault> {
@@ -150,9 +142,9 @@ impl Replayer {
             let number = game.moves + 1;
             let is_last_word = matches!(action, Action::Resign | Action::Forfeit | Action::Draw);
             let was_signed_off = std::mem::replace(&mut is_signed_off, is_last_word);
-            if game.outcome != GameResult::Unfinished {
+            if game.result != RecordResult::Unfinished {
                 // A record may go on to say what the board has already decided.
-                let agrees = (*action == Action::Draw) == (game.outcome == GameResult::Drawn);
+                let agrees = (*action == Action::Draw) == (game.result == RecordResult::Drawn);
                 if is_last_word && agrees && !was_signed_off {
                     continue;
                 }
@@ -169,10 +161,10 @@ impl Replayer {
                 Action::EditedPeg(square) => play_edited(board, parsed, square, marked, number)?,
                 Action::Swap(kind) => board.swap(kind.unwrap_or(rules.swap)),
                 Action::Resign | Action::Forfeit | Action::Draw => {
-                    game.outcome = match action {
-                        Action::Resign => GameResult::Resigned { winner },
-                        Action::Forfeit => GameResult::Forfeited { winner },
-                        _ => GameResult::Drawn,
+                    (game.result, game.winner) = match action {
+                        Action::Resign => (RecordResult::Resigned, Some(winner)),
+                        Action::Forfeit => (RecordResult::Forfeited, Some(winner)),
+                        _ => (RecordResult::Drawn, None),
                     };
                     continue;
                 }
@@ -185,8 +177,10 @@ impl Replayer {
             game.moves = number;
             match board.position().outcome() {
                 Outcome::Open => {}
-                Outcome::Won { winner, .. } => game.outcome = GameResult::Connected { winner },
-                Outcome::Drawn { .. } => game.outcome = GameResult::Drawn,
+                Outcome::Won { winner, .. } => {
+                    (game.result, game.winner) = (RecordResult::Connected, Some(winner))
+                }
+                Outcome::Drawn { .. } => game.result = RecordResult::Drawn,
             }
         }
         Ok(())

@@ -11,9 +11,9 @@ use encoding_rs::Encoding;
 use memchr::memmem;
 
 use super::fault::{FaultCause, RecordFault, quoted};
-use super::game_result::GameResult;
 use super::notation::side;
-use super::parsed::{Action, ParsedGame};
+use super::parsed::{Action, Claim, ParsedGame};
+use super::result::RecordResult;
 use super::squares::keyword;
 use crate::game::Square;
 use crate::game::{OwnLinks, Player};
@@ -277,20 +277,20 @@ fn property(
     Ok(())
 }
 
-/// What `RE` says. A result that is not understood is `Invalid`, which no moves agree with.
-fn claim(result: &[u8], is_standard: bool) -> Option<GameResult> {
+/// What `RE` says. A result that is not understood becomes a win for nobody, which no moves agree with.
+fn claim(result: &[u8], is_standard: bool) -> Option<Claim> {
     let result = result.trim_ascii().to_ascii_uppercase();
     let (colour, reason) = match &result[..] {
         b"" | b"?" | b"VOID" => return None,
-        b"0" | b"DRAW" => return Some(GameResult::Drawn),
+        b"0" | b"DRAW" => return Some((RecordResult::Drawn, None)),
         [colour @ (b'B' | b'W' | b'R'), b'+', reason @ ..] => (colour, reason),
-        _ => return Some(GameResult::Invalid),
+        _ => return Some((RecordResult::Connected, None)),
     };
     let winner = if (*colour == b'B') == is_standard { Player::White } else { Player::Black };
     Some(match reason {
-        [b'R', ..] => GameResult::Resigned { winner },
-        [b'T' | b'F', ..] => GameResult::Forfeited { winner },
-        _ => GameResult::Connected { winner },
+        [b'R', ..] => (RecordResult::Resigned, Some(winner)),
+        [b'T' | b'F', ..] => (RecordResult::Forfeited, Some(winner)),
+        _ => (RecordResult::Connected, Some(winner)),
     })
 }
 

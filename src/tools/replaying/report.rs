@@ -3,14 +3,13 @@
 use crate::draw::{Scene, rules_of};
 use crate::game::{Game, Hole, OwnLinks, Player};
 use crate::records::board::RecordBoard;
-use crate::records::game_result::GameResult;
 use crate::records::replay::Replayer;
-use crate::records::result::Replayed;
+use crate::records::result::{RecordResult, Replayed};
 
 impl Replayed {
     /// Who is shut out, if the game is unfinished and anyone is. `board` is the one that it left.
     pub fn prospects(&self, board: &RecordBoard) -> Option<&'static str> {
-        match (self.outcome == GameResult::Unfinished).then(|| board.can_connect())? {
+        match self.has_result(RecordResult::Unfinished).then(|| board.can_connect())? {
             [true, true] => None,
             [false, true] => Some("the first player can no longer connect"),
             [true, false] => Some("the second player can no longer connect"),
@@ -35,7 +34,7 @@ impl Replayed {
             RecordBoard::Plain(board) => board.blocked_links(),
             RecordBoard::Edited(_) => Vec::new(),
         };
-        let verdict = format!("{}: {cause}{prospects}.", self.outcome.name());
+        let verdict = format!("{}: {cause}{prospects}.", self.result_name());
         Scene::new(board.position().clone(), refused, Some(self.first_joins_sides), title, verdict)
     }
 }
@@ -52,7 +51,7 @@ impl Replayer {
         let dataset = Game::new(board.width() - 1, moves);
         let differs = || dataset.answer() != Some(board.winner().is_some());
         match game {
-            Replayed { outcome: GameResult::Invalid, .. } => Err("it is invalid"),
+            Replayed { error: Some(_), .. } => Err("it is invalid"),
             Replayed { size: [columns, rows], .. } if columns != rows => {
                 Err("its board is not square")
             }

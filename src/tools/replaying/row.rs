@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use crate::game::{Board, OwnLinks, Player, Square};
 use crate::records::board::RecordBoard;
-use crate::records::game_result::GameResult;
-use crate::records::result::Replayed;
+use crate::records::result::{RecordResult, Replayed};
 
 pub const OWN_LINKS: [(&str, OwnLinks); 2] =
     [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)];
@@ -33,7 +32,7 @@ pub struct ReplayRow<'a> {
 impl<'a> ReplayRow<'a> {
     /// The row for game `number` of a file, without the keys that are not always there.
     pub fn new(game: &Replayed, board: &RecordBoard, file: &'a str, number: u64) -> Self {
-        let is_valid = game.outcome != GameResult::Invalid;
+        let is_valid = game.error.is_none();
         let can_connect = match board.can_connect() {
             [true, true] => r#"["first","second"]"#,
             [true, false] => r#"["first"]"#,
@@ -43,8 +42,8 @@ impl<'a> ReplayRow<'a> {
         Self {
             file,
             game: number,
-            result: game.outcome.name(),
-            winner: game.outcome.winner(),
+            result: game.result_name(),
+            winner: game.winner_name(),
             moves: game.moves,
             links: is_valid.then(|| board.link_count()),
             width: game.size[0],
@@ -91,7 +90,7 @@ impl<'a> ReplayRow<'a> {
 
     pub fn add_position(&mut self, game: &Replayed, board: &Board) {
         self.position = Some(NamedPosition::of(board, game.first_joins_sides));
-        let holes = board.legal_moves().filter(|_| game.outcome == GameResult::Unfinished);
+        let holes = board.legal_moves().filter(|_| game.has_result(RecordResult::Unfinished));
         self.legal_moves =
             Some(holes.map(|hole| Square::of(hole, game.first_joins_sides).to_string()).collect());
     }

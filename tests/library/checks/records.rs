@@ -28,7 +28,6 @@ fn replay_all(text: &[u8], rules: RecordOptions) -> Vec<(Replayed, usize)> {
     let mut games = Vec::new();
     while let Some(Ok(record)) = splitter.next_record().filter(|_| games.len() < 8) {
         let game = replayer.replay(record, None);
-        assert_eq!(game.error.is_some(), game.outcome == GameResult::Invalid);
         assert!(
             game.error.as_ref().is_none_or(|error| !error
                 .to_string()
@@ -46,13 +45,13 @@ fn replay_all(text: &[u8], rules: RecordOptions) -> Vec<(Replayed, usize)> {
         if let Ok(dataset) = replayer.to_contest(&game) {
             assert_eq!(
                 Judge::new().threads(1).games(&[dataset]),
-                [Ok(matches!(game.outcome, GameResult::Connected { .. }))]
+                [Ok(game.has_result(twixt_judge::RecordResult::Connected))]
             );
         }
         if games.is_empty() && game.size[0] <= 12 && game.size[1] <= 12 {
             let scene = game.scene(replayer.board(), "game");
             assert!(
-                scene.to_terminal(1).contains(game.outcome.name())
+                scene.to_terminal(1).contains(game.result_name())
                     && scene.to_svg().ends_with("</svg>\n")
             );
         }
@@ -139,8 +138,7 @@ pub fn any_record(data: &[u8]) {
         let [(game, links)] = &replay_all(text.as_bytes(), rules)[..] else {
             panic!("not one game: {text}")
         };
-        let winner =
-            if let GameResult::Connected { winner } = game.outcome { Some(winner) } else { None };
+        let winner = game.winner.filter(|_| game.has_result(twixt_judge::RecordResult::Connected));
         assert_eq!(
             (game.moves, *links, winner),
             (moves.len(), reference.links().len(), reference.winner()),
