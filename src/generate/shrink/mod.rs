@@ -1,4 +1,7 @@
-//! The greedy search that all shrinking is made of.
+//! Shrinking. [`descend`] makes one thing smaller, and [`fewer_items`] drops things from a list.
+//!
+//! The submodules only propose smaller games. `contest_games` keeps to the contest's rules, and the
+//! seeded test sets depend on its exact proposals. `sketch` works on any board.
 
 pub mod contest_games;
 pub mod sketch;
@@ -25,4 +28,25 @@ pub fn descend<T>(
         }
         return best;
     }
+}
+
+/// Drops ever shorter runs of items, from the end, for as long as the rest are wanted. One item at
+/// least stays. `None` from `is_wanted` ends the search early.
+pub fn fewer_items<T: Clone>(
+    mut items: Vec<T>,
+    mut is_wanted: impl FnMut(&[T]) -> Option<bool>,
+) -> Vec<T> {
+    let mut run = items.len();
+    while run > 1 {
+        run = run.div_ceil(2);
+        for end in (1..=items.len()).rev().step_by(run) {
+            let fewer = [&items[..end.saturating_sub(run)], &items[end..]].concat();
+            match if fewer.is_empty() { Some(false) } else { is_wanted(&fewer) } {
+                Some(true) => items = fewer,
+                Some(false) => {}
+                None => return items,
+            }
+        }
+    }
+    items
 }

@@ -4,7 +4,7 @@
 //! and the best so far is then the result.
 
 use super::case::{Answered, AnyCase};
-use crate::generate::shrink::descend;
+use crate::generate::shrink::{descend, fewer_items};
 
 /// The lightest file found on which the solver still fails. `suspect` is the case to try first.
 pub fn shrink(
@@ -16,7 +16,7 @@ pub fn shrink(
     let weight = |file: &Vec<Answered>| file.iter().map(|(case, _)| case.weight()).sum::<u128>();
     let alone = &file[suspect..=suspect];
     let is_enough = file.len() > 1 && fails(alone) == Some(true);
-    let mut file = if is_enough { alone.to_vec() } else { fewer_cases(file, fails) };
+    let mut file = if is_enough { alone.to_vec() } else { fewer_items(file, &mut *fails) };
 
     // A ready-made small case is a long jump that local changes would not find.
     let mut probes: Vec<Answered> = file[file.len() - 1]
@@ -30,7 +30,7 @@ pub fn shrink(
     let (lightest, others) = probes.split_at(probes.len().min(1));
     let mut probe_files = lightest.chunks(1).chain(others.chunks(max_cases));
     if let Some(probes) = probe_files.find(|probes| fails(probes) == Some(true)) {
-        file = std::cmp::min_by_key(file, fewer_cases(probes.to_vec(), fails), weight);
+        file = std::cmp::min_by_key(file, fewer_items(probes.to_vec(), &mut *fails), weight);
     }
 
     for index in (0..file.len()).rev() {
@@ -48,26 +48,6 @@ fn answered(case: AnyCase, keeps_to_contest: bool) -> Option<Answered> {
         return None;
     }
     case.answer().map(|answer| (case, answer))
-}
-
-/// Drops ever shorter runs of cases, from the end.
-fn fewer_cases(
-    mut file: Vec<Answered>,
-    fails: &mut dyn FnMut(&[Answered]) -> Option<bool>,
-) -> Vec<Answered> {
-    let mut run = file.len();
-    while run > 1 {
-        run = run.div_ceil(2);
-        for end in (1..=file.len()).rev().step_by(run) {
-            let fewer = [&file[..end.saturating_sub(run)], &file[end..]].concat();
-            match if fewer.is_empty() { Some(false) } else { fails(&fewer) } {
-                Some(true) => file = fewer,
-                Some(false) => {}
-                None => return file,
-            }
-        }
-    }
-    file
 }
 
 /// Takes lighter variations of a case for as long as one is wanted.

@@ -4,6 +4,7 @@ use super::games::AdapterGames;
 use super::rounds::Question;
 use super::stress::{AdapterFailure, AdapterStress};
 use crate::game::Hole;
+use crate::generate::shrink::fewer_items;
 use crate::generate::shrink::sketch::Sketch;
 use crate::tools::running::deadline::Deadline;
 use crate::tools::running::failure::FailureKind;
@@ -82,15 +83,10 @@ impl AdapterStress<'_> {
             return alone.map_or(best, |(_, failure)| failure);
         }
         // The engine may keep something from one game to the next, or crash before it has printed.
-        for index in (0..best.games.len()).rev() {
-            let mut others = best.games.clone();
-            others.remove(index);
-            if !others.is_empty()
-                && let Some(failure) = self.fails(&others, kind, deadline)
-            {
-                best = failure;
-            }
-        }
+        fewer_items(best.games.clone(), |fewer| {
+            let failure = self.fails(fewer, kind, deadline);
+            Some(failure.map(|failure| best = failure).is_some())
+        });
         best
     }
 
