@@ -9,7 +9,7 @@ use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference}
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
 use twixt_judge::internals::suite::pipeline::Threads;
 
-use crate::suite::pipeline::{judge, saved};
+use crate::pipeline::{judge, saved};
 use twixt_judge::internals::problems::{Problem, shooting_range, three_battles};
 
 const LARGEST: &str = include_str!("../../tests/data/impartial/shooting-range-largest.in");

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::cli::console::{Exit, Failure, note, print_styled};
+use super::{Finding, Round, SaveFile, StressArgs, Subject, prepare, try_until_failure};
+use crate::cli::console::{Exit, Failure};
 use crate::cli::options::name_of;
 use crate::cli::record_options::SWAPS;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
@@ -11,14 +12,18 @@ use crate::draw::Scene;
 use crate::suite::characters::printable;
 use crate::tools::engine_testing::differences::{KEYS, WINNER};
 use crate::tools::engine_testing::games::AdapterGames;
+use crate::tools::engine_testing::marking::Marker;
 use crate::tools::engine_testing::marking::NO_KEY;
 use crate::tools::engine_testing::rounds::Question;
+use crate::tools::engine_testing::rounds::Rounds;
 use crate::tools::engine_testing::stress::{AdapterFailure, AdapterStress};
 use crate::tools::files::names::shown;
 use crate::tools::files::{AtomicFile, FileSet};
 use crate::tools::replaying::row::OWN_LINKS;
 use crate::tools::running::deadline::Deadline;
 use crate::tools::running::failure::FailureKind;
+use crate::tools::running::launch::Launch;
+use crate::tools::running::process::Workspace;
 
 const REFUSALS_SHOWN: usize = 4;
 
@@ -53,42 +58,67 @@ impl Passed {
     }
 }
 
-pub fn try_rounds(
-    mut stress: AdapterStress<'_>,
-    rounds: u64,
-    shrink_time: Duration,
-    save: AtomicFile,
+pub fn stress(
+    args: &StressArgs,
+    workspace: &Workspace,
+    games: AdapterGames,
 ) -> Result<Exit, Failure> {
-    if rounds == 0 {
-        return Err(Failure::new("there was nothing to try"));
-    }
-    let mut passed = Passed::default();
-    let mut round = 0;
-    while round < rounds {
-        let games = stress.rounds.round(round);
+    let (launch, save) = prepare(args, workspace, &[])?;
+    // An adapter loads its engine from the user's folder.
+    let launch = Launch { is_isolated: false, ..launch };
+    let conditions = args.solver.conditions(1);
+    let allows_early_draws = args.early_draws;
+    let rounds = Rounds { games, has_illegal_moves: args.illegal_moves, allows_early_draws };
+    let marker = Marker { allows_early_draws, ..Marker::default() };
+    let stress = AdapterStress { workspace, launch, conditions, rounds, marker };
+    try_until_failure(AdapterRounds { stress, args, round: 0, passed: Passed::default() }, save)
+}
+
+struct AdapterRounds<'a> {
+    stress: AdapterStress<'a>,
+    args: &'a StressArgs,
+    /// How many rounds have been started.
+    round: u64,
+    passed: Passed,
+}
+
+impl Subject for AdapterRounds<'_> {
+    type Found = AdapterFailure;
+
+    fn try_next_round(&mut self) -> Result<Round<AdapterFailure>, Failure> {
+        let Self { stress, args, round, passed } = self;
+        if *round == args.rounds {
+            return Ok(Round::NoneLeft);
+        }
+        let games = stress.rounds.round(*round);
         let known_before = stress.marker.known_keys;
-        round += 1;
+        *round += 1;
         if let Some(found) = stress.try_games(&games)? {
-            if round == 1 && stress.cannot_start(&found.failure)? {
-                return Err(cannot_start(&stress, &found));
+            if *round == 1 && stress.cannot_start(&found.failure)? {
+                return Err(cannot_start(stress, &found));
             }
-            let seed = stress.rounds.games.seed;
-            note(format_args!("round {round}, seed {seed}: {}; shrinking", found.failure.kind));
-            return report_failure(stress, found, shrink_time, save);
+            let origin = format!("round {round}, seed {}", stress.rounds.games.seed);
+            return Ok(Round::Failed { origin, kind: found.failure.kind, found });
         }
         games.iter().for_each(|game| passed.add(game));
-        if round > 1 && stress.marker.known_keys != known_before {
+        if *round > 1 && stress.marker.known_keys != known_before {
             // The earlier rounds left out a key that is now known, and were not held to it.
-            passed = Passed::default();
-            round = 0;
+            *passed = Passed::default();
+            *round = 0;
         }
+        Ok(Round::Passed)
     }
-    if stress.marker.knows_no_key() {
-        print_styled(&format!("malformed output: every reply {NO_KEY}\n"))?;
-        return Ok(Exit::FINDING);
+
+    fn shrink(self, found: AdapterFailure, save: SaveFile) -> Finding {
+        shrink_and_describe(self.stress, found, self.args.shrink_time, save.file)
     }
-    print_styled(&summary(&stress, &passed))?;
-    Ok(Exit::SUCCESS)
+
+    fn conclude(self) -> (String, Exit) {
+        if self.stress.marker.knows_no_key() {
+            return (format!("malformed output: every reply {NO_KEY}\n"), Exit::FINDING);
+        }
+        (summary(&self.stress, &self.passed), Exit::SUCCESS)
+    }
 }
 
 fn cannot_start(stress: &AdapterStress<'_>, found: &AdapterFailure) -> Failure {
@@ -101,12 +131,12 @@ fn cannot_start(stress: &AdapterStress<'_>, found: &AdapterFailure) -> Failure {
     ))
 }
 
-fn report_failure(
+fn shrink_and_describe(
     mut stress: AdapterStress<'_>,
     found: AdapterFailure,
     shrink_time: Duration,
     save: AtomicFile,
-) -> Result<Exit, Failure> {
+) -> Finding {
     let saved_as = shown(save.path());
     let mut deadline = Deadline::after(shrink_time);
     let shrunk = stress.shrink(found, &mut deadline);
@@ -129,12 +159,10 @@ fn report_failure(
             "\n{why} Run again with the same seed and enough --shrink-time to finish it.\n"
         );
     }
-    if saved.is_ok() {
-        let flags = rule_flags(&stress.rounds.games);
-        report += &format!("\nsaved: {saved_as}, which `replay` and `show` read with {flags}\n");
-    }
-    let printed = Exit::of(print_styled(&report));
-    Ok(saved.map(|()| Exit::FINDING.max(printed))?)
+    let flags = rule_flags(&stress.rounds.games);
+    let about_saved_file =
+        format!("\nsaved: {saved_as}, which `replay` and `show` read with {flags}\n");
+    Finding { report, about_saved_file, saved }
 }
 
 fn rule_flags(games: &AdapterGames) -> String {
