@@ -7,10 +7,10 @@ use criterion::{Criterion, Throughput};
 use twixt_judge::internals::problems::rows::Puzzle;
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
+use twixt_judge::internals::problems::{Problem, shooting_range, three_battles};
 use twixt_judge::internals::suite::pipeline::Threads;
 
 use crate::pipeline::{judge, saved};
-use twixt_judge::internals::problems::{Problem, shooting_range, three_battles};
 
 const LARGEST: &str = include_str!("../../tests/data/impartial/shooting-range-largest.in");
 const LARGEST_ANSWERS: &str = include_str!("../../tests/data/impartial/shooting-range-largest.ans");

@@ -1,10 +1,10 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
-use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::kit::erased;
 
 use criterion::Throughput;
 use twixt_judge::internals::engine::verdict::Verdict;
+use twixt_judge::internals::problems::connect;
+use twixt_judge::internals::problems::kit::erased;
 use twixt_judge::{Game, Generator, Shape};
 
 pub struct Suite {

@@ -3,12 +3,13 @@
 use criterion::Criterion;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::game::Square;
+use twixt_judge::internals::problems::connect;
+use twixt_judge::internals::records::RecordOptions;
+use twixt_judge::internals::records::replay::Replayer;
 use twixt_judge::internals::records::split::Splitter;
-use twixt_judge::internals::records::{RecordOptions, replay::Replayer};
 use twixt_judge::{Game, Shape};
 
 use crate::suites::{MIXED, Suite};
-use twixt_judge::internals::problems::connect;
 
 pub fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tools");

@@ -2,7 +2,6 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
-
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use crate::tools::files::source::Source;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::tools::files::source::Source;
 
 const DELAY: Duration = Duration::from_millis(500);
 

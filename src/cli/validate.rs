@@ -5,11 +5,10 @@ use super::console::{self, Exit, Failure, Output};
 use super::hint;
 use super::options::{FolderOption, ProblemOption};
 use super::protocol::{Protocol, ProtocolArguments};
+use crate::problems::kit::validate::{read_start, validate};
 use crate::suite::diagnostic::Diagnostic;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::{Destinations, FileSet};
-
-use crate::problems::kit::validate::{read_start, validate};
 
 /// What testlib's marked-up copy of a test starts with.
 const MARKUP_HEADER: &[u8] = b"MU\xF3\x01";

@@ -7,5 +7,4 @@ pub mod svg;
 mod terminal;
 
 pub use picture::Picture;
-pub use scene::Scene;
-pub use scene::rules_of;
+pub use scene::{Scene, rules_of};

@@ -2,12 +2,16 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::Scene;
-use crate::game::{BlockedLink, Hole, Player};
+use crate::game::{BlockedLink, Board, Hole, Player};
 
 /// The reason as a clause, and the fewest refused links that would have joined the endzones.
-pub fn why_not_connected(scene: &Scene, player: Player) -> (String, Vec<BlockedLink>) {
-    let board = &scene.board;
+/// `refusal` puts one of the `blocked` links into words.
+pub fn why_not_connected(
+    board: &Board,
+    blocked: &[BlockedLink],
+    player: Player,
+    refusal: impl Fn(BlockedLink) -> String,
+) -> (String, Vec<BlockedLink>) {
     let (axis, far) = match player {
         Player::Black => ('x', board.width() - 1),
         Player::White => ('y', board.height() - 1),
@@ -30,17 +34,15 @@ pub fn why_not_connected(scene: &Scene, player: Player) -> (String, Vec<BlockedL
                 1 => ", and so is one more link on the way".to_owned(),
                 more => format!(", and so are {more} more links on the way"),
             };
-            let reason = format!(
-                "{player}'s pegs would join the endzones, but {}{others}",
-                scene.refusal(first)
-            );
+            let reason =
+                format!("{player}'s pegs would join the endzones, but {}{others}", refusal(first));
             return (reason, refused);
         }
         furthest = furthest.max(refused.is_empty().then_some(along(hole)));
         for direction in board.links_at(hole) {
             queue.push_front((hole.step(direction), refused.clone()));
         }
-        for &blocked in scene.blocked.iter().filter(|blocked| blocked.link.ends().contains(&hole)) {
+        for &blocked in blocked.iter().filter(|blocked| blocked.link.ends().contains(&hole)) {
             queue.extend(blocked.link.ends().map(|end| (end, [&refused[..], &[blocked]].concat())));
         }
     }

@@ -114,7 +114,10 @@ impl Scene {
                 )
             }
             _ => {
-                let (reason, deciding) = why_not_connected(&scene, mover);
+                let (reason, deciding) =
+                    why_not_connected(&scene.board, &scene.blocked, mover, |link| {
+                        scene.refusal(link)
+                    });
                 scene.deciding = deciding;
                 format!("no: {reason}.")
             }

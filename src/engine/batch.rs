@@ -12,6 +12,13 @@ pub struct Span {
     pub size: u8,
 }
 
+/// A game, and where its verdict goes.
+#[derive(Clone, Copy, Default)]
+pub struct IndexedGame {
+    pub game: Span,
+    pub index: u32,
+}
+
 /// Games in the form that engines take: no allocation per game.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {

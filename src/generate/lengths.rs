@@ -3,7 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::planned::{Length, usual_most_moves};
-use super::{Generator, GeneratorScratch, Shape, StableRng};
+use super::{Generator, GeneratorScratch, Shape};
+use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_MOVES, Game};
 
 pub struct LengthGenerator {

@@ -1,4 +1,6 @@
-//! Seeded games and cases. What a seed generates never changes, so nothing here may either:
+//! Seeded games, games from a fuzzer's bytes, and shrinking.
+//!
+//! What a seed generates never changes, so nothing here may either:
 //! a new kind of game is a new [`Shape`].
 
 #[cfg(feature = "arbitrary")]
@@ -11,6 +13,7 @@ pub mod planned_links;
 mod planted;
 mod playout;
 mod route;
+mod schedule;
 pub mod shrink;
 pub mod tangle;
 
@@ -18,10 +21,11 @@ use std::ops::RangeInclusive;
 
 use thiserror::Error;
 
+pub use self::planned::GeneratorScratch;
 use self::planned::{Goal, Length, Recipe};
 use self::route::Course;
-pub use crate::engine::rng::StableRng;
-use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Player, SIZES, playable_holes};
+use crate::engine::rng::StableRng;
+use crate::game::{CONTEST_SIZES, Game, SIZES};
 
 /// A kind of game to generate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -152,38 +156,4 @@ impl Generator {
         }
         (Game::new(size, scratch.board.moves().iter().copied()), scratch.board.winner().is_some())
     }
-}
-
-/// Memory that is reused from game to game. It has no effect on what is generated.
-pub struct GeneratorScratch {
-    board: Board,
-    plan: planned::Plan,
-}
-
-impl Default for GeneratorScratch {
-    fn default() -> Self {
-        Self { board: Board::smallest(), plan: planned::Plan::default() }
-    }
-}
-
-/// The largest M to generate: odd, and within the contest's limit if N is.
-fn most_moves(size: u8) -> usize {
-    let most = (playable_holes(size) - 1) | 1;
-    if size <= *CONTEST_SIZES.end() { most.min(*CONTEST_MOVES.end()) } else { most }
-}
-
-/// A time before `deadline` at which `player` moves and which `is_free`: the first from a random
-/// one on, going round.
-fn free_time(
-    rng: &mut StableRng,
-    player: Player,
-    deadline: usize,
-    is_free: impl Fn(usize) -> bool,
-) -> Option<usize> {
-    let turns = (deadline + 1 - player as usize) / 2;
-    let start = rng.below(turns);
-    (start..turns)
-        .chain(0..start)
-        .map(|turn| 2 * turn + player as usize)
-        .find(|&time| is_free(time))
 }

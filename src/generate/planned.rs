@@ -2,7 +2,8 @@
 //! its pegs are played in random order among filler moves that keep out of its way.
 
 use super::route::{Course, Route};
-use super::{GeneratorScratch, StableRng, free_time, most_moves};
+use super::schedule::{free_time, most_moves};
+use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
 use crate::game::{Board, CONTEST_MOVES, Direction, Directions, Hole, PegSet, Placement, Player};
 
@@ -40,8 +41,20 @@ pub fn usual_most_moves(size: u8) -> usize {
     most_moves(size).min(usize::from(size).pow(2) * 3 / 4).max(*CONTEST_MOVES.start())
 }
 
+/// Memory that is reused from game to game. It has no effect on what is generated.
+pub struct GeneratorScratch {
+    pub(super) board: Board,
+    plan: Plan,
+}
+
+impl Default for GeneratorScratch {
+    fn default() -> Self {
+        Self { board: Board::smallest(), plan: Plan::default() }
+    }
+}
+
 #[derive(Default)]
-pub struct Plan {
+struct Plan {
     route: Route,
     /// For each move, the hole if it is planned.
     schedule: Vec<Option<Hole>>,

@@ -1,8 +1,7 @@
 use bitvec::array::BitArray;
 
-use crate::game::CELLS;
 use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK};
-use crate::game::{Direction, Directions, Hole, MAX_SIDE};
+use crate::game::{CELLS, Direction, Directions, Hole, MAX_SIDE};
 
 /// Links that a generator means to make. It asks about them far more often than it adds one, so
 /// what is kept is the answer: for each hole, a bit for each direction that would cross one.

@@ -11,7 +11,8 @@ use std::hint::select_unpredictable;
 use std::num::NonZero;
 
 use super::playout::first_wins;
-use super::{StableRng, free_time, most_moves};
+use super::schedule::{free_time, most_moves};
+use crate::engine::rng::StableRng;
 use crate::engine::{PackedGames, Span, Win};
 use crate::game::crossing::{CROSSERS, MASKS};
 use crate::game::{CELLS, CONTEST_MOVES, Direction, Directions, Game, Hole, MAX_SIDE, Player};

@@ -4,7 +4,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use super::StableRng;
+use crate::engine::rng::StableRng;
 use crate::engine::simd::SimdLevel;
 use crate::engine::{
     Batch, Engine, EngineRunner, Opening, Playouts, Span, Win, WinQuery, random_games,

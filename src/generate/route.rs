@@ -1,6 +1,6 @@
 //! A chain of holes for Black from one endzone to the other, in which no two links cross.
 
-use super::StableRng;
+use crate::engine::rng::StableRng;
 use crate::game::{Direction, Directions, Hole, PegSet, Placement};
 use crate::generate::planned_links::PlannedLinks;
 

@@ -6,7 +6,8 @@
 //! one deeper than the shallowest link that blocks it.
 
 use super::route::{Course, Route};
-use super::{StableRng, most_moves};
+use super::schedule::most_moves;
+use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
 use crate::game::{Board, CONTEST_SIZES, Direction, Directions, Hole, MAX_SIDE, Offset, Placement};
 

@@ -15,8 +15,7 @@ use super::notation::side;
 use super::parsed::{Action, Claim, ParsedGame};
 use super::result::RecordResult;
 use super::squares::keyword;
-use crate::game::Square;
-use crate::game::{OwnLinks, Player};
+use crate::game::{OwnLinks, Player, Square};
 
 const ESCAPE: u8 = 0x1B;
 /// How far into a game its encoding is looked for.

@@ -1,12 +1,12 @@
+use twixt_judge::internals::problems::kit::Case;
 use twixt_judge::internals::problems::rows::Puzzle;
+use twixt_judge::internals::problems::rows::tools::PuzzleTools;
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::subtraction::Subtraction;
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
 use twixt_judge::internals::suite::input::tokens::{Kind, Tokens};
 
 use crate::checks::impartial::{assert_battles_match, assert_range_matches};
-use twixt_judge::internals::problems::kit::Case;
-use twixt_judge::internals::problems::rows::tools::PuzzleTools;
 
 #[test]
 fn grundy_values_are_the_least_that_no_move_reaches() {

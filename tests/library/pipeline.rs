@@ -4,16 +4,17 @@ use std::ops::{ControlFlow, Range};
 use std::sync::mpsc;
 
 use twixt_judge::internals::engine::verdict::Verdict;
+use twixt_judge::internals::problems::connect;
+use twixt_judge::internals::problems::kit::erased;
 use twixt_judge::internals::suite::diagnostic::Diagnostic;
-use twixt_judge::internals::suite::input::{locator::Locator, tokens::Lexed};
+use twixt_judge::internals::suite::input::locator::Locator;
+use twixt_judge::internals::suite::input::tokens::Lexed;
 use twixt_judge::internals::suite::pipeline::{
     Carried, JudgeOptions, Judged, ParseState, Pipeline, Reader, Threads,
 };
 use twixt_judge::{Game, Generator, Judge};
 
 use crate::checks::suites::{Setup, read};
-use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::kit::erased;
 
 const GOOD: &str = "4 5\n0 2 2 4 4 2 3 2 2 1\n";
 
@@ -193,7 +194,8 @@ fn a_panic_in_the_callback_reaches_the_caller() {
 
 #[test]
 fn an_error_tells_its_kind_and_its_cause() {
-    use twixt_judge::{IllegalGame, SuiteErrorKind::*};
+    use twixt_judge::IllegalGame;
+    use twixt_judge::SuiteErrorKind::*;
     let error = |text: &[u8]| Judge::new().suite(text, drop).unwrap_err();
     let faults: [&[u8]; 5] = [b"\x1F\x8B\x08", b"4 1 x", b"99 1", b"4 2 1 1 1 1", b"4 2 1"];
     assert_eq!(faults.map(|text| error(text).kind()), [Io, Syntax, Header, IllegalMove, CutShort]);

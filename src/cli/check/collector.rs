@@ -1,13 +1,13 @@
 //! Where the findings of `check` go: its lines, its JSON rows and its saved suite.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::CheckArgs;
 use crate::cli::console::{Exit, Failure, Output, json_line, note};
 use crate::cli::options::OutputFormat;
-use crate::problems::kit::Words;
+use crate::problems::kit::{ProblemTools, Words};
 use crate::suite::diagnostic::Fallible;
 use crate::tools::checking::check::{CheckResult, Disagreement};
 use crate::tools::checking::saved_suite::SavedSuite;
@@ -32,12 +32,16 @@ pub struct Collector {
 }
 
 impl Collector {
-    pub fn new(args: &CheckArgs, mut destinations: Destinations) -> Fallible<Self> {
-        let problem = args.problem.tools();
-        let file = args.save.as_deref().map(|path| destinations.create(path)).transpose()?;
+    pub fn new(
+        problem: &'static ProblemTools,
+        format: OutputFormat,
+        save: Option<&Path>,
+        mut destinations: Destinations,
+    ) -> Fallible<Self> {
+        let file = save.map(|path| destinations.create(path)).transpose()?;
         Ok(Self {
             words: problem.words,
-            format: args.format,
+            format,
             output: Output::new(),
             suite: Ok(file.map(|file| SavedSuite::new(problem, file))),
             destinations,

@@ -59,7 +59,7 @@ pub struct CheckArgs {
 }
 
 impl CheckResult {
-    const fn heading(self) -> &'static str {
+    pub(super) const fn heading(self) -> &'static str {
         ["ok", "wrong answer", "wrong output format", "FAIL"][self as usize]
     }
 
@@ -218,7 +218,8 @@ fn check_for_user(
         if is_set { pair_sets(&inputs, &outputs, &files)? } else { vec![outputs.files.first()] };
 
     let destinations = Destinations::new(inputs.files.iter().chain(others));
-    let mut collector = Collector::new(args, destinations)?;
+    let mut collector =
+        Collector::new(args.problem.tools(), args.format, args.save.as_deref(), destinations)?;
     let mut worst = CheckResult::Right;
     let mut failed_files = 0;
     for (input, output) in inputs.files.iter().zip(paired) {

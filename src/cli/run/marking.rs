@@ -6,8 +6,8 @@ use crate::problems::kit::Words;
 use crate::suite::characters::printable;
 use crate::suite::diagnostic::{counted, listed};
 use crate::tools::running::contest::{Entry, Mark};
-use crate::tools::running::failure::FailureKind;
-use crate::tools::running::standing::{SolverVerdict, Standing, test_effects};
+use crate::tools::running::failure::{FailureKind, SolverVerdict};
+use crate::tools::running::standing::{Standing, test_effects};
 use crate::tools::running::test_file::TestFile;
 
 /// With the names, one grid fits 80 columns.

@@ -1,3 +1,4 @@
+mod args;
 mod chart;
 mod marking;
 mod package;
@@ -5,19 +6,19 @@ mod rows;
 mod speed;
 mod table;
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use self::args::MarksFormat;
+pub use self::args::RunArgs;
 use self::speed::Speeds;
 use super::console::{self, Exit, Failure, note};
-use super::options::{FolderOption, ProblemOption};
-use super::solver_options::{SolverOptions, in_workspace};
+use super::solver_options::in_workspace;
 use crate::problems::kit::ContestFile;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
+use crate::problems::kit::shrink::lighten;
 use crate::suite::characters::printable;
 use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::suite::pipeline::{Pipeline, Threads};
@@ -34,73 +35,6 @@ use crate::tools::running::solver::Solver;
 use crate::tools::running::standing::Standing;
 use crate::tools::running::test_file::TestFile;
 use crate::tools::running::timing::ranking;
-
-use crate::problems::kit::shrink::lighten;
-
-const EXAMPLES: &str = "\
-Solvers are kept from careless writing, but this is no defence against hostile code.
-
-Exit status: 0 every solver is accepted, 1 one is not. In a package, each must get the verdict that
-its folder names.
-
-Examples:
-  twixt run submissions/ --jobs 4 --cpu-limit 2 --memory 256 --format csv
-  twixt run --tests big.in --repeat 9 --svg speed.svg old.cpp new.rs './solver --fast'
-  twixt run --tests big.in --repeat 9 --baseline before.jsonl --format markdown solver.cpp";
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum MarksFormat {
-    #[default]
-    Text,
-    /// A JSON object for each solver and test
-    Jsonl,
-    /// A row for each solver, for a grade book
-    Csv,
-    /// The tables, for a pull request
-    Markdown,
-}
-
-#[derive(Clone, clap::Args)]
-#[command(after_help = EXAMPLES)]
-#[group(skip)]
-pub struct RunArgs {
-    /// Source files, executables, zips, quoted commands, class folders of submissions, or a problem package
-    #[arg(required = true, value_name = "SOLVER")]
-    solvers: Vec<OsString>,
-    /// A suite, or a folder or archive of them. It may be repeated [default: the problem's test set]
-    #[arg(long, value_name = "PATH")]
-    tests: Vec<PathBuf>,
-    /// The seed of the test set
-    #[arg(long, value_name = "S", default_value_t = 1, conflicts_with = "tests")]
-    seed: u64,
-    #[command(flatten)]
-    folders: FolderOption,
-    #[command(flatten)]
-    problem: ProblemOption,
-    #[command(flatten)]
-    solver: SolverOptions,
-    /// Benchmark: warm up, and then time each solver K times on each test
-    #[arg(long, value_name = "K", value_parser = value_parser!(u16).range(1..))]
-    repeat: Option<u16>,
-    /// Compare each solver with its times in an earlier run's --format jsonl
-    #[arg(long, value_name = "FILE", requires = "repeat")]
-    baseline: Option<PathBuf>,
-    /// A short name for a solver. It may be repeated, in the order of the solvers
-    #[arg(long = "name", value_name = "NAME")]
-    names: Vec<String>,
-    /// How many solvers may run at once. More than one disturbs the clock; see --cpu-limit
-    #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
-    jobs: u16,
-    /// Give a solver no more tests once it has failed one
-    #[arg(long)]
-    fail_fast: bool,
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t)]
-    format: MarksFormat,
-    /// Draw the accepted solvers' times to this file
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-}
 
 pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
     let mut args = args.clone();

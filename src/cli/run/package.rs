@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::RunArgs;
+use super::args::RunArgs;
 use crate::cli::console::Failure;
 use crate::cli::hint::problem_by_layout;
 use crate::problems::{PROBLEMS, Problem};

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::{Finding, Round, SaveFile, StressArgs, Subject, prepare, try_until_failure};
+use super::args::StressArgs;
+use super::subject::{Finding, Round, SaveFile, Subject, prepare, try_until_failure};
 use crate::cli::console::{Exit, Failure};
 use crate::cli::options::name_of;
 use crate::cli::record_options::SWAPS;
@@ -12,10 +13,8 @@ use crate::draw::Scene;
 use crate::suite::characters::printable;
 use crate::tools::engine_testing::differences::{KEYS, WINNER};
 use crate::tools::engine_testing::games::AdapterGames;
-use crate::tools::engine_testing::marking::Marker;
-use crate::tools::engine_testing::marking::NO_KEY;
-use crate::tools::engine_testing::rounds::Question;
-use crate::tools::engine_testing::rounds::Rounds;
+use crate::tools::engine_testing::marking::{Marker, NO_KEY};
+use crate::tools::engine_testing::rounds::{Question, Rounds};
 use crate::tools::engine_testing::stress::{AdapterFailure, AdapterStress};
 use crate::tools::files::names::shown;
 use crate::tools::files::{AtomicFile, FileSet};

@@ -1,8 +1,9 @@
 //! `stress` for a solver of a contest problem.
 
-use super::{Finding, Round, SaveFile, StressArgs, Subject, prepare, try_until_failure};
 use std::time::Duration;
 
+use super::args::StressArgs;
+use super::subject::{Finding, Round, SaveFile, Subject, prepare, try_until_failure};
 use crate::cli::console::{self, Exit, Failure};
 use crate::cli::shape_options::ContestGames;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};

@@ -14,7 +14,8 @@
 //! That is half the work of comparing a bit at a time, and needs no slicing. AVX-512 does better
 //! with planes, since it has a whole carry in one instruction.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::planes::Plane;
 use super::tables::unroll;

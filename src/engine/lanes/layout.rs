@@ -18,8 +18,8 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::Simd;
 
-use super::IndexedGame;
 use super::planes::{Plane, in_any_row};
+use crate::engine::batch::IndexedGame;
 
 pub const COLUMNS: usize = u64::BITS as usize;
 

@@ -2,10 +2,10 @@
 
 use fearless_simd::Simd;
 
-use super::IndexedGame;
 use super::layout::Layout;
 use super::planes::{Plane, in_any_row};
 use super::survey::Survey;
+use crate::engine::batch::IndexedGame;
 
 /// A plane that has some column set in the lane of each such game.
 #[inline(always)]

@@ -35,18 +35,11 @@ use self::rows::Rows;
 pub use self::scatter::MOVES_PER_STEP;
 use self::scatter::Times;
 use self::survey::Survey;
-use super::{Span, Win, WinQuery};
+pub use super::batch::IndexedGame;
+use super::{Win, WinQuery};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
-use crate::game::{Direction, Hole, Link};
-use crate::game::{OwnLinks, Player};
-
-/// A game, and where its verdict goes.
-#[derive(Clone, Copy, Default)]
-pub struct IndexedGame {
-    pub game: Span,
-    pub index: u32,
-}
+use crate::game::{Direction, Hole, Link, OwnLinks, Player};
 
 /// The lane engine for one instruction set, with its working memory.
 pub trait Kernel: Send {

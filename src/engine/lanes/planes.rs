@@ -1,7 +1,8 @@
 //! A *plane* is a vector that answers one question for a whole row, with a bit for each hole of
 //! each game. Everything after scatter works on planes, and so on all those holes at once.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::tables::unroll;
 

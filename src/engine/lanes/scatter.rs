@@ -21,13 +21,14 @@
 //! A move onto another peg overwrites it. One off the board may land in another game's lane, so the
 //! run is then scattered again without such moves. Either way the survey finds a peg too few.
 
-use fearless_simd::{Simd, prelude::*, u8x16};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u8x16};
 
-use super::IndexedGame;
 use super::bytes::{by_column_in_byte, unzip_all};
 use super::layout::{COLUMNS, Layout};
 use super::planes::{MAX_BITS, Plane, Sliced, bit_planes};
 use super::tables::unroll;
+use crate::engine::batch::IndexedGame;
 use crate::engine::simd::prefetch;
 
 pub const MOVES_PER_STEP: usize = 8;

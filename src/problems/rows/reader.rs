@@ -4,14 +4,12 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::{BadField, FieldFault, Puzzle, TOGETHER};
+use crate::engine::simd::SimdLevel;
+use crate::engine::verdict::Verdict;
 use crate::suite::diagnostic::{Diagnostic, Label};
-
 use crate::suite::input::locator::Locator;
 use crate::suite::input::tokens::{Kind, Lexed, Token, Tokens};
 use crate::suite::pipeline::{Carried, JudgeOptions, ParseState, Reader};
-
-use crate::engine::simd::SimdLevel;
-use crate::engine::verdict::Verdict;
 
 /// A case that costs this much is worth a task of its own, and partners to share a vector with.
 const COSTLY: u64 = 256;

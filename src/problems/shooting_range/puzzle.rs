@@ -1,10 +1,8 @@
 use super::reference;
 use super::scan::{self, Scan, row_value};
-
+use crate::engine::simd::SimdLevel;
 use crate::problems::rows::{BadField, Field, FieldFault, Puzzle, TOGETHER};
 use crate::problems::search::MAX_POSITIONS;
-
-use crate::engine::simd::SimdLevel;
 
 const MAX_CELLS: u64 = 1_000_000_000;
 pub const CONTEST_CELLS: u64 = 1_000_000;

@@ -7,7 +7,8 @@ use std::convert::identity;
 use std::hint::select_unpredictable;
 use std::num::Wrapping;
 
-use fearless_simd::{Simd, dispatch, prelude::*, u64x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, u64x4};
 
 use crate::engine::simd::SimdLevel;
 use crate::problems::rows::TOGETHER;

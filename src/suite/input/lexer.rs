@@ -17,7 +17,8 @@
 //! other byte it changes to steps that also know comments and every ASCII separator. Whatever those
 //! do not know goes to [`Tokens`], a character at a time.
 
-use fearless_simd::{Simd, dispatch, mask8x64, prelude::*, u8x16, u8x64, u64x2};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, mask8x64, u8x16, u8x64, u64x2};
 
 use super::tokens::{Kind, Lexed, MAX_DIGITS, Token, Tokens};
 use crate::engine::simd::{SimdLevel, prefetch};

@@ -11,7 +11,6 @@ pub mod run;
 mod settings;
 pub mod threads;
 
-pub use reader::{Carried, JudgeOptions, ParseState, Reader};
-pub use reader::{Judged, Report, Status, Totals};
+pub use reader::{Carried, JudgeOptions, Judged, ParseState, Reader, Report, Status, Totals};
 pub use settings::Pipeline;
 pub use threads::Threads;

@@ -11,10 +11,9 @@ use crate::suite::input::form::Form;
 use crate::suite::input::stitch::Ending;
 use crate::suite::pipeline::block_buffer::{BlockBuffer, InputState};
 use crate::suite::pipeline::block_source::Block;
-use crate::suite::pipeline::jobs;
 use crate::suite::pipeline::ordered::{self, JobOutput};
 use crate::suite::pipeline::run::Run;
-use crate::suite::pipeline::{Judged, Pipeline, Report};
+use crate::suite::pipeline::{Judged, Pipeline, Report, jobs};
 
 /// Among other files, one of up to this many blocks is left to a single thread.
 const BLOCKS_OF_SMALL_FILE: u64 = 4;

@@ -1,9 +1,8 @@
 //! A folder, or a zip in place of one, that takes a set of tests whole or not at all.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::atomic_file::{AtomicFile, cannot_write};
 use super::destinations::Destinations;

@@ -1,11 +1,10 @@
 //! One input: a file, a member of an archive, or standard input.
 
-use std::fmt;
 use std::fs::{File, Metadata};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
+use std::{fmt, io};
 
 use super::archive::Member;
 use super::names::shown;

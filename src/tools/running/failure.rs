@@ -114,3 +114,27 @@ impl SolverFailure {
         Some(Self { kind, details, case: None, errors: report.errors.clone(), advice: None })
     }
 }
+
+/// What all of a solver's tests come to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SolverVerdict {
+    Accepted,
+    BuildFailed,
+    Failed(FailureKind),
+    /// The run was interrupted before it had all its tests.
+    Unfinished,
+}
+
+impl fmt::Display for SolverVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted => f.pad("accepted"),
+            Self::BuildFailed => f.pad("build failed"),
+            Self::Failed(kind) => kind.fmt(f),
+            Self::Unfinished => f.pad("unfinished"),
+        }
+    }
+}
+
+/// The name of a folder of submissions, and whether a verdict is one that it stands for.
+pub type Expectation = (&'static str, fn(SolverVerdict) -> bool);

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use yaml_rust2::{Yaml, YamlLoader};
 
+use super::failure::Expectation;
 use super::failure::FailureKind::*;
+use super::failure::SolverVerdict::{Accepted, Failed};
 use super::own_files::{Copier, Room, is_archive};
 use super::roster::Roster;
-use super::standing::SolverVerdict::{self, Accepted, Failed};
 use super::test_file::TestFile;
 use crate::problems::kit::Words;
 use crate::suite::diagnostic::{Diagnostic, Fallible};
@@ -29,9 +30,6 @@ const SETTINGS: FolderRule = FolderRule {
 
 const ANSWERS: FolderRule =
     FolderRule { extensions: &["ans"], other_names: |_| false, description: "`NAME.ans`" };
-
-/// The name of a folder of submissions, and whether a verdict is one that it stands for.
-pub type Expectation = (&'static str, fn(SolverVerdict) -> bool);
 
 const EXPECTATIONS: [Expectation; 6] = [
     ("accepted", |verdict| verdict == Accepted),

@@ -8,9 +8,8 @@
 //! Anything else is refused, and the candidates are named.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::language::{BuildRecipe, OwnCommands};
 use super::own_files::{Copier, Room, files_in, is_archive};

@@ -1,9 +1,8 @@
 //! The folder that one run or one build may write to.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
 /// Toolchains that are installed in the user's home folder must still find themselves when `HOME`
 /// is another. Each row has a variable, and its usual value below the real home.

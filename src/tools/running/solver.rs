@@ -3,8 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
+use super::failure::Expectation;
 use super::own_files::is_archive;
-use super::package::Expectation;
 use super::script;
 use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::shown;

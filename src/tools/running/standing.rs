@@ -1,30 +1,9 @@
 //! What the marks come to, for each solver and for each test.
 
-use std::fmt;
 use std::time::Duration;
 
 use super::contest::{Entry, Mark};
-use super::failure::FailureKind;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SolverVerdict {
-    Accepted,
-    BuildFailed,
-    Failed(FailureKind),
-    /// The run was interrupted before it had all its tests.
-    Unfinished,
-}
-
-impl fmt::Display for SolverVerdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Accepted => f.pad("accepted"),
-            Self::BuildFailed => f.pad("build failed"),
-            Self::Failed(kind) => kind.fmt(f),
-            Self::Unfinished => f.pad("unfinished"),
-        }
-    }
-}
+use super::failure::SolverVerdict;
 
 /// How one solver did over all the tests.
 pub struct Standing {

@@ -8,11 +8,9 @@ use super::failure::{FailureKind, SolverFailure};
 use super::launch::Launch;
 use super::process::{RunError, Workspace};
 use super::trial::{Conditions, Trial};
-use crate::problems::kit::AnyCase;
-use crate::problems::kit::mistake::NEWEST_CATALOGUE;
-use crate::problems::kit::mistake::{Mistake, MistakeKind};
+use crate::problems::kit::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
 use crate::problems::kit::shrink::shrink;
-use crate::problems::kit::{Answered, ProblemTools};
+use crate::problems::kit::{Answered, AnyCase, ProblemTools};
 
 /// How many of the mistakes that fit are tried as stand-ins for the solver.
 const STAND_INS: usize = 3;

@@ -51,7 +51,8 @@ mod mapping {
     use std::fs::File;
     use std::ops::Range;
     use std::sync::LazyLock;
-    use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+    use std::sync::atomic::Ordering::SeqCst;
+    use std::sync::atomic::{AtomicBool, AtomicUsize};
 
     use memmap2::{Mmap, MmapOptions, UncheckedAdvice};
 

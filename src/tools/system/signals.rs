@@ -1,6 +1,7 @@
 //! Puts off the signals that end a process, while there is something to clean up first.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use signal_hook::consts::*;

@@ -1,15 +1,16 @@
 //! The record parsers: nothing panics, and a game reads the same in every format.
 
 use twixt_judge::internals::engine::reference::Reference;
+use twixt_judge::internals::records::RecordOptions;
+use twixt_judge::internals::records::board::RecordBoard;
+use twixt_judge::internals::records::replay::Replayer;
+use twixt_judge::internals::records::result::Replayed;
 use twixt_judge::internals::records::split::Splitter;
-use twixt_judge::internals::records::{RecordOptions, replay::Replayer};
-use twixt_judge::internals::records::{game_result::GameResult, result::Replayed};
 use twixt_judge::internals::suite::input::decode::decode;
 use twixt_judge::{Board, Hole, Judge, OwnLinks, RecordFormat};
 
 use super::Choices;
 use super::trickle::Trickle;
-use twixt_judge::internals::records::board::RecordBoard;
 
 /// Plays the game on to its end. A player who was said to be shut out must not win it.
 fn assert_prospects_hold(board: &Board, can_connect: [bool; 2]) {

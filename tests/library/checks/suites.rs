@@ -5,20 +5,19 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
+use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::kit::validate::validate;
+use twixt_judge::internals::problems::kit::{Answered, erased};
+use twixt_judge::internals::problems::{Problem, connect, three_battles};
 use twixt_judge::internals::suite::input::form::Form;
 use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report, Threads};
 use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
 use twixt_judge::internals::tools::files::source::Source;
-
-use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
 use super::Choices;
 use super::lexer::{plain_lex, plausible_text};
 use super::trickle::Trickle;
-use twixt_judge::internals::problems::kit::{Answered, erased};
-use twixt_judge::internals::problems::{Problem, connect, three_battles};
 
 static THREADS: LazyLock<[Threads; 2]> =
     LazyLock::new(|| [1, 3].map(|count| Threads::new(NonZero::new(count))));

@@ -3,7 +3,8 @@
 use super::mistakes;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
-use crate::generate::{GeneratorScratch, for_tools::crowded};
+use crate::generate::GeneratorScratch;
+use crate::generate::for_tools::crowded;
 use crate::problems::kit::erased;
 use crate::suite::pipeline::Threads;
 

@@ -11,9 +11,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::is_systems;
 use crate::suite::input::decode::{Stream, unpack};
 use crate::tools::files::plain_file::ReadAt;
+
+/// Seeking to an absurd offset fails with a code of the system's too, but the file gave the offset.
+pub fn is_systems(error: &io::Error) -> bool {
+    error.raw_os_error().is_some() && error.kind() != io::ErrorKind::InvalidInput
+}
 
 /// One pass collects this much. Twice as much may be held, since threads read at different places.
 const READ_AHEAD_BYTES: u64 = 12 << 20;

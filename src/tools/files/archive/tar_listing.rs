@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::member::{ListedMember, Member, Storage, relative};
 use super::packed_tar::PackedTar;
-use super::{ListedMember, Member, Storage, relative};
 use crate::suite::input::decode::{Stream, unpack};
 use crate::suite::input::form::TAR_BLOCK_BYTES;
 

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{ListedMember, Member, Storage, is_systems, relative};
+use super::member::{ListedMember, Member, Storage, relative};
+use super::packed_tar::is_systems;
 
 /// Where a kind of header has its name.
 struct HeaderLayout {

@@ -5,7 +5,8 @@ use super::facts::{find_facts, wrapped};
 use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, Offset, PegSet, Player};
-use crate::generate::{Generator, GeneratorScratch, for_tools::along_an_edge};
+use crate::generate::for_tools::along_an_edge;
+use crate::generate::{Generator, GeneratorScratch};
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 
 /// How many moves a climb may play, over all the games that it tries. Counting moves, and not time,

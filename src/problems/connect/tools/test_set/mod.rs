@@ -8,6 +8,9 @@ mod climb;
 mod extremes;
 mod facts;
 
+use std::sync::mpsc;
+use std::thread;
+
 use self::climb::{ClimbGoal, Climber, Starts};
 use self::facts::*;
 use super::case::laid_out;
@@ -18,8 +21,6 @@ use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::coverage::{Coverage, FactKind};
 use crate::problems::kit::{ContestFile, TestSet};
 use crate::suite::pipeline::Threads;
-use std::sync::mpsc;
-use std::thread;
 
 /// This many games are made side by side, whatever the number of threads.
 const GAMES_PER_BATCH: usize = 2;

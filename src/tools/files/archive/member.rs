@@ -1,0 +1,88 @@
+//! One file in an archive, and how to read it.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use flate2::Crc;
+use flate2::read::DeflateDecoder;
+
+use super::packed_tar::PackedTar;
+use crate::suite::input::decode::Stream;
+
+pub struct Member {
+    pub(super) archive: Arc<Path>,
+    /// After unpacking.
+    pub size: u64,
+    pub has_run_bit: bool,
+    pub(super) storage: Storage,
+}
+
+pub(super) enum Storage {
+    Tar { offset: u64 },
+    Zip { stored: Range<u64>, is_deflated: bool, checksum: u32 },
+    PackedTar { tar: Arc<PackedTar>, index: usize },
+}
+
+/// A member's name, and the member or why it cannot be read. An empty name is the archive itself.
+pub type ListedMember = (PathBuf, Result<Member, String>);
+
+/// The name is only ever shown, so `/` and `..` in it can do no harm. They are left out all the same.
+pub(super) fn relative(name: &Path) -> PathBuf {
+    name.components().filter(|part| matches!(part, Component::Normal(_))).collect()
+}
+
+impl Member {
+    pub fn archive(&self) -> &Path {
+        &self.archive
+    }
+
+    pub fn open(&self) -> io::Result<Stream<'static>> {
+        let part = |offset, length| {
+            let mut file = File::open(&self.archive)?;
+            file.seek(SeekFrom::Start(offset)).map(|_| file.take(length))
+        };
+        let (inner, checksum): (Stream<'_>, _) = match &self.storage {
+            Storage::Tar { offset } => (Box::new(part(*offset, self.size)?), None),
+            Storage::PackedTar { tar, index } => (tar.open(*index)?, None),
+            Storage::Zip { stored, is_deflated, checksum } => {
+                let part = part(stored.start, stored.end - stored.start)?;
+                (
+                    if *is_deflated { Box::new(DeflateDecoder::new(part)) } else { Box::new(part) },
+                    Some(*checksum),
+                )
+            }
+        };
+        Ok(Box::new(Verified { inner, size: self.size, read: 0, checksum, crc: Crc::new() }))
+    }
+}
+
+/// Fails at the end of a member that is not what the archive's listing promised.
+struct Verified {
+    inner: Stream<'static>,
+    size: u64,
+    read: u64,
+    checksum: Option<u32>,
+    crc: Crc,
+}
+
+impl Read for Verified {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.inner.read(buffer)?;
+        self.read += length as u64;
+        self.crc.update(&buffer[..length]);
+        let is_end = length == 0 && !buffer.is_empty();
+        let is_sound =
+            self.read == self.size && self.checksum.is_none_or(|sum| sum == self.crc.sum());
+        // Failing with the last bytes withholds them, and with them the verdicts of a small member.
+        if (is_end || self.read >= self.size) && !is_sound {
+            return Err(io::Error::new(
+                ErrorKind::InvalidData,
+                "the archive is damaged or cut off",
+            ));
+        }
+        Ok(length)
+    }
+}
