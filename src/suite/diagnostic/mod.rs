@@ -1,7 +1,6 @@
 //! Errors and warnings about an input, laid out like a compiler's.
 
 pub mod place;
-mod wording;
 
 use std::sync::Arc;
 use std::{fmt, io};
@@ -10,7 +9,6 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use self::place::Excerpt;
-pub use self::wording::{Fallible, counted, listed};
 use crate::game::IllegalGame;
 use crate::suite::characters::printable;
 
@@ -64,6 +62,11 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// Names the input that this is about.
+    pub fn within(self, source: impl fmt::Display) -> Self {
+        Self { source: source.to_string(), ..self }
+    }
+
     pub fn error(message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
@@ -177,3 +180,19 @@ impl fmt::Display for Diagnostic {
         Ok(())
     }
 }
+
+/// The result of a step that stops at its first fault.
+pub type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
+
+/// "1 file", "2 files".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a, b and 3 more", naming at most `most` items.
+pub fn listed(items: &[impl std::fmt::Display], most: usize) -> String {
+    let named = Vec::from_iter(items.iter().take(most).map(ToString::to_string)).join(", ");
+    if items.len() > most { format!("{named} and {} more", items.len() - most) } else { named }
+}
+

@@ -38,8 +38,7 @@ pub fn interpreter(path: &Path) -> Option<Vec<OsString>> {
 
 /// Whether a program of this name can be started.
 pub fn is_on_path(name: &OsString) -> bool {
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&folders).any(|folder| has_run_bit(&folder.join(name)))
+    which::which(name).is_ok()
 }
 
 /// Says so if an interpreter, or the one that it asks `env` for, is not installed.
