@@ -7,7 +7,7 @@ use criterion::{Criterion, Throughput};
 use twixt_judge::internals::engine::reference::segments_cross;
 use twixt_judge::internals::game::crossing::{CROSSERS, MASKS};
 use twixt_judge::internals::game::{Direction, Directions, Offset};
-use twixt_judge::{Board, Game, Hole, OwnLinks};
+use twixt_judge::{Board, Game, Hole, Link, OwnLinks};
 
 use crate::suites::FULL;
 
@@ -15,6 +15,7 @@ type Point = (i32, i32);
 
 /// One position in each form, and every link that was attempted in it.
 struct Position {
+    board: Board,
     segments: Vec<[Point; 2]>,
     /// Eight direction bits a hole, with a margin.
     bits: BitVec<u8>,
@@ -44,7 +45,7 @@ impl Position {
         let queries = attempted.iter().map(|link| query(link.ends())).collect();
 
         let mut position =
-            Self { segments: Vec::new(), bits: bitvec![u8, Lsb0; 0; 8 * 32 * 32], queries };
+            Self { board: board.clone(), segments: Vec::new(), bits: bitvec![u8, Lsb0; 0; 8 * 32 * 32], queries };
         for (hole, direction) in board.links().map(|link| query(link.ends())) {
             let ends = [Offset::ZERO, direction.offset()].map(|offset| point(hole, offset));
             position.segments.push(ends);
@@ -75,12 +76,9 @@ fn bitvec_operators(position: &Position, hole: Hole, direction: Direction) -> bo
     })
 }
 
-fn raw_words(position: &Position, hole: Hole, direction: Direction) -> bool {
-    let words = position.bits.as_raw_slice();
-    let crossing = MASKS[direction.index()].iter().fold(0, |found, mask| {
-        found | words[first_bit(point(hole, mask.hole)) / 8] & mask.directions
-    });
-    crossing != 0
+fn board_is_blocked(position: &Position, hole: Hole, direction: Direction) -> bool {
+    let (x, y) = point(hole, direction.offset());
+    Link::new(hole, Hole::new(x as u8, y as u8)).is_some_and(|link| position.board.is_blocked(link))
 }
 
 fn count_blocked(
@@ -111,5 +109,5 @@ pub fn bench(criterion: &mut Criterion) {
             });
         )*};
     }
-    measure!(geometry, bitvec_nine_bits, bitvec_operators, raw_words);
+    measure!(geometry, bitvec_nine_bits, bitvec_operators, board_is_blocked);
 }

@@ -20,7 +20,8 @@ pub struct BoardSizeError;
 ///
 /// A move is checked without any geometry. Each hole has a byte with a bit for each of its eight
 /// links, and only nine links can cross a new one. So the test for a crossing is four of those
-/// bytes against four precomputed masks. `src/game/crossing.rs` has a picture.
+/// bytes against four precomputed masks: that is [`is_blocked`](Self::is_blocked).
+/// [`play`](Self::play) makes the same test for all eight links of a new peg at once.
 ///
 /// ```
 /// use twixt_judge::{Board, Hole, IllegalMove, OwnLinks, Player};
@@ -374,6 +375,33 @@ impl Board {
     #[inline]
     pub fn would_win(&self, hole: Hole) -> bool {
         self.is_legal(hole) && self.preview(hole).is_ok_and(Placement::wins)
+    }
+
+    /// Whether another link lies across this one's way, or one of its ends is off the board.
+    ///
+    /// This is the mask test: four bytes of the board against four masks. Where a player's own links
+    /// may cross, the link belongs to the owner of a peg at its ends, or else to the player to move.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// // White has linked (2, 4) to (3, 2).
+    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2)]))?;
+    /// let from_the_edge = |x, y| Link::new(Hole::new(4, 2), Hole::new(x, y)).unwrap();
+    /// assert!(board.is_blocked(from_the_edge(2, 3)));
+    /// assert!(!board.is_blocked(from_the_edge(2, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn is_blocked(&self, link: Link) -> bool {
+        let [from, to] = link.ends();
+        if !self.contains(from) || !self.contains(to) {
+            return true;
+        }
+        let owner = match self.own_links {
+            OwnLinks::Block => self.to_move,
+            OwnLinks::Cross => self.peg(from).or(self.peg(to)).unwrap_or(self.to_move),
+        };
+        self.cells.is_blocked(from, link.direction(), owner)
     }
 
     /// Whether `player` could ever have a peg in `hole`.

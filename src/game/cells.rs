@@ -238,6 +238,18 @@ impl Cells {
         toggle_far_ends(window, ends);
     }
 
+    /// The mask test, for one link of `owner`'s whose ends are both on the board.
+    #[inline]
+    pub fn is_blocked(&self, hole: Hole, direction: Direction, owner: Player) -> bool {
+        let window = self.window(hole);
+        let crossers = MASKS[direction.index()].map(|mask| {
+            let links = window[in_window(mask.hole)].data[BLOCKING_BYTE + owner as usize];
+            links & mask.directions
+        });
+        crossers != [0; 4]
+    }
+
+    /// [`Self::is_blocked`] for all eight directions, with the pegs that lie in them.
     #[inline(always)]
     pub fn surroundings(&self, hole: Hole, mover: Player) -> Surroundings {
         let window = self.window(hole);

@@ -34,7 +34,11 @@
 //! ```
 //!
 //! [`CROSSERS`] has the nine crossers for each of the eight directions, and [`MASKS`] the four masks.
-//! The compiler derives both from geometry. `cells.rs` makes the test for all eight at once.
+//! The compiler derives both from geometry. `Board::is_blocked` is this test, as it stands here.
+//!
+//! `Board::play` needs it for all eight directions. Those 32 masks fall on only twelve holes, so
+//! `cells.rs` merges them into a table for each hole, from its byte of links to the directions that
+//! they block. A move then costs twelve lookups.
 
 use super::{Direction, Offset};
 

@@ -51,6 +51,22 @@ impl Direction {
         Self(index as u8 % 8)
     }
 
+    /// The direction with this offset, which must be a knight's move.
+    #[inline]
+    pub fn of(Offset { x, y }: Offset) -> Self {
+        const BY_OFFSET: [[u8; 5]; 5] = {
+            let mut table = [[0; 5]; 5];
+            let mut index = 0;
+            while index < 8 {
+                let offset = Direction::OFFSETS[index];
+                table[(offset.x + 2) as usize][(offset.y + 2) as usize] = index as u8;
+                index += 1;
+            }
+            table
+        };
+        Self(BY_OFFSET[(x + 2) as usize][(y + 2) as usize])
+    }
+
     pub const fn index(self) -> usize {
         self.0 as usize % 8
     }

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::crossing::Crosser;
-use super::{Direction, Hole};
+use super::{Direction, Hole, Offset};
 
 /// A link between two holes a knight's move apart. It has no direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,6 +33,14 @@ impl Link {
     /// The link that `crosser` stands for, seen from `hole`.
     pub(crate) fn of_crosser(hole: Hole, crosser: Crosser) -> Self {
         Self::leaving(hole.shifted(crosser.start), crosser.direction)
+    }
+
+    /// The direction from the first of its ends to the second.
+    #[inline]
+    pub(crate) fn direction(self) -> Direction {
+        let [from, to] = self.0;
+        let step = |from: u8, to: u8| to.wrapping_sub(from) as i8;
+        Direction::of(Offset::new(step(from.x, to.x), step(from.y, to.y)))
     }
 
     /// Its two holes, the one with the lower x first.

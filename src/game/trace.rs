@@ -59,7 +59,8 @@ impl Board {
             let mover = self.peg(hole);
             for direction in Directions(!self.links_at(hole).0) {
                 let other = hole.step(direction);
-                if self.peg(other) != mover || played_at[&other] > now {
+                let link = Link::between(hole, other);
+                if self.peg(other) != mover || played_at[&other] > now || !self.is_blocked(link) {
                     continue;
                 }
                 let oldest = CROSSERS[direction.index()]
@@ -74,7 +75,7 @@ impl Board {
                     .map(|crosser| Link::of_crosser(hole, crosser))
                     .min_by_key(|&link| made_at(link));
                 blocked
-                    .extend(oldest.map(|by| BlockedLink { link: Link::between(hole, other), by }));
+                    .extend(oldest.map(|by| BlockedLink { link, by }));
             }
         }
         blocked

@@ -71,6 +71,19 @@ fn assert_board_matches(board: &Board, reference: &Reference) {
     assert_eq!(BTreeSet::from_iter(board.links()), BTreeSet::from_iter(links.clone()), "{board:?}");
 
     let owner = |link: Link| board.peg(link.ends()[0]);
+    // Every link from the last few pegs, whether or not it has a peg at its other end.
+    for &from in board.moves().iter().rev().take(3) {
+        let near = |line: u8| line.saturating_sub(2)..=line + 2;
+        let holes = near(from.x).flat_map(|x| near(from.y).map(move |y| Hole::new(x, y)));
+        for link in holes.filter_map(|to| Link::new(from, to)) {
+            let player = link.ends().into_iter().find_map(|end| board.peg(end));
+            let blocks = |&other: &Link| {
+                crosses(link, other) && (board.own_links() == OwnLinks::Block || owner(other) != player)
+            };
+            let is_off = link.ends().iter().any(|end| end.x >= board.width() || end.y >= board.height());
+            assert_eq!(board.is_blocked(link), is_off || links.iter().any(blocks), "{link} {board:?}");
+        }
+    }
     let blocked = board.blocked_links();
     for refusal in &blocked {
         let may_block = |&link: &Link| {
