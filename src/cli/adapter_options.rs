@@ -6,7 +6,7 @@ use super::record_options::SWAPS;
 use super::shape_options::ShapeOptions;
 use crate::tools::engine_testing::games::AdapterGames;
 use crate::tools::replaying::row::OWN_LINKS;
-use crate::{OwnLinks, SwapKind};
+use crate::game::{OwnLinks, SwapKind};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "For engines")]

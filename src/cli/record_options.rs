@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::one_of;
 use crate::tools::replaying::row::OWN_LINKS;
-use crate::{Board, OwnLinks, RecordFormat, RecordOptions, SwapKind};
+use crate::game::{Board, OwnLinks, RecordFormat, RecordOptions, SwapKind};
 
 pub const SWAPS: [(&str, SwapKind); 2] =
     [("mirror", SwapKind::Mirror), ("rotate", SwapKind::Rotate)];

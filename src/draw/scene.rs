@@ -90,7 +90,7 @@ impl Scene {
                 Vec::new(),
                 None,
                 name.into(),
-                format!("invalid: {}.", crate::IllegalGame::Size(game.size)),
+                format!("invalid: {}.", crate::game::IllegalGame::Size(game.size)),
             );
         }
         let refusal = game.moves.iter().find_map(|&hole| board.play(hole).err());

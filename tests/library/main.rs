@@ -7,6 +7,7 @@ mod engines;
 mod generator;
 #[cfg(feature = "tools")]
 mod impartial;
+mod layout;
 #[cfg(feature = "tools")]
 mod mistakes;
 #[cfg(feature = "tools")]

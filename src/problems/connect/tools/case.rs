@@ -27,7 +27,7 @@ impl Case for Game {
     }
 
     fn fault(&self) -> Fault {
-        match crate::Board::try_from(self).err() {
+        match crate::game::Board::try_from(self).err() {
             Some(IllegalGame::Move { number, cause, .. }) => {
                 Fault { number: Some(number), error: cause.to_string() }
             }

@@ -234,7 +234,7 @@ fn edge_slips((edge, region): (&str, Region)) -> [MistakenMethod; 2] {
 
 /// A step is a look in one direction from one peg.
 fn steps_over_every_path(game: &Game) -> u64 {
-    fn reaches_end(board: &crate::Board, path: &mut [bool], hole: Hole, steps: &mut u64) -> bool {
+    fn reaches_end(board: &crate::game::Board, path: &mut [bool], hole: Hole, steps: &mut u64) -> bool {
         *steps += 8;
         path[hole.cell()] = true;
         let is_over = hole.x == board.width() - 1
@@ -246,7 +246,7 @@ fn steps_over_every_path(game: &Game) -> u64 {
         path[hole.cell()] = false;
         is_over
     }
-    let Ok(board) = crate::Board::try_from(game) else { return 0 };
+    let Ok(board) = crate::game::Board::try_from(game) else { return 0 };
     let mut path = vec![false; Hole::new(game.size, game.size).cell() + 1];
     let mut steps = 0;
     let mut starts = (1..game.size).map(|y| Hole::new(0, y));
