@@ -49,3 +49,16 @@ pub fn shoot(k: u64, columns: usize, counters: &[u64]) -> bool {
         (0..counters.len()).filter_map(|cell| add_one(k, columns, counters, cell)).collect()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_statements_worked_draw_is_the_real_one() {
+        let second = raw_draws([1, 2, 3]).nth(1).unwrap();
+        let statements = [include_str!("tools/package/statement.txt"), include_str!("tools/package/statement.tex")];
+        assert!(statements.iter().all(|text| text.contains(&format!("a = {second}"))));
+        assert!(draws(9, [1, 2, 3]).take(2).eq([3, 2]));
+    }
+}
