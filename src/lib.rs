@@ -19,8 +19,8 @@
 //!
 //! A move is checked without any geometry. Each hole has a byte with a bit for each of its eight
 //! links, and only nine links can cross a new one. So the test for a crossing is four of those
-//! bytes against four precomputed masks. `src/game/crossing.rs` has a picture. In bulk, the same
-//! table serves dozens of games at once, with a hole in each bit of a vector.
+//! bytes against four precomputed masks: see [`Board::is_blocked`]. `src/game/crossing.rs` has a
+//! picture. In bulk, the same table serves dozens of games at once, with a hole in each bit of a vector.
 //!
 //! | feature | adds |
 //! | --- | --- |

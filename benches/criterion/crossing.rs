@@ -44,8 +44,12 @@ impl Position {
         attempted.sort();
         let queries = attempted.iter().map(|link| query(link.ends())).collect();
 
-        let mut position =
-            Self { board: board.clone(), segments: Vec::new(), bits: bitvec![u8, Lsb0; 0; 8 * 32 * 32], queries };
+        let mut position = Self {
+            board: board.clone(),
+            segments: Vec::new(),
+            bits: bitvec![u8, Lsb0; 0; 8 * 32 * 32],
+            queries,
+        };
         for (hole, direction) in board.links().map(|link| query(link.ends())) {
             let ends = [Offset::ZERO, direction.offset()].map(|offset| point(hole, offset));
             position.segments.push(ends);

@@ -4,9 +4,9 @@ use super::console::Failure;
 use super::options::one_of;
 use super::record_options::SWAPS;
 use super::shape_options::ShapeOptions;
+use crate::game::{OwnLinks, SwapKind};
 use crate::tools::engine_testing::games::AdapterGames;
 use crate::tools::replaying::row::OWN_LINKS;
-use crate::game::{OwnLinks, SwapKind};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "For engines")]

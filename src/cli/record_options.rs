@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::one_of;
-use crate::tools::replaying::row::OWN_LINKS;
 use crate::game::{Board, OwnLinks, RecordFormat, RecordOptions, SwapKind};
+use crate::tools::replaying::row::OWN_LINKS;
 
 pub const SWAPS: [(&str, SwapKind); 2] =
     [("mirror", SwapKind::Mirror), ("rotate", SwapKind::Rotate)];

@@ -6,9 +6,9 @@ use super::console::Failure;
 use super::options::{name_of, one_of};
 use super::record_options::parse_holes;
 use crate::game::CONTEST_SIZES;
+use crate::generate::{Generator, Shape};
 use crate::suite::characters::printable;
 use crate::tools::engine_testing::games::BoardSizes;
-use crate::generate::{Generator, Shape};
 
 const SHAPES: [(&str, Shape); 8] = [
     ("mixed", Shape::Mixed),
@@ -116,7 +116,9 @@ impl ContestGames {
     /// Whether a case has one of the sizes that were asked for, if any were.
     #[cfg(unix)]
     pub fn allow(&self, case: &crate::problems::kit::AnyCase) -> bool {
-        self.sizes.as_ref().is_none_or(|sizes| sizes.contains(&case.get::<crate::game::Game>().size))
+        self.sizes
+            .as_ref()
+            .is_none_or(|sizes| sizes.contains(&case.get::<crate::game::Game>().size))
     }
 
     pub fn generator(&self, seed: u64) -> Generator {

@@ -105,6 +105,9 @@ impl Reference {
     #[allow(dead_code, reason = "only tests and benchmarks call it")]
     pub fn links(&self) -> Vec<crate::game::Link> {
         let hole = |(x, y): Point| Hole::new(x as u8, y as u8);
-        self.segments.iter().map(|&(a, b, _)| crate::game::Link::between(hole(a), hole(b))).collect()
+        self.segments
+            .iter()
+            .map(|&(a, b, _)| crate::game::Link::between(hole(a), hole(b)))
+            .collect()
     }
 }

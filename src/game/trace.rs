@@ -74,8 +74,7 @@ impl Board {
                     })
                     .map(|crosser| Link::of_crosser(hole, crosser))
                     .min_by_key(|&link| made_at(link));
-                blocked
-                    .extend(oldest.map(|by| BlockedLink { link, by }));
+                blocked.extend(oldest.map(|by| BlockedLink { link, by }));
             }
         }
         blocked

@@ -37,6 +37,7 @@ fn follow(page: &str) -> usize {
     for name in ["examples/sample.in", "examples/solver.rs", "tests/data/toy_engine.rs"] {
         folder.write(name, fs::read(root.join(name)).unwrap());
     }
+    fs::create_dir(folder.path("target")).unwrap();
     let text = fs::read_to_string(root.join(page)).unwrap();
     let blocks = text.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
     let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
@@ -69,7 +70,9 @@ fn the_contestants_page_works() {
 
 #[test]
 fn the_examples_on_the_other_pages_work() {
-    for page in ["docs/input.md", "docs/records.md", "docs/engines.md", "docs/impartial.md"] {
+    for page in
+        ["README.md", "docs/input.md", "docs/records.md", "docs/engines.md", "docs/impartial.md"]
+    {
         assert!(follow(page) >= 1);
     }
 }

@@ -19,7 +19,10 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn source_files(folder: &Path) -> Vec<PathBuf> {
     let expand = |path: PathBuf| if path.is_dir() { source_files(&path) } else { vec![path] };
-    entries(folder).flat_map(expand).filter(|path| path.extension() == Some("rs".as_ref())).collect()
+    entries(folder)
+        .flat_map(expand)
+        .filter(|path| path.extension() == Some("rs".as_ref()))
+        .collect()
 }
 
 /// The modules that `crate::` leads to in a file, apart from its comments and its tests.
@@ -33,7 +36,8 @@ fn imported_modules(text: &str) -> Vec<&str> {
 #[test]
 fn the_table_has_every_folder_and_no_other() {
     let folders = entries(&Path::new(ROOT).join("src")).filter(|path| path.is_dir());
-    let mut found = Vec::from_iter(folders.map(|path| path.file_name().unwrap().to_str().unwrap().to_owned()));
+    let mut found =
+        Vec::from_iter(folders.map(|path| path.file_name().unwrap().to_str().unwrap().to_owned()));
     let mut documented = documented_folders();
     found.sort();
     documented.sort();

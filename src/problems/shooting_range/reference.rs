@@ -57,7 +57,10 @@ mod tests {
     #[test]
     fn the_statements_worked_draw_is_the_real_one() {
         let second = raw_draws([1, 2, 3]).nth(1).unwrap();
-        let statements = [include_str!("tools/package/statement.txt"), include_str!("tools/package/statement.tex")];
+        let statements = [
+            include_str!("tools/package/statement.txt"),
+            include_str!("tools/package/statement.tex"),
+        ];
         assert!(statements.iter().all(|text| text.contains(&format!("a = {second}"))));
         assert!(draws(9, [1, 2, 3]).take(2).eq([3, 2]));
     }

@@ -195,4 +195,3 @@ pub fn listed(items: &[impl std::fmt::Display], most: usize) -> String {
     let named = Vec::from_iter(items.iter().take(most).map(ToString::to_string)).join(", ");
     if items.len() > most { format!("{named} and {} more", items.len() - most) } else { named }
 }
-

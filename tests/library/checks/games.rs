@@ -78,10 +78,16 @@ fn assert_board_matches(board: &Board, reference: &Reference) {
         for link in holes.filter_map(|to| Link::new(from, to)) {
             let player = link.ends().into_iter().find_map(|end| board.peg(end));
             let blocks = |&other: &Link| {
-                crosses(link, other) && (board.own_links() == OwnLinks::Block || owner(other) != player)
+                crosses(link, other)
+                    && (board.own_links() == OwnLinks::Block || owner(other) != player)
             };
-            let is_off = link.ends().iter().any(|end| end.x >= board.width() || end.y >= board.height());
-            assert_eq!(board.is_blocked(link), is_off || links.iter().any(blocks), "{link} {board:?}");
+            let is_off =
+                link.ends().iter().any(|end| end.x >= board.width() || end.y >= board.height());
+            assert_eq!(
+                board.is_blocked(link),
+                is_off || links.iter().any(blocks),
+                "{link} {board:?}"
+            );
         }
     }
     let blocked = board.blocked_links();

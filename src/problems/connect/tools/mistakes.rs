@@ -234,7 +234,12 @@ fn edge_slips((edge, region): (&str, Region)) -> [MistakenMethod; 2] {
 
 /// A step is a look in one direction from one peg.
 fn steps_over_every_path(game: &Game) -> u64 {
-    fn reaches_end(board: &crate::game::Board, path: &mut [bool], hole: Hole, steps: &mut u64) -> bool {
+    fn reaches_end(
+        board: &crate::game::Board,
+        path: &mut [bool],
+        hole: Hole,
+        steps: &mut u64,
+    ) -> bool {
         *steps += 8;
         path[hole.cell()] = true;
         let is_over = hole.x == board.width() - 1
