@@ -4,7 +4,8 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::one_of;
-use crate::game::{Board, OwnLinks, RecordFormat, RecordOptions, SwapKind};
+use crate::game::{Board, OwnLinks, SwapKind};
+use crate::records::{RecordFormat, RecordOptions};
 use crate::tools::replaying::row::OWN_LINKS;
 
 pub const SWAPS: [(&str, SwapKind); 2] =

@@ -7,7 +7,6 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use crate::tools::files::names::shown;
-use crate::tools::system::permissions::has_run_bit;
 
 /// How a file starts. Only an ordinary file is opened, since a pipe could wait for ever.
 pub fn first_bytes(path: &Path) -> Vec<u8> {
