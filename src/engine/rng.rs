@@ -1,17 +1,12 @@
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng;
 
+use crate::game::scramble;
+
 /// Random numbers whose sequence is fixed for good: PCG's output is documented as stable, and the
 /// seeding and the ranges are done here.
 #[derive(Clone)]
 pub struct StableRng(Pcg64Mcg);
-
-/// A bijection in which every input bit affects every output bit.
-pub const fn scramble(value: u64) -> u64 {
-    let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-    let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-    value ^ value >> 32
-}
 
 impl StableRng {
     /// Each index has a stream of its own, so that nothing has to be generated in order.

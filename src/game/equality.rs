@@ -4,6 +4,13 @@ use std::hash::{Hash, Hasher};
 
 use super::Board;
 
+/// A bijection in which every input bit affects every output bit. Seeded games depend on it.
+pub const fn scramble(value: u64) -> u64 {
+    let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    let value = (value ^ value >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    value ^ value >> 32
+}
+
 impl Board {
     /// A hash of all that `==` compares, links included, for tables of positions. It costs about a
     /// nanosecond a peg. Its value may change between releases, so do not store it.
@@ -16,9 +23,8 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn position_hash(&self) -> u64 {
-        let key = |bytes: [u8; 4], part: u64| {
-            crate::engine::rng::scramble(u64::from(u32::from_le_bytes(bytes)) | part << 32)
-        };
+        let key =
+            |bytes: [u8; 4], part: u64| scramble(u64::from(u32::from_le_bytes(bytes)) | part << 32);
         let first_owner = usize::from(self.is_swapped());
         let pegs =
             self.moves().iter().zip(first_owner..).map(|(&hole, turn)| {

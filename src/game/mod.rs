@@ -26,6 +26,7 @@ mod trace;
 pub(crate) use board::Placement;
 pub use board::{Board, BoardSizeError};
 pub use direction::{Direction, Directions, Offset};
+pub use equality::scramble;
 pub use game::{Game, NotAContestGame};
 pub(crate) use hole::CELLS;
 pub use hole::Hole;
