@@ -61,7 +61,7 @@ fn find_every_bug(seeds: std::ops::RangeInclusive<u64>) {
             let run = folder.twixt(&command).exits(1).says(finding);
             assert!(!run.out.contains("matches other rules"), "{}", run.out);
             if options == "--illegal-moves" {
-                folder.twixt("replay twixt-failure.txt").says("is illegal");
+                folder.twixt("replay twixt-failure.txt").exits(2).says("1 invalid");
                 continue;
             }
             let saved = boards(&folder.read("twixt-failure.txt"));

@@ -175,7 +175,7 @@ fn main() {
             reply = reply.replace(r#""winner":null,"#, "").replace(r#","legal_moves":[]"#, "");
         }
         if has("winner-now-and-then") {
-            reply = if words.len() % 2 == 0 { r#"{"winner":null}"# } else { "{}" }.into();
+            reply = if words.len() % 2 == 0 && reply.contains("null") { r#"{"winner":null}"# } else { "{}" }.into();
         }
         if has("fails-on-size-31") && position.columns == 31 {
             reply = r#"{"links":1000}"#.into();
