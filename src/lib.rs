@@ -30,9 +30,9 @@
 //! | `arbitrary` | That crate's trait, for [`Game`] and [`Board`] |
 
 #![cfg_attr(not(feature = "internals"), deny(missing_docs))]
-// The core has a few functions that only the command calls. The default build has every caller, so
-// that is where unused code is found.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The core has a few functions that only the command calls. The default build for Unix has every
+// caller, so that is where unused code is found.
+#![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
 
 mod draw;
 mod engine;
