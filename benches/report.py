@@ -135,7 +135,7 @@ def tools() -> None:
     (tangle,) = seconds([f"{make} --shape tangle --count 512"])
     row("gen --shape tangle", f"{512 / tangle:.0f} games a second")
     sets = [f"{make} --strong"] + [
-        f"{make} --test-set --problem {problem} --out set"
+        f"{make} --test-set --problem {problem} --out {problem}"
         for problem in ("connect", "three-battles", "shooting-range")
     ]
     for command, taken in zip(sets, seconds(sets, repeat=3)):
