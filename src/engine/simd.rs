@@ -1,6 +1,6 @@
 //! The choice of vector instructions, made at run time.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 /// An instruction set that this CPU is known to support.
 #[derive(Clone, Copy, Debug)]
@@ -57,18 +57,15 @@ impl Default for SimdLevel {
 /// Asks for the memory at `offset` in `bytes` to be brought into cache. The offset may be past the end.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn prefetch<S: Simd>(simd: S, bytes: &[u8], offset: usize) {
+pub fn prefetch(bytes: &[u8], offset: usize) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn with_sse2(_sse2: Sse2, address: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(address);
-            }
-        );
-        if let Some(sse2) = simd.level().as_sse2() {
-            with_sse2(sse2, bytes.as_ptr().wrapping_add(offset).cast());
+        // SAFETY: A prefetch reads nothing and never faults, whatever its address, and every x86-64
+        // CPU has the instruction. Newer compilers than the oldest supported one call it safe.
+        #[allow(unsafe_code, unused_unsafe)]
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast());
         }
     }
 }

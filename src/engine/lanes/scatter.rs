@@ -94,7 +94,7 @@ impl Times {
     ) {
         let (cells, _) = self.storage[self.aligned_start..].as_chunks_mut::<CELL_BYTES>();
         // The games were sorted, so each lies somewhere else in memory.
-        picks.iter().for_each(|pick| prefetch(simd, coordinates, pick.game.start as usize));
+        picks.iter().for_each(|pick| prefetch(coordinates, pick.game.start as usize));
         for is_careful in [false, true] {
             for half in 0..V::LEN.div_ceil(WORDS_PER_ROW) {
                 cells[half * SECOND_ROWS..][..layout.side() * CELLS_PER_ROW].fill([0; _]);

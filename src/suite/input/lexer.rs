@@ -294,7 +294,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
     let text = if PLAIN && !is_after_plain { &text[..offset] } else { text };
 
     for window in text[offset - LOOKBACK..].windows(LOOKBACK + STEP).step_by(STEP) {
-        prefetch(simd, window, PREFETCH_BYTES);
+        prefetch(window, PREFETCH_BYTES);
         let bytes = u8x64::from_slice(simd, &window[LOOKBACK..]);
         let classes = match PLAIN {
             true => classify_plain(bytes),

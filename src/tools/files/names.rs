@@ -70,5 +70,5 @@ pub fn is_hidden(name: &Path) -> bool {
 
 /// What a Mac adds to folders and archives.
 pub fn is_metadata(name: &Path) -> bool {
-    name == "__MACOSX" || name.as_os_str().as_encoded_bytes().starts_with(b"._")
+    name.as_os_str() == "__MACOSX" || name.as_os_str().as_encoded_bytes().starts_with(b"._")
 }
