@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::Scene;
-use crate::game::{BlockedLink, Link, Player};
+use crate::game::{Link, Player};
 
 const DIM: Style = Style::new().dimmed();
 const REFUSED: Style = AnsiColor::Red.on_default();
@@ -98,7 +98,7 @@ impl Scene {
         self.to_text(max_refusals, true)
     }
 
-    /// A short game has all its refused links listed, and a long one only those that decide it.
+    /// Lists every refused link if there are few, and otherwise only those that decide the game.
     pub fn to_brief_terminal(&self) -> String {
         const FEW: usize = 6;
         self.to_terminal(if self.blocked.len() <= FEW { FEW } else { 0 })
@@ -118,10 +118,10 @@ impl Scene {
         let path = styled("⠶⠶⠶", PATH, has_colour);
         let refused = styled("⠂⠐ ⠂", REFUSED, has_colour);
         let _ = writeln!(out, "⠒⠒⠒ link   {path} winning path   {refused} refused link\n");
-        let latest = &self.blocked[self.blocked.len().saturating_sub(max_refusals)..];
-        let is_listed =
-            |blocked: &&BlockedLink| self.deciding.contains(blocked) || latest.contains(blocked);
-        let listed = Vec::from_iter(self.blocked.iter().filter(is_listed));
+        let (earlier, latest) =
+            self.blocked.split_at(self.blocked.len().saturating_sub(max_refusals));
+        let deciding = earlier.iter().filter(|blocked| self.deciding.contains(blocked));
+        let listed = Vec::from_iter(deciding.chain(latest));
         let unlisted = self.blocked.len() - listed.len();
         if unlisted > 0 {
             let _ = writeln!(
