@@ -68,7 +68,7 @@ pub fn stress(
     let conditions = args.solver.conditions(1);
     let allows_early_draws = args.early_draws;
     let rounds = Rounds { games, has_illegal_moves: args.illegal_moves, allows_early_draws };
-    let marker = Marker { allows_early_draws, ..Marker::default() };
+    let marker = Marker::default();
     let stress = AdapterStress { workspace, launch, conditions, rounds, marker };
     try_until_failure(AdapterRounds { stress, args, round: 0, passed: Passed::default() }, save)
 }

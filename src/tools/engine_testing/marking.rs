@@ -22,7 +22,6 @@ pub struct ReplyFlaw {
 pub struct Marker {
     /// The keys that the engine has ever given. Every reply is held to all of them.
     pub known_keys: KeySet,
-    pub allows_early_draws: bool,
 }
 
 impl Marker {
@@ -31,7 +30,12 @@ impl Marker {
     }
 
     /// Finds the first reply that is wrong.
-    pub fn mark(&mut self, games: &[Question], output: &str) -> Result<(), ReplyFlaw> {
+    pub fn mark(
+        &mut self,
+        games: &[Question],
+        output: &str,
+        allows_early_draws: bool,
+    ) -> Result<(), ReplyFlaw> {
         let mut lines =
             output.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
         let replies =
@@ -43,7 +47,8 @@ impl Marker {
         }
         let answered = replies.len();
         for (game, (question, (line, reply))) in games.iter().zip(replies).enumerate() {
-            let differences = reply.and_then(|reply| self.differences(question, reply));
+            let differences =
+                reply.and_then(|reply| self.differences(question, reply, allows_early_draws));
             let (kind, details) = match differences {
                 Ok(differences) if differences.is_empty() => continue,
                 Ok(differences) => (FailureKind::WrongAnswer, summarise(differences)),
@@ -70,7 +75,12 @@ impl Marker {
     }
 
     /// The error goes on from "the reply".
-    fn differences(&self, question: &Question, reply: Reply) -> Result<Vec<String>, String> {
+    fn differences(
+        &self,
+        question: &Question,
+        reply: Reply,
+        allows_early_draws: bool,
+    ) -> Result<Vec<String>, String> {
         match (question.illegal_ending, reply.illegal == Some(true)) {
             (Some(_), true) => Ok(Vec::new()),
             (None, true) => Ok(vec!["the engine calls this game illegal, and it is legal".into()]),
@@ -84,7 +94,7 @@ impl Marker {
                 Err(NO_KEY.into())
             }
             (None, false) => {
-                Ok(compare(&question.board, reply, self.known_keys, self.allows_early_draws))
+                Ok(compare(&question.board, reply, self.known_keys, allows_early_draws))
             }
         }
     }

@@ -57,7 +57,10 @@ impl AdapterStress<'_> {
             .take(output_bytes)
             .read_to_end(&mut output)
             .map_err(RunError::TemporaryFolder)?;
-        let flaw = self.marker.mark(games, &String::from_utf8_lossy(&output)).err();
+        let flaw = self
+            .marker
+            .mark(games, &String::from_utf8_lossy(&output), self.rounds.allows_early_draws)
+            .err();
         let case = flaw.as_ref().map(|flaw| flaw.game as u64 + 1);
         let of_flaw = |ReplyFlaw { kind, details, .. }| SolverFailure {
             kind,
@@ -87,7 +90,7 @@ impl AdapterStress<'_> {
     /// Other rules under which the engine answers `failed` rightly, and then enough rounds to meet
     /// every crossing, or as many as `time` allows. The count is of those games.
     pub fn matching_rules(&mut self, failed: &Question, time: Duration) -> Option<(Rounds, usize)> {
-        let Rounds { games, allows_early_draws, .. } = self.rounds;
+        let own_rules @ Rounds { games, allows_early_draws, .. } = self.rounds;
         let own_links =
             if games.own_links == OwnLinks::Block { OwnLinks::Cross } else { OwnLinks::Block };
         let swap = (games.swap)
@@ -108,13 +111,14 @@ impl AdapterStress<'_> {
         }
         let found =
             others.into_iter().find_map(|other| Some((other, self.passes(other, failed, time)?)));
-        self.marker.allows_early_draws = allows_early_draws;
+        self.rounds = own_rules;
         found
     }
 
-    /// How many games the engine passes under `other` rules, unless it fails one.
+    /// How many games the engine passes under `other` rules, unless it fails one. Those rules stay
+    /// in force afterwards.
     fn passes(&mut self, other: Rounds, failed: &Question, time: Duration) -> Option<usize> {
-        self.marker.allows_early_draws = other.allows_early_draws;
+        self.rounds = other;
         let board = &failed.board;
         let mut sketch = Sketch::of(board, 0);
         sketch.start = other.games.empty_board(board.width() - other.games.sizes.rows);

@@ -64,10 +64,10 @@ pub fn any_replies(data: &[u8]) {
     let board = Board::from_bytes(&Board::new(5, 5, OwnLinks::Block).unwrap(), None, played);
     let right = serde_json::to_value(Reply::of(&board)).unwrap();
     let games = [Question { board, illegal_ending: None }];
-    assert!(Marker::default().mark(&games, &right.to_string()).is_ok());
+    assert!(Marker::default().mark(&games, &right.to_string(), false).is_ok());
 
     let output = String::from_utf8_lossy(choices.0);
-    match Marker::default().mark(&games, &output) {
+    match Marker::default().mark(&games, &output, false) {
         Err(flaw) => assert_safe_to_print(&flaw.details),
         Ok(()) => {
             let line = output.trim_start_matches('\u{feff}').trim().to_lowercase();
