@@ -1,7 +1,6 @@
 //! Seeded games, games from a fuzzer's bytes, and shrinking.
 //!
-//! What a seed generates never changes, so nothing here may either:
-//! a new kind of game is a new [`Shape`].
+//! What a seed generates never changes, so a new kind of game is a new [`Shape`].
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
