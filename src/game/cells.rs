@@ -44,20 +44,19 @@ pub const fn endzones_if(is_near: bool, is_far: bool) -> Endzones {
     (is_near as Endzones * NEAR) | (is_far as Endzones * FAR)
 }
 
-/// The twelve holes from which a link can cross one that leaves the origin.
-const NEARBY: [Offset; 12] = {
-    let mut holes = [Offset::ZERO; 12];
-    let mut found = 0;
-    let mut index = 0;
-    while index < 25 {
-        let hole = Offset::new(index / 5 - 2, index % 5 - 2);
-        if matches!(hole.x.abs() + hole.y.abs(), 1 | 2) {
-            (holes[found], found) = (hole, found + 1);
-        }
-        index += 1;
-    }
-    holes
-};
+/// The twelve holes from which a link can cross one that leaves the origin. They are grouped by
+/// which of a link's four masks they have, so no two of a group block the same direction.
+#[rustfmt::skip]
+const NEARBY: [(i8, i8); 12] = [
+    (1, 0), (-1, 0),
+    (0, 1), (0, -1),
+    (1, 1), (1, -1), (-1, 1), (-1, -1),
+    (2, 0), (-2, 0), (0, 2), (0, -2),
+];
+
+const fn nearby(index: usize) -> Offset {
+    Offset::new(NEARBY[index].0, NEARBY[index].1)
+}
 
 /// [`MASKS`] for all eight directions at once. For each of [`NEARBY`] and each set of links that
 /// leave it, the directions that they block.
@@ -68,12 +67,12 @@ static BLOCKED_BY: [[u8; 256]; 12] = {
         let direction = Direction::from_index(entry / 1024);
         let links = entry % 256;
         let mask = MASKS[direction.index()][entry / 256 % 4];
-        let mut nearby = 0;
-        while !NEARBY[nearby].equals(mask.hole) {
-            nearby += 1;
+        let mut index = 0;
+        while !nearby(index).equals(mask.hole) {
+            index += 1;
         }
         if links as u8 & mask.directions != 0 {
-            table[nearby][links] |= direction.bit();
+            table[index][links] |= direction.bit();
         }
         entry += 1;
     }
@@ -130,7 +129,9 @@ impl Cells {
         let rows = self.cells[MARGIN * STRIDE + MARGIN..].chunks_exact_mut(STRIDE);
         for (x, row) in rows.enumerate() {
             let used = if x < width { height } else { 0 };
-            row[used..old_height.max(used)].fill(Cell::ZERO);
+            if used < old_height {
+                row[used..old_height].fill(Cell::ZERO);
+            }
             if let [first, between @ .., last] = &mut row[..used] {
                 let in_column = |y: usize| Self::empty(sides, Hole::new(x as u8, y as u8));
                 *first = in_column(0);
@@ -260,11 +261,14 @@ impl Cells {
             let neighbour = at(Direction::from_index(7 - direction).offset());
             flags = 2 * flags + u32::from_le_bytes(*neighbour.first_chunk().expect(HAS_BYTES));
         }
-        let mut blocked = 0;
-        for nearby in 0..12 {
-            blocked |=
-                BLOCKED_BY[nearby][usize::from(at(NEARBY[nearby])[BLOCKING_BYTE + mover as usize])];
-        }
+        let by = |index: usize| {
+            BLOCKED_BY[index][usize::from(at(nearby(index))[BLOCKING_BYTE + mover as usize])]
+        };
+        // Adding within each group stops the compiler from chaining all twelve, each behind the last.
+        let blocked = (by(0) + by(1))
+            | (by(2) + by(3))
+            | (by(4) + by(5) + by(6) + by(7))
+            | (by(8) + by(9) + by(10) + by(11));
         let [black, white, near, far] = flags.to_le_bytes();
         Surroundings { pegs: [black, white], connected: [near, far], blocked }
     }
@@ -286,5 +290,19 @@ fn toggle_far_ends(window: &mut [Cell], ends: u32) {
         let reversed = if index < 4 { ends << 4 } else { ends >> 4 };
         let own_bits = 0x01_0101 << direction.reversed().index();
         toggle(&mut window[in_window(direction.offset())], reversed & own_bits);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_holes_of_a_group_block_the_same_direction() {
+        for group in [0..2, 2..4, 4..8, 8..12] {
+            let blocked = Vec::from_iter(BLOCKED_BY[group].iter().map(|table| table[0xFF]));
+            assert_eq!(blocked.iter().map(|directions| directions.count_ones()).sum::<u32>(), 8);
+            assert_eq!(blocked.iter().fold(0, |all, directions| all | directions), 0xFF);
+        }
     }
 }
