@@ -4,6 +4,7 @@
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
+mod filler;
 pub mod for_tools;
 mod from_bytes;
 mod lengths;

@@ -1,13 +1,12 @@
 //! Games built around a plan, so that few have to be thrown away: Black's route is chosen first, and
 //! its pegs are played in random order among filler moves that keep out of its way.
 
+use super::filler::Filler;
 use super::route::{Course, Route};
 use super::schedule::{free_time, most_moves};
 use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
-use crate::game::{Board, CONTEST_MOVES, Direction, Directions, Hole, PegSet, Placement, Player};
-
-const FILLER_TRIES: usize = 24;
+use crate::game::{Board, CONTEST_MOVES, Directions, Hole, Player};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -58,8 +57,7 @@ struct Plan {
     route: Route,
     /// For each move, the hole if it is planned.
     schedule: Vec<Option<Hole>>,
-    /// The holes that filler cannot have: reserved or played.
-    taken: PegSet,
+    filler: Filler,
 }
 
 /// Leaves a finished game on the scratch's board.
@@ -186,83 +184,43 @@ impl Plan {
         Some(())
     }
 
+    /// Plays the schedule. If it were inlined, its loop would lose registers to the caller.
+    #[inline(never)]
     fn follow(
         &mut self,
         rng: &mut StableRng,
         board: &mut Board,
         goal: Goal,
     ) -> Result<(), PlanError> {
-        // For each player, the percentage of filler that is a knight's move from an own peg.
         let chaining =
-            if goal == Goal::None { [0, 0] } else { [10 + rng.below(60), 10 + rng.below(60)] };
+            [(); 2].map(|()| if goal == Goal::None { 0 } else { 10 + rng.below(60) as u16 });
+        self.filler.start(board.width(), &self.route, chaining);
         let mut withheld = None;
-        self.taken.clone_from(&self.route.reserved);
         for (time, &planned) in self.schedule.iter().enumerate() {
             let is_last = time + 1 == self.schedule.len();
             let planned = if is_last { withheld.or(planned) } else { planned };
-            let placement = match planned.and_then(|hole| board.preview(hole).ok()) {
-                Some(placement) if !placement.wins() || is_last && goal == Goal::Win => placement,
+            let as_planned = match planned.and_then(|hole| board.preview(hole).ok()) {
+                Some(placement) if !placement.wins() || is_last && goal == Goal::Win => {
+                    Some(placement)
+                }
                 // Filler has made a short cut. The peg that completes it can still come last.
                 Some(placement) if goal == Goal::Win => {
                     withheld = Some(placement.hole);
-                    self.filler(rng, board, chaining[time % 2], false)?
+                    None
                 }
                 Some(_) if goal == Goal::NearMiss => return Err(PlanError::Spoilt),
-                _ => self.filler(rng, board, chaining[time % 2], is_last && goal == Goal::None)?,
+                _ => None,
             };
-            self.taken.insert(placement.hole);
+            let may_win = is_last && goal == Goal::None;
+            let placement = match as_planned {
+                Some(placement) => placement,
+                None => {
+                    self.filler.draw(rng, board, &self.route, may_win).ok_or(PlanError::NoRoom)?
+                }
+            };
+            self.filler.note(time, placement.hole);
             board.commit(placement);
         }
         if goal == Goal::Win && board.winner().is_none() { Err(PlanError::Spoilt) } else { Ok(()) }
-    }
-
-    #[inline(always)]
-    fn filler(
-        &self,
-        rng: &mut StableRng,
-        board: &Board,
-        chaining: usize,
-        may_win: bool,
-    ) -> Result<Placement, PlanError> {
-        let played = board.moves();
-        let side = u64::from(board.width());
-        for _ in 0..FILLER_TRIES {
-            // One draw, in four parts.
-            let word = rng.word();
-            let part = |index: u32, bound: u64| ((word >> (16 * index) & 0xFFFF) * bound) >> 16;
-            let anywhere = Hole::new(part(0, side) as u8, part(1, side) as u8);
-            let own_peg =
-                played.get(played.len() % 2 + 2 * part(2, played.len() as u64 / 2) as usize);
-            let chained = own_peg
-                .map_or(anywhere, |peg| peg.step(Direction::from_index(part(0, 8) as usize)));
-            let hole =
-                std::hint::select_unpredictable(part(3, 100) < chaining as u64, chained, anywhere);
-            if let Some(placement) = self.harmless(board, hole, may_win) {
-                return Ok(placement);
-            }
-        }
-        self.last_resort(rng, board, may_win).ok_or(PlanError::NoRoom)
-    }
-
-    #[cold]
-    fn last_resort(&self, rng: &mut StableRng, board: &Board, may_win: bool) -> Option<Placement> {
-        let options: Vec<_> =
-            board.holes().filter_map(|hole| self.harmless(board, hole, may_win)).collect();
-        (!options.is_empty()).then(|| rng.pick(&options))
-    }
-
-    #[inline(always)]
-    fn harmless(&self, board: &Board, hole: Hole, may_win: bool) -> Option<Placement> {
-        if !board.is_playable(hole, board.to_move()) | self.taken.contains(hole) {
-            return None;
-        }
-        if self.route.is_exclusive
-            && board.to_move() == Player::Black
-            && self.route.reserved.around(hole).0 != 0
-        {
-            return None;
-        }
-        let placement = board.preview(hole).ok()?;
-        (!self.route.is_cut_by(placement) & (may_win | !placement.wins())).then_some(placement)
     }
 }
