@@ -205,14 +205,24 @@ impl Framer {
 
 #[inline]
 fn is_header(size: u8, moves: u32) -> bool {
-    SIZES.contains(&size) && (1..=playable_holes(size)).contains(&(moves as usize))
+    /// For each N, the largest M. It is 0 where there is no such board.
+    const MOST_MOVES: [u32; 256] = {
+        let mut table = [0; 256];
+        let mut size = *SIZES.start();
+        while size <= *SIZES.end() {
+            table[size as usize] = playable_holes(size) as u32;
+            size += 1;
+        }
+        table
+    };
+    moves.wrapping_sub(1) < MOST_MOVES[usize::from(size)]
 }
 
 /// The whole, well-headed game whose header is at `at`, if one ends by `end`.
 #[inline(always)]
 fn game_at(numbers: &Numbers, at: usize, end: usize) -> Option<Span> {
-    let &[size, _] = numbers.padded()[..end].get(at..)?.first_chunk()?;
-    let moves = numbers.value(at + 1);
+    let &[size, moves] = numbers.padded()[..end].get(at..at + 2)?.first_chunk()?;
+    let moves = if moves < u8::MAX { moves.into() } else { numbers.value(at + 1) };
     let game = Span { start: at as u32 + 2, moves: moves as u16, size };
     (is_header(size, moves) && end_of(game) <= end).then_some(game)
 }
