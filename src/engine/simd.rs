@@ -53,19 +53,3 @@ impl Default for SimdLevel {
         Self::available()[0]
     }
 }
-
-/// Asks for the memory at `offset` in `bytes` to be brought into cache. The offset may be past the end.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn prefetch(bytes: &[u8], offset: usize) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: A prefetch reads nothing and never faults, whatever its address, and every x86-64
-        // CPU has the instruction. Newer compilers than the oldest supported one call it safe.
-        #[allow(unsafe_code, unused_unsafe)]
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast());
-        }
-    }
-}

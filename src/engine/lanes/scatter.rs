@@ -29,7 +29,6 @@ use super::layout::{COLUMNS, Layout};
 use super::planes::{MAX_BITS, Plane, Sliced, bit_planes};
 use super::tables::unroll;
 use crate::engine::batch::IndexedGame;
-use crate::engine::simd::prefetch;
 
 pub const MOVES_PER_STEP: usize = 8;
 /// The time of each game's last move, but for the lowest bit, which keeps its colour. The survey
@@ -93,8 +92,6 @@ impl Times {
         picks: &[IndexedGame],
     ) {
         let (cells, _) = self.storage[self.aligned_start..].as_chunks_mut::<CELL_BYTES>();
-        // The games were sorted, so each lies somewhere else in memory.
-        picks.iter().for_each(|pick| prefetch(coordinates, pick.game.start as usize));
         for is_careful in [false, true] {
             for half in 0..V::LEN.div_ceil(WORDS_PER_ROW) {
                 cells[half * SECOND_ROWS..][..layout.side() * CELLS_PER_ROW].fill([0; _]);

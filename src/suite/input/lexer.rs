@@ -21,13 +21,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, mask8x64, u8x16, u8x64, u64x2};
 
 use super::tokens::{Kind, Lexed, MAX_DIGITS, Token, Tokens};
-use crate::engine::simd::{SimdLevel, prefetch};
+use crate::engine::simd::SimdLevel;
 
 const STEP: usize = 64;
 /// A step reads this many bytes before its own.
 const LOOKBACK: usize = 2;
-/// A mapped file comes straight from memory, and a CPU does not read ahead from page to page.
-const PREFETCH_BYTES: usize = 2048;
 /// Bytes kept after the numbers, for whole-vector stores here and loads in the engines.
 const SLACK: usize = 64;
 
@@ -294,7 +292,6 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
     let text = if PLAIN && !is_after_plain { &text[..offset] } else { text };
 
     for window in text[offset - LOOKBACK..].windows(LOOKBACK + STEP).step_by(STEP) {
-        prefetch(window, PREFETCH_BYTES);
         let bytes = u8x64::from_slice(simd, &window[LOOKBACK..]);
         let classes = match PLAIN {
             true => classify_plain(bytes),
