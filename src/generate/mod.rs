@@ -15,6 +15,7 @@ mod playout;
 mod route;
 mod schedule;
 pub mod shrink;
+pub mod sketch;
 pub mod tangle;
 
 use std::ops::RangeInclusive;

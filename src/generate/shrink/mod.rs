@@ -4,7 +4,10 @@
 //! seeded test sets depend on its exact proposals. `sketch` works on any board.
 
 pub mod contest_games;
-pub mod sketch;
+mod variations;
+
+use super::sketch::Sketch;
+use crate::game::Board;
 
 /// Moves to a variation of `best` for as long as one is better. `None` from `is_better`, which gets
 /// the best so far and the variation, ends the search early.
@@ -49,4 +52,37 @@ pub fn fewer_items<T: Clone>(
         }
     }
     items
+}
+
+impl Board {
+    /// A position with few moves for which `is_wanted` is true, found by dropping moves for as long
+    /// as it stays true. If no smaller one is wanted, that is this one.
+    ///
+    /// The size, the rule and the first `kept` moves stay as they are. `is_wanted` sees only
+    /// positions that legal moves reach, and the result depends only on its answers.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, OwnLinks};
+    ///
+    /// let bytes = Vec::from_iter((0..400u32).map(|index| (index * index / 7) as u8));
+    /// let board = Board::from_bytes(&Board::new(12, 20, OwnLinks::Cross)?, None, &bytes);
+    /// let has_refusal = |board: &Board| !board.blocked_links().is_empty();
+    /// assert!(has_refusal(&board) && board.moves().len() > 50);
+    /// assert!(board.shrink(0, has_refusal).moves().len() <= 7);
+    /// # Ok::<(), twixt_judge::BoardSizeError>(())
+    /// ```
+    #[must_use]
+    pub fn shrink(&self, kept: usize, mut is_wanted: impl FnMut(&Self) -> bool) -> Self {
+        let is_better = |best: &Sketch, other: &Sketch| {
+            Some(
+                other.weight() < best.weight()
+                    && other.play().is_some_and(|board| is_wanted(&board)),
+            )
+        };
+        let smallest = descend(Sketch::of(self, kept), Sketch::with_fewer_pegs, is_better);
+        let is_wanted =
+            |_: &Sketch, other: &Sketch| Some(other.play().is_some_and(|board| is_wanted(&board)));
+        let shortest = descend(smallest, Sketch::without_one_move, is_wanted);
+        shortest.play().expect("it was played before")
+    }
 }

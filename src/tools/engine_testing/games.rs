@@ -3,7 +3,7 @@
 use crate::engine::rng::StableRng;
 use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK};
 use crate::game::{Board, Direction, Directions, Hole, OwnLinks, Player, SwapKind};
-use crate::generate::shrink::sketch::Sketch;
+use crate::generate::sketch::Sketch;
 
 /// How many games an engine is given each time that it is started.
 pub const GAMES_PER_ROUND: u64 = 20;

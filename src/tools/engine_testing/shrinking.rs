@@ -5,7 +5,7 @@ use super::rounds::Question;
 use super::stress::{AdapterFailure, AdapterStress};
 use crate::game::Hole;
 use crate::generate::shrink::fewer_items;
-use crate::generate::shrink::sketch::Sketch;
+use crate::generate::sketch::Sketch;
 use crate::tools::running::deadline::Deadline;
 use crate::tools::running::failure::FailureKind;
 

@@ -7,7 +7,7 @@ use super::games::{AdapterGames, CROSSINGS, GAMES_PER_ROUND, is_offered};
 use super::marking::{Marker, ReplyFlaw};
 use super::rounds::{Question, Rounds, nobody_can_connect};
 use crate::game::{Outcome, OwnLinks, SwapKind};
-use crate::generate::shrink::sketch::Sketch;
+use crate::generate::sketch::Sketch;
 use crate::tools::running::deadline::Deadline;
 use crate::tools::running::failure::{FailureKind, SolverFailure};
 use crate::tools::running::launch::Launch;

@@ -1,113 +1,14 @@
-//! Shrinking a game on any board.
-//!
-//! Dropping one move from a list would give all the later ones to the other player. So a game is
-//! kept as a *sketch*: pegs in order, each with its owner. Where a player has no peg to play, the
-//! sketch is filled in with an idle one, which links to nothing:
-//!
-//! ```text
-//! the sketch     Black C3   Black D5   White B4
-//! its game       C3   (A2)  D5   B4
-//! ```
+//! The smaller games that shrinking tries.
 
-use crate::game::{Board, Hole, PegSet, Player, SwapKind};
-use crate::generate::shrink::descend;
+use crate::game::{Hole, Player};
+use crate::generate::sketch::Sketch;
 
 /// Past this many pegs, they are dropped only in runs.
 const MAX_PEGS_DROPPED_SINGLY: usize = 100;
 /// Up to this many pegs, each pair of them is tried with the other owner.
 const MAX_PEGS_HANDED_OVER: usize = 8;
 
-#[derive(Clone)]
-pub struct Sketch {
-    /// The position that the game starts from, which is kept.
-    pub start: Board,
-    /// Black's first peg, if White swaps it, and how.
-    pub swap: Option<(Hole, SwapKind)>,
-    pub pegs: Vec<(Hole, Player)>,
-}
-
-impl Board {
-    /// A position with few moves for which `is_wanted` is true, found by dropping moves for as long
-    /// as it stays true. If no smaller one is wanted, that is this one.
-    ///
-    /// The size, the rule and the first `kept` moves stay as they are. `is_wanted` sees only
-    /// positions that legal moves reach, and the result depends only on its answers.
-    ///
-    /// ```
-    /// use twixt_judge::{Board, OwnLinks};
-    ///
-    /// let bytes = Vec::from_iter((0..400u32).map(|index| (index * index / 7) as u8));
-    /// let board = Board::from_bytes(&Board::new(12, 20, OwnLinks::Cross)?, None, &bytes);
-    /// let has_refusal = |board: &Board| !board.blocked_links().is_empty();
-    /// assert!(has_refusal(&board) && board.moves().len() > 50);
-    /// assert!(board.shrink(0, has_refusal).moves().len() <= 7);
-    /// # Ok::<(), twixt_judge::BoardSizeError>(())
-    /// ```
-    #[must_use]
-    pub fn shrink(&self, kept: usize, mut is_wanted: impl FnMut(&Self) -> bool) -> Self {
-        let is_better = |best: &Sketch, other: &Sketch| {
-            Some(
-                other.weight() < best.weight()
-                    && other.play().is_some_and(|board| is_wanted(&board)),
-            )
-        };
-        let smallest = descend(Sketch::of(self, kept), Sketch::with_fewer_pegs, is_better);
-        let is_wanted =
-            |_: &Sketch, other: &Sketch| Some(other.play().is_some_and(|board| is_wanted(&board)));
-        let shortest = descend(smallest, Sketch::without_one_move, is_wanted);
-        shortest.play().expect("it was played before")
-    }
-}
-
 impl Sketch {
-    /// The game on `board`, starting after its first `kept` moves.
-    pub fn of(board: &Board, kept: usize) -> Self {
-        let swap = board.swapped_peg().filter(|_| kept == 0);
-        let mut start = board.clone();
-        while start.moves().len() > kept {
-            start.undo();
-        }
-        let later = board.moves().iter().skip(kept.max(swap.is_some().into()));
-        Self {
-            start,
-            swap,
-            pegs: later.filter_map(|&hole| Some((hole, board.peg(hole)?))).collect(),
-        }
-    }
-
-    /// The game, as far as its first win. There is none if a peg is illegal, or there is no room for
-    /// an idle one.
-    pub fn play(&self) -> Option<Board> {
-        let mut board = self.start.clone();
-        if let Some((first, kind)) = self.swap {
-            board.play(first).and_then(|()| board.swap_as(kind)).ok()?;
-        }
-        let mut planned: [PegSet; 2] = Default::default();
-        let played = board.moves().iter().filter_map(|&hole| Some((hole, board.peg(hole)?)));
-        for (hole, owner) in played.chain(self.pegs.iter().copied()) {
-            planned[owner as usize].insert(hole);
-        }
-        let mut idle_holes = [board.holes(), board.holes()];
-        for &(hole, owner) in &self.pegs {
-            let mover = board.to_move();
-            if board.winner().is_some() {
-                break;
-            } else if mover != owner {
-                let is_idle = |&hole: &Hole| {
-                    let is_planned = planned.iter().any(|pegs| pegs.contains(hole));
-                    board.is_legal(hole)
-                        && !is_planned
-                        && planned[mover as usize].around(hole).0 == 0
-                };
-                let idle = idle_holes[mover as usize].find(is_idle)?;
-                planned[mover as usize].insert(idle);
-                board.play(idle).ok()?;
-            }
-            board.play(hole).ok()?;
-        }
-        Some(board)
-    }
-
     /// What shrinking reduces: first the pegs that matter, then the moves, then the board.
     pub fn weight(&self) -> [usize; 4] {
         let owners = self.pegs.iter().map(|&(_, owner)| owner);
