@@ -8,13 +8,17 @@
 //! the sketch     Black C3   Black D5   White B4
 //! its game       C3   (A2)  D5   B4
 //! ```
+//!
+//! Seeded games for engines depend on which holes the idle pegs take.
+
+use std::rc::Rc;
 
 use crate::game::{Board, Hole, PegSet, Player, SwapKind};
 
 #[derive(Clone)]
 pub struct Sketch {
-    /// The position that the game starts from, which is kept.
-    pub start: Board,
+    /// The position that the game starts from, which is kept. Hundreds of variations share it.
+    pub start: Rc<Board>,
     /// Black's first peg, if White swaps it, and how.
     pub swap: Option<(Hole, SwapKind)>,
     pub pegs: Vec<(Hole, Player)>,
@@ -30,7 +34,7 @@ impl Sketch {
         }
         let later = board.moves().iter().skip(kept.max(swap.is_some().into()));
         Self {
-            start,
+            start: Rc::new(start),
             swap,
             pegs: later.filter_map(|&hole| Some((hole, board.peg(hole)?))).collect(),
         }
@@ -39,7 +43,12 @@ impl Sketch {
     /// The game, as far as its first win. There is none if a peg is illegal, or there is no room for
     /// an idle one.
     pub fn play(&self) -> Option<Board> {
-        let mut board = self.start.clone();
+        self.play_until(|_| true)
+    }
+
+    /// As [`Self::play`], and then idle moves until the game has a length at which it `may_end`.
+    pub fn play_until(&self, may_end: impl Fn(usize) -> bool) -> Option<Board> {
+        let mut board = Board::clone(&self.start);
         if let Some((first, kind)) = self.swap {
             board.play(first).and_then(|()| board.swap_as(kind)).ok()?;
         }
@@ -49,22 +58,26 @@ impl Sketch {
             planned[owner as usize].insert(hole);
         }
         let mut idle_holes = [board.holes(), board.holes()];
+        let mut play_idly = |board: &mut Board| {
+            let mover = board.to_move() as usize;
+            let is_idle = |&hole: &Hole| {
+                let is_planned = planned.iter().any(|pegs| pegs.contains(hole));
+                board.is_legal(hole) && !is_planned && planned[mover].around(hole).0 == 0
+            };
+            let idle = idle_holes[mover].find(is_idle)?;
+            planned[mover].insert(idle);
+            board.play(idle).ok()
+        };
         for &(hole, owner) in &self.pegs {
-            let mover = board.to_move();
             if board.winner().is_some() {
                 break;
-            } else if mover != owner {
-                let is_idle = |&hole: &Hole| {
-                    let is_planned = planned.iter().any(|pegs| pegs.contains(hole));
-                    board.is_legal(hole)
-                        && !is_planned
-                        && planned[mover as usize].around(hole).0 == 0
-                };
-                let idle = idle_holes[mover as usize].find(is_idle)?;
-                planned[mover as usize].insert(idle);
-                board.play(idle).ok()?;
+            } else if board.to_move() != owner {
+                play_idly(&mut board)?;
             }
             board.play(hole).ok()?;
+        }
+        while !may_end(board.moves().len()) {
+            play_idly(&mut board)?;
         }
         Some(board)
     }

@@ -96,7 +96,7 @@ fn run_all(
     let count = tests.len();
     if args.repeat.is_some() {
         // A last test of one trivial case measures each solver's start-up.
-        let least = lighten((problem.tests.generate)(0, 0..1).remove(0), &mut |_| Some(true));
+        let least = lighten(&(problem.tests.generate)(0, 0..1)[0].0, &mut |_| Some(true));
         let text = Box::new(std::io::Cursor::new(problem.file.text(&[least])));
         tests.push(TestFile::prepare(
             problem,

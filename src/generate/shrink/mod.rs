@@ -1,36 +1,40 @@
-//! Shrinking. [`descend`] makes one thing smaller, and [`fewer_items`] drops things from a list.
+//! The shrinker, which the library, `stress` and the Python module all use.
 //!
-//! The submodules only propose smaller games. `contest_games` keeps to the contest's rules, and the
-//! seeded test sets depend on its exact proposals. `sketch` works on any board.
+//! [`descend`] makes any one thing smaller, and [`fewer_items`] drops things from a list. A game of
+//! any kind is shrunk by [`smallest_sketch`]. Its callers differ only in how they ask whether a
+//! smaller game still fails.
 
-pub mod contest_games;
 mod variations;
 
-use super::sketch::Sketch;
-use crate::game::Board;
+use std::collections::HashMap;
 
-/// Moves to a variation of `best` for as long as one is better. `None` from `is_better`, which gets
-/// the best so far and the variation, ends the search early.
+use super::sketch::Sketch;
+use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, IllegalGame, SIZES};
+
+/// Moves to a variation of `best` for as long as one is wanted. `first_wanted` picks one out of a
+/// list, and may try several at once. Each variation must be smaller than what it comes from.
 pub fn descend<T>(
     mut best: T,
     variations: impl Fn(&T) -> Vec<T>,
-    mut is_better: impl FnMut(&T, &T) -> Option<bool>,
+    mut first_wanted: impl FnMut(&[T]) -> Option<usize>,
 ) -> T {
     let mut resume_at = 0;
-    'search: loop {
+    loop {
         let mut others = variations(&best);
         // Going on from the last success spares the variations that have just failed.
         resume_at = others.len().min(resume_at);
-        for index in (resume_at..others.len()).chain(0..resume_at) {
-            let Some(is_better) = is_better(&best, &others[index]) else { break };
-            if is_better {
-                resume_at = index;
-                best = others.swap_remove(index);
-                continue 'search;
-            }
-        }
-        return best;
+        others.rotate_left(resume_at);
+        let Some(index) = first_wanted(&others) else { return best };
+        resume_at = (resume_at + index) % others.len();
+        best = others.swap_remove(index);
     }
+}
+
+/// Picks from a list by asking about each in turn. `None` from `is_wanted` ends the search early.
+pub fn one_by_one<T>(
+    mut is_wanted: impl FnMut(&T) -> Option<bool>,
+) -> impl FnMut(&[T]) -> Option<usize> {
+    move |others| others.iter().map_while(&mut is_wanted).position(|is_wanted| is_wanted)
 }
 
 /// Drops ever shorter runs of items, from the end, for as long as the rest are wanted. One item at
@@ -54,6 +58,26 @@ pub fn fewer_items<T: Clone>(
     items
 }
 
+/// Drops pegs, and then single moves, for as long as a smaller sketch is wanted. All the while it cuts
+/// lines out of the board, down to `least_width` holes along x. `first_wanted` is as for [`descend`].
+pub fn smallest_sketch(
+    sketch: Sketch,
+    least_width: u8,
+    mut first_wanted: impl FnMut(&[Sketch]) -> Option<usize>,
+) -> Sketch {
+    let lighter = |best: &Sketch| {
+        let mut others = best.with_fewer_pegs();
+        others.extend(best.on_smaller_boards(least_width));
+        let weight = best.weight();
+        others.retain(|other| other.weight() < weight);
+        others
+    };
+    let shorter =
+        |best: &Sketch| [best.without_one_move(), best.on_smaller_boards(least_width)].concat();
+    let lightest = descend(sketch, lighter, &mut first_wanted);
+    descend(lightest, shorter, first_wanted)
+}
+
 impl Board {
     /// A position with few moves for which `is_wanted` is true, found by dropping moves for as long
     /// as it stays true. If no smaller one is wanted, that is this one.
@@ -73,16 +97,75 @@ impl Board {
     /// ```
     #[must_use]
     pub fn shrink(&self, kept: usize, mut is_wanted: impl FnMut(&Self) -> bool) -> Self {
-        let is_better = |best: &Sketch, other: &Sketch| {
-            Some(
-                other.weight() < best.weight()
-                    && other.play().is_some_and(|board| is_wanted(&board)),
-            )
-        };
-        let smallest = descend(Sketch::of(self, kept), Sketch::with_fewer_pegs, is_better);
         let is_wanted =
-            |_: &Sketch, other: &Sketch| Some(other.play().is_some_and(|board| is_wanted(&board)));
-        let shortest = descend(smallest, Sketch::without_one_move, is_wanted);
-        shortest.play().expect("it was played before")
+            |sketch: &Sketch| Some(sketch.play().is_some_and(|board| is_wanted(&board)));
+        let smallest = smallest_sketch(Sketch::of(self, kept), self.width(), one_by_one(is_wanted));
+        smallest.play().expect("it was played before")
+    }
+}
+
+impl Game {
+    /// A small game for which `is_wanted` is true, found by dropping moves and cutting lines out of
+    /// the board for as long as it stays true. If no smaller game is wanted, that is this one.
+    ///
+    /// `is_wanted` sees only legal games, and never this one. The result depends only on its answers.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, Generator, Shape};
+    ///
+    /// let has_refusal = |game: &_| !Board::try_from(game).unwrap().blocked_links().is_empty();
+    /// let (game, _) = Generator::new(1).shape(Shape::Longest).sizes(20..=20)?.game(0);
+    /// assert!(has_refusal(&game) && game.moves.len() == 249);
+    /// assert!(game.shrink(has_refusal).moves.len() <= 8);
+    /// # Ok::<(), twixt_judge::SizeRangeError>(())
+    /// ```
+    #[must_use]
+    pub fn shrink(&self, mut is_wanted: impl FnMut(&Self) -> bool) -> Self {
+        // Of an illegal game, only what comes before the fault can be used.
+        let legal_moves = match Board::try_from(self) {
+            Ok(_) => self.moves.len(),
+            Err(IllegalGame::Move { number, .. }) => number - 1,
+            Err(_) => return self.clone(),
+        };
+        let start = Self::new(self.size, self.moves[..legal_moves].iter().copied());
+        if start != *self && (start.moves.is_empty() || !is_wanted(&start)) {
+            return self.clone();
+        }
+        start.smallest(*SIZES.start(), |_| true, |game| Some(is_wanted(game)))
+    }
+
+    /// Shrinks a legal game without breaking any of the contest's limits that it keeps to. `None` from
+    /// `is_wanted` ends the search early.
+    pub(crate) fn shrink_for_contest(&self, is_wanted: impl FnMut(&Self) -> Option<bool>) -> Self {
+        let least_moves = self.moves.len().min(*CONTEST_MOVES.start());
+        let may_be_even = self.moves.len().is_multiple_of(2);
+        let may_end = |moves: usize| moves >= least_moves && (moves % 2 == 1 || may_be_even);
+        self.smallest(self.size.min(*CONTEST_SIZES.start()), may_end, is_wanted)
+    }
+
+    /// A smaller game gets idle moves at its end until it has a length at which it `may_end`.
+    fn smallest(
+        &self,
+        least_size: u8,
+        may_end: impl Fn(usize) -> bool,
+        mut is_wanted: impl FnMut(&Self) -> Option<bool>,
+    ) -> Self {
+        let game_of = |sketch: &Sketch| {
+            let board = sketch.play_until(&may_end)?;
+            Self::try_from(&board).ok().filter(|game| !game.moves.is_empty())
+        };
+        // Many sketches give the same game, and each answer may cost a run of a solver.
+        let mut answers = HashMap::from([(self.clone(), true)]);
+        let is_wanted = |sketch: &Sketch| {
+            let Some(game) = game_of(sketch) else { return Some(false) };
+            let answer = answers.get(&game).copied().or_else(|| is_wanted(&game))?;
+            answers.insert(game, answer);
+            Some(answer)
+        };
+        let board = Board::try_from(self).expect("the game is legal");
+        let smallest =
+            smallest_sketch(Sketch::of(&board, 0), least_size + 1, one_by_one(is_wanted));
+        let is_smaller = |game: &Self| game.moves.len() < self.moves.len() || game.size < self.size;
+        game_of(&smallest).filter(is_smaller).unwrap_or_else(|| self.clone())
     }
 }

@@ -1,6 +1,6 @@
 //! The smaller games that shrinking tries.
 
-use crate::game::{Hole, Player};
+use crate::game::{Board, Hole, Player};
 use crate::generate::sketch::Sketch;
 
 /// Past this many pegs, they are dropped only in runs.
@@ -97,4 +97,67 @@ impl Sketch {
         }
         sketches
     }
+
+    /// Variations with as many lines cut out along x as along y, down to `least_width`. Those that
+    /// lose no peg come first.
+    pub fn on_smaller_boards(&self, least_width: u8) -> Vec<Self> {
+        let [width, height] = [self.start.width(), self.start.height()];
+        let spare = width - least_width;
+        let swapped =
+            self.swap.iter().flat_map(|&(first, kind)| [first, kind.destination(first, width)]);
+        let holes = self.pegs.iter().map(|&(hole, _)| hole).chain(swapped);
+        let (xs, ys): (Vec<u8>, Vec<u8>) = holes.map(|hole| (hole.x, hole.y)).unzip();
+
+        let mut counts = vec![spare, spare.div_ceil(2), spare.min(1)];
+        counts.dedup();
+        let mut cuts = Vec::new();
+        for count in counts.into_iter().filter(|&count| count > 0) {
+            cuts.extend(empty_lines(width, count, &xs).zip(empty_lines(height, count, &ys)));
+        }
+        // A strip through a chain shortens it, if the two ends still link.
+        for count in [4, 2, 1].into_iter().filter(|&count| count <= spare) {
+            let y = cheapest_strip(height, count, &ys);
+            let strip = |first: u8| Vec::from_iter(first..first + count);
+            cuts.extend((0..=width - count).map(|x| (strip(x), strip(y))));
+        }
+        cuts.iter().map(|(xs, ys)| self.without_lines(xs, ys)).collect()
+    }
+
+    /// Closes the board up over some lines. A peg that was on one, or is now illegal, is dropped.
+    fn without_lines(&self, xs: &[u8], ys: &[u8]) -> Self {
+        let width = self.start.width() - xs.len() as u8;
+        let height = self.start.height() - ys.len() as u8;
+        let start =
+            Board::new(width, height, self.start.own_links()).expect("the least width is allowed");
+        let closed_up =
+            |line: u8, cut: &[u8]| line - cut.iter().filter(|&&gone| gone < line).count() as u8;
+        let moved = |hole: Hole, owner: Player| {
+            let is_cut = xs.contains(&hole.x) || ys.contains(&hole.y);
+            let hole = Hole::new(closed_up(hole.x, xs), closed_up(hole.y, ys));
+            (!is_cut && start.is_playable(hole, owner)).then_some(hole)
+        };
+        let swap = self.swap.and_then(|(first, kind)| Some((moved(first, Player::Black)?, kind)));
+        let pegs = self.pegs.iter().filter_map(|&(hole, owner)| Some((moved(hole, owner)?, owner)));
+        Self { pegs: pegs.collect(), swap, start: start.into() }
+    }
+}
+
+/// Some lines that have none of `pegs`, and are no border. Those furthest from any peg go first, since
+/// a link can span an empty line.
+fn empty_lines(lines: u8, count: u8, pegs: &[u8]) -> Option<Vec<u8>> {
+    let distance = |line: u8| pegs.iter().map(|peg| peg.abs_diff(line)).min().unwrap_or(u8::MAX);
+    let is_spanned = |line: u8| [line - 1, line + 1].iter().all(|&next| distance(next) == 0);
+    let mut empty = Vec::from_iter((1..lines - 1).filter(|&line| distance(line) > 0));
+    empty.sort_by_cached_key(|&line| (is_spanned(line), std::cmp::Reverse(distance(line))));
+    empty.get(..count.into()).map(<[u8]>::to_vec)
+}
+
+/// The first of `count` lines in a row whose cutting loses or parts the fewest of `pegs`.
+fn cheapest_strip(lines: u8, count: u8, pegs: &[u8]) -> u8 {
+    let cost = |first: u8| {
+        let lost = pegs.iter().filter(|peg| (first..first + count).contains(peg)).count();
+        let before = pegs.iter().filter(|&&peg| peg < first).count();
+        lost + before.min(pegs.len() - before)
+    };
+    (0..=lines - count).min_by_key(|&first| cost(first)).expect("the board is wider than the strip")
 }

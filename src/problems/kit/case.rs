@@ -46,8 +46,9 @@ pub trait Shrink {
     /// What shrinking reduces.
     fn weight(&self) -> u128;
 
-    /// Variations of this case that may be lighter, boldest first. They need not be legal.
-    fn simpler(&self) -> Vec<AnyCase>;
+    /// The lightest case found for which `is_wanted` holds, which may be this one. It breaks none of the
+    /// contest's limits if this one does not. `None` from `is_wanted` ends the search early.
+    fn lightest(&self, is_wanted: &mut dyn FnMut(AnyCase) -> Option<bool>) -> AnyCase;
 
     /// Light cases that are likely to trip a solver that fails on this one.
     fn probes(&self) -> Vec<AnyCase>;

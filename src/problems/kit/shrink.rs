@@ -4,7 +4,7 @@
 //! and the best so far is then the result.
 
 use super::case::{Answered, AnyCase};
-use crate::generate::shrink::{descend, fewer_items};
+use crate::generate::shrink::fewer_items;
 
 /// The lightest file found on which the solver still fails. `suspect` is the case to try first.
 pub fn shrink(
@@ -23,7 +23,8 @@ pub fn shrink(
         .0
         .probes()
         .into_iter()
-        .filter_map(|probe| answered(probe, true))
+        .filter(|probe| probe.is_within_contest())
+        .filter_map(answered)
         .collect();
     probes.retain(|(case, _)| case.weight() < weight(&file));
     probes.sort_by_key(|(case, _)| case.weight());
@@ -35,40 +36,20 @@ pub fn shrink(
 
     for index in (0..file.len()).rev() {
         let mut changed = file.clone();
-        file[index] = lighten(file[index].clone(), &mut |lighter| {
-            changed[index] = lighter.clone();
+        file[index] = lighten(&file[index].0, &mut |lighter| {
+            changed[index] = lighter;
             fails(&changed)
         });
     }
     file
 }
 
-fn answered(case: AnyCase, keeps_to_contest: bool) -> Option<Answered> {
-    if keeps_to_contest && !case.is_within_contest() {
-        return None;
-    }
+fn answered(case: AnyCase) -> Option<Answered> {
     case.answer().map(|answer| (case, answer))
 }
 
-/// Takes lighter variations of a case for as long as one is wanted.
-pub fn lighten(
-    (case, mut answer): Answered,
-    is_wanted: &mut dyn FnMut(&Answered) -> Option<bool>,
-) -> Answered {
-    let lightest = descend(
-        case,
-        |case| case.simpler(),
-        |best, other| {
-            let is_lighter = other.weight() < best.weight();
-            let Some(lighter) =
-                is_lighter.then(|| answered(other.clone(), best.is_within_contest())).flatten()
-            else {
-                return Some(false);
-            };
-            let is_wanted = is_wanted(&lighter)?;
-            answer = if is_wanted { lighter.1 } else { answer };
-            Some(is_wanted)
-        },
-    );
-    (lightest, answer)
+/// The lightest legal case found that is still wanted.
+pub fn lighten(case: &AnyCase, is_wanted: &mut dyn FnMut(Answered) -> Option<bool>) -> Answered {
+    let lightest = case.lightest(&mut |other| answered(other).map_or(Some(false), &mut *is_wanted));
+    answered(lightest).expect("only a legal case is wanted")
 }

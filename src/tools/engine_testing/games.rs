@@ -110,7 +110,7 @@ fn crossing(empty: &Board, number: u64, rng: &mut StableRng) -> Option<Board> {
     ];
     rng.shuffle(&mut pegs);
     pegs.push((last, mover));
-    Sketch { start: empty.clone(), swap: None, pegs }.play()
+    Sketch { start: empty.clone().into(), swap: None, pegs }.play()
 }
 
 /// Plays at most `moves` moves, of those that `is_wanted` lets through.
@@ -165,5 +165,5 @@ fn race(start: &Board, rng: &mut StableRng) -> Option<Board> {
     rng.shuffle(&mut chain);
     chain.truncate(chain.len() - usize::from(rng.percent(20)));
     let pegs = chain.into_iter().map(|hole| (hole, player)).collect();
-    Sketch { start: start.clone(), swap: None, pegs }.play()
+    Sketch { start: start.clone().into(), swap: None, pegs }.play()
 }

@@ -1,10 +1,9 @@
-//! Shrinks the games that an engine fails on.
+//! Asks an engine about the smaller games that the shrinker tries.
 
-use super::games::AdapterGames;
+use super::games::is_offered;
 use super::rounds::Question;
 use super::stress::{AdapterFailure, AdapterStress};
-use crate::game::Hole;
-use crate::generate::shrink::fewer_items;
+use crate::generate::shrink::{fewer_items, smallest_sketch};
 use crate::generate::sketch::Sketch;
 use crate::tools::running::deadline::Deadline;
 use crate::tools::running::failure::FailureKind;
@@ -19,48 +18,44 @@ impl AdapterStress<'_> {
     pub fn shrink(&mut self, found: AdapterFailure, deadline: &mut Deadline) -> AdapterFailure {
         let mut best = self.fewest_games(found, deadline);
         let [game] = &best.games[..] else { return best };
-        let mut sketch = Sketch::of(&game.board, 0);
-        let games = self.rounds.games;
-        for variations in [lighter_sketches, shorter_sketches] {
-            while let Some((failure, smaller)) =
-                self.first_failing(variations(&sketch, &games), &best, deadline)
-            {
-                best = failure;
-                sketch = smaller;
-            }
-        }
+        let least_width = self.rounds.games.sizes.rows;
+        smallest_sketch(Sketch::of(&game.board, 0), least_width, |sketches| {
+            let index;
+            (index, best) = self.first_failing(sketches, &best, deadline)?;
+            Some(index)
+        });
         best
     }
 
-    /// The first of `sketches` on which the engine fails as it did in `best`.
+    /// The index of one of `sketches` on which the engine fails as it did in `best`, and that failure.
     fn first_failing(
         &mut self,
-        sketches: Vec<Sketch>,
+        sketches: &[Sketch],
         best: &AdapterFailure,
         deadline: &mut Deadline,
-    ) -> Option<(AdapterFailure, Sketch)> {
+    ) -> Option<(usize, AdapterFailure)> {
         let rounds = self.rounds;
-        let questions = |sketch: Sketch| {
-            let Some(board) = sketch.play() else { return Vec::new() };
+        let questions = |(index, sketch): (usize, &Sketch)| {
+            let is_offered =
+                sketch.swap.is_none_or(|(first, kind)| is_offered(kind, first, &sketch.start));
+            let Some(board) = sketch.play().filter(|_| is_offered) else { return Vec::new() };
             let legal = rounds.legal_question(board);
-            let Some(ending) = best.blamed().illegal_ending else { return vec![(legal, sketch)] };
-            let with = |ending| {
-                (Question { illegal_ending: Some(ending), ..legal.clone() }, sketch.clone())
-            };
+            let Some(ending) = best.blamed().illegal_ending else { return vec![(legal, index)] };
+            let with = |ending| (Question { illegal_ending: Some(ending), ..legal.clone() }, index);
             ending.moved_to(&legal.board).into_iter().map(with).collect()
         };
-        let mut untried = sketches.into_iter().flat_map(questions).peekable();
+        let mut untried = sketches.iter().enumerate().flat_map(questions).peekable();
         while untried.peek().is_some() && !deadline.is_cut_short {
             let mut moves = 0;
-            let mut has_room = |(game, _): &(Question, Sketch)| {
+            let mut has_room = |(game, _): &(Question, usize)| {
                 let had_room = moves < BATCH_MOVES;
                 moves += game.board.moves().len();
                 had_room
             };
             let batch = std::iter::from_fn(|| untried.next_if(&mut has_room)).take(BATCH_GAMES);
-            let (games, mut sketches): (Vec<_>, Vec<_>) = batch.unzip();
+            let (games, indices): (Vec<_>, Vec<_>) = batch.unzip();
             if let Some((index, failure)) = self.fails_alone(&games, best.failure.kind, deadline) {
-                return Some((failure, sketches.swap_remove(index)));
+                return Some((indices[index], failure));
             }
         }
         None
@@ -124,56 +119,4 @@ impl AdapterStress<'_> {
     fn attempt(&mut self, games: &[Question], deadline: &mut Deadline) -> Option<AdapterFailure> {
         deadline.attempt(|| self.try_games(games)).flatten()
     }
-}
-
-/// Lighter sketches than `best`, boldest first.
-fn lighter_sketches(best: &Sketch, games: &AdapterGames) -> Vec<Sketch> {
-    let sketches = best.with_fewer_pegs().into_iter().chain(on_smaller_boards(best, games));
-    sketches.filter(|sketch| sketch.weight() < best.weight()).collect()
-}
-
-/// The last steps, which leave no move that could go.
-fn shorter_sketches(best: &Sketch, games: &AdapterGames) -> Vec<Sketch> {
-    [best.without_one_move(), on_smaller_boards(best, games)].concat()
-}
-
-fn on_smaller_boards(sketch: &Sketch, games: &AdapterGames) -> Vec<Sketch> {
-    let growth = sketch.start.width() - games.sizes.rows;
-    let mut growths = vec![0, growth / 2, growth.saturating_sub(1)];
-    growths.dedup();
-    growths.retain(|&smaller| smaller < growth);
-    growths.into_iter().filter_map(|growth| cropped(sketch, games, growth)).collect()
-}
-
-/// The same pegs on a smaller board, made by cutting out empty rows and columns.
-fn cropped(sketch: &Sketch, games: &AdapterGames, growth: u8) -> Option<Sketch> {
-    let start = games.empty_board(growth);
-    let swapped = sketch
-        .swap
-        .iter()
-        .flat_map(|&(first, kind)| [first, kind.destination(first, sketch.start.width())]);
-    let holes = Vec::from_iter(sketch.pegs.iter().map(|&(hole, _)| hole).chain(swapped));
-    let cut_rows =
-        lines_to_cut(sketch.start.width(), start.width(), holes.iter().map(|hole| hole.x))?;
-    let cut_columns =
-        lines_to_cut(sketch.start.height(), start.height(), holes.iter().map(|hole| hole.y))?;
-    let closed_up =
-        |line: u8, cut: &[u8]| line - cut.iter().filter(|&&gone| gone < line).count() as u8;
-    let moved =
-        |hole: Hole| Hole::new(closed_up(hole.x, &cut_rows), closed_up(hole.y, &cut_columns));
-    Some(Sketch {
-        start,
-        swap: sketch.swap.map(|(first, kind)| (moved(first), kind)),
-        pegs: sketch.pegs.iter().map(|&(hole, owner)| (moved(hole), owner)).collect(),
-    })
-}
-
-/// Which empty lines to cut to get from `lines` to `kept`. Those furthest from any peg go first,
-/// since a link can span an empty line. The borders stay.
-fn lines_to_cut(lines: u8, kept: u8, used: impl Iterator<Item = u8> + Clone) -> Option<Vec<u8>> {
-    let distance = |line: u8| used.clone().map(|used| used.abs_diff(line)).min().unwrap_or(u8::MAX);
-    let is_spanned = |line: u8| [line - 1, line + 1].iter().all(|&next| distance(next) == 0);
-    let mut empty = Vec::from_iter((1..lines - 1).filter(|&line| distance(line) > 0));
-    empty.sort_by_cached_key(|&line| (is_spanned(line), std::cmp::Reverse(distance(line))));
-    empty.get(..usize::from(lines - kept)).map(<[u8]>::to_vec)
 }

@@ -121,7 +121,7 @@ impl AdapterStress<'_> {
         self.rounds = other;
         let board = &failed.board;
         let mut sketch = Sketch::of(board, 0);
-        sketch.start = other.games.empty_board(board.width() - other.games.sizes.rows);
+        sketch.start = other.games.empty_board(board.width() - other.games.sizes.rows).into();
         sketch.swap = sketch.swap.map(|(first, _)| first).zip(other.games.swap);
         let is_offered = sketch.swap.is_none_or(|(first, kind)| is_offered(kind, first, board));
         let same_moves =

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::witnesses::witnesses;
 use crate::draw::Scene;
 use crate::game::{Game, IllegalGame};
-use crate::generate::shrink::contest_games::{self, Limits};
 use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::{AnyCase, Case, Fault, Shrink};
 use crate::suite::diagnostic::Label;
@@ -46,15 +45,11 @@ impl Case for Game {
 
 impl Shrink for Game {
     fn weight(&self) -> u128 {
-        2 * contest_games::weight(self)
+        2 * (self.moves.len() as u128 + u128::from(self.size))
     }
 
-    fn simpler(&self) -> Vec<AnyCase> {
-        let limits = if self.is_within_contest() { Limits::Contest } else { Limits::None };
-        contest_games::variations(self, limits)
-            .into_iter()
-            .map(|game| Arc::new(game) as _)
-            .collect()
+    fn lightest(&self, is_wanted: &mut dyn FnMut(AnyCase) -> Option<bool>) -> AnyCase {
+        Arc::new(self.shrink_for_contest(|game| is_wanted(Arc::new(game.clone()))))
     }
 
     fn probes(&self) -> Vec<AnyCase> {
@@ -105,10 +100,12 @@ impl Shrink for LaidOutGame {
         self.game.weight() + 1
     }
 
-    fn simpler(&self) -> Vec<AnyCase> {
-        let laid_out = |case: AnyCase| laid_out(case.get::<Game>().clone(), self.pairs_per_line);
-        let usual = Arc::new(self.game.clone()) as AnyCase;
-        [usual].into_iter().chain(self.game.simpler().into_iter().map(laid_out)).collect()
+    fn lightest(&self, is_wanted: &mut dyn FnMut(AnyCase) -> Option<bool>) -> AnyCase {
+        if is_wanted(Arc::new(self.game.clone())) == Some(true) {
+            return self.game.lightest(is_wanted);
+        }
+        let laid_out = |game: &Game| laid_out(game.clone(), self.pairs_per_line);
+        laid_out(&self.game.shrink_for_contest(|game| is_wanted(laid_out(game))))
     }
 
     fn probes(&self) -> Vec<AnyCase> {

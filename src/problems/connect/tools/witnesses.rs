@@ -2,8 +2,7 @@
 
 use super::mistaken_solver::MistakenSolver;
 use super::mistakes;
-use crate::game::{CONTEST_SIZES, Game};
-use crate::generate::shrink::contest_games;
+use crate::game::Game;
 use crate::generate::{Generator, GeneratorScratch};
 
 const MAX_WITNESSES: usize = 39;
@@ -18,11 +17,7 @@ pub fn witnesses(game: &Game) -> Vec<Game> {
 
     let generator = Generator::new(0).sizes(4..=7).expect("these sizes are valid");
     let mut scratch = GeneratorScratch::default();
-    let mut found = Vec::from_iter(contest_games::rebuild(
-        *CONTEST_SIZES.start(),
-        &[],
-        contest_games::Limits::Contest,
-    ));
+    let mut found = vec![generator.game(0).0.shrink_for_contest(|_| Some(true))];
     for index in 0..GAMES_SEARCHED {
         if solvers.is_empty() || found.len() >= MAX_WITNESSES {
             break;
@@ -31,13 +26,7 @@ pub fn witnesses(game: &Game) -> Vec<Game> {
         solvers.retain_mut(|solver| {
             let is_witness = small.moves.len() <= 21 && solver.finds_win(&small) != won;
             if is_witness {
-                let is_still_wrong =
-                    |game: &Game| game.answer().is_some_and(|won| solver.finds_win(game) != won);
-                found.push(contest_games::lighten(
-                    small.clone(),
-                    contest_games::Limits::Contest,
-                    is_still_wrong,
-                ));
+                found.push(small.shrink_for_contest(|game| Some(is_wrong(solver, game))));
             }
             !is_witness
         });

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::reader::CASE;
 use super::{BadField, Field, FieldFault, Puzzle, RowReader};
 use crate::engine::rng::StableRng;
+use crate::generate::shrink::{descend, one_by_one};
 use crate::problems::kit::mistake::Mistake;
 use crate::problems::kit::validate::{Gap, StrictReader};
 use crate::problems::kit::{
@@ -138,22 +139,31 @@ impl<G: PuzzleTools> Case for G {
     }
 }
 
+/// Variations of a case, which are within the contest's limits if it is.
+fn with_a_smaller_value<G: PuzzleTools>(case: &G) -> Vec<G> {
+    let mut cases = Vec::new();
+    for (field, old) in case.values().into_iter().enumerate() {
+        let fractions = [old >> 16, old >> 4, old / 2, old / 2 + 1];
+        let others = (1..=4).chain(fractions).chain([old.saturating_sub(2), old - 1]);
+        for new in others.filter(|&new| new < old) {
+            let mut values = case.values();
+            values[field] = new;
+            cases.push(G::from_values(&values));
+        }
+    }
+    cases.retain(|other| other.is_within_contest() || !case.is_within_contest());
+    cases
+}
+
 impl<G: PuzzleTools> Shrink for G {
     fn weight(&self) -> u128 {
         self.values().into_iter().map(u128::from).sum()
     }
 
-    fn simpler(&self) -> Vec<AnyCase> {
-        let mut cases = Vec::new();
-        for (field, old) in self.values().into_iter().enumerate() {
-            let fractions = [old >> 16, old >> 4, old / 2, old / 2 + 1];
-            for new in (1..=4).chain(fractions).chain([old.saturating_sub(2), old - 1]) {
-                let mut values = self.values();
-                values[field] = new;
-                cases.push(Arc::new(G::from_values(&values)) as AnyCase);
-            }
-        }
-        cases
+    fn lightest(&self, is_wanted: &mut dyn FnMut(AnyCase) -> Option<bool>) -> AnyCase {
+        let copy = |case: &Self| Self::from_values(&case.values());
+        let is_wanted = |case: &Self| is_wanted(Arc::new(copy(case)));
+        Arc::new(descend(copy(self), with_a_smaller_value, one_by_one(is_wanted)))
     }
 
     fn probes(&self) -> Vec<AnyCase> {
