@@ -111,3 +111,24 @@ impl Reference {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn segments_that_only_touch_do_not_cross() {
+        let crosses =
+            |c, d| [segments_cross((0, 0), (4, 0), c, d), segments_cross(c, d, (0, 0), (4, 0))];
+        assert_eq!(crosses((2, -1), (2, 1)), [true; 2]);
+        for (c, d) in [
+            ((2, 1), (2, 0)),
+            ((2, 0), (2, 1)),
+            ((4, -1), (4, 1)),
+            ((2, 0), (6, 0)),
+            ((2, 1), (2, 3)),
+        ] {
+            assert_eq!(crosses(c, d), [false; 2], "{c:?} {d:?}");
+        }
+    }
+}

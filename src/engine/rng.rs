@@ -49,3 +49,24 @@ impl StableRng {
         options[self.below(options.len())]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_percentage_is_the_share_of_draws_that_pass() {
+        let rng = &mut StableRng::new(1, 0);
+        let [never, sometimes, always] =
+            [0, 30, 100].map(|chance| (0..10_000).filter(|_| rng.percent(chance)).count());
+        assert_eq!((never, always), (0, 10_000));
+        assert!((2800..3200).contains(&sometimes), "{sometimes}");
+    }
+
+    #[test]
+    fn a_range_has_both_its_ends_and_nothing_beyond() {
+        let rng = &mut StableRng::new(1, 0);
+        let drawn = std::collections::BTreeSet::from_iter((0..200).map(|_| rng.between(5, 8)));
+        assert!(drawn.into_iter().eq(5..=8));
+    }
+}
