@@ -37,6 +37,11 @@ proptest! {
     }
 
     #[test]
+    fn generated_and_shrunk_games_are_as_promised(data in vec(any::<u8>(), 0..60)) {
+        checks::generated::any_game(&data);
+    }
+
+    #[test]
     fn the_simd_lexer_agrees_with_a_plain_one(data in vec(any::<u8>(), 0..1000)) {
         checks::lexer::any_bytes(&data);
     }

@@ -1,7 +1,7 @@
 //! Every engine, at every SIMD level, against the reference.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use twixt_judge::internals::engine::lanes::{self, IndexedGame, Kernel};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
@@ -53,6 +53,8 @@ fn play_both(start: &Board, moves: &[Hole]) {
         assert_eq!(board.winner(), reference.winner(), "{board:?}");
     }
     assert_board_matches(&board, &reference);
+    board.reset();
+    assert!(HashSet::from([board]).contains(start), "{start:?} {moves:?}");
 }
 
 fn as_contest_game(start: &Board, moves: Vec<Hole>) -> Option<Game> {
@@ -201,6 +203,7 @@ pub fn assert_kernels_match(games: &[Game], extra: usize) {
 pub fn legal_games(data: &[u8]) {
     let mut choices = Choices(data);
     let extra = usize::from(choices.byte());
+    assert_eq!(Board::new(5, extra as u8, OwnLinks::Block).is_ok(), (3..=64).contains(&extra));
     let game = |mut part: Choices<'_>| {
         let start = empty_board(&mut part);
         let moves = Board::from_bytes(&start, None, part.0).moves().to_vec();
@@ -208,6 +211,16 @@ pub fn legal_games(data: &[u8]) {
         as_contest_game(&start, moves)
     };
     assert_kernels_match(&Vec::from_iter(parts(choices.0).filter_map(game)), extra);
+}
+
+/// The illegal game that is hardest to tell from a legal one: a won game, and a move to a free hole.
+fn one_move_past_its_win(game: &Game) -> Option<Game> {
+    let mut board = Board::new(game.size + 1, game.size + 1, OwnLinks::Block).ok()?;
+    game.moves.iter().take_while(|&&hole| board.play(hole).is_ok()).for_each(drop);
+    board.winner()?;
+    let mut middle = (1..game.size).flat_map(|x| (1..game.size).map(move |y| Hole::new(x, y)));
+    let free = middle.find(|&hole| board.peg(hole).is_none())?;
+    Some(Game::new(game.size, board.moves().iter().copied().chain([free])))
 }
 
 /// Legal games with something done to them. Four bytes after each board say what.
@@ -230,8 +243,14 @@ pub fn any_moves(data: &[u8]) {
         play_both(&start, &moves);
         as_contest_game(&start, moves)
     };
-    let games = Vec::from_iter(parts(choices.0).filter_map(game));
+    let mut games = Vec::from_iter(parts(choices.0).filter_map(game));
     assert_kernels_match(&games, extra);
+    // The longest game of a run sets the bits of a time, so each of these has a run to itself.
+    for game in games.iter().filter_map(one_move_past_its_win) {
+        assert_kernels_match(&[game], 0);
+    }
+    // Most of these sizes are out of range.
+    games.push(Game::new(extra as u8, [(1, 1)]));
     let judge = |engine| Judge::new().engine(engine).threads(1).games(&games);
     let expected = judge(Engine::Reference);
     for (game, verdict) in games.iter().zip(&expected).filter(|(game, _)| !game.moves.is_empty()) {

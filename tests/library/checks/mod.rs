@@ -3,6 +3,7 @@
 #[cfg(feature = "tools")]
 pub mod archives;
 pub mod games;
+pub mod generated;
 #[cfg(feature = "tools")]
 pub mod impartial;
 pub mod lexer;
@@ -25,6 +26,7 @@ pub const TARGETS: &[(&str, Check)] = &[
     ("search", search::any_search),
     ("outcomes", search::any_lists),
     ("first_wins", search::first_wins),
+    ("generated", generated::any_game),
     ("lexer", lexer::any_bytes),
     #[cfg(feature = "tools")]
     ("impartial", impartial::any_case),

@@ -44,7 +44,7 @@ pub fn any_search(data: &[u8]) {
     let mut earlier = Vec::new();
     for step in choices.0.as_chunks::<2>().0.iter().take(200) {
         let before = board.clone();
-        let kind = [SwapKind::Mirror, SwapKind::Rotate][usize::from(step[1] % 2)];
+        let swaps = [Board::swap, |board: &mut Board| board.swap_as(SwapKind::Rotate)];
         match (step[0], board.legal_moves().len()) {
             (216.., _) | (_, 0) => {
                 assert_eq!(board.undo(), before.moves().last().copied());
@@ -55,7 +55,9 @@ pub fn any_search(data: &[u8]) {
                         && board.moves() == was.moves()
                 );
             }
-            (128.., _) if board.swap_as(kind).is_ok() => earlier.push(before),
+            (128.., _) if swaps[usize::from(step[1] % 2)](&mut board).is_ok() => {
+                earlier.push(before)
+            }
             _ => {
                 board = Board::from_bytes(&board, None, step);
                 earlier.push(before);
