@@ -1,4 +1,4 @@
-use super::{Board, CONTEST_MOVES, CONTEST_SIZES, Hole, IllegalGame, OwnLinks, Player, SIZES};
+use super::{Board, CONTEST_MOVES, CONTEST_SIZES, Hole, IllegalGame, OwnLinks, SIZES};
 
 /// A game under the contest's rules: one dataset of a suite.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,11 +14,6 @@ impl Game {
     /// A game from its size and moves. Nothing is checked until it is judged.
     pub fn new(size: u8, moves: impl IntoIterator<Item = impl Into<Hole>>) -> Self {
         Self { size, moves: moves.into_iter().map(Into::into).collect() }
-    }
-
-    /// Each move with its owner.
-    pub(crate) fn pegs(&self) -> Vec<(Hole, Player)> {
-        self.moves.iter().copied().zip((0..).map(Player::of_move)).collect()
     }
 
     /// Whether the last move wins, if the game is legal.

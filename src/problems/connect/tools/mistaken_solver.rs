@@ -114,7 +114,7 @@ impl MistakenSolver {
     /// Whether it finds that Black has won a legal game.
     pub fn finds_win(&mut self, game: &Game) -> bool {
         self.size = game.size;
-        let mut pegs = game.pegs();
+        let mut pegs = Vec::from_iter(game.moves.iter().copied().zip((0..).map(Player::of_move)));
         (self.method.arrange)(&mut pegs);
         let found = self.connects(&pegs)
             && !(self.method.needs_last_move && self.connects(&pegs[..pegs.len() - 1]));
