@@ -120,3 +120,15 @@ impl Iterator for Directions {
         self.0.count_ones() as usize
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_counts_as_many_directions_as_it_yields() {
+        for set in (0..=u8::MAX).map(Directions) {
+            assert_eq!(set.count(), set.fold(0, |count, _| count + 1));
+        }
+    }
+}
