@@ -213,14 +213,24 @@ pub fn legal_games(data: &[u8]) {
     assert_kernels_match(&Vec::from_iter(parts(choices.0).filter_map(game)), extra);
 }
 
-/// The illegal game that is hardest to tell from a legal one: a won game, and a move to a free hole.
-fn one_move_past_its_win(game: &Game) -> Option<Game> {
-    let mut board = Board::new(game.size + 1, game.size + 1, OwnLinks::Block).ok()?;
+/// The games that are hardest to tell from legal ones: the legal part of `game`, and one move more. After
+/// a win that is to a free hole. Otherwise, if it `tries_edges`, it is to each edge and to just past
+/// the far ones.
+fn with_one_more_move(game: &Game, tries_edges: bool) -> Vec<Game> {
+    let size = game.size;
+    let mut board = Board::new(size + 1, size + 1, OwnLinks::Block).unwrap();
     game.moves.iter().take_while(|&&hole| board.play(hole).is_ok()).for_each(drop);
-    board.winner()?;
-    let mut middle = (1..game.size).flat_map(|x| (1..game.size).map(move |y| Hole::new(x, y)));
-    let free = middle.find(|&hole| board.peg(hole).is_none())?;
-    Some(Game::new(game.size, board.moves().iter().copied().chain([free])))
+    let holes = if board.winner().is_some() {
+        let middle = (1..size).flat_map(|x| (1..size).map(move |y| Hole::new(x, y)));
+        Vec::from_iter(middle.filter(|&hole| board.peg(hole).is_none()).take(1))
+    } else if tries_edges {
+        let across = |line| [Hole::new(line, size / 2), Hole::new(size / 2, line)];
+        [0, size, size + 1].map(across).concat()
+    } else {
+        Vec::new()
+    };
+    let with = |hole| Game::new(size, board.moves().iter().copied().chain([hole]));
+    holes.into_iter().map(with).collect()
 }
 
 /// Legal games with something done to them. Four bytes after each board say what.
@@ -245,9 +255,11 @@ pub fn any_moves(data: &[u8]) {
     };
     let mut games = Vec::from_iter(parts(choices.0).filter_map(game));
     assert_kernels_match(&games, extra);
-    // The longest game of a run sets the bits of a time, so each of these has a run to itself.
-    for game in games.iter().filter_map(one_move_past_its_win) {
-        assert_kernels_match(&[game], 0);
+    // Each has a run to itself, since another game's length or fault could hide a wrong verdict.
+    for (index, game) in games.iter().enumerate() {
+        for longer in with_one_more_move(game, index == 0) {
+            assert_kernels_match(&[longer], 0);
+        }
     }
     // Most of these sizes are out of range.
     games.push(Game::new(extra as u8, [(1, 1)]));
