@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Measures the figures in RESULTS.md, prints them as tables and redraws the chart.
 
-usage: benches/report.py [headline] [inputs] [tools] [scaling] [stages] [criterion]
+usage: benches/report.py [headline] [inputs] [tools] [scaling] [stages] [emulated] [criterion]
 
 The default is all of them. Needs Linux, cargo, g++, gzip, zstd, perf, valgrind and 4 GB in the
-temporary folder. OpenSpiel is measured if `open_spiel` is installed.
+temporary folder. `emulated` needs QEMU, and Rust and gcc for 64-bit ARM.
+OpenSpiel is measured if `open_spiel` is installed.
 """
 
 import json
@@ -29,7 +30,7 @@ from measure import (
     shell,
 )
 from scaling import scaling
-from stages import stages
+from stages import emulated, stages
 
 OPENSPIEL = shlex.join([sys.executable, str(ROOT / "benches/openspiel.py")])
 
@@ -186,7 +187,8 @@ def criterion() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (headline, inputs, tools, scaling, stages, criterion)}
+    sections = (headline, inputs, tools, scaling, stages, emulated, criterion)
+    parts = {part.__name__: part for part in sections}
     if any(name not in parts for name in sys.argv[1:]):
         sys.exit(__doc__)
     build()
