@@ -19,7 +19,23 @@ struct Position {
     segments: Vec<[Point; 2]>,
     /// Eight direction bits a hole, with a margin.
     bits: BitVec<u8>,
-    queries: Vec<(Hole, Direction)>,
+    queries: Vec<Query>,
+}
+
+/// One link in both forms, so that no method is timed on converting between them.
+#[derive(Clone, Copy)]
+struct Query {
+    link: Link,
+    hole: Hole,
+    direction: Direction,
+}
+
+impl Query {
+    fn new(link: Link) -> Self {
+        let [hole, to] = link.ends();
+        let is_step = |step: &Direction| point(hole, step.offset()) == point(to, Offset::ZERO);
+        Self { link, hole, direction: { Directions::ALL }.find(is_step).unwrap() }
+    }
 }
 
 fn point(hole: Hole, offset: Offset) -> Point {
@@ -34,15 +50,10 @@ impl Position {
     fn new(game: &Game) -> Self {
         let mut board = Board::new(game.size + 1, game.size + 1, OwnLinks::Block).unwrap();
         game.moves.iter().for_each(|&hole| board.play(hole).unwrap());
-        let query = |[from, to]: [Hole; 2]| {
-            let is_step =
-                |direction: &Direction| point(from, direction.offset()) == point(to, Offset::ZERO);
-            (from, { Directions::ALL }.find(is_step).unwrap())
-        };
         let mut attempted: Vec<_> =
             board.links().chain(board.blocked_links().iter().map(|blocked| blocked.link)).collect();
         attempted.sort();
-        let queries = attempted.iter().map(|link| query(link.ends())).collect();
+        let queries = attempted.into_iter().map(Query::new).collect();
 
         let mut position = Self {
             board: board.clone(),
@@ -50,7 +61,7 @@ impl Position {
             bits: bitvec![u8, Lsb0; 0; 8 * 32 * 32],
             queries,
         };
-        for (hole, direction) in board.links().map(|link| query(link.ends())) {
+        for Query { hole, direction, .. } in board.links().map(Query::new) {
             let ends = [Offset::ZERO, direction.offset()].map(|offset| point(hole, offset));
             position.segments.push(ends);
             position.bits.set(first_bit(ends[0]) + direction.index(), true);
@@ -60,19 +71,19 @@ impl Position {
     }
 }
 
-fn geometry(position: &Position, hole: Hole, direction: Direction) -> bool {
+fn geometry(position: &Position, Query { hole, direction, .. }: Query) -> bool {
     let from = point(hole, Offset::ZERO);
     let to = point(hole, direction.offset());
     position.segments.iter().any(|&[a, b]| segments_cross(from, to, a, b))
 }
 
-fn bitvec_nine_bits(position: &Position, hole: Hole, direction: Direction) -> bool {
+fn bitvec_nine_bits(position: &Position, Query { hole, direction, .. }: Query) -> bool {
     CROSSERS[direction.index()].iter().fold(false, |found, crosser| {
         found | position.bits[first_bit(point(hole, crosser.start)) + crosser.direction.index()]
     })
 }
 
-fn bitvec_operators(position: &Position, hole: Hole, direction: Direction) -> bool {
+fn bitvec_operators(position: &Position, Query { hole, direction, .. }: Query) -> bool {
     MASKS[direction.index()].iter().fold(false, |found, mask| {
         let mut crossing = BitArray::<u8>::new(mask.directions);
         crossing &= &position.bits[first_bit(point(hole, mask.hole))..][..8];
@@ -80,21 +91,13 @@ fn bitvec_operators(position: &Position, hole: Hole, direction: Direction) -> bo
     })
 }
 
-fn board_is_blocked(position: &Position, hole: Hole, direction: Direction) -> bool {
-    let (x, y) = point(hole, direction.offset());
-    Link::new(hole, Hole::new(x as u8, y as u8)).is_some_and(|link| position.board.is_blocked(link))
+fn board_is_blocked(position: &Position, query: Query) -> bool {
+    position.board.is_blocked(query.link)
 }
 
-fn count_blocked(
-    positions: &[Position],
-    is_blocked: impl Fn(&Position, Hole, Direction) -> bool,
-) -> usize {
+fn count_blocked(positions: &[Position], is_blocked: impl Fn(&Position, Query) -> bool) -> usize {
     let count = |position: &Position| {
-        position
-            .queries
-            .iter()
-            .filter(|&&(hole, direction)| is_blocked(position, hole, direction))
-            .count()
+        position.queries.iter().filter(|&&query| is_blocked(position, query)).count()
     };
     black_box(positions).iter().map(count).sum()
 }
