@@ -1,7 +1,6 @@
 //! The mistakes that solvers of the shooting range make. Each is one change to the right [`RangeMethod`].
 
-use crate::problems::kit::mistake::Mistake;
-use crate::problems::rows::Puzzle;
+use crate::problems::kit::mistake::{Mistake, WrongSolver};
 use crate::problems::shooting_range::ShootingRange;
 use crate::problems::shooting_range::reference::draws;
 use crate::problems::shooting_range::scan::row_value;
@@ -139,12 +138,9 @@ pub const NUMBER_TYPES: [NumberType; 8] = [
 
 impl NumberType {
     /// The answer of a solver that adds positive terms in this type. With `is_reduced` it takes the
-    /// remainder after each, and so overflows only if k is over half the type's limit.
+    /// remainder after each.
     pub fn first_player_wins(self, case: &ShootingRange, is_reduced: bool) -> bool {
         let period = i128::from(case.k) + 2;
-        if period >= 1 << self.bits {
-            return case.first_player_wins();
-        }
         let mut counters = draws(case.k, case.seed);
         let value = |_| {
             let sum = (0..case.columns).zip(&mut counters).fold(0, |sum, (column, counter)| {
@@ -154,6 +150,16 @@ impl NumberType {
             row_value(sum.rem_euclid(period) as u64, case.k)
         };
         (0..case.rows).map(value).fold(0, |total, value| total ^ value) != 0
+    }
+}
+
+impl WrongSolver<ShootingRange> for NumberType {
+    fn answer(&mut self, case: &ShootingRange, right: bool) -> bool {
+        // A sum that is reduced after each term stays below twice the period. So it can overflow
+        // only if the period is over half the type's limit, and a larger k gets a wider type.
+        let limit = 1 << self.bits;
+        let may_overflow = (limit / 2 + 1..limit).contains(&(i128::from(case.k) + 2));
+        if may_overflow { self.first_player_wins(case, true) } else { right }
     }
 }
 
@@ -184,8 +190,26 @@ pub fn catalogue(number: u8) -> Vec<Mistake> {
         Mistake::new(
             &format!("{}-if-k-fits", word.name),
             &format!("if k fits in {}, two numbers below k + 2 are added in that type", word.name),
-            move |case: &ShootingRange| word.first_player_wins(case, true),
+            word,
         )
     });
     ROWS.into_iter().map(mistake).chain(slow).chain(narrow).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problems::rows::Puzzle;
+
+    #[test]
+    fn a_period_of_half_a_types_limit_never_overflows_it() {
+        for word in NUMBER_TYPES {
+            for seed in 1..50 {
+                let k = (1 << (word.bits - 1)) - 2;
+                let case = ShootingRange { k, rows: 2, columns: 500, seed: [seed, 2, 3] };
+                let right = case.first_player_wins();
+                assert_eq!(word.first_player_wins(&case, true), right, "{}", word.name);
+            }
+        }
+    }
 }
