@@ -6,13 +6,11 @@ use crate::support::*;
 /// `examples/solver.rs`, built as a contestant would build it.
 static SOLVER: LazyLock<String> = LazyLock::new(|| {
     let solver = concat!(env!("CARGO_TARGET_TMPDIR"), "/solver");
-    run_in(
-        Path::new(ROOT),
-        "rustc",
-        ["-O", "--edition=2024", "examples/solver.rs", "-o", solver],
-        b"",
-    )
-    .exits(0);
+    // Another test process may be running its own build, so this one replaces that in one step.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let source = format!("{ROOT}/examples/solver.rs");
+    run_in(folder.path(), "rustc", ["-O", "--edition=2024", &source], b"").exits(0);
+    std::fs::rename(folder.path().join("solver"), solver).unwrap();
     solver.to_owned()
 });
 
