@@ -6,7 +6,7 @@ use crate::support::*;
 /// `examples/solver.rs`, built as a contestant would build it.
 static SOLVER: LazyLock<String> = LazyLock::new(|| {
     let solver = concat!(env!("CARGO_TARGET_TMPDIR"), "/solver");
-    // Another test process may be running its own build, so this one replaces that in one step.
+    // Another test process may be running the solver, so it is built aside and renamed into place.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let source = format!("{ROOT}/examples/solver.rs");
     run_in(folder.path(), "rustc", ["-O", "--edition=2024", &source], b"").exits(0);

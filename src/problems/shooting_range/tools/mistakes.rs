@@ -156,7 +156,8 @@ impl NumberType {
 impl WrongSolver<ShootingRange> for NumberType {
     fn answer(&mut self, case: &ShootingRange, right: bool) -> bool {
         // A sum that is reduced after each term stays below twice the period. So it can overflow
-        // only if the period is over half the type's limit, and a larger k gets a wider type.
+        // only if the period is over half the type's limit. From the limit up, the solver uses a
+        // wider type. For example, a uint8 can overflow only with a period of 129 to 255.
         let limit = 1 << self.bits;
         let may_overflow = (limit / 2 + 1..limit).contains(&(i128::from(case.k) + 2));
         if may_overflow { self.first_player_wins(case, true) } else { right }
