@@ -1,8 +1,5 @@
 use crate::game::{Game, Hole};
 
-/// Vector loads may run this far past a game's last coordinate.
-pub const OVERREAD: usize = 32;
-
 /// Where a game lies in a buffer of coordinates. Its size is from 2 to 63,
 /// and it has no more moves than a board has holes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +19,7 @@ pub struct IndexedGame {
 /// Games in the form that engines take: no allocation per game.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
-    /// x and y by turns, with [`OVERREAD`] spare bytes after the last game.
+    /// x and y by turns.
     pub coordinates: &'a [u8],
     pub games: &'a [Span],
 }
@@ -59,13 +56,13 @@ impl PackedGames {
 
     /// Adds a game of `opening` and then `more` moves, and returns those to be filled in.
     pub fn push_blank(&mut self, size: u8, opening: &[Hole], more: usize) -> &mut [[u8; 2]] {
-        let start = self.coordinates.len().saturating_sub(OVERREAD);
+        let start = self.coordinates.len();
         let moves = opening.len() + more;
-        self.coordinates.resize(start + 2 * moves + OVERREAD, 0);
+        self.coordinates.resize(start + 2 * moves, 0);
         self.games.push(Span { start: start as u32, moves: moves as u16, size });
         let (first, rest) = self.coordinates[start..].as_chunks_mut().0.split_at_mut(opening.len());
         first.iter_mut().zip(opening).for_each(|(pair, hole)| *pair = [hole.x, hole.y]);
-        &mut rest[..more]
+        rest
     }
 
     pub fn batch(&self) -> Batch<'_> {

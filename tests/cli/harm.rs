@@ -106,13 +106,12 @@ fn a_file_that_changes_while_it_is_judged_is_an_error_after_right_verdicts() {
         ("truncate -s -5 a.in", "shrank"),
         ("dd if=lost.in of=a.in conv=notrunc status=none", "changed"),
     ] {
-        // The cap on address space makes it read the file, where it would otherwise map it.
-        for (limit, threads) in [("unlimited", 1), ("unlimited", 2), ("4000000", 2)] {
+        for threads in [1, 2] {
             let folder = Folder::new();
             folder.write("a.in", GOOD.repeat(800_000)).write("lost.in", lost.repeat(800_000));
             // Until its output is read on, the judge cannot get far past its first block.
             let script = format!(
-                "set -o pipefail; ulimit -v {limit}
+                "set -o pipefail
                 twixt --threads {threads} a.in | {{ read first; {change}; sort -u; }}"
             );
             let run = folder.shell(&script).exits(2).prints("yes\n");

@@ -26,7 +26,7 @@ use crate::engine::simd::SimdLevel;
 const STEP: usize = 64;
 /// A step reads this many bytes before its own.
 const LOOKBACK: usize = 2;
-/// Bytes kept after the numbers, for whole-vector stores here and loads in the engines.
+/// Bytes kept after the numbers, for whole-vector stores.
 const SLACK: usize = 64;
 
 /// Numbers as bytes. Nearly all are coordinates; the few past 254 have their values on the side.

@@ -60,24 +60,6 @@ impl Stitcher {
         stitched
     }
 
-    /// As [`Self::stitch`], for a block of a whole `input` that cannot be written to. If the block
-    /// would have to be changed, nothing is done and the result is `None`.
-    pub fn stitch_in_place(
-        &mut self,
-        input: &[u8],
-        block: Range<usize>,
-        ending: Ending,
-    ) -> Option<Stitched> {
-        if !self.past_titles || !input[..block.start].ends_with(&self.held) {
-            return None;
-        }
-        Some(Stitched {
-            text: self.move_ends(input, block, ending),
-            first_title: None,
-            ambiguous_title: None,
-        })
-    }
-
     /// What was held back lies just before `block`.
     fn move_ends(&mut self, buffer: &[u8], block: Range<usize>, ending: Ending) -> Range<usize> {
         let mut start = block.start - self.held.len();

@@ -56,10 +56,6 @@ impl InputState<'_> {
         }
     }
 
-    pub fn mapped(&self) -> Option<&[u8]> {
-        self.file?.mapped()
-    }
-
     /// Releases the threads that wait for a block which will never come.
     pub fn abandon(&self) {
         self.stitcher.abandon();
@@ -76,8 +72,6 @@ impl InputState<'_> {
 struct Loaded {
     source: usize,
     text: Range<usize>,
-    /// Whether `text` is a range of the mapped input, and not of the buffer.
-    is_in_place: bool,
     /// The reader's number for the block.
     block: usize,
     cases: Range<usize>,
@@ -127,30 +121,17 @@ impl BlockBuffer {
         self.loaded.last().is_some_and(|loaded| loaded.status == Status::Failed)
     }
 
-    /// Takes in block `number` of an input, which is mapped or has been read to [`Self::room`].
+    /// Takes in block `number` of an input, which has been read to [`Self::room`].
     pub fn load(&mut self, input: &InputState<'_>, number: u64, mut block: Block) {
-        let mut is_in_place = false;
         let stitch = |stitcher: &mut Stitcher| {
-            if let Some(mapped) = input.mapped() {
-                let start = number as usize * self.block_bytes;
-                let range = start..start + block.length;
-                if let Some(stitched) =
-                    stitcher.stitch_in_place(mapped, range.clone(), block.ending)
-                {
-                    is_in_place = true;
-                    return stitched;
-                }
-                self.room()[..block.length].copy_from_slice(&mapped[range]);
-            }
             let read = HEADROOM + self.used..HEADROOM + self.used + block.length;
             self.used += block.length;
             let holds_case = |numbers: &[u64]| self.reader.holds_case(numbers);
             stitcher.stitch(&mut self.text, read, block.ending, &holds_case)
         };
         let Some(mut stitched) = input.stitcher.in_turn(number, stitch) else { return };
-        let whole = input.mapped().filter(|_| is_in_place).unwrap_or(&self.text);
 
-        let mut lexed = self.reader.lex(&whole[stitched.text.clone()]);
+        let mut lexed = self.reader.lex(&self.text[stitched.text.clone()]);
         if let Some(Err(error)) = input.file.map(ChangeableFile::check_unchanged) {
             // Such a file has a buffer to itself, so this forgets only the block in hand.
             self.reader.clear();
@@ -159,7 +140,7 @@ impl BlockBuffer {
             block = Block::failed(0, error);
         }
         self.lexed_blocks += 1;
-        let text = &whole[stitched.text.clone()];
+        let text = &self.text[stitched.text.clone()];
         let lexed_text =
             &text[..lexed.refused.as_ref().map_or(text.len(), |token| token.range.start)];
         let end = Position::on_line(lexed.line_ends, lexed_text);
@@ -191,7 +172,6 @@ impl BlockBuffer {
             Some(Loaded {
                 source: input.source,
                 text: stitched.text,
-                is_in_place,
                 block: self.lexed_blocks - 1,
                 earlier_cases: progress.cases - cases.len() as u64,
                 cases,
@@ -210,7 +190,6 @@ impl BlockBuffer {
     /// Judges and reports everything loaded, and empties the buffer.
     pub fn judge_and_report(
         &mut self,
-        mapped: Option<&[u8]>,
         pipeline: &Pipeline<'_>,
         render: &Render<'_>,
         output: &mut JobOutput<'_, '_, Report<Rendered>>,
@@ -221,10 +200,7 @@ impl BlockBuffer {
         reader.judge(JudgeOptions { threads, keep_going, has_stopped: &has_stopped }, verdicts);
         let flow = self.loaded.drain(..).try_for_each(|loaded| match has_stopped() {
             true => ControlFlow::Break(()),
-            false => {
-                let text = mapped.filter(|_| loaded.is_in_place).unwrap_or(text);
-                report(loaded, text, &mut **reader, verdicts, pipeline, render, output)
-            }
+            false => report(loaded, text, &mut **reader, verdicts, pipeline, render, output),
         });
         reader.clear();
         self.used = 0;

@@ -44,10 +44,7 @@ impl Block {
 
 /// A file that another process may change while it is judged.
 pub trait ChangeableFile: Sync {
-    /// All of it, if it is mapped. Its blocks are then not read into a buffer.
-    fn mapped(&self) -> Option<&[u8]>;
-
-    /// Fails unless all that has been read so far is what the file held at the start.
+    /// Fails if the file's size or its time of modification is not what it was at the start.
     fn check_unchanged(&self) -> io::Result<()>;
 }
 
@@ -60,7 +57,7 @@ pub trait BlockSource: Send {
     /// buffers, it starts at `offset`.
     fn claim(&mut self, offset: u64, buffer: &mut [u8]) -> (Self::Claim, Next);
 
-    /// Runs in parallel, and leaves the block's text in `buffer` unless the input is mapped.
+    /// Runs in parallel, and leaves the block's text in `buffer`.
     fn complete(claim: Self::Claim, buffer: &mut [u8]) -> Block;
 }
 

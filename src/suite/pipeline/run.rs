@@ -78,7 +78,7 @@ impl Run<'_> {
                 let _guard = OnPanic(|| input.abandon());
                 let block = B::complete(claim, buffer.room());
                 buffer.load(&input, number, block);
-                let _ = buffer.judge_and_report(input.mapped(), pipeline, render, output);
+                let _ = buffer.judge_and_report(pipeline, render, output);
             };
         ordered::run(pipeline.threads, buffers, claim, work, sink)
     }

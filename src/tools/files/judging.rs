@@ -72,7 +72,7 @@ impl Run<'_> {
         match file.as_mut().ok().and_then(PlainFile::recognise) {
             Some(plain) => {
                 input.file = Some(&plain);
-                self.by_blocks(input, plain.blocks(self.pipeline.threads.count()))
+                self.by_blocks(input, &plain)
             }
             None => self.by_blocks(input, file.map(bytes_of).and_then(decode)),
         }
@@ -96,16 +96,16 @@ impl Run<'_> {
                 buffer.load(&input, 0, first);
                 for number in 1.. {
                     let Some(rest) = rest.as_mut().filter(|_| !input.is_over()) else { break };
-                    buffer.judge_and_report(None, pipeline, render, output)?;
+                    buffer.judge_and_report(pipeline, render, output)?;
                     let block = Block::read(rest, buffer.room());
                     buffer.load(&input, number, block);
                 }
                 // The files after a fault may be costly to judge, and not wanted.
                 if buffer.is_full() || buffer.has_failed() && !pipeline.keep_going {
-                    buffer.judge_and_report(None, pipeline, render, output)?;
+                    buffer.judge_and_report(pipeline, render, output)?;
                 }
             }
-            buffer.judge_and_report(None, pipeline, render, output)
+            buffer.judge_and_report(pipeline, render, output)
         };
         let claim = jobs::claim_each(groups.into_iter());
         ordered::run(
