@@ -74,6 +74,16 @@ fn every_protocol_gives_its_own_status() {
 }
 
 #[test]
+fn a_stray_nul_is_named() {
+    let folder = Folder::new();
+    folder.write("a.in", "4 1\n1 1\n0 0\n");
+    for output in ["no\n\0", "no\0\n", "no\r\n\0", "no\n\0\n\0"] {
+        folder.pipe("check a.in -", output).exits(1).says(r"\u{0}`, which has a NUL byte,");
+    }
+    pipe("", "10 1\0\n1 1\n0 0\n").exits(2).says("this is a NUL byte");
+}
+
+#[test]
 fn long_outputs_are_marked_as_they_stream() {
     let folder = Folder::new();
     folder.write("a.in", SAMPLE.repeat(50_000));

@@ -56,12 +56,17 @@ impl Form {
         })
     }
 
-    /// A title in another script may have no zero byte in UTF-16, but its line end has one.
+    /// A title in another script may have no zero byte in UTF-16, but its line end has one, and
+    /// so has the ASCII character after that. One zero alone is a stray NUL in ordinary text.
     /// A number and a separator without zeros between them show that the text is not UTF-16.
     fn past_title(start: &[u8]) -> Option<Self> {
         start.windows(4).enumerate().find_map(|(offset, bytes)| match *bytes {
-            [_, _, b'\n' | b'\r', 0] if offset % 2 == 0 => Some(Self::Utf16(UTF_16LE)),
-            [_, _, 0, b'\n' | b'\r'] if offset % 2 == 0 => Some(Self::Utf16(UTF_16BE)),
+            [b'\n' | b'\r', 0, b'\t' | b' '..=b'~', 0] if offset % 2 == 0 => {
+                Some(Self::Utf16(UTF_16LE))
+            }
+            [0, b'\n' | b'\r', 0, b'\t' | b' '..=b'~'] if offset % 2 == 0 => {
+                Some(Self::Utf16(UTF_16BE))
+            }
             // Indian scripts have a tab or a line end as every other byte.
             [b'0'..=b'9', b'\t' | b'\n' | b'\r', _, again] if again == bytes[1] => None,
             [b'0'..=b'9', b' ' | b'\t' | b'\n' | b'\r' | b',' | b';', 1..=255, 1..=255] => {
@@ -91,6 +96,16 @@ mod tests {
     fn a_mark_alone_is_an_empty_file_in_its_encoding() {
         let forms = [Form::Utf16(UTF_16LE), Form::Utf16(UTF_16BE), Form::Utf8WithMark];
         assert_eq!([&b"\xFF\xFE"[..], b"\xFE\xFF", b"\xEF\xBB\xBF"].map(Form::of), forms);
+    }
+
+    #[test]
+    fn one_nul_anywhere_does_not_make_text_utf16() {
+        for text in ["no\nyes\nno\nno\n", "yes\r\nno\r\n", "10 1\n1 1\n0 0\n", "4 1\r\n1 1\r\n"] {
+            for at in 0..=text.len() {
+                let damaged = format!("{}\0{}", &text[..at], &text[at..]);
+                assert_eq!(Form::of(damaged.as_bytes()), Form::Plain, "{damaged:?}");
+            }
+        }
     }
 
     #[test]

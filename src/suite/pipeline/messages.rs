@@ -24,7 +24,8 @@ pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -
     let stray =
         word.iter().position(|byte| !byte.is_ascii_digit()).map(|at| first_char(&word[at..]));
     let help = stray.and_then(|stray| match stray {
-        None | Some('\0' | '\u{FFFD}') => {
+        Some('\0') => Some("this is a NUL byte, so the file is damaged or mixes UTF-8 and UTF-16"),
+        None | Some('\u{FFFD}') => {
             Some("this is not text in UTF-8 or UTF-16, or the file mixes them")
         }
         Some('O' | 'o') if word.len() <= 3 => Some("this is the letter O; the digit is 0"),

@@ -66,7 +66,7 @@ impl Flaw {
                 )
             }
             Self::NotAnAnswer { case, word } => {
-                format!("{noun} {case}: `{word}` is neither {yes} nor {no}")
+                format!("{noun} {case}: {} is neither {yes} nor {no}", quoted(word))
             }
             Self::Spacing { case } => {
                 format!(
@@ -76,10 +76,18 @@ impl Flaw {
             Self::TooFew { given } => {
                 format!("{noun} {}: no answer; there are {given} of {cases}", given + 1)
             }
-            Self::TooMany { word } => format!("`{word}` follows the last of {cases} answers"),
+            Self::TooMany { word } => {
+                format!("{} follows the last of {cases} answers", quoted(word))
+            }
             Self::Unreadable { cause, .. } => format!("cannot be read: {cause}"),
         }
     }
+}
+
+/// A C program that prints a string's terminator leaves a NUL, which no editor shows.
+fn quoted(word: &str) -> String {
+    let note = if word.contains(&printable("\0")) { ", which has a NUL byte," } else { "" };
+    format!("`{word}`{note}")
 }
 
 enum Word {
