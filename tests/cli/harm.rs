@@ -2,6 +2,8 @@
 
 use std::os::unix::fs::PermissionsExt;
 
+use twixt_judge::internals::tools::files::archive;
+
 use crate::support::*;
 
 #[test]
@@ -116,6 +118,48 @@ fn a_file_that_changes_while_it_is_judged_is_an_error_after_right_verdicts() {
             );
             let run = folder.shell(&script).exits(2).prints("yes\n");
             run.says(&format!("the file {cause} while it was read"));
+        }
+    }
+}
+
+#[test]
+fn no_name_in_an_archive_leads_out_of_the_folder_that_it_is_unpacked_in() {
+    let folder = Folder::new();
+    folder.write("a.in", GOOD).write("outside/kept", "mine");
+    let outside = folder.path("outside").display().to_string();
+    let climbing = "../".repeat(12) + &outside[1..];
+    let script = "#!/bin/sh\necho yes\n";
+    for way_out in [&outside, &climbing, "link"] {
+        let mut tar = tar::Builder::new(Vec::new());
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        let options = zip::write::SimpleFileOptions::default().unix_permissions(0o755);
+        if way_out == "link" {
+            let mut header = tar::Header::new_gnu();
+            header.set_entry_type(tar::EntryType::Symlink);
+            header.set_size(0);
+            tar.append_link(&mut header, "link", &outside).unwrap();
+            zip.add_symlink("link", &outside, options).unwrap();
+        }
+        for name in [format!("{way_out}/kept"), format!("{way_out}/new")] {
+            // The library refuses such names in a header, but not in a PAX record before one.
+            tar.append_pax_extensions([("path", name.as_bytes())]).unwrap();
+            let mut header = tar::Header::new_ustar();
+            header.set_size(script.len() as u64);
+            header.set_mode(0o755);
+            tar.append_data(&mut header, "stand-in", script.as_bytes()).unwrap();
+            zip.start_file(name, options).unwrap();
+            std::io::Write::write_all(&mut zip, script.as_bytes()).unwrap();
+        }
+        folder.write("s.tar", tar.into_inner().unwrap());
+        folder.write("s.zip", zip.finish().unwrap().into_inner());
+        for archive in ["s.tar", "s.zip"] {
+            let members = archive::list(&folder.path(archive), |_| true).unwrap();
+            assert!(members.iter().any(|(name, _)| name.ends_with("new")));
+            let mut parts = members.iter().flat_map(|(name, _)| name.components());
+            assert!(parts.all(|part| matches!(part, std::path::Component::Normal(_))));
+            folder.twixt(&format!("run --tests a.in {archive}"));
+            assert_eq!(folder.list("outside"), ["kept"]);
+            assert_eq!(folder.read("outside/kept"), "mine");
         }
     }
 }

@@ -29,8 +29,11 @@ pub(super) enum Storage {
 /// A member's name, and the member or why it cannot be read. An empty name is the archive itself.
 pub type ListedMember = (PathBuf, Result<Member, String>);
 
-/// The name is only ever shown, so `/` and `..` in it can do no harm. They are left out all the same.
-pub(super) fn relative(name: &Path) -> PathBuf {
+/// A member's name without its root and its `..` parts, so that joining it to a folder stays inside.
+///
+/// `run` creates and removes files under these names, so every name that a listing gives must come
+/// from here. No link is ever created for a member, so no name can leave through one either.
+pub(super) fn safe_name(name: &Path) -> PathBuf {
     name.components().filter(|part| matches!(part, Component::Normal(_))).collect()
 }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::member::{ListedMember, Member, Storage, relative};
+use super::member::{ListedMember, Member, Storage, safe_name};
 use super::packed_tar::PackedTar;
 use crate::suite::input::decode::{Stream, unpack};
 use crate::suite::input::form::TAR_BLOCK_BYTES;
@@ -85,7 +85,7 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
     let mut tar = tar::Archive::new(NotesEnd { inner: stream, has_ended: false });
     for entry in tar.entries()? {
         let entry = entry?;
-        let name = relative(&entry.path()?);
+        let name = safe_name(&entry.path()?);
         let target = entry.link_name()?.unwrap_or_default();
         let start = label_bytes as u64 + entry.raw_file_position();
         let found = match entry.header().entry_type() {
@@ -100,7 +100,7 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
                 })
             }
             // A hard link shares what its target held at the time.
-            kind if kind.is_hard_link() => entries.get(relative(&target).as_os_str()).cloned(),
+            kind if kind.is_hard_link() => entries.get(safe_name(&target).as_os_str()).cloned(),
             kind if kind.is_symlink() => within_archive(&name, &target).map(TarEntry::SymbolicLink),
             _ => {
                 Some(TarEntry::Unreadable("it is a special file, which is not read in an archive"))

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::member::{ListedMember, Member, Storage, relative};
+use super::member::{ListedMember, Member, Storage, safe_name};
 use super::packed_tar::is_systems;
 
 /// Where a kind of header has its name.
@@ -89,7 +89,7 @@ pub fn list(
 
         // Many programs write UTF-8 without saying so. Any other name is in code page 437.
         let name = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name())?;
-        let name = relative(name.replace('\\', "/").as_ref());
+        let name = safe_name(name.replace('\\', "/").as_ref());
         if file.is_dir() || !is_wanted(&name) {
             continue;
         }
