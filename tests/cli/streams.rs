@@ -94,3 +94,14 @@ fn a_redirected_file_is_read_from_where_it_stands() {
     folder.write("a.in", format!("99 99\n{}0 0\n", GOOD.repeat(9000)));
     folder.shell("{ read -r line; twixt; cat; } < a.in").exits(0).prints(&"yes\n".repeat(9000));
 }
+
+#[test]
+fn a_fifo_is_read_only_when_it_is_named() {
+    let folder = Folder::new();
+    folder.write("t/a.in", SAMPLE).write("t/a.out", SAMPLE_ANSWERS);
+    folder.shell("mkfifo t/b.in; ln -s b.in t/c.in").exits(0);
+    for command in ["judge t", "validate t", "check t t"] {
+        folder.twixt(command).exits(0).says("skipped a FIFO").says("t/b.in").says("t/c.in");
+    }
+    folder.shell("cat t/a.in > t/b.in & twixt t/b.in").exits(0).prints(SAMPLE_ANSWERS);
+}

@@ -67,7 +67,7 @@ impl FolderRule {
     }
 }
 
-/// The sources that a command line names, and warnings about subfolders that were left out.
+/// The sources that a command line names, and warnings about what was left out.
 /// No path at all means standard input. An archive or a problem package is always searched
 /// to any depth.
 pub fn expand(
@@ -95,8 +95,15 @@ pub fn expand(
         if metadata.is_some_and(|file| file.is_dir()) {
             let is_recursive = is_recursive || path.join("problem.yaml").is_file();
             let depth = if is_recursive { usize::MAX } else { 1 };
-            sources.extend(rule.choose(path, candidates(path, rule, 1..=depth).collect()));
-            let is_file = |(_, origin): &(_, Origin)| matches!(origin, Origin::File);
+            let mut found = Vec::new();
+            for (name, origin) in candidates(path, rule, 1..=depth) {
+                match origin {
+                    Some(origin) => found.push((name, origin)),
+                    None => warnings.push(skipped_special_file(&name)),
+                }
+            }
+            sources.extend(rule.choose(path, found));
+            let is_file = |(_, origin): &(_, _)| matches!(origin, Some(Origin::File));
             let has_subfolders = || {
                 let mut entries = path.read_dir().into_iter().flatten().flatten();
                 entries.any(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()))
@@ -126,13 +133,20 @@ pub fn expand(
     (sources, warnings)
 }
 
+/// Opening a FIFO waits for a writer, so one is read only if the user has named it.
+pub fn skipped_special_file(path: &Path) -> Diagnostic {
+    Diagnostic::warning("skipped a FIFO, socket or device")
+        .within(shown(path))
+        .with_help(Some("it is read only if it is given by name"))
+}
+
 /// The files at some depths below `folder` whose names fit the rule, and the folders that cannot be
-/// listed. A folder that links lead to more than once is read only once.
+/// listed. A FIFO or a device has no origin. A folder that links lead to more than once is read only once.
 fn candidates(
     folder: &Path,
     rule: FolderRule,
     depths: RangeInclusive<usize>,
-) -> impl Iterator<Item = (PathBuf, Origin)> {
+) -> impl Iterator<Item = (PathBuf, Option<Origin>)> {
     let mut visited = HashSet::new();
     let is_wanted = move |entry: &DirEntry| {
         let name = entry.file_name();
@@ -157,10 +171,12 @@ fn candidates(
             && path.is_dir()
         {
             let reason = format!("the folder cannot be listed: {}", error.io_error()?);
-            return Some((path.into(), Origin::Refused(reason)));
+            return Some((path.into(), Some(Origin::Refused(reason))));
         }
         // A link that leads nowhere is a candidate too, and is refused when it is read.
-        (depths.contains(&depth) && rule.is_candidate(path)).then(|| (path.into(), Origin::File))
+        let is_special = entry.as_ref().is_ok_and(|entry| !entry.file_type().is_file());
+        let origin = (!is_special).then_some(Origin::File);
+        (depths.contains(&depth) && rule.is_candidate(path)).then(|| (path.into(), origin))
     })
 }
 
