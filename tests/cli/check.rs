@@ -221,24 +221,3 @@ fn a_saved_suite_of_another_problem_starts_with_its_own_count() {
         .exits(0)
         .prints(&format!("{}\n{}\n", lines[1], lines[6]));
 }
-
-#[cfg(unix)]
-#[test]
-fn folders_and_archives_are_paired_by_name() {
-    let folder = Folder::new();
-    let won = "4 5\n0 2 2 4 4 2 3 2 2 1\n0 0\n";
-    for name in ["t/a.in", "t/b.in", "t/c.in", "t/deep/a.in"] {
-        folder.write(name, won);
-    }
-    folder.write("o/a.out", "yes").write("o/b.out.gz", gzip("no")).write("o/deep/a.out", "no");
-    let run = folder.twixt("check t o").exits(1).says("wrong answer t/b.in: dataset 1");
-    assert!(!run.says("t/c.in: it has no output").says("in 2 of 3 files").out.contains("a.in"));
-    folder.twixt("check --recursive t o").exits(1).says("t/deep/a.in: dataset 1").says("in 3 of 4");
-
-    folder
-        .shell("rm -r t/deep o/deep o/b.out.gz; echo yes | tee o/b.ans > o/c.out; tar czf o.tgz o")
-        .exits(0);
-    folder.twixt("check t o.tgz").exits(0).prints("ok 3 files\n");
-    folder.twixt("check t o/a.out").exits(2).says("OUTPUT must be a folder");
-    folder.twixt("check t o o").exits(2).says("ANSWER is for a single input");
-}

@@ -17,6 +17,8 @@ mod outside_data;
 #[cfg(unix)]
 mod packages;
 #[cfg(unix)]
+mod pairing;
+#[cfg(unix)]
 mod projects;
 mod replay;
 #[cfg(unix)]

@@ -20,6 +20,7 @@ struct WrongRow<'a> {
     dataset: u64,
     expected: &'a str,
     found: Option<&'a str>,
+    output: Option<String>,
 }
 
 /// A failure to print or to save does not stop the marking, whose exit status still matters.
@@ -51,6 +52,7 @@ impl Collector {
     pub fn add(
         &mut self,
         input: &Source,
+        output: Option<&Source>,
         Disagreement { number, expected, found, case }: Disagreement,
     ) {
         if let (Ok(Some(suite)), Some(case)) = (&mut self.suite, case)
@@ -61,6 +63,7 @@ impl Collector {
         if self.format == OutputFormat::Jsonl {
             let row = WrongRow {
                 file: input.name(),
+                output: output.map(Source::name),
                 dataset: number,
                 expected: self.words.of(expected),
                 found: found.map(|found| self.words.of(found)),

@@ -1,17 +1,18 @@
 //! Checking with no protocol, where the inputs and the outputs may be folders or archives.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
 use super::args::{CheckArgs, Files, cannot_read};
 use super::collector::Collector;
-use crate::cli::console::{Exit, Failure};
-use crate::suite::diagnostic::{Diagnostic, counted};
+use crate::cli::console::{self, Exit, Failure};
+use crate::suite::diagnostic::counted;
 use crate::suite::input::decode::unpack;
 use crate::tools::checking::answers::{AnswerChecker, Strictness};
 use crate::tools::checking::check::{Check, CheckResult, Disagreement};
-use crate::tools::checking::pairing::{FileGroup, OUTPUTS, pair};
+use crate::tools::checking::pairing::Pairing;
 use crate::tools::files::Destinations;
-use crate::tools::files::folder::{self, SUITES};
+use crate::tools::files::folder::SUITES;
 use crate::tools::files::names::shown;
 use crate::tools::files::source::Source;
 
@@ -21,84 +22,97 @@ pub(super) fn check_for_user(
     files: Files,
     strictness: Strictness,
 ) -> Result<Exit, Failure> {
+    let root = files.input.path();
     let inputs = args.folders.sources(&args.paths[..1], SUITES)?;
-    let (outputs, _) = folder::expand(&args.paths[1..2], OUTPUTS, true);
-    let others = outputs.iter().chain(&files.answer);
-    Destinations::protect_from_stdout(others.clone())?;
-    let inputs = FileGroup { root: files.input.path(), files: &inputs };
-    let outputs = FileGroup { root: files.output.path(), files: &outputs };
-    let is_set = is_folder_or_archive(&inputs) || is_folder_or_archive(&outputs);
-    let paired =
-        if is_set { pair_sets(&inputs, &outputs, &files)? } else { vec![outputs.files.first()] };
-
-    let destinations = Destinations::new(inputs.files.iter().chain(others));
-    let mut collector =
-        Collector::new(args.problem.tools(), args.format, args.save.as_deref(), destinations)?;
-    let mut worst = CheckResult::Right;
-    let mut failed_files = 0;
-    for (input, output) in inputs.files.iter().zip(paired) {
-        let mut collect = |disagreement| collector.add(input, disagreement);
-        let (mark, details) =
-            mark_pair(check, (input, output), files.answer.as_ref(), strictness, &mut collect);
-        worst = worst.max(mark);
-        failed_files += usize::from(mark != CheckResult::Right);
-        if !is_set {
-            collector.say(mark, &details);
-        } else if mark != CheckResult::Right {
-            collector.say(mark, &format!("{input}: {details}"));
-        }
-    }
-    if is_set {
-        let all = counted(inputs.files.len(), "file");
-        collector.say(
-            worst,
-            &if failed_files == 0 { all } else { format!("in {failed_files} of {all}") },
-        );
-    }
-    Ok(worst.exit(None).max(collector.finish(worst)))
-}
-
-fn is_folder_or_archive(group: &FileGroup<'_>) -> bool {
-    group.root.is_dir() || group.files.iter().any(|file| file.path() != group.root)
-}
-
-fn pair_sets<'a>(
-    inputs: &FileGroup<'_>,
-    outputs: &'a FileGroup<'_>,
-    files: &Files,
-) -> Result<Vec<Option<&'a Source>>, Failure> {
-    if files.answer.is_some() {
+    let has_several = root.is_dir() || inputs.iter().any(|input| input.path() != root);
+    let pairing = Pairing::new(root, &inputs, files.output.path())?;
+    if files.answer.is_some() && (has_several || pairing.is_some()) {
         return Err(Failure::new(
             "ANSWER is for a single input, and not for a folder or an archive",
         ));
-    } else if !is_folder_or_archive(outputs) {
+    } else if has_several && pairing.is_none() {
         let message =
             format!("{} has several inputs, so OUTPUT must be a folder or an archive", files.input);
         return Err(Failure::new(message));
     }
-    // An archive that stands for itself among its members is damaged, and may have lost outputs.
-    let damage =
-        outputs.files.iter().find(|file| file.path() == outputs.root && !outputs.root.is_dir());
-    if let Some(Err(error)) = damage.map(Source::bytes) {
-        return Err(Box::new(Diagnostic::unreadable(error).within(shown(outputs.root))).into());
-    }
-    Ok(pair(inputs, outputs))
+    let paired = pairing.iter().flat_map(|pairing| {
+        pairing.pairs.iter().filter_map(|pair| pairing.outputs.get(*pair.output.as_ref().ok()?))
+    });
+    let others = files.inputs().chain(paired);
+    let read = Vec::from_iter(inputs.iter().chain(others));
+    Destinations::protect_from_stdout(read.iter().copied())?;
+    let destinations = Destinations::new(read);
+    let mut collector =
+        Collector::new(args.problem.tools(), args.format, args.save.as_deref(), destinations)?;
+
+    let mark = match &pairing {
+        Some(pairing) => mark_set(check, &inputs, pairing, strictness, &mut collector),
+        None => {
+            let Files { input, output, answer, .. } = &files;
+            let mut collect = |wrong| collector.add(input, Some(output), wrong);
+            let (mark, details) =
+                mark_pair(check, (input, Ok(output)), answer.as_ref(), strictness, &mut collect);
+            collector.say(mark, &details);
+            mark
+        }
+    };
+    Ok(mark.exit(None).max(collector.finish(mark)))
 }
 
+/// Gives a line to each output that is not right, and a last line to the whole set.
+fn mark_set(
+    check: &Check<'_>,
+    inputs: &[Source],
+    pairing: &Pairing,
+    strictness: Strictness,
+    collector: &mut Collector,
+) -> CheckResult {
+    pairing.warnings.iter().for_each(console::report);
+    let mut marks = vec![CheckResult::Right; inputs.len()];
+    for pair in &pairing.pairs {
+        let input = &inputs[pair.input];
+        let output = match &pair.output {
+            Ok(index) => Ok(&pairing.outputs[*index]),
+            Err(missing) => Err(missing.as_path()),
+        };
+        let mut collect = |wrong| collector.add(input, output.ok(), wrong);
+        let (mark, details) = mark_pair(check, (input, output), None, strictness, &mut collect);
+        marks[pair.input] = marks[pair.input].max(mark);
+        match output {
+            _ if mark == CheckResult::Right => {}
+            Ok(output) => collector.say(mark, &format!("{output}, for {input}: {details}")),
+            Err(_) => collector.say(mark, &format!("{input}: {details}")),
+        }
+    }
+    let marked = format!("{}: {}", counted(inputs.len(), "file"), pairing.patterns.join(" and "));
+    let worst = marks.iter().copied().max().unwrap_or(CheckResult::JuryFault);
+    match marks.iter().filter(|&&mark| mark != CheckResult::Right).count() {
+        0 => collector.say(worst, &marked),
+        failed => collector.say(worst, &format!("in {failed} of {marked}")),
+    }
+    worst
+}
+
+/// An output that is missing is given as the path at which it should be.
 fn mark_pair(
     check: &Check<'_>,
-    (input, output): (&Source, Option<&Source>),
+    (input, output): (&Source, Result<&Source, &Path>),
     answer: Option<&Source>,
     strictness: Strictness,
     collect: &mut (dyn FnMut(Disagreement) + Send),
 ) -> (CheckResult, String) {
     let words = check.problem.words;
-    let Some(output) = output else {
-        let nothing = AnswerChecker::new(words, Err(ErrorKind::NotFound.into()));
-        return match check.run(input, nothing, answer, collect) {
-            (CheckResult::Malformed, _) => (CheckResult::Malformed, "it has no output".into()),
-            fault => fault,
-        };
+    let output = match output {
+        Ok(output) => output,
+        Err(missing) => {
+            let nothing = AnswerChecker::new(words, Err(ErrorKind::NotFound.into()));
+            return match check.run(input, nothing, answer, collect) {
+                (CheckResult::Malformed, _) => {
+                    (CheckResult::Malformed, format!("it has no output {}", shown(missing)))
+                }
+                fault => fault,
+            };
+        }
     };
     let checker = match output.bytes().map(unpack) {
         Err(error) => return cannot_read(output, &error),

@@ -43,7 +43,7 @@ impl FolderRule {
         has_extension(&unpacked_name(path), self.extensions)
     }
 
-    fn is_candidate(self, path: &Path) -> bool {
+    pub fn is_candidate(self, path: &Path) -> bool {
         let other_name = || unpacked_name(path).file_name()?.to_str().map(self.other_names);
         self.is_first_choice(path) || other_name() == Some(true)
     }

@@ -5,6 +5,8 @@ mod packed_tar;
 mod tar_listing;
 mod zip_listing;
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -12,7 +14,7 @@ use std::path::{Path, PathBuf};
 use self::member::ListedMember;
 pub use self::member::Member;
 use self::packed_tar::is_systems;
-use super::names::{has_extension, unpacked_name};
+use super::names::{has_extension, is_hidden, unpacked_name};
 use crate::suite::characters::printable;
 use crate::suite::input::decode::{Stream, fill, unpack, unsupported};
 use crate::suite::input::form::{Form, JOIN, SPLIT_ZIP, TAR_BLOCK_BYTES};
@@ -29,6 +31,25 @@ pub fn list(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<Listed
     };
     entries.push((PathBuf::new(), Err(reason)));
     Some(entries)
+}
+
+/// The archive's path, and then the name of the one folder that holds all its members, if one does.
+/// Hidden files at the top, such as a Mac adds, do not count. It is `None` if this is no archive.
+pub fn top_folder(path: &Path) -> Option<PathBuf> {
+    let tops = RefCell::new(HashSet::new());
+    let note_top = |name: &Path| {
+        let mut parts = name.iter().map(PathBuf::from);
+        if let Some(first) = parts.next().filter(|first| !is_hidden(first)) {
+            tops.borrow_mut().insert(parts.next().map(|_| first));
+        }
+        false
+    };
+    // Opening a FIFO would take bytes that its reader needs.
+    path.is_file().then(|| list(path, note_top))??;
+    Some(match &Vec::from_iter(tops.into_inner())[..] {
+        [Some(top)] => path.join(top),
+        _ => path.to_owned(),
+    })
 }
 
 /// Returns whether the file is an archive.
