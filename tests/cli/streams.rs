@@ -105,3 +105,17 @@ fn a_fifo_is_read_only_when_it_is_named() {
     }
     folder.shell("cat t/a.in > t/b.in & twixt t/b.in").exits(0).prints(SAMPLE_ANSWERS);
 }
+
+#[test]
+fn a_writer_that_waits_for_a_fifos_reader_can_be_stopped() {
+    // The second reader opens the FIFO, and then leaves it to fill.
+    for reader in [":", "exec 3<> f"] {
+        let folder = Folder::new();
+        let script = format!(
+            "mkfifo f; {reader}; twixt gen --seed 1 --size 4 --count 50000 --out a.in --answers f &
+            until ls -A | grep -q twixt-; do sleep 0.01; done; kill $!; wait $!"
+        );
+        folder.shell(&script).exits(143);
+        assert_eq!(folder.list(""), ["f"]);
+    }
+}

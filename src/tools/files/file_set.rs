@@ -147,14 +147,10 @@ impl FileSet {
 
     pub fn commit(self) -> Fallible {
         let Self { mut drafts, streams, deferral, .. } = self;
-        if !streams.is_empty() && drafts.is_empty() {
-            // Writing to a pipe can wait for ever, and here leaves nothing to clean up.
-            drop(deferral);
-            return write_streams(streams);
-        }
         drafts.sort_by_key(|draft| draft.role == Role::Answers);
         let mut renames = Renames::default();
-        let outcome = write_streams(streams).and_then(|()| renames.put_in_place(&drafts));
+        let outcome =
+            write_streams(streams, &deferral).and_then(|()| renames.put_in_place(&drafts));
         if outcome.is_err() {
             renames.undo();
         }
@@ -163,12 +159,12 @@ impl FileSet {
     }
 }
 
-fn write_streams(streams: Vec<WholeFile>) -> Fallible {
+/// A pipe blocks for as long as nobody reads it.
+fn write_streams(streams: Vec<WholeFile>, deferral: &Deferral) -> Fallible {
     for mut file in streams {
-        let target = File::options().append(true).open(&file.path);
-        target
-            .and_then(|mut target| file.copy_to(&mut target))
-            .map_err(cannot_write(&file.path))?;
+        let path = file.path.clone();
+        let write = move || file.copy_to(&mut File::options().append(true).open(&file.path)?);
+        deferral.unless_interrupted(write).map_err(cannot_write(&path))?;
     }
     Ok(())
 }

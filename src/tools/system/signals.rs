@@ -2,7 +2,10 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Duration;
+use std::{io, thread};
 
 use signal_hook::consts::*;
 use signal_hook::{flag, low_level};
@@ -46,6 +49,24 @@ impl Deferral {
 
     pub fn signal(&self) -> Option<u8> {
         Some(STATE.pending.load(SeqCst) as u8).filter(|&signal| signal != 0)
+    }
+
+    /// Runs a call that may block for ever, and gives up on it if a signal comes.
+    ///
+    /// The system restarts a blocked call after a signal, so the call gets a thread that can be
+    /// left behind. The caller then cleans up, and dropping the deferral ends the process.
+    pub fn unless_interrupted<T: Send + 'static>(
+        &self,
+        call: impl FnOnce() -> io::Result<T> + Send + 'static,
+    ) -> io::Result<T> {
+        let (sender, receiver) = mpsc::channel();
+        thread::Builder::new().spawn(move || sender.send(call()))?;
+        loop {
+            match receiver.recv_timeout(Duration::from_millis(20)) {
+                Err(RecvTimeoutError::Timeout) if self.signal().is_none() => {}
+                outcome => return outcome.unwrap_or(Err(io::ErrorKind::Interrupted.into())),
+            }
+        }
     }
 
     /// Ends the deferral, and leaves it to the caller to act on the signal, if one came.
