@@ -126,7 +126,7 @@ impl GenArgs {
     ) -> Fallible {
         let mut tests = TestFolder {
             problem: self.problem.tools(),
-            folder: OutputFolder::create(path, self.force)?,
+            folder: OutputFolder::create(path, self.force, console::report)?,
             answer_extension: if self.package.is_some() { "ans" } else { &self.answer_extension },
         };
         fill(&mut tests)?;
@@ -274,9 +274,7 @@ fn write_suite_file(
     make_parts(&mut |cases, answers| {
         Ok(suite.append(cases).and_then(|()| answer_file.append(answers))?)
     })?;
-    let mut set = FileSet::new(args.force);
-    set.add_test(suite, answer_file, &mut destinations)?;
-    Ok(set.commit()?)
+    Ok(FileSet::write_test(suite, answer_file, &mut destinations, args.force, console::report)?)
 }
 
 /// Sends the parts to `--out` or standard output, and their answers to `--answers`, whole or not at all.

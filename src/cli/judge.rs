@@ -5,7 +5,7 @@ use std::time::Instant;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use super::console::{Exit, Failure, Output, json_line, note};
+use super::console::{self, Exit, Failure, Output, json_line, note};
 use super::hint::with_hints;
 use super::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption, name_of, one_of};
 use super::progress::Progress;
@@ -20,6 +20,7 @@ use crate::tools::files::file_set::Role;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::names::{answer_path, shown};
 use crate::tools::files::source::Source;
+use crate::tools::files::write_lock::WriteLock;
 use crate::tools::files::{AtomicFile, Destinations, FileSet};
 
 /// Among more inputs than this, a write for each would cost as much as judging it.
@@ -94,6 +95,7 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
         note("Reading a suite from the terminal. For help, run `twixt --help`.");
     }
     let mut printer = Printer {
+        sources: &sources,
         output: Output::new()?,
         progress: Progress::new(&sources, answers.is_none()),
         flushes_each_input: sources.len() <= MAX_INPUTS_FLUSHED,
@@ -165,6 +167,7 @@ fn render(
 
 /// Where the verdicts go, in order.
 struct Printer<'a> {
+    sources: &'a [Source],
     output: Output,
     progress: Progress<'a>,
     flushes_each_input: bool,
@@ -193,7 +196,8 @@ impl Printer<'_> {
             let is_unclosed = |warning: &Diagnostic| matches!(warning.cause, Cause::CutShort);
             let may_be_cut = self.source_cases == 0 || report.diagnostics.iter().any(is_unclosed);
             if let Some(file) = whole
-                && let Some(refusal) = write_answers(file, may_be_cut)?
+                && let Some(refusal) =
+                    write_answers(file, &self.sources[report.source], may_be_cut)?
             {
                 report.diagnostics.push(refusal);
                 self.last_faulty_source = Some(report.source);
@@ -215,17 +219,26 @@ impl Printer<'_> {
 }
 
 /// An input that may have been cut short must not cost the answers that were written when it was
-/// whole. If it would, the result says so.
-fn write_answers(file: AtomicFile, may_be_cut: bool) -> Fallible<Option<Diagnostic>> {
+/// whole, and nor must one that has been replaced since it was read. If it would, the result says so.
+fn write_answers(
+    file: AtomicFile,
+    input: &Source,
+    may_be_cut: bool,
+) -> Fallible<Option<Diagnostic>> {
     let mut whole = file.finish()?;
-    if may_be_cut && whole.would_change_a_file()? {
+    let _lock = WriteLock::for_files(&[&whole.path], console::report)?;
+    if input.has_changed() {
+        let message =
+            "these answers were not written, since their input changed while it was judged";
+        return Ok(Some(Diagnostic::error(message).within(shown(&whole.path))));
+    } else if may_be_cut && whole.would_change_a_file()? {
         let message = "these answers were kept, since their input is empty or may be cut short";
         let help = Some("if the input is right, delete this file and run again");
         return Ok(Some(Diagnostic::error(message).within(shown(&whole.path)).with_help(help)));
     }
     let mut set = FileSet::new(true);
     set.add(whole, Role::Answers)?;
-    set.commit().map(|()| None)
+    set.commit(console::report).map(|()| None)
 }
 
 fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<AtomicFile>>, Failure> {

@@ -81,7 +81,8 @@ pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
         })?;
         let answer = connect::PROBLEM.tools.words.lines(&[(game.answer() == Some(true)).into()]);
         let input = file.with(format!("{game}\n0 0\n").as_bytes())?;
-        FileSet::write_test(input, AtomicFile::unnamed().with(&answer[..])?, &mut destinations)?;
+        let answers = AtomicFile::unnamed().with(&answer[..])?;
+        FileSet::write_test(input, answers, &mut destinations, true, super::console::report)?;
     }
     let printed = print_styled(&match (prints_svg, args.verbose) {
         (true, _) => scene.to_svg(),

@@ -51,7 +51,10 @@ fn whatever_replaces_a_test_rewrites_all_that_is_paired_with_it() {
         let name = |extension| format!("out/t/mixed-1-000001.{extension}");
         folder.write("a.in", SAMPLE).write(&name("in"), GOOD).write(&name("in.gz"), gzip(GOOD));
         folder.write(&name("ans"), "yes\n").write(&name("out.gz"), gzip("yes\n"));
-        folder.shell(&format!("twixt {command}")).exits(0);
+        let run = folder.shell(&format!("twixt {command}")).exits(0);
+        for extension in ["in.gz", "ans", "out.gz"] {
+            assert!(run.err.contains(&format!("rewrote {} too", name(extension))), "{command}");
+        }
         assert_ne!(folder.read(&name("in")), GOOD);
         assert_answers_are_right(&folder);
     }
@@ -93,7 +96,7 @@ fn an_interrupted_or_oversized_set_leaves_nothing() {
     }
 }
 
-/// A library that makes one of a program's changes to the disk fail, or kills the program there.
+/// A library that makes one of a program's changes to the disk fail, or stops or kills the program there.
 #[cfg(target_os = "linux")]
 const FAULTS: &str = r#"
 #define _GNU_SOURCE
@@ -105,6 +108,7 @@ const FAULTS: &str = r#"
 static int fails(void) {
     static int calls;
     if (__sync_add_and_fetch(&calls, 1) != atoi(getenv("FAULT_AT"))) return 0;
+    if (getenv("FAULT_STOPS")) return raise(SIGSTOP);
     if (getenv("FAULT_KILLS")) raise(SIGKILL);
     errno = ENOSPC;
     return 1;
@@ -170,6 +174,75 @@ fn a_kill_at_any_moment_leaves_no_wrong_answer() {
         run.status != 0
     };
     assert!((1..).take_while(is_killed_at).count() >= 12);
+}
+
+/// Stops `first` at one of its changes to the disk, and starts `second`. Once that has ended or is
+/// waiting, it runs `meanwhile` and lets `first` go on. It prints both exit statuses, and exits
+/// with 9 if `first` never made that many changes.
+#[cfg(target_os = "linux")]
+fn interleave(folder: &Folder, call: u32, [first, second]: [&str; 2], meanwhile: &str) -> Run {
+    folder.shell(&format!(
+        "state() {{ cut -d' ' -f3 /proc/$1/stat 2> /dev/null || echo Z; }}
+        FAULT_AT={call} FAULT_STOPS=1 LD_PRELOAD=./faults.so twixt {first} & first=$!
+        until [[ $(state $first) = [TZ] ]]; do sleep 0.005; done
+        [ $(state $first) = T ] || exit 9
+        : > log; twixt {second} 2> log & second=$!
+        until [ $(state $second) = Z ] || grep -q waiting log; do sleep 0.005; done
+        {meanwhile}
+        kill -CONT $first; set +e; wait $first; echo $?; wait $second; echo $?"
+    ))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_second_writer_at_any_moment_loses_nothing() {
+    let zip = ["20", "40"].map(|skip| format!("gen --seed 1 --skip {skip} --out out/t/t.zip"));
+    let suite = [1, 2]
+        .map(|seed| format!("gen --seed {seed} --out out/t/a.in --answers out/t/a.ans --force"));
+    let set = [30, 35].map(|count| format!("gen --seed 1 --count {count} --out out/t --force"));
+    let answers = ["--write-answers=out out/t/a.in".to_owned(), suite[1].clone()];
+    let folder = folder_with_faults();
+    for (commands, least_calls) in [(&zip, 2), (&suite, 6), (&set, 6), (&answers, 2)] {
+        let is_reached = |&call: &u32| {
+            let earlier = "twixt gen --seed 3 --out out/t/a.in --answers out/t/a.ans";
+            folder.shell(&format!("rm -rf out; mkdir -p out/t; {earlier}")).exits(0);
+            let run = interleave(&folder, call, commands.each_ref().map(String::as_str), "");
+            if run.status == 9 {
+                return false;
+            }
+            run.exits(0).prints("0\n0\n");
+            assert_answers_are_right(&folder);
+            assert!(folder.list("out/t").iter().all(|name| !name.starts_with('.')));
+            if commands == &zip {
+                assert_eq!(folder.twixt("out/t/t.zip").out.lines().count(), 40);
+            }
+            true
+        };
+        assert!((1..).take_while(is_reached).count() >= least_calls, "{commands:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_waiting_writer_can_be_stopped_and_otherwise_sees_the_first_ones_files() {
+    let commands = ["gen --seed 1 --out t.zip", "gen --seed 2 --out t.zip"];
+    let stop = "kill $second; until [ $(state $second) = Z ]; do sleep 0.005; done";
+    for (meanwhile, statuses) in [(stop, "0\n143\n"), ("", "0\n2\n")] {
+        let folder = folder_with_faults();
+        interleave(&folder, 1, commands, meanwhile).prints(statuses);
+        assert_eq!(folder.list(""), ["faults.c", "faults.so", "log", "t.zip"]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn answers_are_not_written_beside_an_input_that_has_been_replaced() {
+    let folder = Folder::new();
+    folder.write("t/a.in", SAMPLE).write("other", GOOD);
+    let script = "exec 3< t; flock 3; twixt --write-answers t 2> log 3<&- &
+        until grep -qs waiting log; do sleep 0.005; done; mv other t/a.in; flock -u 3; wait $!";
+    folder.shell(script).exits(2);
+    assert!(folder.read("log").contains("input changed") && folder.list("t") == ["a.in"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::cli::console::{Exit, Failure, Output, json_line, note};
+use crate::cli::console::{Exit, Failure, Output, json_line, note, report};
 use crate::cli::options::OutputFormat;
 use crate::problems::kit::{ProblemTools, Words};
 use crate::suite::diagnostic::Fallible;
@@ -96,7 +96,7 @@ impl Collector {
         self.print(Output::flush);
         let saved = match self.suite {
             Ok(Some(suite)) if worst != CheckResult::JuryFault => {
-                suite.write(&mut self.destinations)
+                suite.write(&mut self.destinations, report)
             }
             other => other.map(drop),
         };

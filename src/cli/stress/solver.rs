@@ -172,7 +172,7 @@ impl Subject for SolverRounds<'_> {
 fn save_cases(mut save: SaveFile, problem: &ProblemTools, cases: &[Answered]) -> Fallible {
     let input = save.file.with(&problem.file.text(cases)[..])?;
     let answers = AtomicFile::unnamed().with(&answer_text(problem, cases)[..])?;
-    FileSet::write_test(input, answers, &mut save.destinations)
+    FileSet::write_test(input, answers, &mut save.destinations, true, crate::cli::console::report)
 }
 
 fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> String {

@@ -8,6 +8,7 @@ use crate::engine::verdict::Verdict;
 use crate::problems::kit::{AnyCase, ProblemTools};
 use crate::suite::diagnostic::Fallible;
 use crate::tools::files::atomic_file::{cannot_write, spool_for};
+use crate::tools::files::write_lock::Warn;
 use crate::tools::files::{AtomicFile, Destinations, FileSet};
 
 pub struct SavedSuite<'a> {
@@ -33,10 +34,10 @@ impl<'a> SavedSuite<'a> {
         self.answers.append(&self.problem.words.lines(&[answer]))
     }
 
-    pub fn write(mut self, destinations: &mut Destinations) -> Fallible {
+    pub fn write(mut self, destinations: &mut Destinations, warn: Warn) -> Fallible {
         let [opening, closing] = (self.problem.file.opening_and_closing)(self.count);
         self.cases.rewind().map_err(cannot_write(self.file.path()))?;
         let text = opening.as_bytes().chain(self.cases).chain(closing.as_bytes());
-        FileSet::write_test(self.file.with(text)?, self.answers, destinations)
+        FileSet::write_test(self.file.with(text)?, self.answers, destinations, true, warn)
     }
 }

@@ -7,7 +7,8 @@
 //! 3. New answers get theirs.
 //!
 //! So a process that is killed may leave an input without answers, but never with another's. If a
-//! step fails, the earlier ones are undone in reverse, which keeps that true as well.
+//! step fails, the earlier ones are undone in reverse, which keeps that true as well. Whoever
+//! writes tests or answers holds a [`WriteLock`] throughout, so a second writer cannot come between.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -19,6 +20,7 @@ use tempfile::{Builder, TempPath};
 use super::atomic_file::{AtomicFile, WholeFile, cannot_write, is_special};
 use super::destinations::Destinations;
 use super::names::{answer_paths, folder_of, forms_of, past_links, shown};
+use super::write_lock::{Warn, WriteLock};
 use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::tools::system::file_id::FileId;
 use crate::tools::system::permissions::{copy_owner, set_run_bits};
@@ -46,6 +48,8 @@ pub struct FileSet {
     drafts: Vec<Draft>,
     /// Devices and pipes, which are written to and not replaced.
     streams: Vec<WholeFile>,
+    /// The files that are rewritten only because they would be paired with a test of the set.
+    unasked: Vec<PathBuf>,
     /// Signals wait until the drafts, which are dropped first, are gone.
     deferral: Deferral,
 }
@@ -60,14 +64,20 @@ pub fn refusal(path: &Path, change: &str) -> Box<Diagnostic> {
 
 impl FileSet {
     pub fn new(may_replace: bool) -> Self {
-        Self { may_replace, drafts: Vec::new(), streams: Vec::new(), deferral: Deferral::start() }
+        Self {
+            may_replace,
+            drafts: Vec::new(),
+            streams: Vec::new(),
+            unasked: Vec::new(),
+            deferral: Deferral::start(),
+        }
     }
 
     /// Writes one file that is no test.
     pub fn write_one(file: AtomicFile) -> Fallible {
         let mut set = Self::new(true);
         set.add(file.finish()?, Role::Other)?;
-        set.commit()
+        set.commit(|_| ())
     }
 
     /// Writes one test, and rewrites the answer files that lie beside it.
@@ -75,10 +85,13 @@ impl FileSet {
         input: AtomicFile,
         answers: AtomicFile,
         destinations: &mut Destinations,
+        may_replace: bool,
+        warn: Warn,
     ) -> Fallible {
-        let mut set = Self::new(true);
+        let _lock = WriteLock::for_files(&[input.path(), answers.path()], warn)?;
+        let mut set = Self::new(may_replace);
         set.add_test(input, answers, destinations)?;
-        set.commit()
+        set.commit(warn)
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -122,7 +135,9 @@ impl FileSet {
                 ] {
                     for path in paths.into_iter().filter(&mut is_another) {
                         let text = original.text().map_err(cannot_write(&path))?;
-                        self.add(destinations.create(&path)?.with(text)?.finish()?, role)?;
+                        if self.add(destinations.create(&path)?.with(text)?.finish()?, role)? {
+                            self.unasked.push(path);
+                        }
                     }
                 }
             }
@@ -145,8 +160,9 @@ impl FileSet {
         Ok(true)
     }
 
-    pub fn commit(self) -> Fallible {
-        let Self { mut drafts, streams, deferral, .. } = self;
+    /// Makes the set appear, and names each file that it rewrites unasked.
+    pub fn commit(self, warn: Warn) -> Fallible {
+        let Self { mut drafts, streams, unasked, deferral, .. } = self;
         drafts.sort_by_key(|draft| draft.role == Role::Answers);
         let mut renames = Renames::default();
         let outcome =
@@ -155,7 +171,12 @@ impl FileSet {
             renames.undo();
         }
         drop((renames, drafts, deferral));
-        outcome
+        outcome?;
+        for path in unasked {
+            let message = format!("rewrote {} too, to match its new test", shown(&path));
+            warn(&Diagnostic::warning(message));
+        }
+        Ok(())
     }
 }
 

@@ -13,6 +13,7 @@ mod pipe;
 mod plain_file;
 pub mod record_batch;
 pub mod source;
+pub mod write_lock;
 
 pub use atomic_file::AtomicFile;
 pub use destinations::Destinations;

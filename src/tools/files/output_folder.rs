@@ -10,10 +10,11 @@ use super::file_set::{FileSet, Role};
 use super::folder::{SUITES, expand};
 use super::names::{folder_of, has_extension, past_links, unpacked_name};
 use super::output_zip::OutputZip;
+use super::write_lock::{Warn, WriteLock};
 use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::tools::system::signals::Deferral;
 
-/// The fields are dropped in order: the files first, then their folders, and the signals last.
+/// The fields are dropped in order: the files first, then their folders, the lock and the signals.
 pub struct OutputFolder {
     path: PathBuf,
     target: Target,
@@ -22,6 +23,8 @@ pub struct OutputFolder {
     destinations: Destinations,
     /// In a zip, the old members whose names start like this are kept.
     pub kept_prefix: Option<String>,
+    warn: Warn,
+    _lock: WriteLock,
     _deferral: Deferral,
 }
 
@@ -38,15 +41,21 @@ pub fn names_a_zip(path: &Path) -> bool {
 
 impl OutputFolder {
     /// Unless `may_replace` is set, writing fails where it would change or drop a file.
-    pub fn create(path: &Path, may_replace: bool) -> Fallible<Self> {
+    pub fn create(path: &Path, may_replace: bool, warn: Warn) -> Fallible<Self> {
         let deferral = Deferral::start();
         let mut made_folders = MadeFolders::default();
         let real = past_links(path);
-        made_folders.make(folder_of(&real)).map_err(cannot_write(path))?;
+        let folder = if names_a_zip(path) { folder_of(&real) } else { &real };
+        let lock = loop {
+            made_folders.make(folder).map_err(cannot_write(path))?;
+            let lock = WriteLock::for_folders([folder], warn)?;
+            if !lock.has_lost(folder) {
+                break lock;
+            }
+        };
         let target = if names_a_zip(path) {
             Target::Zip(Box::new(OutputZip::create(path, may_replace)?))
         } else {
-            made_folders.make(&real).map_err(cannot_write(path))?;
             Target::Folder(HashSet::new())
         };
         Ok(Self {
@@ -57,6 +66,8 @@ impl OutputFolder {
             made_folders,
             destinations: Destinations::new([]),
             kept_prefix: None,
+            warn,
+            _lock: lock,
             _deferral: deferral,
         })
     }
@@ -116,7 +127,7 @@ impl OutputFolder {
                 self.files.add(whole, Role::Other)?;
             }
         }
-        self.files.commit()?;
+        self.files.commit(self.warn)?;
         self.made_folders.0.clear();
         Ok(others)
     }

@@ -96,6 +96,14 @@ impl Source {
         self.metadata.get_or_init(ask).as_ref()
     }
 
+    /// Whether an ordinary file has been replaced or written to since it was first looked at.
+    pub fn has_changed(&self) -> bool {
+        let version =
+            |file: &Metadata| (FileId::new(&self.path, file), file.len(), file.modified().ok());
+        let before = self.metadata().filter(|file| file.is_file()).map(version);
+        before.is_some() && before != self.path.metadata().ok().as_ref().map(version)
+    }
+
     /// The size in bytes, if this is an ordinary file with a name or a member of an archive.
     pub fn size(&self) -> Option<u64> {
         match &self.origin {

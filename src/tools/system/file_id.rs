@@ -4,7 +4,7 @@ use std::fs::Metadata;
 use std::path::Path;
 
 /// The device and the inode. Where the system has neither, the path with every link followed.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(#[cfg(unix)] [u64; 2], #[cfg(not(unix))] std::path::PathBuf);
 
 impl FileId {
