@@ -1,7 +1,7 @@
 //! Whether a player can still connect.
 
 use super::cells::FAR;
-use super::{Board, Direction, Directions, Hole, MAX_SIDE, Outcome, PegSet, Player};
+use super::{Board, Direction, Directions, Hole, HoleSet, MAX_SIDE, Outcome, Player};
 
 /// For each player, the directions from the one that gains most ground to the one that loses most.
 const BEST_FIRST: [[usize; 8]; 2] = [[1, 2, 0, 3, 4, 7, 5, 6], [0, 7, 1, 6, 2, 5, 3, 4]];
@@ -80,7 +80,7 @@ impl Board {
             Player::Black => (self.height(), |y| Hole::new(0, y)),
             Player::White => (self.width(), |x| Hole::new(x, 0)),
         };
-        let mut seen = PegSet::default();
+        let mut seen = HoleSet::default();
         let mut stack = Vec::with_capacity(32);
         (1..lines - 1).map(start).any(|start| {
             stack.push((start, open_directions(start)));

@@ -1,7 +1,7 @@
 //! A chain of holes for Black from one endzone to the other, in which no two links cross.
 
 use crate::engine::rng::StableRng;
-use crate::game::{Direction, Directions, Hole, PegSet, Placement};
+use crate::game::{Direction, Directions, Hole, HoleSet, Placement};
 use crate::generate::planned_links::PlannedLinks;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Course {
 #[derive(Default)]
 pub struct Route {
     pub holes: Vec<Hole>,
-    pub reserved: PegSet,
+    pub reserved: HoleSet,
     pub links: PlannedLinks,
     /// Whether no other peg of Black's may link to it, so that it is the only way across.
     pub is_exclusive: bool,

@@ -13,7 +13,7 @@
 
 use std::rc::Rc;
 
-use crate::game::{Board, Hole, PegSet, Player, SwapKind};
+use crate::game::{Board, Hole, HoleSet, Player, SwapKind};
 
 #[derive(Clone)]
 pub struct Sketch {
@@ -52,7 +52,7 @@ impl Sketch {
         if let Some((first, kind)) = self.swap {
             board.play(first).and_then(|()| board.swap_as(kind)).ok()?;
         }
-        let mut planned: [PegSet; 2] = Default::default();
+        let mut planned: [HoleSet; 2] = Default::default();
         let played = board.moves().iter().filter_map(|&hole| Some((hole, board.peg(hole)?)));
         for (hole, owner) in played.chain(self.pegs.iter().copied()) {
             planned[owner as usize].insert(hole);

@@ -4,7 +4,7 @@ use super::analysis::{Analysis, Attempt};
 use super::facts::{find_facts, wrapped};
 use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
-use crate::game::{Direction, Directions, Game, Hole, Offset, PegSet, Player};
+use crate::game::{Direction, Directions, Game, Hole, HoleSet, Offset, Player};
 use crate::generate::for_tools::along_an_edge;
 use crate::generate::{Generator, GeneratorScratch};
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
@@ -178,7 +178,7 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
             let index = if rng.percent(75) { rng.below(moves) / 2 * 2 } else { rng.below(moves) };
             let hole = game.moves[index].step(any_direction(rng));
             put(&mut game, rng, hole, Player::of_move(index))?;
-            let mut black = PegSet::default();
+            let mut black = HoleSet::default();
             game.moves.iter().step_by(2).for_each(|&peg| black.insert(peg));
             let onward = Vec::from_iter(black.around(hole));
             if onward.len() > 1 && rng.percent(60) {

@@ -2,7 +2,7 @@
 
 use super::climb::{ClimbGoal, Climber};
 use crate::engine::rng::StableRng;
-use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, PegSet};
+use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, HoleSet};
 use crate::generate::planned_links::PlannedLinks;
 
 const N: u8 = *CONTEST_SIZES.end();
@@ -99,7 +99,7 @@ pub fn longest_paths(rng: &mut StableRng) -> Vec<Game> {
 
 /// Carries a chain on to x = N, keeping to a low x for some steps and then hurrying.
 fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
-    let mut pegs = PegSet::default();
+    let mut pegs = HoleSet::default();
     let mut links = PlannedLinks::default();
     let mut path = Vec::<Hole>::new();
     let mut next = start

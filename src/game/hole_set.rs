@@ -7,7 +7,7 @@ const MARGIN: usize = 2;
 
 /// A set of holes: a word for each x, and in it a bit for each y.
 #[derive(Clone)]
-pub struct PegSet(BitArray<[u64; MAX_SIDE as usize + 2 * MARGIN]>);
+pub struct HoleSet(BitArray<[u64; MAX_SIDE as usize + 2 * MARGIN]>);
 
 /// For the side of lower x and that of higher x: the directions that five bits around y stand for.
 /// A knight's move is 2 away in y when it is 1 away in x, so two words share one pattern.
@@ -26,13 +26,13 @@ pub const DIRECTIONS_OF_PATTERN: [[u8; 32]; 2] = {
     table
 };
 
-impl Default for PegSet {
+impl Default for HoleSet {
     fn default() -> Self {
         Self(BitArray::ZERO)
     }
 }
 
-impl PegSet {
+impl HoleSet {
     const fn word(hole: Hole) -> usize {
         (hole.x % MAX_SIDE) as usize + MARGIN
     }
@@ -70,7 +70,7 @@ mod tests {
         let lines = [0, 1, 2, 3, 30, 60, 61, 62, 63];
         let holes = || lines.into_iter().flat_map(|x| lines.map(|y| Hole::new(x, y)));
         for member in holes() {
-            let mut set = PegSet::default();
+            let mut set = HoleSet::default();
             set.insert(member);
             for hole in holes() {
                 let towards = Directions::ALL.filter(|&direction| hole.step(direction) == member);
