@@ -46,10 +46,10 @@ pub struct Board {
     /// byte that the last move has just stored would stall.
     far_lines: [u32; 2],
     own_links: OwnLinks,
-    pub(crate) to_move: Player,
-    pub(crate) winner: Option<Player>,
-    pub(crate) moves: Vec<Hole>,
-    pub(crate) cells: Cells,
+    pub(super) to_move: Player,
+    pub(super) winner: Option<Player>,
+    pub(super) moves: Vec<Hole>,
+    pub(super) cells: Cells,
     /// Each peg that became linked to an endzone after it was played, with the number of pegs then.
     /// A peg gains an endzone only once, so spreading the news costs little over a whole game.
     trail: Vec<(Hole, u16)>,
@@ -222,7 +222,7 @@ impl Board {
     /// Marks every peg that the new one has just joined to an endzone. This is a breadth-first
     /// search. It uses `trail` as its queue, so that `undo` can remove the marks.
     #[inline(never)]
-    pub(crate) fn spread(&mut self, mut hole: Hole, mut onward: Directions) {
+    pub(super) fn spread(&mut self, mut hole: Hole, mut onward: Directions) {
         let endzones = self.cells.endzones(hole);
         let pegs = self.moves.len() as u16;
         for next in self.trail.len().. {
@@ -238,7 +238,7 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(crate) fn links_to_unconnected(&self, hole: Hole) -> Directions {
+    pub(super) fn links_to_unconnected(&self, hole: Hole) -> Directions {
         let [near, far] = self.surroundings(hole, Player::Black).connected;
         Directions(self.cells.links(hole).0 & !(near | far))
     }

@@ -4,6 +4,8 @@ mod board;
 pub(crate) mod cells;
 pub mod crossing;
 mod direction;
+#[cfg(feature = "records")]
+pub mod editing;
 mod equality;
 #[expect(clippy::module_inception, reason = "a file is named after its type")]
 mod game;

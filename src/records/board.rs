@@ -1,7 +1,8 @@
 //! The board that a record is played on.
 
+use crate::game::editing::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, SwapKind};
-use crate::records::edit::{EditedBoard, EditedMoveError, LinkEdit};
+use crate::records::edit::EditedBoard;
 
 /// A plain board, until the record's first link edit.
 #[derive(Clone, Debug)]

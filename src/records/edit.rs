@@ -1,36 +1,7 @@
-//! Removing and adding links by hand, which the standard rules allow and the contest's do not.
-//!
-//! It is rare, so it works the endzones out anew and costs an ordinary move nothing. Only records
-//! use it.
+//! A position of a record in which a player has edited links.
 
-use thiserror::Error;
-
-use crate::game::cells::{FAR, NEAR};
-use crate::game::{Board, Direction, Directions, Hole, IllegalMove, Player};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LinkEdit {
-    pub ends: [Hole; 2],
-    pub is_removal: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
-pub enum IllegalEdit {
-    #[error("its ends are not a knight's move apart")]
-    NotAKnightsMove,
-    #[error("its ends are not both the mover's pegs")]
-    NotOwnPegs,
-    #[error("there is no such link")]
-    NoSuchLink,
-    #[error("another link is in the way")]
-    Blocked,
-}
-
-pub enum EditedMoveError {
-    Peg(IllegalMove),
-    /// With the index of the edit.
-    Edit(usize, IllegalEdit),
-}
+use crate::game::editing::{EditedMoveError, LinkEdit};
+use crate::game::{Board, Hole, IllegalMove, Outcome, Player};
 
 /// A position whose links may have been edited, so that its moves no longer explain them. Unlike a
 /// [`Board`], it cannot undo a move, or say which links were refused.
@@ -52,98 +23,17 @@ impl EditedBoard {
         self.0.play(hole)
     }
 
-    /// Makes the removals, places the peg, makes the additions, and then links the peg as usual.
     /// After an error the board is unchanged.
     pub fn play_edited(&mut self, hole: Hole, edits: &[LinkEdit]) -> Result<(), EditedMoveError> {
-        self.0.preview(hole).map_err(EditedMoveError::Peg)?;
-        let mut board = self.0.clone();
-        let mover = board.to_move;
-        for is_removal in [true, false] {
-            for (index, edit) in
-                edits.iter().enumerate().filter(|(_, edit)| edit.is_removal == is_removal)
-            {
-                board.edit(*edit).map_err(|cause| EditedMoveError::Edit(index, cause))?;
-            }
-            if is_removal {
-                board.cells.put_peg(hole, mover, 0, Directions(0));
-            }
-        }
-        let found = board.surroundings(hole, mover);
-        let linked = found.pegs[mover as usize] & !found.blocked & !board.links_at(hole).0;
-        board.cells.toggle_links(hole, Directions(linked), mover);
-        board.moves.push(hole);
-        board.find_endzones_again(mover);
-        board.to_move = mover.opponent();
-        self.0 = board;
+        self.0 = self.0.after_edited_move(hole, edits)?;
         Ok(())
     }
 
-    /// As [`Board::can_connect`], for a player who may remove and add links. Only the opponent's
-    /// pegs and links then stand in the way.
+    /// As [`Board::can_connect`], for a player who may remove and add links.
     pub fn can_connect(&self, player: Player) -> bool {
-        use crate::game::{Outcome, OwnLinks};
-        let board = &self.0;
-        if board.outcome() != Outcome::Open {
-            return board.winner() == Some(player);
-        }
-        let mut obstacles = Board::new(board.width(), board.height(), OwnLinks::Cross)
-            .expect("the size is this board's");
-        for &hole in board.moves.iter().filter(|&&hole| board.peg(hole) != Some(player)) {
-            let placed = obstacles.surroundings(hole, player).pegs[player.opponent() as usize];
-            let links = Directions(board.links_at(hole).0 & placed);
-            obstacles.cells.put_peg(hole, player.opponent(), 0, links);
-        }
-        obstacles.has_route(player)
-    }
-}
-
-impl Board {
-    /// The direction of the step between two holes, if they are linked.
-    pub(crate) fn link_between(&self, [from, to]: [Hole; 2]) -> Option<Direction> {
-        self.contains(from)
-            .then(|| self.links_at(from))?
-            .find(|&direction| from.step(direction) == to)
-    }
-
-    fn edit(
-        &mut self,
-        LinkEdit { ends: [from, to], is_removal }: LinkEdit,
-    ) -> Result<(), IllegalEdit> {
-        let mover = self.to_move;
-        let direction = { Directions::ALL }
-            .find(|&direction| from.step(direction) == to)
-            .ok_or(IllegalEdit::NotAKnightsMove)?;
-        if [from, to].iter().any(|&end| self.peg(end) != Some(mover)) {
-            return Err(IllegalEdit::NotOwnPegs);
-        }
-        match (is_removal, self.links_at(from).contains(direction)) {
-            (true, false) => return Err(IllegalEdit::NoSuchLink),
-            // A chain of additions may run through a link that is there already.
-            (false, true) => return Ok(()),
-            (false, false) if self.surroundings(from, mover).blocked & direction.bit() != 0 => {
-                return Err(IllegalEdit::Blocked);
-            }
-            _ => {}
-        }
-        self.cells.toggle_links(from, Directions(direction.bit()), mover);
-        Ok(())
-    }
-
-    fn find_endzones_again(&mut self, player: Player) {
-        let pegs = Vec::from_iter(
-            self.moves.iter().copied().filter(|&hole| self.peg(hole) == Some(player)),
-        );
-        pegs.iter().for_each(|&hole| self.cells.set_endzones(hole, 0));
-        for endzone in [NEAR, FAR] {
-            for &hole in &pegs {
-                if self.endzones_at(hole, player) != endzone {
-                    continue;
-                } else if endzone == FAR && self.cells.endzones(hole) == NEAR {
-                    self.winner = Some(player);
-                }
-                self.cells.set_endzones(hole, endzone);
-                self.spread(hole, self.links_to_unconnected(hole));
-            }
+        match self.0.outcome() {
+            Outcome::Open => self.0.has_route_by_editing(player),
+            _ => self.0.winner() == Some(player),
         }
     }
 }
@@ -153,7 +43,8 @@ mod tests {
     use super::*;
     use crate::engine::reference::segments_cross;
     use crate::engine::rng::StableRng;
-    use crate::game::{Outcome, OwnLinks};
+    use crate::game::OwnLinks;
+    use crate::game::cells::{FAR, NEAR};
 
     /// A search over plain geometry, through every hole that the opponent has not taken.
     fn has_chain(board: &Board, player: Player) -> bool {

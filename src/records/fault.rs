@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use thiserror::Error;
 
+use crate::game::editing::IllegalEdit;
 use crate::game::{IllegalMove, MAX_SIDE};
-use crate::records::edit::IllegalEdit;
 use crate::suite::characters::printable;
 
 /// A cause, and the text within the record that it is about.

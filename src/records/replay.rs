@@ -8,8 +8,8 @@ use super::options::RecordOptions;
 use super::parsed::{Action, Capitals, ParsedGame, Record, Syntax};
 use super::result::{RecordResult, Replayed};
 use super::{json, move_list, openspiel, sgf, t1j};
+use crate::game::editing::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, Outcome, OwnLinks, Square};
-use crate::records::edit::{EditedMoveError, LinkEdit};
 use crate::suite::diagnostic::Diagnostic;
 use crate::suite::diagnostic::place::Excerpt;
 

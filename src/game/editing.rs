@@ -1,0 +1,127 @@
+//! Removing and adding links by hand, which the standard rules allow and the contest's do not.
+//!
+//! It is rare, so it works the endzones out anew and costs an ordinary move nothing. Only records
+//! use it.
+
+use thiserror::Error;
+
+use super::cells::{FAR, NEAR};
+use super::{Board, Direction, Directions, Hole, IllegalMove, OwnLinks, Player};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LinkEdit {
+    pub ends: [Hole; 2],
+    pub is_removal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+pub enum IllegalEdit {
+    #[error("its ends are not a knight's move apart")]
+    NotAKnightsMove,
+    #[error("its ends are not both the mover's pegs")]
+    NotOwnPegs,
+    #[error("there is no such link")]
+    NoSuchLink,
+    #[error("another link is in the way")]
+    Blocked,
+}
+
+pub enum EditedMoveError {
+    Peg(IllegalMove),
+    /// With the index of the edit.
+    Edit(usize, IllegalEdit),
+}
+
+impl Board {
+    /// Makes the removals, places the peg, makes the additions, and then links the peg as usual.
+    /// The moves no longer explain the result's links, so it must not be asked to undo one.
+    pub(crate) fn after_edited_move(
+        &self,
+        hole: Hole,
+        edits: &[LinkEdit],
+    ) -> Result<Self, EditedMoveError> {
+        self.preview(hole).map_err(EditedMoveError::Peg)?;
+        let mut board = self.clone();
+        let mover = board.to_move;
+        for is_removal in [true, false] {
+            for (index, edit) in
+                edits.iter().enumerate().filter(|(_, edit)| edit.is_removal == is_removal)
+            {
+                board.edit(*edit).map_err(|cause| EditedMoveError::Edit(index, cause))?;
+            }
+            if is_removal {
+                board.cells.put_peg(hole, mover, 0, Directions(0));
+            }
+        }
+        let found = board.surroundings(hole, mover);
+        let linked = found.pegs[mover as usize] & !found.blocked & !board.links_at(hole).0;
+        board.cells.toggle_links(hole, Directions(linked), mover);
+        board.moves.push(hole);
+        board.find_endzones_again(mover);
+        board.to_move = mover.opponent();
+        Ok(board)
+    }
+
+    /// Whether a chain is open to a player who may remove and add links. Only the opponent's pegs
+    /// and links then stand in the way.
+    pub(crate) fn has_route_by_editing(&self, player: Player) -> bool {
+        let opponent = player.opponent();
+        let mut obstacles = Self::new(self.width(), self.height(), OwnLinks::Cross)
+            .expect("the size is this board's");
+        for &hole in self.moves.iter().filter(|&&hole| self.peg(hole) == Some(opponent)) {
+            let placed = obstacles.surroundings(hole, player).pegs[opponent as usize];
+            let links = Directions(self.links_at(hole).0 & placed);
+            obstacles.cells.put_peg(hole, opponent, 0, links);
+        }
+        obstacles.has_route(player)
+    }
+
+    /// The direction of the step between two holes, if they are linked.
+    pub(crate) fn link_between(&self, [from, to]: [Hole; 2]) -> Option<Direction> {
+        self.contains(from)
+            .then(|| self.links_at(from))?
+            .find(|&direction| from.step(direction) == to)
+    }
+
+    fn edit(
+        &mut self,
+        LinkEdit { ends: [from, to], is_removal }: LinkEdit,
+    ) -> Result<(), IllegalEdit> {
+        let mover = self.to_move;
+        let direction = { Directions::ALL }
+            .find(|&direction| from.step(direction) == to)
+            .ok_or(IllegalEdit::NotAKnightsMove)?;
+        if [from, to].iter().any(|&end| self.peg(end) != Some(mover)) {
+            return Err(IllegalEdit::NotOwnPegs);
+        }
+        match (is_removal, self.links_at(from).contains(direction)) {
+            (true, false) => return Err(IllegalEdit::NoSuchLink),
+            // A chain of additions may run through a link that is there already.
+            (false, true) => return Ok(()),
+            (false, false) if self.surroundings(from, mover).blocked & direction.bit() != 0 => {
+                return Err(IllegalEdit::Blocked);
+            }
+            _ => {}
+        }
+        self.cells.toggle_links(from, Directions(direction.bit()), mover);
+        Ok(())
+    }
+
+    fn find_endzones_again(&mut self, player: Player) {
+        let pegs = Vec::from_iter(
+            self.moves.iter().copied().filter(|&hole| self.peg(hole) == Some(player)),
+        );
+        pegs.iter().for_each(|&hole| self.cells.set_endzones(hole, 0));
+        for endzone in [NEAR, FAR] {
+            for &hole in &pegs {
+                if self.endzones_at(hole, player) != endzone {
+                    continue;
+                } else if endzone == FAR && self.cells.endzones(hole) == NEAR {
+                    self.winner = Some(player);
+                }
+                self.cells.set_endzones(hole, endzone);
+                self.spread(hole, self.links_to_unconnected(hole));
+            }
+        }
+    }
+}
