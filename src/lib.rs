@@ -53,7 +53,7 @@ mod tools;
 pub use draw::Picture;
 pub use engine::Engine;
 pub use game::{
-    BlockedLink, Board, BoardSizeError, Game, Hole, IllegalGame, IllegalMove, Link,
+    BlockedLink, Board, BoardSizeError, Game, Hole, HoleSet, IllegalGame, IllegalMove, Link,
     NotAContestGame, Outcome, OwnLinks, ParseHoleError, Player, SwapKind,
 };
 pub use generate::{Generator, Shape, SizeRangeError};

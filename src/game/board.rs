@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings, endzones_if};
 use super::limits::{MAX_SIDE, MIN_SIDE};
-use super::{Directions, Hole, IllegalMove, Link, OwnLinks, Player, SwapKind};
+use super::{Directions, Hole, HoleSet, IllegalMove, Link, OwnLinks, Player, SwapKind};
 
 /// A width or height outside 3 to 64 holes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
@@ -49,6 +49,8 @@ pub struct Board {
     pub(super) to_move: Player,
     pub(super) winner: Option<Player>,
     pub(super) moves: Vec<Hole>,
+    /// Each player's bitboard. `cells` has the same pegs, in the form that a move reads fastest.
+    pub(super) pegs: [HoleSet; 2],
     pub(super) cells: Cells,
     /// Each peg that became linked to an endzone after it was played, with the number of pegs then.
     /// A peg gains an endzone only once, so spreading the news costs little over a whole game.
@@ -106,6 +108,7 @@ impl Board {
             to_move: Player::Black,
             winner: None,
             moves: Vec::new(),
+            pegs: Default::default(),
             cells: Cells::default(),
             trail: Vec::new(),
             swapped_from: None,
@@ -122,6 +125,7 @@ impl Board {
         if ![width, height].iter().all(|side| (MIN_SIDE..=MAX_SIDE).contains(side)) {
             return Err(BoardSizeError);
         }
+        self.clear_bitboards();
         self.far_lines = [width - 1, height - 1].map(u32::from);
         self.own_links = own_links;
         self.reset();
@@ -140,11 +144,17 @@ impl Board {
     /// ```
     pub fn reset(&mut self) {
         self.cells.restart(&self.moves, [self.width(), self.height()], self.own_links);
+        self.clear_bitboards();
         self.moves.clear();
         self.trail.clear();
         self.to_move = Player::Black;
         self.winner = None;
         self.swapped_from = None;
+    }
+
+    fn clear_bitboards(&mut self) {
+        let width = usize::from(self.width());
+        self.pegs.iter_mut().for_each(|pegs| pegs.rows_mut()[..width].fill(0));
     }
 
     /// Starts a game under the contest's rules, for an N within [`SIZES`](super::SIZES).
@@ -197,7 +207,7 @@ impl Board {
     pub(crate) fn commit(&mut self, placement: Placement) {
         let Placement { hole, linked, endzones, .. } = placement;
         let mover = self.to_move;
-        self.cells.put_peg(hole, mover, endzones, linked);
+        self.put_peg(hole, mover, endzones, linked);
         if self.moves.len() == self.moves.capacity() {
             self.make_room();
         }
@@ -210,6 +220,28 @@ impl Board {
         if u32::from(endzones) * u32::from(placement.to_unconnected) != 0 {
             self.spread(hole, Directions(placement.to_unconnected));
         }
+    }
+
+    /// Puts a peg and its links in every structure that records them.
+    #[inline(always)]
+    pub(super) fn put_peg(
+        &mut self,
+        hole: Hole,
+        owner: Player,
+        endzones: Endzones,
+        links: Directions,
+    ) {
+        self.cells.put_peg(hole, owner, endzones, links);
+        self.pegs[owner as usize].insert(hole);
+    }
+
+    /// The reverse of [`Self::put_peg`].
+    #[inline(always)]
+    fn remove_peg(&mut self, hole: Hole, owner: Player) {
+        let links = self.cells.links(hole);
+        self.cells.toggle_links(hole, links, owner);
+        self.cells.clear(hole);
+        self.pegs[owner as usize].remove(hole);
     }
 
     /// A clone has no room to spare, and a game would otherwise outgrow its lists a dozen times.
@@ -261,8 +293,7 @@ impl Board {
         while let Some((other, _)) = self.trail.pop_if(|&mut (_, since)| since == pegs) {
             self.cells.set_endzones(other, 0);
         }
-        self.cells.toggle_links(hole, self.cells.links(hole), mover);
-        self.cells.clear(hole);
+        self.remove_peg(hole, mover);
         self.to_move = mover;
         self.winner = None;
         if let Some((first, _)) = self.swapped_from.take_if(|_| pegs == 1) {
@@ -539,25 +570,8 @@ impl Board {
         self.contains(hole).then(|| self.cells.peg(hole))?
     }
 
-    /// Both players' links.
-    ///
-    /// ```
-    /// # use twixt_judge::*;
-    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2)]))?;
-    /// let links: Vec<String> = board.links().map(|link| link.to_string()).collect();
-    /// assert_eq!(links, ["(2, 4)-(3, 2)"]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn links(&self) -> impl Iterator<Item = Link> {
-        let mut pegs = self.moves.clone();
-        pegs.sort_unstable_by_key(|&hole| (self.peg(hole), hole));
-        pegs.into_iter().flat_map(|hole| {
-            let forward = Directions(self.links_at(hole).0 & Directions::FORWARD.0);
-            forward.map(move |direction| Link::leaving(hole, direction))
-        })
-    }
-
     /// The hole must be on the board.
+    #[inline]
     pub(crate) fn links_at(&self, hole: Hole) -> Directions {
         self.cells.links(hole)
     }

@@ -50,12 +50,12 @@ impl Board {
                 board.edit(*edit).map_err(|cause| EditedMoveError::Edit(index, cause))?;
             }
             if is_removal {
-                board.cells.put_peg(hole, mover, 0, Directions(0));
+                board.put_peg(hole, mover, 0, Directions(0));
             }
         }
         let found = board.surroundings(hole, mover);
         let linked = found.pegs[mover as usize] & !found.blocked & !board.links_at(hole).0;
-        board.cells.toggle_links(hole, Directions(linked), mover);
+        board.toggle_links(hole, Directions(linked), mover);
         board.moves.push(hole);
         board.find_endzones_again(mover);
         board.to_move = mover.opponent();
@@ -68,10 +68,10 @@ impl Board {
         let opponent = player.opponent();
         let mut obstacles = Self::new(self.width(), self.height(), OwnLinks::Cross)
             .expect("the size is this board's");
-        for &hole in self.moves.iter().filter(|&&hole| self.peg(hole) == Some(opponent)) {
+        for hole in self.pegs(opponent) {
             let placed = obstacles.surroundings(hole, player).pegs[opponent as usize];
             let links = Directions(self.links_at(hole).0 & placed);
-            obstacles.cells.put_peg(hole, opponent, 0, links);
+            obstacles.put_peg(hole, opponent, 0, links);
         }
         obstacles.has_route(player)
     }
@@ -103,17 +103,20 @@ impl Board {
             }
             _ => {}
         }
-        self.cells.toggle_links(from, Directions(direction.bit()), mover);
+        self.toggle_links(from, Directions(direction.bit()), mover);
         Ok(())
     }
 
+    /// Adds some links from a peg, or takes them away if they are there.
+    fn toggle_links(&mut self, hole: Hole, links: Directions, owner: Player) {
+        self.cells.toggle_links(hole, links, owner);
+    }
+
     fn find_endzones_again(&mut self, player: Player) {
-        let pegs = Vec::from_iter(
-            self.moves.iter().copied().filter(|&hole| self.peg(hole) == Some(player)),
-        );
-        pegs.iter().for_each(|&hole| self.cells.set_endzones(hole, 0));
+        let pegs = self.pegs(player).clone();
+        pegs.iter().for_each(|hole| self.cells.set_endzones(hole, 0));
         for endzone in [NEAR, FAR] {
-            for &hole in &pegs {
+            for hole in &pegs {
                 if self.endzones_at(hole, player) != endzone {
                     continue;
                 } else if endzone == FAR && self.cells.endzones(hole) == NEAR {

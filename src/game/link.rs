@@ -26,6 +26,12 @@ impl Link {
         Self([a.min(b), a.max(b)])
     }
 
+    /// `from` must have the lower x.
+    #[inline]
+    pub(crate) const fn forward(from: Hole, to: Hole) -> Self {
+        Self([from, to])
+    }
+
     pub(crate) fn leaving(hole: Hole, direction: Direction) -> Self {
         Self::between(hole, hole.step(direction))
     }

@@ -12,13 +12,13 @@ mod game;
 mod hole;
 mod hole_set;
 mod illegal;
-mod legal_moves;
 mod limits;
 mod link;
 mod outcome;
 mod own_links;
 mod player;
 mod routes;
+mod sets;
 mod square;
 mod swap;
 #[cfg(test)]

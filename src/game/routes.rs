@@ -1,7 +1,7 @@
 //! Whether a player can still connect.
 
 use super::cells::FAR;
-use super::{Board, Direction, Directions, Hole, HoleSet, MAX_SIDE, Outcome, Player};
+use super::{Board, Direction, Directions, Hole, HoleSet, Outcome, Player};
 
 /// For each player, the directions from the one that gains most ground to the one that loses most.
 const BEST_FIRST: [[usize; 8]; 2] = [[1, 2, 0, 3, 4, 7, 5, 6], [0, 7, 1, 6, 2, 5, 3, 4]];
@@ -43,18 +43,16 @@ impl Board {
     /// reached     11   00   11   00   00
     /// ```
     fn has_clear_route(&self, player: Player) -> bool {
-        let turned = |hole: Hole| if player == Player::Black { hole } else { hole.transposed() };
-        let size = turned(Hole::new(self.width(), self.height()));
-        let between_endzones = u64::MAX >> (65 - size.y) & !1;
-        let mut free = [between_endzones; MAX_SIDE as usize + 1];
-        for hole in self.moves().iter().copied().map(turned) {
-            free[usize::from(hole.x)] &= !(1 << hole.y);
-        }
+        let (free, lines) = match player {
+            Player::Black => (self.holes_open_to(player), self.width()),
+            Player::White => (self.holes_open_to(player).transposed(), self.height()),
+        };
+        let free = &free.rows()[..lines.into()];
         let mut reached = u64::MAX;
         let mut reached_on_next_line = 0;
-        for lines in free[..=size.x.into()].windows(3) {
-            let free_on_two = lines[0] & lines[1];
-            let free_on_three = free_on_two & lines[2];
+        for (line, pair) in free.windows(2).enumerate() {
+            let free_on_two = pair[0] & pair[1];
+            let free_on_three = free_on_two & free.get(line + 2).unwrap_or(&0);
             // Bit y says that the box whose lowest holes are at y is empty.
             let tall_boxes = free_on_two & free_on_two >> 1 & free_on_two >> 2;
             let wide_boxes = free_on_three & free_on_three >> 1;

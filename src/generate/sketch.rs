@@ -13,7 +13,7 @@
 
 use std::rc::Rc;
 
-use crate::game::{Board, Hole, HoleSet, Player, SwapKind};
+use crate::game::{Board, Hole, Player, SwapKind};
 
 #[derive(Clone)]
 pub struct Sketch {
@@ -52,9 +52,8 @@ impl Sketch {
         if let Some((first, kind)) = self.swap {
             board.play(first).and_then(|()| board.swap_as(kind)).ok()?;
         }
-        let mut planned: [HoleSet; 2] = Default::default();
-        let played = board.moves().iter().filter_map(|&hole| Some((hole, board.peg(hole)?)));
-        for (hole, owner) in played.chain(self.pegs.iter().copied()) {
+        let mut planned = [Player::Black, Player::White].map(|player| board.pegs(player).clone());
+        for &(hole, owner) in &self.pegs {
             planned[owner as usize].insert(hole);
         }
         let mut idle_holes = [board.holes(), board.holes()];

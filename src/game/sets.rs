@@ -1,0 +1,124 @@
+//! A position as sets: its pegs, its legal moves and its links. All are read from the bitboards.
+
+use super::hole_set::{Holes, set_bits};
+use super::{Board, Direction, Directions, Hole, HoleSet, Link, Player};
+
+impl Board {
+    /// The holes that have `player`'s pegs.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(4, 2), (2, 4), (0, 2)]))?;
+    /// assert!(board.pegs(Player::Black).iter().eq([Hole::new(0, 2), Hole::new(4, 2)]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn pegs(&self, player: Player) -> &HoleSet {
+        &self.pegs[player as usize]
+    }
+
+    /// The holes that the player to move may take. There are none once the game is over.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(2, 2)]))?;
+    /// assert_eq!(board.legal_holes().len(), 14);
+    /// assert!(!board.legal_holes().contains(Hole::new(2, 2)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn legal_holes(&self) -> HoleSet {
+        if self.winner().is_some() {
+            HoleSet::default()
+        } else {
+            self.holes_open_to(self.to_move())
+        }
+    }
+
+    /// The empty holes outside the endzones of `player`'s opponent.
+    #[inline(always)]
+    pub(crate) fn holes_open_to(&self, player: Player) -> HoleSet {
+        let width = usize::from(self.width());
+        let whole_row = u64::MAX >> (64 - self.height());
+        let (rows, playable) = match player {
+            Player::Black => (0..width, whole_row >> 1 & !1),
+            Player::White => (1..width - 1, whole_row),
+        };
+        let [black, white] = self.pegs.each_ref().map(|pegs| &pegs.rows()[rows.clone()]);
+        let mut open = HoleSet::default();
+        for (row, (black, white)) in open.rows_mut()[rows].iter_mut().zip(black.iter().zip(white)) {
+            *row = playable & !(black | white);
+        }
+        open
+    }
+
+    /// The holes that the player to move may take, in sorted order. There are none once the game is
+    /// over. The iterator does not borrow the board, so moves can be played and undone meanwhile.
+    ///
+    /// ```
+    /// use twixt_judge::{Board, OwnLinks};
+    ///
+    /// let mut board = Board::new(4, 4, OwnLinks::Block)?;
+    /// let mut two_move_games = 0;
+    /// for hole in board.legal_moves() {
+    ///     board.play(hole)?;
+    ///     two_move_games += board.legal_moves().len();
+    ///     board.undo();
+    /// }
+    /// assert_eq!(two_move_games, 60);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn legal_moves(&self) -> impl ExactSizeIterator<Item = Hole> + Clone + use<> {
+        Holes::of_first_rows(self.legal_holes(), self.width())
+    }
+
+    /// The holes that the peg in `hole` is linked to. There are none if it has no peg.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2)]))?;
+    /// assert!(board.linked_to(Hole::new(3, 2)).eq([Hole::new(2, 4)]));
+    /// assert_eq!(board.linked_to(Hole::new(0, 2)).count(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn linked_to(&self, hole: Hole) -> impl Iterator<Item = Hole> + Clone + use<> {
+        let links = if self.contains(hole) { self.links_at(hole) } else { Directions(0) };
+        links.map(move |direction| hole.step(direction))
+    }
+
+    /// Both players' links: Black's and then White's, each in the order of their first ends.
+    ///
+    /// ```
+    /// # use twixt_judge::*;
+    /// let board = Board::try_from(&Game::new(4, [(0, 2), (2, 4), (4, 2), (3, 2)]))?;
+    /// let links: Vec<String> = board.links().map(|link| link.to_string()).collect();
+    /// assert_eq!(links, ["(2, 4)-(3, 2)"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn links(&self) -> impl Iterator<Item = Link> {
+        // Which links leave a peg cannot be predicted. So all four forward ones are written, and the
+        // count moves past only those that exist.
+        let mut links = vec![[0; 4]; 4 * self.moves().len()];
+        let mut count = 0;
+        for pegs in &self.pegs {
+            for (x, &row) in (0..self.width()).zip(pegs.rows()) {
+                for hole in set_bits(row).map(|y| Hole::new(x, y)) {
+                    let made = self.links_at(hole);
+                    let room = &mut links[count..][..4];
+                    let mut kept = 0;
+                    for direction in [0, 1, 2, 3].map(Direction::from_index) {
+                        let end = hole.step(direction);
+                        room[kept % 4] = [hole.x, hole.y, end.x, end.y];
+                        kept += usize::from(made.contains(direction));
+                    }
+                    count += kept;
+                }
+            }
+        }
+        links.truncate(count);
+        links
+            .into_iter()
+            .map(|[x, y, end_x, end_y]| Link::forward(Hole::new(x, y), Hole::new(end_x, end_y)))
+    }
+}
