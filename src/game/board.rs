@@ -3,6 +3,7 @@ use std::fmt;
 use thiserror::Error;
 
 use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings, endzones_if};
+use super::equality::key;
 use super::limits::{MAX_SIDE, MIN_SIDE};
 use super::{Directions, Hole, HoleSet, IllegalMove, Link, OwnLinks, Player, SwapKind};
 
@@ -52,6 +53,8 @@ pub struct Board {
     /// Each player's bitboard. `cells` has the same pegs, in the form that a move reads fastest.
     pub(super) pegs: [HoleSet; 2],
     pub(super) cells: Cells,
+    /// The sum of the [`key`]s of all pegs and links.
+    pub(super) key_sum: u64,
     /// Each peg that became linked to an endzone after it was played, with the number of pegs then.
     /// A peg gains an endzone only once, so spreading the news costs little over a whole game.
     trail: Vec<(Hole, u16)>,
@@ -110,6 +113,7 @@ impl Board {
             moves: Vec::new(),
             pegs: Default::default(),
             cells: Cells::default(),
+            key_sum: 0,
             trail: Vec::new(),
             swapped_from: None,
         }
@@ -145,6 +149,7 @@ impl Board {
     pub fn reset(&mut self) {
         self.cells.restart(&self.moves, [self.width(), self.height()], self.own_links);
         self.clear_bitboards();
+        self.key_sum = 0;
         self.moves.clear();
         self.trail.clear();
         self.to_move = Player::Black;
@@ -233,6 +238,7 @@ impl Board {
     ) {
         self.cells.put_peg(hole, owner, endzones, links);
         self.pegs[owner as usize].insert(hole);
+        self.key_sum = self.key_sum.wrapping_add(key(hole, Some(owner), links));
     }
 
     /// The reverse of [`Self::put_peg`].
@@ -242,6 +248,7 @@ impl Board {
         self.cells.toggle_links(hole, links, owner);
         self.cells.clear(hole);
         self.pegs[owner as usize].remove(hole);
+        self.key_sum = self.key_sum.wrapping_sub(key(hole, Some(owner), links));
     }
 
     /// A clone has no room to spare, and a game would otherwise outgrow its lists a dozen times.

@@ -6,6 +6,7 @@
 use thiserror::Error;
 
 use super::cells::{FAR, NEAR};
+use super::equality::key;
 use super::{Board, Direction, Directions, Hole, IllegalMove, OwnLinks, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +110,9 @@ impl Board {
 
     /// Adds some links from a peg, or takes them away if they are there.
     fn toggle_links(&mut self, hole: Hole, links: Directions, owner: Player) {
+        let [added, removed] = [!self.links_at(hole).0, self.links_at(hole).0]
+            .map(|side| key(hole, None, Directions(links.0 & side)));
+        self.key_sum = self.key_sum.wrapping_add(added).wrapping_sub(removed);
         self.cells.toggle_links(hole, links, owner);
     }
 
@@ -126,5 +130,25 @@ impl Board {
                 self.spread(hole, self.links_to_unconnected(hole));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn removing_a_link_and_adding_it_again_leaves_the_board_and_its_hash_as_they_were() {
+        let start = Board::try_from(&Game::new(6, [(0, 2), (5, 0), (2, 3), (5, 6)])).unwrap();
+        let [from, to, next] = [(0, 2), (2, 3), (4, 4)].map(Hole::from);
+        let edits = [([from, to], true), ([to, from], false)];
+        let edits = edits.map(|(ends, is_removal)| LinkEdit { ends, is_removal });
+        let [unlinked, relinked] =
+            [1, 2].map(|count| start.after_edited_move(next, &edits[..count]).ok().unwrap());
+        let mut plain = start;
+        plain.play(next).unwrap();
+        assert!(relinked == plain && relinked.position_hash() == plain.position_hash());
+        assert!(unlinked != plain && unlinked.position_hash() != plain.position_hash());
     }
 }

@@ -1,8 +1,23 @@
 //! When two boards hold the same position, and a hash to match.
+//!
+//! This is Zobrist-style hashing: each peg and each link has a key, and a position has the sum of its
+//! keys, which `play` and `undo` keep up to date. A move makes up to eight links, and a loop over
+//! them could not be predicted. So a key is a product, of a factor for the kind of piece and one for
+//! its place, with odd constants A and B and wrapping arithmetic:
+//!
+//! ```text
+//! a peg at (x, y)               A^x * B^y * PEG[owner]
+//! a link forward from (x, y)    A^x * B^y * LINK[direction]
+//! ```
+//!
+//! Seen from its other end, the link from (0, 0) to (1, 2) is `A * B^2 * (LINK[0] / (A * B^2))`. So
+//! all the links of a new peg share that peg's `A^x * B^y`, and the sum of their other factors is one
+//! lookup by their directions. The tables multiply every link's factor by `A^2 * B^2`, which clears
+//! those divisions.
 
 use std::hash::{Hash, Hasher};
 
-use super::Board;
+use super::{Board, Direction, Directions, Hole, MAX_SIDE, Offset, Player};
 
 /// A bijection in which every input bit affects every output bit. Seeded games depend on it.
 pub const fn scramble(value: u64) -> u64 {
@@ -11,9 +26,51 @@ pub const fn scramble(value: u64) -> u64 {
     value ^ value >> 32
 }
 
+/// These are 3 and 5 modulo 8, which gives their powers the longest cycle that there is.
+const A: u64 = scramble(1) << 3 | 3;
+const B: u64 = scramble(2) << 3 | 5;
+const PEG_FACTORS: [u64; 2] = [scramble(3) | 1, scramble(4) | 1];
+
+/// The powers of A, and those of B.
+static POWERS: [[u64; MAX_SIDE as usize]; 2] = {
+    let mut table = [[0; _]; 2];
+    let mut line = 0;
+    while line < MAX_SIDE as usize {
+        table[0][line] = A.wrapping_pow(line as u32);
+        table[1][line] = B.wrapping_pow(line as u32);
+        line += 1;
+    }
+    table
+};
+
+/// For each set of directions, the sum of its links' factors.
+static LINK_FACTORS: [u64; 256] = {
+    let mut table = [0u64; 256];
+    let mut links = 1usize;
+    while links < 256 {
+        let direction = Direction::from_index(links.trailing_zeros() as usize);
+        let start = if direction.offset().is_forward() { Offset::ZERO } else { direction.offset() };
+        let place =
+            A.wrapping_pow((start.x + 2) as u32).wrapping_mul(B.wrapping_pow((start.y + 2) as u32));
+        let kind = scramble(5 + direction.index() as u64 % 4) | 1;
+        table[links] = table[links & (links - 1)].wrapping_add(place.wrapping_mul(kind));
+        links += 1;
+    }
+    table
+};
+
+/// The sum of the keys of some links that leave `hole`, and of a peg there if `peg` names its owner.
+#[inline(always)]
+pub(super) fn key(hole: Hole, peg: Option<Player>, links: Directions) -> u64 {
+    let [x, y] = [hole.x, hole.y].map(|line| usize::from(line % MAX_SIDE));
+    let pieces = LINK_FACTORS[usize::from(links.0)]
+        .wrapping_add(peg.map_or(0, |owner| PEG_FACTORS[owner as usize]));
+    POWERS[0][x].wrapping_mul(POWERS[1][y]).wrapping_mul(pieces)
+}
+
 impl Board {
-    /// A hash of all that `==` compares, links included, for tables of positions. It costs about a
-    /// nanosecond a peg. Its value may change between releases, so do not store it.
+    /// A hash of all that `==` compares, links included, for tables of positions. Each move keeps it
+    /// up to date, so it costs the same in any position. Its value may change between releases, so do not store it.
     ///
     /// ```
     /// # use twixt_judge::*;
@@ -22,29 +79,20 @@ impl Board {
     /// assert_eq!(one.position_hash(), other.position_hash());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub fn position_hash(&self) -> u64 {
-        let key =
-            |bytes: [u8; 4], part: u64| scramble(u64::from(u32::from_le_bytes(bytes)) | part << 32);
-        let first_owner = usize::from(self.is_swapped());
-        let pegs =
-            self.moves().iter().zip(first_owner..).map(|(&hole, turn)| {
-                key([hole.x, hole.y, self.links_at(hole).0, turn as u8 % 2], 1)
-            });
-        pegs.fold(
-            key([self.width(), self.height(), self.own_links() as u8, self.to_move() as u8], 2),
-            |hash, peg| hash ^ peg,
-        )
+        let setting = [self.width(), self.height(), self.own_links() as u8, self.to_move() as u8];
+        scramble(self.key_sum ^ scramble(u32::from_le_bytes(setting).into()))
     }
 }
 
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
-        let setting = |board: &Self| {
-            (board.width(), board.height(), board.own_links(), board.to_move(), board.moves().len())
-        };
-        let contents = |board: &Self, hole| (board.peg(hole), board.links_at(hole));
+        let setting =
+            |board: &Self| (board.width(), board.height(), board.own_links(), board.to_move());
         setting(self) == setting(other)
-            && self.moves().iter().all(|&hole| contents(self, hole) == contents(other, hole))
+            && self.pegs == other.pegs
+            && self.moves().iter().all(|&hole| self.links_at(hole) == other.links_at(hole))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The rules, on positions that are drawn as pictures.
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 use super::crossing::CROSSERS;
@@ -257,6 +258,36 @@ fn perft(board: &mut Board, depth: usize) -> [u64; 2] {
         board.undo();
         [games + below[0], won + below[1]]
     })
+}
+
+/// The pegs and the links, which on one board with no swap are all of a position.
+type Pieces = ([Vec<Hole>; 2], Vec<Link>);
+
+/// Notes each position within `depth` moves. A position that is met again is checked, and not searched.
+fn collect_hashes(board: &mut Board, depth: usize, seen: &mut HashMap<Pieces, u64>) {
+    let pegs = [Player::Black, Player::White].map(|player| Vec::from_iter(board.pegs(player)));
+    let hash = board.position_hash();
+    match seen.insert((pegs, board.links().collect()), hash) {
+        Some(earlier) => assert_eq!(hash, earlier, "{board:?}"),
+        None if depth == 0 => {}
+        None => board.legal_moves().for_each(|hole| {
+            board.play(hole).unwrap();
+            collect_hashes(board, depth - 1, seen);
+            board.undo();
+        }),
+    }
+}
+
+#[test]
+fn the_positions_of_the_perft_table_share_a_hash_only_if_they_are_equal() {
+    let mut hashes = Vec::new();
+    for (side, depth) in [(4, 7), (5, 6), (6, 4)] {
+        let mut seen = HashMap::new();
+        collect_hashes(&mut Board::new(side, side, OwnLinks::Block).unwrap(), depth, &mut seen);
+        hashes.extend(seen.into_values());
+    }
+    hashes.sort_unstable();
+    assert!(hashes.len() > 200_000 && hashes.windows(2).all(|pair| pair[0] != pair[1]));
 }
 
 fn reference_perft(reference: &Reference, side: u8, depth: usize) -> [u64; 2] {
