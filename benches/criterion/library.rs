@@ -50,6 +50,11 @@ pub fn bench(criterion: &mut Criterion) {
         group.bench_function("playouts", |bencher| {
             bencher.iter(|| assert_eq!(judge.playouts(&board, PLAYOUTS, 1), tally))
         });
+        group.bench_function("playouts-one-a-call", |bencher| {
+            bencher.iter(|| {
+                (0..PLAYOUTS).map(|seed| judge.playouts(&board, 1, seed).black).sum::<u64>()
+            })
+        });
         for (name, judge) in [("outcomes-lanes", &judge), ("outcomes-bitboard", &by_moves)] {
             group.bench_function(name, |bencher| {
                 bencher.iter(|| assert!(judge.outcomes(&board, &lists) == outcomes))

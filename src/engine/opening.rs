@@ -14,8 +14,6 @@ pub struct Opening {
     pub(super) moves: Vec<Hole>,
     pub(super) size: u8,
     pub query: WinQuery,
-    /// For each hole in sorted order, a bit for each player who may take it.
-    pub(super) takers: Vec<u8>,
 }
 
 impl Opening {
@@ -24,16 +22,9 @@ impl Opening {
         let far = mirror(Hole::new(board.width() - 1, board.height() - 1));
         let size = far.x.max(far.y);
         let shortfall = [far.x, far.y].map(|line| usize::from(size - line));
-        let may_take = |hole, player| {
-            u8::from(board.is_playable(hole, player) && board.peg(hole).is_none()) << player as u8
-        };
-        let takers = board
-            .holes()
-            .map(|hole| may_take(hole, Player::Black) | may_take(hole, Player::White))
-            .collect();
         let query = WinQuery { own_links: board.own_links(), shortfall, wants_times: true };
         let moves = board.moves().iter().copied().map(mirror).collect();
-        Self { board, moves, size, query, takers }
+        Self { board, moves, size, query }
     }
 
     /// Adds a game of the opening and then `moves`, which must be legal but for running past a win.

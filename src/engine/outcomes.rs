@@ -4,7 +4,7 @@
 //! the board, are therefore found here, and an engine has only to find the win.
 
 use super::{EngineRunner, Opening, PackedGames, Win};
-use crate::game::{Hole, IllegalGame, Outcome};
+use crate::game::{Hole, IllegalGame, Outcome, Player};
 
 impl Opening {
     pub fn outcomes(
@@ -13,8 +13,10 @@ impl Opening {
         lists: &[impl AsRef<[Hole]>],
     ) -> Vec<Result<Outcome, IllegalGame>> {
         let mut packed = PackedGames::default();
-        let mut takers = self.takers.clone();
+        let takers_at_start = self.takers();
+        let mut takers = takers_at_start.clone();
         let legal_parts = Vec::from_iter(lists.iter().map(|list| {
+            takers.copy_from_slice(&takers_at_start);
             let (legal, is_full) = self.legal_part(list.as_ref(), &mut takers);
             self.pack(&list.as_ref()[..legal], &mut packed);
             (legal, is_full)
@@ -31,10 +33,18 @@ impl Opening {
         lists.iter().map(AsRef::as_ref).zip(legal_parts).zip(wins).map(outcome).collect()
     }
 
+    /// For each hole in sorted order, a bit for each player who may take it. One byte to test and
+    /// clear for each move is quicker than two bitboards.
+    fn takers(&self) -> Vec<u8> {
+        let [black, white] =
+            [Player::Black, Player::White].map(|player| self.board.holes_open_to(player));
+        let takers = |hole| u8::from(black.contains(hole)) | u8::from(white.contains(hole)) << 1;
+        self.board.holes().map(takers).collect()
+    }
+
     /// How many moves take a hole that is open to their player, and whether the next player then
-    /// has none. `takers` is working memory.
+    /// has none. It takes those holes out of `takers`.
     fn legal_part(&self, list: &[Hole], takers: &mut [u8]) -> (usize, bool) {
-        takers.copy_from_slice(&self.takers);
         let height = self.board.height();
         let mut mover = 1 << self.board.to_move() as u8;
         let mut legal = 0;

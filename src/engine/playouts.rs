@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{EngineRunner, Opening, PackedGames, Span, Win, WinQuery};
 use crate::engine::rng::StableRng;
-use crate::game::{CELLS, Hole, Player};
+use crate::game::{CELLS, Hole, HoleSet, Player, set_bits};
 
 /// The x and the y of a hole, which are copied as one word.
 type Pair = [u8; 2];
@@ -36,17 +36,20 @@ pub struct Playouts {
 
 impl Playouts {
     pub fn new(opening: Opening) -> Self {
-        let mover = 1 << opening.board.to_move() as u8;
-        let open_to = |wanted: u8| {
-            let holes = opening.board.holes().zip(&opening.takers);
-            holes
-                .filter(move |&(_, &takers)| takers == wanted)
-                .map(|(hole, _)| opening.mirror(hole))
-                .map(|hole| [hole.x, hole.y])
+        let board = &opening.board;
+        let [movers, others] =
+            [board.to_move(), board.to_move().opponent()].map(|player| board.holes_open_to(player));
+        let mut holes =
+            Vec::with_capacity(usize::from(board.width()) * usize::from(board.height()));
+        let mut append = |set: HoleSet| {
+            for (x, &row) in (0..board.width()).zip(set.rows()) {
+                let mirrored = set_bits(row).map(|y| opening.mirror(Hole::new(x, y)));
+                holes.extend(mirrored.map(|hole| [hole.x, hole.y]));
+            }
+            holes.len()
         };
-        let holes =
-            Vec::from_iter(open_to(mover).chain(open_to(0b11)).chain(open_to(mover ^ 0b11)));
-        let shared = open_to(mover).count()..holes.len() - open_to(mover ^ 0b11).count();
+        let shared = append(&movers - &others)..append(&movers & &others);
+        append(others - movers);
         Self { opening, holes, shared }
     }
 

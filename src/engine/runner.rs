@@ -197,6 +197,12 @@ fn sort_by_shape(games: &[Span], order: &mut Vec<IndexedGame>) {
         let length = usize::from(game.moves.wrapping_sub(1)) / lanes::MOVES_PER_STEP;
         (usize::from(game.size) * LENGTHS + length.min(LENGTHS - 1)) % SHAPES
     };
+    // The table of counts costs more than comparing a few games, and a tree search asks for few.
+    if games.len() < SHAPES / 32 {
+        order.clear();
+        order.extend((0..).zip(games).map(|(index, &game)| IndexedGame { game, index }));
+        return order.sort_by_key(|pick| shape(&pick.game));
+    }
     let mut next = [0; SHAPES];
     for game in games {
         next[shape(game)] += 1;
