@@ -53,8 +53,8 @@ mod tools;
 pub use draw::Picture;
 pub use engine::Engine;
 pub use game::{
-    BlockedLink, Board, BoardSizeError, Game, Hole, HoleSet, IllegalGame, IllegalMove, Link,
-    NotAContestGame, Outcome, OwnLinks, ParseHoleError, Player, SwapKind,
+    BlockedLink, Board, BoardSizeError, Game, Hole, HoleSet, IllegalGame, IllegalMove, Link, Move,
+    NotAContestGame, Outcome, OwnLinks, ParseHoleError, ParseMoveError, Player, SwapKind,
 };
 pub use generate::{Generator, Shape, SizeRangeError};
 pub use problems::connect::text::ParseGameError;

@@ -5,11 +5,11 @@ use numpy::{IntoPyArray, PyArray2, PyArray3};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple, PyType};
-use twixt_judge::{Board, Hole, Outcome, OwnLinks, SwapKind};
+use twixt_judge::{Board, Hole, Move, Outcome, OwnLinks, SwapKind};
 
 use crate::IllegalMoveError;
 use crate::convert::{
-    self, HoleTuples, Move, OWN_LINKS, SWAPS, choice, player_member, player_number, swap_word,
+    self, HoleTuples, OWN_LINKS, SWAPS, choice, player_member, player_number,
 };
 
 const USUAL_SIDE: u8 = 24;
@@ -59,25 +59,22 @@ impl PyBoard {
     /// Places a peg for the player to move, and links it. It also takes "swap", and "rotate" for
     /// OpenSpiel's swap. An illegal move changes nothing, and raises IllegalMoveError.
     fn play(&mut self, hole: &Bound<'_, PyAny>) -> PyResult<()> {
-        let played = match Move::of(hole)? {
-            Move::Peg(hole) => self.0.play(hole),
-            Move::Swap(kind) => self.0.swap_as(kind),
-        };
+        let played = self.0.play_move(convert::any_move(hole)?);
         played.map_err(|cause| IllegalMoveError::new_err(format!("cannot play {hole:?}: {cause}")))
     }
 
     /// Whether `play` would accept this move.
     fn is_legal(&self, hole: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(match Move::if_on_any_board(hole)? {
+        Ok(match convert::move_on_any_board(hole)? {
             Some(Move::Peg(hole)) => self.0.is_legal(hole),
-            Some(Move::Swap(kind)) => self.0.clone().swap_as(kind).is_ok(),
+            Some(swap) => self.0.clone().play_move(swap).is_ok(),
             None => false,
         })
     }
 
     /// Whether this move is legal and wins.
     fn would_win(&self, hole: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(matches!(Move::if_on_any_board(hole)?, Some(Move::Peg(hole)) if self.0.would_win(hole)))
+        Ok(matches!(convert::move_on_any_board(hole)?, Some(Move::Peg(hole)) if self.0.would_win(hole)))
     }
 
     /// Takes back the last move or the swap, and returns the hole that it empties. With no move to
@@ -165,7 +162,7 @@ impl PyBoard {
     /// second is "swap", or "rotate" for OpenSpiel's.
     #[getter]
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        HoleTuples::new(py)?.moves(self.0.moves(), self.0.swapped_peg())
+        HoleTuples::new(py)?.moves(self.0.history())
     }
 
     /// A 64-bit integer that is the same for equal boards, in any order of play and in any process.
@@ -257,11 +254,7 @@ impl PyBoard {
 
     /// The moves as they were played, such as `c1 swap d3`.
     fn history(&self) -> String {
-        let mut words = Vec::from_iter(self.0.moves().iter().map(|hole| hole.name()));
-        if let Some((first, kind)) = self.0.swapped_peg() {
-            words.splice(..1, [first.name(), swap_word(kind).into()]);
-        }
-        words.join(" ").to_lowercase()
+        Vec::from_iter(self.0.history().map(|played| played.to_string())).join(" ")
     }
 }
 

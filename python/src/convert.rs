@@ -4,7 +4,7 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
-use twixt_judge::{Hole, Link, OwnLinks, Player, SwapKind};
+use twixt_judge::{Hole, Link, Move, OwnLinks, Player, SwapKind};
 
 use crate::IllegalMoveError;
 
@@ -38,35 +38,20 @@ pub fn side(holes: &Bound<'_, PyAny>) -> PyResult<u8> {
     Ok(byte(holes)?.unwrap_or(0))
 }
 
-/// The entry that stands for a swap in a list of moves.
-pub fn swap_word(kind: SwapKind) -> &'static str {
-    if kind == SwapKind::Rotate { "rotate" } else { "swap" }
-}
-
-pub enum Move {
-    Peg(Hole),
-    Swap(SwapKind),
-}
-
-impl Move {
-    pub fn of(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if let Ok(word) = value.cast::<PyString>() {
-            let word = word.to_cow()?;
-            let is_named =
-                |&(_, kind): &(_, SwapKind)| word.trim().eq_ignore_ascii_case(swap_word(kind));
-            if let Some((_, kind)) = SWAPS.into_iter().find(is_named) {
-                return Ok(Self::Swap(kind));
-            }
-        }
-        hole(value).map(Self::Peg)
+pub fn any_move(value: &Bound<'_, PyAny>) -> PyResult<Move> {
+    if let Ok(word) = value.cast::<PyString>()
+        && let Ok(named) = word.to_cow()?.trim().parse()
+    {
+        return Ok(named);
     }
+    hole(value).map(Move::Peg)
+}
 
-    /// `None` for a value of the right type that names no hole.
-    pub fn if_on_any_board(value: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
-        match Self::of(value) {
-            Err(error) if error.is_instance_of::<IllegalMoveError>(value.py()) => Ok(None),
-            found => found.map(Some),
-        }
+/// `None` for a value of the right type that names no hole.
+pub fn move_on_any_board(value: &Bound<'_, PyAny>) -> PyResult<Option<Move>> {
+    match any_move(value) {
+        Err(error) if error.is_instance_of::<IllegalMoveError>(value.py()) => Ok(None),
+        found => found.map(Some),
     }
 }
 
@@ -117,18 +102,13 @@ impl<'py> HoleTuples<'py> {
         PyList::new(self.0, holes.map(|hole| self.get(hole)))
     }
 
-    /// The moves as they were played, given a position's pegs and its swap.
-    pub fn moves(
-        self,
-        pegs: &[Hole],
-        swap: Option<(Hole, SwapKind)>,
-    ) -> PyResult<Bound<'py, PyList>> {
-        let moves = self.list(pegs.iter().copied())?;
-        if let Some((first, kind)) = swap {
-            moves.set_item(0, self.get(first))?;
-            moves.insert(1, swap_word(kind))?;
-        }
-        Ok(moves)
+    /// A peg is its hole, and a swap is its word.
+    pub fn moves(self, history: impl Iterator<Item = Move>) -> PyResult<Bound<'py, PyList>> {
+        let entries = history.map(|played| match played {
+            Move::Peg(hole) => self.get(hole).clone().into_any(),
+            swap => PyString::new(self.0, &swap.to_string()).into_any(),
+        });
+        PyList::new(self.0, Vec::from_iter(entries))
     }
 
     pub fn links(self, links: impl Iterator<Item = Link>) -> PyResult<Bound<'py, PyList>> {

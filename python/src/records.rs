@@ -109,7 +109,7 @@ impl RecordReader {
             record.board().cloned().map(PyBoard),
             record.result().to_string(),
             record.winner().map(|player| player_member(py, player)).transpose()?,
-            holes.moves(record.moves(), record.swapped_peg())?,
+            holes.moves(record.history())?,
             holes.links(record.links())?,
             record.players().map(<(&str, &str)>::from),
         );

@@ -551,6 +551,7 @@ impl Board {
 
     /// The pegs in the order that they were played. Errors, outcomes and pictures number a move by
     /// its place in this list, from 1. A swap replaces the first entry, and so is move 1.
+    /// [`history`](Self::history) keeps the swap.
     ///
     /// ```
     /// # use twixt_judge::*;

@@ -9,6 +9,7 @@ pub mod editing;
 mod equality;
 #[expect(clippy::module_inception, reason = "a file is named after its type")]
 mod game;
+mod history;
 mod hole;
 mod hole_set;
 mod illegal;
@@ -30,6 +31,7 @@ pub use board::{Board, BoardSizeError};
 pub use direction::{Direction, Directions, Offset};
 pub use equality::scramble;
 pub use game::{Game, NotAContestGame};
+pub use history::{Move, ParseMoveError};
 pub(crate) use hole::CELLS;
 pub use hole::Hole;
 pub use hole_set::HoleSet;

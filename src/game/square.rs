@@ -56,16 +56,22 @@ impl Hole {
     }
 }
 
-/// Text that is not the name of a hole on any board.
+/// Text that is neither the name of a hole on any board nor a pair of coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a hole's name is a column from A to BL and then a row from 1 to {MAX_SIDE}, such as C1")]
 #[non_exhaustive]
 pub struct ParseHoleError;
 
+/// A hole parses from its name, such as `C1`, and from what it prints, such as `(0, 2)`.
 impl FromStr for Hole {
     type Err = ParseHoleError;
 
     fn from_str(name: &str) -> Result<Self, ParseHoleError> {
+        if let Some(pair) = name.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+            let (x, y) = pair.split_once(',').ok_or(ParseHoleError)?;
+            let [x, y] = [x, y].map(|line| line.trim().parse().map_err(|_| ParseHoleError));
+            return Ok(Self::new(x?, y?));
+        }
         let (letters, digits) =
             name.split_at(name.find(|next: char| next.is_ascii_digit()).ok_or(ParseHoleError)?);
         let number = |letter: &u8| letter.is_ascii_alphabetic().then_some(u32::from(letter & 31));
@@ -95,7 +101,27 @@ mod tests {
         for hole in (0..MAX_SIDE).flat_map(|x| (0..MAX_SIDE).map(move |y| Hole::new(x, y))) {
             assert_eq!([hole.name().parse(), hole.name().to_lowercase().parse()], [Ok(hole); 2]);
         }
-        for text in ["", "c", "1", "c0", "c65", "c257", "bm1", "aaa1", "c1x", "c+1", " c1", "é1"] {
+        for hole in (0..=u16::MAX).map(u16::to_le_bytes).map(|[x, y]| Hole::new(x, y)) {
+            assert_eq!(hole.to_string().parse(), Ok(hole));
+        }
+        for text in [
+            "(1)",
+            "(1, 256)",
+            "(1, 2, 3)",
+            "(1, -2)",
+            "",
+            "c",
+            "1",
+            "c0",
+            "c65",
+            "c257",
+            "bm1",
+            "aaa1",
+            "c1x",
+            "c+1",
+            " c1",
+            "é1",
+        ] {
             assert_eq!(text.parse::<Hole>(), Err(ParseHoleError), "{text}");
         }
     }

@@ -8,7 +8,7 @@ use super::options::RecordOptions;
 use super::replay::Replayer;
 use super::result::{RecordResult, Replayed};
 use super::split::Splitter;
-use crate::game::{Board, Hole, Link, Player, SwapKind};
+use crate::game::{Board, Hole, Link, Move, Player, SwapKind};
 use crate::suite::diagnostic::{Cause, Diagnostic, Label};
 use crate::suite::input::decode::decode;
 
@@ -82,6 +82,11 @@ impl GameRecord {
     /// As [`Board::moves`], for any game.
     pub fn moves(&self) -> &[Hole] {
         self.board.position().moves()
+    }
+
+    /// As [`Board::history`], for any game. It leaves out edits of links.
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = Move> + Clone {
+        self.board.position().history()
     }
 
     /// As [`Board::swapped_peg`], for any game.

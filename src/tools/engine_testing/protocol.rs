@@ -75,7 +75,9 @@ impl TryFrom<String> for Name {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        name.parse().map(Self).map_err(|error| format!("`{name:.20}` is no hole: {error}"))
+        // The protocol has names alone, and not the pairs of coordinates that a hole also parses from.
+        let text = if name.starts_with('(') { "" } else { &name };
+        text.parse().map(Self).map_err(|error| format!("`{name:.20}` is no hole: {error}"))
     }
 }
 

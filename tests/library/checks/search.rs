@@ -6,7 +6,8 @@ use twixt_judge::internals::engine::reference::Reference;
 use twixt_judge::internals::engine::rng::StableRng;
 use twixt_judge::internals::engine::{PackedGames, Win, WinQuery};
 use twixt_judge::{
-    Board, Engine, Game, Hole, IllegalGame, IllegalMove, Judge, Outcome, OwnLinks, Player, SwapKind,
+    Board, Engine, Game, Hole, HoleSet, IllegalGame, IllegalMove, Judge, Outcome, OwnLinks, Player,
+    SwapKind,
 };
 
 use super::games::{KERNELS, empty_board, runs};
@@ -37,6 +38,48 @@ fn random_move(board: &Board, rng: &mut StableRng) -> Option<Hole> {
     moves.nth(rng.below(moves.len()))
 }
 
+/// `links` are the reference's, and `mirror` gives a hole as the reference has it.
+fn assert_sets_match(
+    board: &Board,
+    links: &BTreeSet<BTreeSet<Hole>>,
+    mirror: impl Fn(Hole) -> Hole,
+) {
+    for player in [Player::Black, Player::White] {
+        // After a swap, the first peg is White's.
+        let first = (player as usize + usize::from(board.is_swapped())) % 2;
+        let own = BTreeSet::from_iter(board.moves().iter().copied().skip(first).step_by(2));
+        assert!(board.pegs(player).iter().eq(own), "{board:?}");
+    }
+    let ends =
+        board.moves().iter().flat_map(|&hole| board.linked_to(hole).map(move |end| [hole, end]));
+    assert!(ends.clone().all(|ends| links.contains(&ends.map(&mirror).into())), "{board:?}");
+    assert_eq!(ends.count(), 2 * links.len(), "{board:?}");
+    assert!(board.links().is_sorted_by_key(|link| (board.peg(link.ends()[0]), link.ends()[0])));
+}
+
+/// The history replays through its text, with a new hash at every move. The same pegs in another
+/// order have the same hash exactly if they make the same links.
+fn assert_history_replays(board: &Board) {
+    let mut again = Board::new(board.width(), board.height(), board.own_links()).unwrap();
+    let mut hashes = BTreeSet::from([again.position_hash()]);
+    for played in board.history() {
+        again.play_move(played.to_string().parse().unwrap()).unwrap();
+        assert!(hashes.insert(again.position_hash()), "{again:?}");
+    }
+    assert!(again == *board && again.position_hash() == board.position_hash(), "{board:?}");
+    assert!(again.history().eq(board.history()));
+
+    let pairs = board.moves().rchunks_exact(2).take(board.moves().len().saturating_sub(1) / 2);
+    pairs.clone().flatten().for_each(|_| _ = again.undo());
+    if pairs.flatten().all(|&hole| again.play(hole).is_ok()) {
+        let has_same_links = again.links().eq(board.links());
+        assert_eq!(
+            [again == *board, again.position_hash() == board.position_hash()],
+            [has_same_links; 2]
+        );
+    }
+}
+
 /// Plays, swaps and undoes, two bytes a step, and then asks the board everything.
 pub fn any_search(data: &[u8]) {
     let choices = &mut Choices(data);
@@ -52,7 +95,7 @@ pub fn any_search(data: &[u8]) {
                 assert!(
                     board == was
                         && board.position_hash() == was.position_hash()
-                        && board.moves() == was.moves()
+                        && board.history().eq(was.history())
                 );
             }
             (128.., _) if swaps[usize::from(step[1] % 2)](&mut board).is_ok() => {
@@ -69,6 +112,8 @@ pub fn any_search(data: &[u8]) {
     let mirrored = |ends: [Hole; 2]| BTreeSet::from(ends.map(&mirror));
     let links = BTreeSet::from_iter(board.links().map(|link| mirrored(link.ends())));
     assert_eq!(links, BTreeSet::from_iter(reference.links().iter().map(|link| link.ends().into())));
+    assert_sets_match(&board, &links, &mirror);
+    assert_history_replays(&board);
     let mut legal = Vec::new();
     for hole in holes(&board) {
         let mut next = reference.clone();
@@ -84,6 +129,8 @@ pub fn any_search(data: &[u8]) {
         (Vec::from_iter(board.legal_moves()), board.outcome() == Outcome::Open),
         (legal.clone(), !legal.is_empty())
     );
+
+    assert_eq!(board.legal_holes(), HoleSet::from_iter(legal));
 
     let can_connect = [Player::Black, Player::White].map(|player| board.can_connect(player));
     let rng = &mut StableRng::new(board.position_hash(), 0);

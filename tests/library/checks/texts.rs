@@ -139,7 +139,7 @@ pub fn any_source(data: &[u8]) {
     );
 
     match text.parse::<Hole>() {
-        Ok(hole) => assert_eq!(hole.name().parse(), Ok(hole)),
+        Ok(hole) => assert_eq!(hole.to_string().parse(), Ok(hole)),
         Err(error) => assert_safe_to_print(&error.to_string()),
     }
     match text.parse::<Game>() {
