@@ -1,6 +1,6 @@
 //! Finds a bug in a toy engine, shrinks the game that shows it, and draws that game.
 
-use twixt_judge::{Board, Game, Hole};
+use twixt_judge::{Board, Hole, OwnLinks};
 
 /// The engine under test counts the links of a game. Its bug is that two links which cross at their
 /// very middles do not block each other.
@@ -28,27 +28,20 @@ fn toy_link_count(moves: &[Hole]) -> usize {
     links.len()
 }
 
-fn shows_bug(game: &Game) -> bool {
-    let board = Board::try_from(game).expect("the kit makes only legal games");
-    toy_link_count(&game.moves) != board.links().count()
+fn shows_bug(board: &Board) -> bool {
+    toy_link_count(board.moves()) != board.links().count()
 }
 
-/// A real fuzzer would choose the bytes. Here they come from a simple generator.
-fn find_bug(mut state: u64) -> Game {
-    let mut byte = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 56) as u8
-    };
-    let mut games = std::iter::repeat_with(|| Game::from_bytes(&[(); 200].map(|()| byte())));
-    games.find(shows_bug).expect("the games never end").shrink(shows_bug)
+fn find_bug(seed: u64) -> Board {
+    let start = Board::new(8, 8, OwnLinks::Block).expect("the size is allowed");
+    start.find_failure(None, 1000, seed, shows_bug).expect("the toy engine has a bug")
 }
 
 fn main() {
-    let game = find_bug(1);
-    println!("{game}\n\n{}", game.picture());
+    println!("{}", find_bug(1).picture());
 }
 
 #[test]
 fn the_bug_is_found_and_shrunk_to_eight_moves_at_most() {
-    assert!((0..200).map(find_bug).all(|game| shows_bug(&game) && game.moves.len() <= 8));
+    assert!((0..200).map(find_bug).all(|board| shows_bug(&board) && board.moves().len() <= 8));
 }

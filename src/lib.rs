@@ -1,10 +1,10 @@
 //! Judges Twixt games in bulk: given a list of moves, did the last one win?
 //!
-//! - [`Board`] plays one game. It has legal moves, undo and a hash, for programs that search.
+//! - [`Board`] plays one game. It has bitboards, legal moves, undo and a hash, for programs that search.
 //! - [`Judge`] judges a slice of [`Game`]s or a suite's text, finds the outcomes of many move lists
 //!   and runs random playouts, all on every core.
 //! - [`Generator`] makes legal games from a seed.
-//! - [`Game::from_bytes`], [`Game::shrink`] and [`Game::picture`] are a kit for fuzzing an engine.
+//! - [`Board::find_failure`] fuzzes another engine against this one, and shrinks what it finds.
 //!
 //! ```
 //! use twixt_judge::{Generator, Judge};

@@ -1,4 +1,4 @@
-//! `Board`, and the two steps of fuzzing that need one.
+//! `Board`, and the fuzzing that starts from one.
 
 use numpy::ndarray::{Array2, Array3};
 use numpy::{IntoPyArray, PyArray2, PyArray3};
@@ -273,23 +273,25 @@ pub fn directions() -> [(i8, i8); 8] {
     DIRECTIONS
 }
 
-/// A legal continuation of `start`, with a move for every two bytes.
+/// The library's search. An exception from `fails`, such as an interruption, ends it and is passed on.
 #[pyfunction]
-pub fn game_from_bytes(start: &PyBoard, swap: Option<&str>, data: &[u8]) -> PyResult<PyBoard> {
+pub fn find_failure(
+    start: &Bound<'_, PyBoard>,
+    swap: Option<&str>,
+    games: u64,
+    seed: u64,
+    fails: &Bound<'_, PyAny>,
+) -> PyResult<Option<PyBoard>> {
     let swap: Option<SwapKind> = swap.map(|kind| choice("swap", &SWAPS, kind)).transpose()?;
-    Ok(PyBoard(Board::from_bytes(&start.0, swap, data)))
-}
-
-/// A game with few moves after those of `start` for which `fails` is still true.
-#[pyfunction]
-pub fn shrink(game: &PyBoard, start: &PyBoard, fails: &Bound<'_, PyAny>) -> PyResult<PyBoard> {
+    let start = start.try_borrow()?.0.clone();
     let mut error = None;
-    let shrunk = game.0.shrink(start.0.moves().len(), |board| {
+    let found = start.find_failure(swap, games, seed, |board| {
         let ask = || {
             fails.py().check_signals()?;
             fails.call1((PyBoard(board.clone()),))?.is_truthy()
         };
-        error.is_none() && ask().map_err(|raised| error = Some(raised)) == Ok(true)
+        // The game with the exception counts as a failure, and no smaller one does.
+        error.is_none() && ask().map_err(|raised| error = Some(raised)) != Ok(false)
     });
-    error.map_or(Ok(PyBoard(shrunk)), Err)
+    error.map_or(Ok(found.map(PyBoard)), Err)
 }

@@ -25,7 +25,7 @@ mod _core {
     #[pymodule_export]
     use super::arrays::{fill_with_random_games, outcomes};
     #[pymodule_export]
-    use super::board::{PyBoard, directions, game_from_bytes, hole_name, shrink};
+    use super::board::{PyBoard, directions, find_failure, hole_name};
     #[pymodule_export]
     use super::judging::{judge, playouts};
     #[pymodule_export]

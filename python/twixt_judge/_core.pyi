@@ -13,12 +13,11 @@ __all__ = [
     "RecordReader",
     "directions",
     "fill_with_random_games",
-    "game_from_bytes",
+    "find_failure",
     "hole_name",
     "judge",
     "outcomes",
     "playouts",
-    "shrink",
 ]
 
 VERSION: str
@@ -105,7 +104,8 @@ def outcomes(
 def fill_with_random_games(
     board: Board, games: NDArray[np.int16], first: int, seed: int, threads: int
 ) -> None: ...
-def game_from_bytes(start: Board, swap: str | None, data: bytes) -> Board: ...
-def shrink(game: Board, start: Board, fails: Callable[[Board], object]) -> Board: ...
+def find_failure(
+    start: Board, swap: str | None, games: int, seed: int, fails: Callable[[Board], bool]
+) -> Board | None: ...
 def hole_name(hole: _Move) -> str: ...
 def directions() -> list[tuple[int, int]]: ...

@@ -1,6 +1,5 @@
 """Finding a small game on which another engine goes wrong."""
 
-import hashlib
 from collections.abc import Callable
 
 from . import _core
@@ -28,42 +27,25 @@ def find_failure(
     check_board(board)
     games, seed = whole_number("games", games), whole_number("seed", seed)
     kind = swap if isinstance(swap, str) else "mirror" if swap else None
-    holes = board.rows * board.columns
-    for index in range(games):
-        # A hash gives the same bytes in every version of Python.
-        data = hashlib.shake_128(f"{seed} {index}".encode()).digest(4 + 2 * holes)
-        if index % 2 == 0:
-            # Cubing a fraction makes short games common, and they show bugs in the opening.
-            data = data[: 1 + int(len(data) * (data[-1] / 255) ** 3)]
-        game = _core.game_from_bytes(board, kind, data)
-        failure = attempt(fails, game)
-        if isinstance(failure, Exception):
-            raise shrunk_exception(fails, board, game, failure)
-        if failure:
-            return _core.shrink(game, board, lambda smaller: attempt(fails, smaller) is True)
-    return None
+    failure: bool | Exception = False
 
-
-def attempt(fails: Callable[[Board], object], game: Board) -> bool | Exception:
-    try:
-        return bool(fails(game.copy()))
-    except Exception as error:  # noqa: BLE001
-        return error
-
-
-def shrunk_exception(
-    fails: Callable[[Board], object], start: Board, game: Board, error: Exception
-) -> Exception:
-    def fails_alike(smaller: Board) -> bool:
-        nonlocal error
-        failure = attempt(fails, smaller)
-        if not isinstance(failure, Exception) or type(failure) is not type(error):
+    def fails_alike(game: Board) -> bool:
+        """Shrinking keeps to the first kind of failure: a true result, or one type of exception."""
+        nonlocal failure
+        outcome: bool | Exception
+        try:
+            outcome = bool(fails(game))
+        except Exception as error:  # noqa: BLE001
+            outcome = error
+        if outcome is False or (failure is not False and type(outcome) is not type(failure)):
             return False
-        error = failure
+        failure = outcome
         return True
 
-    smallest = _core.shrink(game, start, fails_alike)
-    # Python prints an exception's notes under its traceback.
-    notes = [*getattr(error, "__notes__", []), f"The game is {smallest!r}"]
-    vars(error).update(board=smallest, __notes__=notes)
-    return error
+    smallest = _core.find_failure(board, kind, games, seed, fails_alike)
+    if isinstance(failure, Exception):
+        # Python prints an exception's notes under its traceback.
+        notes = [*getattr(failure, "__notes__", []), f"The game is {smallest!r}"]
+        vars(failure).update(board=smallest, __notes__=notes)
+        raise failure
+    return smallest

@@ -5,6 +5,7 @@
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
 mod filler;
+mod find_failure;
 pub mod for_tools;
 mod from_bytes;
 mod lengths;
