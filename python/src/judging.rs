@@ -65,11 +65,12 @@ struct Judged {
 fn judge_all(judge: &Judge, text: impl Read + Send, cancel: &AtomicBool) -> io::Result<Judged> {
     let mut verdicts = Vec::new();
     let mut is_full = false;
-    let ending = judge.suite(Cancellable { text, cancel }, |verdict| {
+    let ending = judge.suite_until(text, cancel, |verdict| {
         is_full = is_full || verdicts.try_reserve(1).is_err();
         if is_full { cancel.store(true, Ordering::Relaxed) } else { verdicts.push(verdict) }
     });
-    if is_full { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(Judged { verdicts, ending }) }
+    // After an interruption nobody waits for the result, so only a lack of room is ever reported.
+    ending.map(|ending| Judged { verdicts, ending }).ok_or(io::ErrorKind::OutOfMemory.into())
 }
 
 /// The file is read on the calling thread, where a signal can end a read that is waiting.
@@ -88,21 +89,6 @@ fn judge_python_file(
         if piece.is_empty() || py.detach(|| sender.send(piece)).is_err() {
             drop(sender);
             return work.wait(py);
-        }
-    }
-}
-
-struct Cancellable<'a, R> {
-    text: R,
-    cancel: &'a AtomicBool,
-}
-
-impl<R: Read> Read for Cancellable<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.cancel.load(Ordering::Relaxed) {
-            Err(io::Error::other("cancelled"))
-        } else {
-            self.text.read(buffer)
         }
     }
 }

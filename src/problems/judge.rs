@@ -1,7 +1,7 @@
 //! The library's way to judge in bulk.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{self, Read};
 use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
@@ -14,7 +14,7 @@ use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playab
 use crate::problems::{self, PROBLEMS, Problem, connect};
 use crate::suite::error::SuiteError;
 use crate::suite::lock::lock;
-use crate::suite::pipeline::Threads;
+use crate::suite::pipeline::{Pipeline, Threads};
 
 /// Games of many sizes need this many to fill runs of the lane engine with like ones.
 const GAMES_PER_TASK: usize = 4096;
@@ -354,15 +354,49 @@ impl Judge {
     pub fn suite(
         &self,
         text: impl Read + Send,
-        mut on_verdict: impl FnMut(bool) + Send,
+        on_verdict: impl FnMut(bool) + Send,
     ) -> Result<Summary, SuiteError> {
+        self.suite_until(text, &AtomicBool::new(false), on_verdict).expect("nothing cancels it")
+    }
+
+    /// As [`suite`](Self::suite), but gives up with `None` soon after another thread, or
+    /// `on_verdict`, sets `cancel`. The verdicts passed on until then are the suite's first ones.
+    /// A read that is waiting is not interrupted.
+    ///
+    /// ```
+    /// use std::io::{Read, repeat};
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// let endless = "4 1\n1 1\n".as_bytes().chain(repeat(b'\n'));
+    /// let cancel = AtomicBool::new(false);
+    /// let stop = |_| cancel.store(true, Ordering::Relaxed);
+    /// assert!(twixt_judge::Judge::new().suite_until(endless, &cancel, stop).is_none());
+    /// ```
+    pub fn suite_until(
+        &self,
+        text: impl Read + Send,
+        cancel: &AtomicBool,
+        mut on_verdict: impl FnMut(bool) + Send,
+    ) -> Option<Result<Summary, SuiteError>> {
+        // Work is dropped once the flag is seen, so clearing the flag again must change nothing.
+        let was_cancelled = AtomicBool::new(false);
+        let is_cancelled = &|| {
+            if cancel.load(Ordering::Relaxed) {
+                was_cancelled.store(true, Ordering::Relaxed);
+            }
+            was_cancelled.load(Ordering::Relaxed)
+        };
         let mut summary = Summary::default();
         let mut fault = None;
         let threads = self.threads.separate();
-        self.problem.pipeline(&threads, self.engine, SimdLevel::default()).run_reader(
-            text,
+        let pipeline = self.problem.pipeline(&threads, self.engine, SimdLevel::default());
+        Pipeline { is_cancelled, ..pipeline }.run_reader(
+            UntilCancelled { text, is_cancelled },
             |judged| judged.verdicts.to_vec(),
             |report| {
+                if is_cancelled() {
+                    return ControlFlow::Break(());
+                }
                 summary.games += report.totals.cases;
                 report.output.into_iter().for_each(|verdict| on_verdict(verdict == Verdict::Yes));
                 for diagnostic in report.diagnostics {
@@ -375,7 +409,19 @@ impl Judge {
                 ControlFlow::Continue(())
             },
         );
-        fault.map_or(Ok(summary), Err)
+        (!is_cancelled()).then(|| fault.map_or(Ok(summary), Err))
+    }
+}
+
+/// Ends a text early, since a slow reader could take long to fill even one block.
+struct UntilCancelled<'a, R> {
+    text: R,
+    is_cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl<R: Read> Read for UntilCancelled<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if (self.is_cancelled)() { Ok(0) } else { self.text.read(buffer) }
     }
 }
 

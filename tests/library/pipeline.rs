@@ -124,6 +124,24 @@ fn a_failed_read_loses_no_verdict_and_guesses_none() {
 }
 
 #[test]
+fn a_cancelled_suite_gives_only_its_first_verdicts() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+    let (text, verdicts) = suite(500);
+    let (text, verdicts) = (text.repeat(40), verdicts.repeat(40));
+    for (threads, wanted) in [(1, 0), (1, 1), (3, 1), (3, 9000), (3, usize::MAX)] {
+        let cancel = AtomicBool::new(wanted == 0);
+        let mut given = Vec::new();
+        let ending = Judge::new().threads(threads).suite_until(&text[..], &cancel, |won| {
+            given.push(Verdict::from(won));
+            cancel.store(given.len() >= wanted, Ordering::Relaxed);
+        });
+        let is_whole = wanted == usize::MAX;
+        assert_eq!([ending.is_some(), given == verdicts], [is_whole; 2]);
+        assert!(verdicts.starts_with(&given));
+    }
+}
+
+#[test]
 fn a_shared_judge_is_free_while_a_suite_waits_for_its_reader() {
     /// Says when it is read, and then waits to be released.
     struct Stalled(mpsc::Sender<()>, mpsc::Receiver<()>);

@@ -196,7 +196,8 @@ impl BlockBuffer {
     ) -> ControlFlow<()> {
         let Self { text, reader, verdicts, .. } = self;
         let &Pipeline { threads, keep_going, .. } = pipeline;
-        let has_stopped = output.stop_signal();
+        let is_unwanted = output.stop_signal();
+        let has_stopped = || is_unwanted() || (pipeline.is_cancelled)();
         reader.judge(JudgeOptions { threads, keep_going, has_stopped: &has_stopped }, verdicts);
         let flow = self.loaded.drain(..).try_for_each(|loaded| match has_stopped() {
             true => ControlFlow::Break(()),

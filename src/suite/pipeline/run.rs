@@ -67,7 +67,7 @@ impl Run<'_> {
     ) -> ControlFlow<()> {
         let Self { pipeline, buffers, render, sink } = self;
         let claim = |buffer: &mut BlockBuffer, number| {
-            if input.is_over() {
+            if input.is_over() || (pipeline.is_cancelled)() {
                 return None;
             }
             let (claim, next) = blocks.claim(number * pipeline.block_bytes as u64, buffer.room());

@@ -21,6 +21,8 @@ pub struct Pipeline<'a> {
     /// The most that a block may have.
     pub block_bytes: usize,
     pub hint: Arc<Hint>,
+    /// Once this is true it must stay so. Blocks are then dropped unjudged, in any order.
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> Pipeline<'a> {
@@ -34,6 +36,7 @@ impl<'a> Pipeline<'a> {
             keep_going: false,
             block_bytes: BLOCK_BYTES,
             hint: Arc::new(|_| None),
+            is_cancelled: &|| false,
         }
     }
 }
