@@ -5,7 +5,7 @@ use numpy::{IntoPyArray, PyArray2, PyArray3};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple, PyType};
-use twixt_judge::{Board, Hole, Move, Outcome, OwnLinks, SwapKind};
+use twixt_judge::{Board, Hole, Link, Move, Outcome, OwnLinks, SwapKind};
 
 use crate::IllegalMoveError;
 use crate::convert::{
@@ -144,6 +144,27 @@ impl PyBoard {
     /// Both players' links, each as a pair of holes with the lesser first.
     fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         HoleTuples::new(py)?.links(self.0.links())
+    }
+
+    /// A shortest chain of the winner's pegs, from the first row or column to the last, or None.
+    fn winning_path<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
+        self.0.winning_path().map(|path| HoleTuples::new(py)?.list(path.into_iter())).transpose()
+    }
+
+    /// Each link that was refused, in order of play, as a pair: that link, and the oldest in its way.
+    fn blocked_links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let holes = HoleTuples::new(py)?;
+        let refusals = self.0.blocked_links().into_iter();
+        PyList::new(py, refusals.map(|refusal| (holes.link(refusal.link), holes.link(refusal.by))))
+    }
+
+    /// Whether another link lies across the way between two holes, or one of them is off this board.
+    /// It raises ValueError unless they are a knight's move apart.
+    fn is_blocked(&self, one: &Bound<'_, PyAny>, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let link = Link::new(convert::hole(one)?, convert::hole(other)?).ok_or_else(|| {
+            PyValueError::new_err(format!("{one:?} and {other:?} are not a knight's move apart"))
+        })?;
+        Ok(self.0.is_blocked(link))
     }
 
     /// The player who has connected, or None.

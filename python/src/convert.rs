@@ -112,8 +112,11 @@ impl<'py> HoleTuples<'py> {
     }
 
     pub fn links(self, links: impl Iterator<Item = Link>) -> PyResult<Bound<'py, PyList>> {
-        let pairs = links.map(Link::ends).map(|[one, other]| (self.get(one), self.get(other)));
-        PyList::new(self.0, Vec::from_iter(pairs))
+        PyList::new(self.0, Vec::from_iter(links.map(|link| self.link(link))))
+    }
+
+    pub fn link(self, link: Link) -> (&'py Bound<'py, PyTuple>, &'py Bound<'py, PyTuple>) {
+        link.ends().map(|end| self.get(end)).into()
     }
 }
 

@@ -48,9 +48,17 @@ pub fn judge<'py>(
             Ok((verdicts, summary.warnings.iter().map(|warning| in_file(warning, path)).collect()))
         }
         Err(fault) => {
-            let bad_input = || PyValueError::new_err(in_file(&fault.to_string(), path));
-            let error =
-                fault.io_error().map_or_else(bad_input, |error| read_error(py, error, path));
+            let error = match fault.io_error() {
+                Some(error) => read_error(py, error, path),
+                None => {
+                    let message = in_file(&fault.to_string(), path);
+                    let class = py.import("twixt_judge._types")?.getattr("SuiteError")?;
+                    let error = class.call1((message,))?;
+                    let (line, column) = fault.line_and_column().unzip();
+                    error.setattr("line", line).and(error.setattr("column", column))?;
+                    PyErr::from_value(error)
+                }
+            };
             error.value(py).setattr("verdicts", verdicts)?;
             Err(error)
         }

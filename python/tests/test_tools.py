@@ -2,6 +2,7 @@ import doctest
 import importlib.metadata
 import io
 import os
+import pickle
 from pathlib import Path
 
 import pytest
@@ -99,3 +100,23 @@ def test_the_wheel_has_its_version_licence_and_readme():
     wheel = importlib.metadata.distribution("twixt-judge")
     assert wheel.version == twixt_judge.__version__ and "referee" in wheel.metadata["Description"]
     assert wheel.read_text("licenses/LICENSE") == (ROOT / "LICENSE").read_text()
+
+
+def test_a_result_is_explained():
+    board = Board.from_moves([(0, 2), (2, 4), (4, 2), (3, 2), (2, 3)], 5)
+    assert board.blocked_links() == [(((2, 3), (4, 2)), ((2, 4), (3, 2)))]
+    assert board.is_blocked((4, 2), "d3") and not board.is_blocked((4, 2), (2, 1))
+    assert board.winning_path() is None
+    board.undo()
+    board.play((2, 1))
+    assert board.winning_path() == [(0, 2), (2, 1), (4, 2)]
+    with pytest.raises(ValueError, match="knight"):
+        board.is_blocked((1, 1), (1, 2))
+
+
+def test_a_suites_error_has_its_place_even_in_another_process():
+    with pytest.raises(twixt_judge.SuiteError, match="corner") as raised:
+        twixt_judge.judge(b"4 1\n1 1\n4 1\n  0 0\n")
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.line, error.column, error.verdicts.tolist()) == (4, 3, [False])
+    assert isinstance(error, ValueError)

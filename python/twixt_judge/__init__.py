@@ -13,7 +13,7 @@ from ._core import Board, IllegalMoveError, hole_name
 from ._core import directions as _directions
 from ._fuzzing import find_failure
 from ._records import read_records
-from ._types import Outcomes, Player, Record, Status, Tally
+from ._types import Outcomes, Player, Record, Status, SuiteError, Tally
 
 __version__ = _VERSION
 
@@ -28,6 +28,7 @@ __all__ = [
     "Player",
     "Record",
     "Status",
+    "SuiteError",
     "Tally",
     "find_failure",
     "hole_name",

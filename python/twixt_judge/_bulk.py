@@ -23,8 +23,8 @@ def judge(
     """The verdict of each dataset in a suite, which may be compressed.
 
     `source` is a path, a buffer or a binary file. `problem` is "connect", "three-battles" or
-    "shooting-range". A fault in the suite raises ValueError with its line and cause, and that
-    error's `verdicts` has the verdicts before it.
+    "shooting-range". A fault in the suite raises SuiteError, a ValueError with its `line`, its
+    `column` and the `verdicts` before it.
     """
     verdicts, notes = _core.judge(source, problem, thread_count(threads))
     for note in notes:

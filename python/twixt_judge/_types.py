@@ -40,6 +40,16 @@ class Status(IntEnum):
     ILLEGAL = 3
 
 
+class SuiteError(ValueError):
+    """The first fault in the text of a suite."""
+
+    line: int | None
+    """From 1, as is `column`. Both are None if the fault has no place in the text."""
+    column: int | None
+    verdicts: NDArray[np.bool_]
+    """Those of the datasets before the fault."""
+
+
 class Outcomes(NamedTuple):
     """Arrays with an entry for each game."""
 
