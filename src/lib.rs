@@ -25,6 +25,7 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `cli`, the default | The `twixt` command. A library user can turn it off |
+//! | `compression` | gzip and zstd, in [`Judge::suite`] and `read_records`. It needs a C compiler |
 //! | `records` | `read_records`, for the records of real games |
 //! | `tools` | What the command is built from. It adds nothing to the supported API |
 //! | `arbitrary` | That crate's trait, for [`Game`] and [`Board`] |

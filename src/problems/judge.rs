@@ -335,7 +335,8 @@ impl Judge {
     }
 
     /// Reads a suite of any length in bounded memory, and passes each verdict to `on_verdict`, in
-    /// order. It takes every form of text that the `twixt judge` command does, compressed too.
+    /// order. It takes every form of text that the `twixt judge` command does. Compressed text needs
+    /// the feature `compression`.
     /// The text is read in large blocks, so verdicts may lag behind a slow reader. The suite gets
     /// threads of its own, so other calls on this judge do not wait for it.
     ///

@@ -12,7 +12,8 @@ use crate::game::{Board, Hole, Link, Move, Player, SwapKind};
 use crate::suite::diagnostic::{Cause, Diagnostic, Label};
 use crate::suite::input::decode::decode;
 
-/// Replays the games in a file of any format that `twixt replay` reads, compressed too.
+/// Replays the games in a file of any format that `twixt replay` reads. A compressed file needs
+/// the feature `compression`.
 ///
 /// The first player is Black. An invalid game is an error, and the games after it still follow.
 ///

@@ -7,7 +7,8 @@ use super::options::RecordOptions;
 use super::parsed::{Record, Syntax};
 use crate::suite::diagnostic::Diagnostic;
 use crate::suite::diagnostic::place::{Excerpt, Position};
-use crate::suite::input::decode::{Stream, fill};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::fill;
 use crate::suite::input::pause::is_pause;
 
 /// A full board of 64 by 64 takes about 30 KB.

@@ -117,3 +117,11 @@ fn outcomes_are_right_in_every_lane_and_for_long_games() {
     assert_eq!(outcomes, Judge::new().engine(Engine::Bitboard).outcomes(&start, &lists));
     assert!(outcomes.iter().any(|outcome| matches!(outcome, Ok(Outcome::Won { at: 300.., .. }))));
 }
+
+#[test]
+#[cfg(not(feature = "compression"))]
+fn compressed_text_names_the_feature_that_it_needs() {
+    for start in [&b"\x1F\x8B\x08\0"[..], b"\x28\xB5\x2F\xFD"] {
+        assert!(Judge::new().suite(start, drop).unwrap_err().message().contains("`compression`"));
+    }
+}

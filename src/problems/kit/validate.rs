@@ -6,7 +6,8 @@ use std::ops::Range;
 use crate::suite::characters::first_char;
 use crate::suite::diagnostic::place::Excerpt;
 use crate::suite::diagnostic::{Diagnostic, Label};
-use crate::suite::input::decode::{IgnorePauses, Stream};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::IgnorePauses;
 use crate::suite::input::form::Form;
 use crate::suite::input::tokens::{Kind, Tokens};
 

@@ -1,16 +1,14 @@
 //! Undoes compression and UTF-16, both recognised by content.
 
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::GzDecoder;
 
+use super::Stream;
+#[cfg(feature = "compression")]
+use super::decompress;
 use super::form::{Form, SIGNATURE_BYTES, TAR_BLOCK_BYTES};
 use super::pause::is_pause;
-
-pub type Stream<'a> = Box<dyn Read + Send + 'a>;
-
-const PACKED_BUFFER_BYTES: usize = 1 << 17;
 
 /// The text in `raw` as UTF-8, without a byte-order mark.
 pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
@@ -30,15 +28,14 @@ pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<
 
 /// Undoes one layer of gzip or zstd, if there is one, and tells what was inside.
 pub fn unpack(raw: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
-    let buffered = |stream| BufReader::with_capacity(PACKED_BUFFER_BYTES, stream);
     match recognise(raw)? {
-        (Form::Gzip, stream) => {
-            let inner = GzipMembers(Some(GzDecoder::new(buffered(stream))));
-            recognise(Box::new(Compressed { inner, kind: "gzip" }))
-        }
-        (Form::Zstd, stream) => {
-            let inner = zstd::Decoder::with_buffer(buffered(stream))?;
-            recognise(Box::new(Compressed { inner, kind: "zstd" }))
+        #[cfg(feature = "compression")]
+        (Form::Gzip, stream) => recognise(decompress::gzip(stream)),
+        #[cfg(feature = "compression")]
+        (Form::Zstd, stream) => recognise(decompress::zstd(stream)?),
+        #[cfg(not(feature = "compression"))]
+        (Form::Gzip | Form::Zstd, _) => {
+            Err(refusal("compressed, and twixt-judge was built without its feature `compression`"))
         }
         plain => Ok(plain),
     }
@@ -129,48 +126,5 @@ impl<R: Read> Read for IgnorePauses<R> {
                 outcome => return outcome,
             }
         }
-    }
-}
-
-/// One member of a gzip file after another. Like `gzip` itself, it skips the zeros that tapes and
-/// block devices pad a file with.
-struct GzipMembers<R>(Option<GzDecoder<R>>);
-
-impl<R: BufRead> Read for GzipMembers<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let length = member.read(buffer)?;
-            if length > 0 || buffer.is_empty() {
-                return Ok(length);
-            }
-            let rest = member.get_mut().fill_buf()?;
-            match rest.iter().take_while(|&&byte| byte == 0).count() {
-                _ if rest.is_empty() => self.0 = None,
-                0 => self.0 = self.0.take().map(|ended| GzDecoder::new(ended.into_inner())),
-                zeros => member.get_mut().consume(zeros),
-            }
-        }
-        Ok(0)
-    }
-}
-
-/// Puts a decompressor's errors in the user's terms.
-struct Compressed<R> {
-    inner: R,
-    kind: &'static str,
-}
-
-impl<R: Read> Read for Compressed<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).map_err(|error| match error.kind() {
-            ErrorKind::WouldBlock | ErrorKind::Interrupted => error,
-            _ if error.raw_os_error().is_some() => error,
-            kind @ ErrorKind::UnexpectedEof => {
-                io::Error::new(kind, format!("the {} archive is cut off", self.kind))
-            }
-            kind => {
-                io::Error::new(kind, format!("the {} archive does not unpack ({error})", self.kind))
-            }
-        })
     }
 }

@@ -1,9 +1,14 @@
 //! From bytes to numbers: decompression, encodings and the lexer.
 
 pub mod decode;
+#[cfg(feature = "compression")]
+mod decompress;
 pub mod form;
 pub mod lexer;
 pub mod locator;
 pub mod pause;
 pub mod stitch;
 pub mod tokens;
+
+/// Any source of bytes.
+pub type Stream<'a> = Box<dyn std::io::Read + Send + 'a>;

@@ -3,7 +3,8 @@
 use std::io;
 
 use super::ordered::Next;
-use crate::suite::input::decode::{Stream, fill};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::fill;
 use crate::suite::input::pause::is_pause;
 use crate::suite::input::stitch::Ending;
 

@@ -8,7 +8,8 @@ use super::block_source::BlockSource;
 use super::ordered::{self, JobOutput, OnPanic, ScratchPool};
 use super::reader::{Judged, Rendered, Report, Status};
 use super::settings::Pipeline;
-use crate::suite::input::decode::{Stream, decode};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::decode;
 
 impl Pipeline<'_> {
     /// Judges one input that has no name. `render` runs in parallel; `sink` gets its output in

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::Words;
 use crate::suite::characters::{first_char, is_blank, printable};
-use crate::suite::input::decode::{IgnorePauses, Stream, decode_uncompressed, fill};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::{IgnorePauses, decode_uncompressed, fill};
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Of a word that is no answer, this much is shown.

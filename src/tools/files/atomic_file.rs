@@ -9,7 +9,8 @@ use tempfile::SpooledTempFile;
 
 use super::names::{folder_of, has_extension, shown};
 use crate::suite::diagnostic::{Diagnostic, Fallible};
-use crate::suite::input::decode::{Stream, unpack};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::unpack;
 
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 /// The build leaves out zstd's slower levels.

@@ -6,7 +6,8 @@ use std::ops::{ControlFlow, Range};
 
 use super::plain_file::PlainFile;
 use super::source::{Source, bytes_of};
-use crate::suite::input::decode::{Stream, decode};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::decode;
 use crate::suite::input::form::Form;
 use crate::suite::input::stitch::Ending;
 use crate::suite::pipeline::block_buffer::{BlockBuffer, InputState};

@@ -9,7 +9,8 @@ use std::{fmt, io};
 use super::archive::Member;
 use super::names::shown;
 use super::pipe::{ReportPauses, USUAL_PATIENCE};
-use crate::suite::input::decode::{Stream, decode};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::decode;
 use crate::tools::system::file_id::FileId;
 use crate::tools::system::streams::duplicate;
 

@@ -12,7 +12,7 @@ use crate::engine::verdict::Verdict;
 use crate::problems::kit::validate::{read_start, validate};
 use crate::problems::kit::{Answered, ProblemTools};
 use crate::suite::diagnostic::{Diagnostic, Fallible};
-use crate::suite::input::decode::Stream;
+use crate::suite::input::Stream;
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Totals};
 

@@ -10,7 +10,7 @@ use flate2::Crc;
 use flate2::read::DeflateDecoder;
 
 use super::packed_tar::PackedTar;
-use crate::suite::input::decode::Stream;
+use crate::suite::input::Stream;
 
 pub struct Member {
     pub(super) archive: Arc<Path>,

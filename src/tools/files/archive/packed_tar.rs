@@ -11,7 +11,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::suite::input::decode::{Stream, unpack};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::unpack;
 use crate::tools::files::plain_file::ReadAt;
 
 /// Seeking to an absurd offset fails with a code of the system's too, but the file gave the offset.

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use super::member::{ListedMember, Member, Storage, safe_name};
 use super::packed_tar::PackedTar;
-use crate::suite::input::decode::{Stream, unpack};
+use crate::suite::input::Stream;
+use crate::suite::input::decode::unpack;
 use crate::suite::input::form::TAR_BLOCK_BYTES;
 
 /// A chain of more links than this is taken for a loop, as Linux takes it.
