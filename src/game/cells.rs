@@ -113,6 +113,12 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// Whether every byte is the same. Comparing the bitsets themselves would go bit by bit.
+    #[cfg(test)]
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.cells.iter().map(|cell| cell.data).eq(other.cells.iter().map(|cell| cell.data))
+    }
+
     /// Empties the cells, of which only `pegs` are in use, and gives them a size and a rule.
     pub fn restart(&mut self, pegs: &[Hole], sides: [u8; 2], rule: OwnLinks) {
         self.link_bytes = match rule {

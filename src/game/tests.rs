@@ -324,3 +324,42 @@ fn perft_counts_match_the_reference_engine() {
         assert!(table.contains(&row), "{row}");
     }
 }
+
+/// The cells are compared whole, since a stale endzone flag shows in play only by chance.
+#[test]
+fn undo_restores_every_cell_at_every_depth_of_a_full_game() {
+    /// Boards are kept for this many depths at a time, to bound the memory.
+    const DEPTHS: usize = 128;
+    for (rule, seed) in [(OwnLinks::Block, 1), (OwnLinks::Cross, 2)] {
+        let empty = Board::new(MAX_SIDE, MAX_SIDE, rule).unwrap();
+        let mut board = empty.clone();
+        let mut free = Vec::from_iter(board.holes());
+        crate::engine::rng::StableRng::new(seed, 0).shuffle(&mut free);
+        while let Some(index) =
+            free.iter().rposition(|&hole| board.is_legal(hole) && !board.would_win(hole))
+        {
+            board.play(free.remove(index)).unwrap();
+        }
+        board.legal_moves().take(1).for_each(|hole| board.play(hole).unwrap());
+        let moves = board.moves().to_vec();
+        assert!(moves.len() > 3900, "{}", moves.len());
+
+        for first in (0..moves.len()).step_by(DEPTHS).rev() {
+            let mut replayed = empty.clone();
+            let mut earlier = Vec::new();
+            for (depth, &hole) in moves.iter().enumerate().take(first + DEPTHS) {
+                earlier.extend((depth >= first).then(|| replayed.clone()));
+                replayed.play(hole).unwrap();
+            }
+            for expected in earlier.iter().rev() {
+                board.undo();
+                let state = |board: &Board| {
+                    (board.winner, board.to_move, board.key_sum, board.pegs.clone())
+                };
+                let is_same =
+                    board.cells.is_same_as(&expected.cells) && state(&board) == state(expected);
+                assert!(is_same, "{rule:?} at depth {}", expected.moves().len());
+            }
+        }
+    }
+}

@@ -19,10 +19,10 @@ fn kernels_make_the_reference_links_on_every_shape() {
 }
 
 #[test]
-fn kernels_are_right_on_both_sides_of_each_change_in_the_length_of_times() {
+fn kernels_make_the_reference_links_on_both_sides_of_each_change_in_the_length_of_times() {
     let game = games(Shape::Longest, 40..=40, 1).remove(0);
     for moves in
-        [1, 2, 3, 4, 62, 63, 64, 65, 240, 241, 253, 254, 255, 256, 257, 510, 511, 1023, 1024]
+        (1..=10).flat_map(|bits| (1 << bits) - 2..=(1 << bits) + 1).filter(|&moves| moves > 0)
     {
         let prefix = Game::new(game.size, game.moves[..moves].iter().copied());
         let mut repeated = prefix.clone();

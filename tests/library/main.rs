@@ -13,3 +13,4 @@ mod mistakes;
 #[cfg(feature = "tools")]
 mod pipeline;
 mod properties;
+mod sweeps;
