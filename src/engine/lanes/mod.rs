@@ -39,7 +39,7 @@ pub use super::batch::IndexedGame;
 use super::{Win, WinQuery};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
-use crate::game::{Direction, Hole, Link, OwnLinks, Player};
+use crate::game::{Direction, Hole, Link, OwnLinks, Player, set_bits};
 
 /// The lane engine for one instruction set, with its working memory.
 pub trait Kernel: Send {
@@ -226,8 +226,7 @@ impl<S: Simd, V: Plane<S>> Kernel for Lanes<S, V> {
         let mut found = Vec::new();
         for (x, row) in (0..).zip(self.links.iter()) {
             for (direction, plane) in row.iter().enumerate() {
-                let starts =
-                    (0..COLUMNS as u8).filter(|y| self.layout.bits(plane, lane) >> y & 1 == 1);
+                let starts = set_bits(self.layout.bits(plane, lane));
                 found.extend(
                     starts
                         .map(|y| Link::leaving(Hole::new(x, y), Direction::from_index(direction))),

@@ -1,26 +1,30 @@
 //! Every engine, at every SIMD level, against the reference.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use twixt_judge::internals::engine::lanes::{self, IndexedGame, Kernel};
 use twixt_judge::internals::engine::reference::{Reference, segments_cross};
 use twixt_judge::internals::engine::simd::SimdLevel;
 use twixt_judge::internals::engine::verdict::Verdict;
-use twixt_judge::internals::engine::{ENGINES, PackedGames, Span};
+use twixt_judge::internals::engine::{PackedGames, Span};
 use twixt_judge::internals::game::playable_holes;
-use twixt_judge::{Board, Engine, Game, Hole, Judge, Link, OwnLinks, Player};
+use twixt_judge::{Board, Engine, Game, Hole, IllegalGame, Judge, Link, OwnLinks, Player};
 
 use super::{Choices, parts};
 
 thread_local! {
     /// Kept from case to case, so that whatever one run leaves behind meets the next.
     pub static KERNELS: RefCell<Vec<Box<dyn Kernel>>> = RefCell::new({
-        let native = SimdLevel::available().into_iter().map(lanes::kernel);
+        // SSE4.2 runs SSE2's kernel, so it would only repeat that work.
+        let levels = SimdLevel::available().into_iter().filter(|level| level.name() != "sse4.2");
+        let native = levels.map(lanes::kernel);
         #[cfg(target_arch = "x86_64")]
         let native = native.chain([lanes::widest_kernel()]);
         native.collect()
     });
+    pub static JUDGES: [Judge; 3] =
+        [Engine::Lanes, Engine::Bitboard, Engine::Auto].map(|engine| Judge::new().engine(engine).threads(1));
 }
 
 /// Mostly small, where links crowd.
@@ -44,22 +48,64 @@ pub fn empty_board(choices: &mut Choices<'_>) -> Board {
     Board::new(width, height, rule).unwrap()
 }
 
-/// Plays moves on a `Board` and on the reference, which must take or refuse each alike.
-fn play_both(start: &Board, moves: &[Hole]) {
+/// A game, with the reference after the last move before any illegal one. The reference is slow, so
+/// each game goes through it once, and every engine is compared with the result.
+struct Refereed {
+    game: Game,
+    legal_moves: usize,
+    reference: Reference,
+}
+
+impl Refereed {
+    fn new(game: Game) -> Self {
+        let mut reference = Reference::new(game.size + 1, game.size + 1, OwnLinks::Block);
+        let legal_moves =
+            game.moves.iter().take_while(|&&hole| reference.play(hole).is_ok()).count();
+        Self { game, legal_moves, reference }
+    }
+
+    /// The legal part of the game, and one move more.
+    fn continued(&self, hole: Hole) -> Self {
+        let moves = self.game.moves[..self.legal_moves].iter().copied().chain([hole]);
+        let mut reference = self.reference.clone();
+        let legal_moves = self.legal_moves + usize::from(reference.play(hole).is_ok());
+        Self { game: Game::new(self.game.size, moves), legal_moves, reference }
+    }
+
+    fn verdict(&self) -> Verdict {
+        let is_legal = self.legal_moves == self.game.moves.len();
+        if is_legal { self.reference.winner().is_some().into() } else { Verdict::Invalid }
+    }
+}
+
+/// Plays moves on a `Board` and on the reference, which must take or refuse each alike. It returns
+/// the game if its board and rule are the contest's.
+fn play_both(start: &Board, moves: Vec<Hole>) -> Option<Refereed> {
     let mut board = start.clone();
     let mut reference = Reference::new(start.width(), start.height(), start.own_links());
-    for &hole in moves {
-        assert_eq!(board.play(hole), reference.play(hole), "{hole} on {board:?}");
+    let mut before_first_fault = None;
+    for (index, &hole) in moves.iter().enumerate() {
+        let played = reference.play(hole);
+        assert_eq!(board.play(hole), played, "{hole} on {board:?}");
         assert_eq!(board.winner(), reference.winner(), "{board:?}");
+        if played.is_err() {
+            before_first_fault.get_or_insert_with(|| (index, reference.clone()));
+        }
     }
     assert_board_matches(&board, &reference);
     board.reset();
     assert!(HashSet::from([board]).contains(start), "{start:?} {moves:?}");
+
+    let (legal_moves, reference) = before_first_fault.unwrap_or((moves.len(), reference));
+    let is_contests = start.width() == start.height() && start.own_links() == OwnLinks::Block;
+    let game = Game::new(start.width() - 1, moves);
+    is_contests.then_some(Refereed { game, legal_moves, reference })
 }
 
-fn as_contest_game(start: &Board, moves: Vec<Hole>) -> Option<Game> {
-    let is_contests = start.width() == start.height() && start.own_links() == OwnLinks::Block;
-    is_contests.then(|| Game::new(start.width() - 1, moves))
+pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items
 }
 
 pub fn crosses(link: Link, other: Link) -> bool {
@@ -70,7 +116,7 @@ pub fn crosses(link: Link, other: Link) -> bool {
 
 fn assert_board_matches(board: &Board, reference: &Reference) {
     let links = reference.links();
-    assert_eq!(BTreeSet::from_iter(board.links()), BTreeSet::from_iter(links.clone()), "{board:?}");
+    assert_eq!(sorted(board.links()), sorted(links.clone()), "{board:?}");
 
     let owner = |link: Link| board.peg(link.ends()[0]);
     // Every link from the last few pegs, whether or not it has a peg at its other end.
@@ -110,13 +156,11 @@ fn assert_board_matches(board: &Board, reference: &Reference) {
             "{refusal:?}"
         );
     }
-    let is_attempt = |a: Hole, b: Hole| {
-        a < b
-            && u16::from(a.x.abs_diff(b.x)) * u16::from(a.y.abs_diff(b.y)) == 2
-            && board.peg(a) == board.peg(b)
-    };
-    let attempts =
-        board.moves().iter().map(|&a| board.moves().iter().filter(|&&b| is_attempt(a, b)).count());
+    let attempts = board.moves().iter().map(|&from| {
+        let ends = [(1, -2), (1, 2), (2, -1), (2, 1)]
+            .map(|(x, y)| Hole::new(from.x + x, from.y.wrapping_add_signed(y)));
+        ends.into_iter().filter(|&to| board.peg(to) == board.peg(from)).count()
+    });
     assert_eq!(attempts.sum::<usize>(), links.len() + blocked.len());
 
     assert_eq!(board.winning_path().is_some(), board.winner().is_some());
@@ -152,21 +196,19 @@ pub fn runs(kernel: &dyn Kernel, games: &[Span], extra: usize) -> Vec<Vec<(usize
 /// Runs the games through every kernel, and compares each verdict and each legal game's whole set of
 /// links. `extra` is as for [`runs`].
 pub fn assert_kernels_match(games: &[Game], extra: usize) {
-    let fits = |game: &&Game| {
+    assert_kernels_match_reference(
+        &Vec::from_iter(games.iter().cloned().map(Refereed::new)),
+        extra,
+    );
+}
+
+fn assert_kernels_match_reference(games: &[Refereed], extra: usize) {
+    let fits = |Refereed { game, .. }: &&Refereed| {
         game.size >= 3 && (1..=playable_holes(game.size)).contains(&game.moves.len())
     };
-    let games: Vec<&Game> = games.iter().filter(fits).collect();
-    let expected = games.iter().map(|game| {
-        let mut reference = Reference::new(game.size + 1, game.size + 1, OwnLinks::Block);
-        match game.moves.iter().try_for_each(|&hole| reference.play(hole)) {
-            Ok(()) => {
-                (reference.winner().is_some().into(), Some(BTreeSet::from_iter(reference.links())))
-            }
-            Err(_) => (Verdict::Invalid, None),
-        }
-    });
-    let expected: Vec<_> = expected.collect();
-    let packed = PackedGames::new(games.iter().copied());
+    let games = Vec::from_iter(games.iter().filter(fits));
+    let links = Vec::from_iter(games.iter().map(|game| sorted(game.reference.links())));
+    let packed = PackedGames::new(games.iter().map(|refereed| &refereed.game));
     let batch = packed.batch();
 
     KERNELS.with_borrow_mut(|kernels| {
@@ -177,18 +219,12 @@ pub fn assert_kernels_match(games: &[Game], extra: usize) {
                 let has_invalid = kernel.judge(batch.coordinates, &picks, &mut verdicts);
                 assert_eq!(has_invalid, verdicts.contains(&Verdict::Invalid));
                 for (lane, number) in numbers.into_iter().enumerate() {
-                    let (verdict, links) = &expected[number];
-                    let game = games[number];
-                    assert_eq!(
-                        verdicts[lane],
-                        *verdict,
-                        "lane {lane} of {}: {game:?}",
-                        picks.len()
-                    );
-                    if let Some(links) = links {
+                    let (game, verdict) = (&games[number].game, games[number].verdict());
+                    assert_eq!(verdicts[lane], verdict, "lane {lane} of {}: {game:?}", picks.len());
+                    if verdict != Verdict::Invalid {
                         assert_eq!(
-                            &BTreeSet::from_iter(kernel.links(lane)),
-                            links,
+                            sorted(kernel.links(lane)),
+                            links[number],
                             "lane {lane}: {game:?}"
                         );
                     }
@@ -206,31 +242,26 @@ pub fn legal_games(data: &[u8]) {
     assert_eq!(Board::new(5, extra as u8, OwnLinks::Block).is_ok(), (3..=64).contains(&extra));
     let game = |mut part: Choices<'_>| {
         let start = empty_board(&mut part);
-        let moves = Board::from_bytes(&start, None, part.0).moves().to_vec();
-        play_both(&start, &moves);
-        as_contest_game(&start, moves)
+        play_both(&start, Board::from_bytes(&start, None, part.0).moves().to_vec())
     };
-    assert_kernels_match(&Vec::from_iter(parts(choices.0).filter_map(game)), extra);
+    assert_kernels_match_reference(&Vec::from_iter(parts(choices.0).filter_map(game)), extra);
 }
 
-/// The games that are hardest to tell from legal ones: the legal part of `game`, and one move more. After
-/// a win that is to a free hole. Otherwise, if it `tries_edges`, it is to each edge and to just past
-/// the far ones.
-fn with_one_more_move(game: &Game, tries_edges: bool) -> Vec<Game> {
-    let size = game.size;
-    let mut board = Board::new(size + 1, size + 1, OwnLinks::Block).unwrap();
-    game.moves.iter().take_while(|&&hole| board.play(hole).is_ok()).for_each(drop);
-    let holes = if board.winner().is_some() {
+/// The games that are hardest to tell from legal ones: the legal part of a game, and one move more.
+/// After a win that is to a free hole. Otherwise, if it `tries_edges`, it is to each edge and to just
+/// past the far ones.
+fn with_one_more_move(refereed: &Refereed, tries_edges: bool) -> Vec<Refereed> {
+    let Game { size, ref moves, .. } = refereed.game;
+    let holes = if refereed.reference.winner().is_some() {
         let middle = (1..size).flat_map(|x| (1..size).map(move |y| Hole::new(x, y)));
-        Vec::from_iter(middle.filter(|&hole| board.peg(hole).is_none()).take(1))
+        Vec::from_iter(middle.filter(|hole| !moves[..refereed.legal_moves].contains(hole)).take(1))
     } else if tries_edges {
         let across = |line| [Hole::new(line, size / 2), Hole::new(size / 2, line)];
         [0, size, size + 1].map(across).concat()
     } else {
         Vec::new()
     };
-    let with = |hole| Game::new(size, board.moves().iter().copied().chain([hole]));
-    holes.into_iter().map(with).collect()
+    holes.into_iter().map(|hole| refereed.continued(hole)).collect()
 }
 
 /// Legal games with something done to them. Four bytes after each board say what.
@@ -250,28 +281,37 @@ pub fn any_moves(data: &[u8]) {
             3 => moves.rotate_left(at),
             _ => moves.splice(at..moves.len().min(at + 1), [nearly_on_board]).for_each(drop),
         }
-        play_both(&start, &moves);
-        as_contest_game(&start, moves)
+        play_both(&start, moves)
     };
-    let mut games = Vec::from_iter(parts(choices.0).filter_map(game));
-    assert_kernels_match(&games, extra);
+    let refereed = Vec::from_iter(parts(choices.0).filter_map(game));
+    assert_kernels_match_reference(&refereed, extra);
     // Each has a run to itself, since another game's length or fault could hide a wrong verdict.
-    for (index, game) in games.iter().enumerate() {
+    for (index, game) in refereed.iter().enumerate() {
         for longer in with_one_more_move(game, index == 0) {
-            assert_kernels_match(&[longer], 0);
+            assert_kernels_match_reference(&[longer], 0);
         }
     }
+    let mut games = Vec::from_iter(refereed.into_iter().map(|refereed| refereed.game));
     // Most of these sizes are out of range.
     games.push(Game::new(extra as u8, [(1, 1)]));
-    let judge = |engine| Judge::new().engine(engine).threads(1).games(&games);
-    let expected = judge(Engine::Reference);
-    for (game, verdict) in games.iter().zip(&expected).filter(|(game, _)| !game.moves.is_empty()) {
-        assert_eq!(game.to_string().parse().as_ref(), Ok(game));
-        let board = Board::try_from(game);
-        assert_eq!(board.as_ref().map(|board| board.winner().is_some()).ok(), verdict.ok());
-        assert!(board.is_err() || Game::try_from(&board.unwrap()).as_ref() == Ok(game));
-    }
-    for (_, engine) in ENGINES {
-        assert_eq!(judge(engine), expected, "{engine:?}");
-    }
+    assert_engines_match_board(&games);
+}
+
+/// `Board` gives the verdicts and errors to expect, since `play_both` has held it to the reference.
+fn assert_engines_match_board(games: &[Game]) {
+    let on_board = |game: &Game| {
+        assert!(game.moves.is_empty() || game.to_string().parse().as_ref() == Ok(game));
+        let board = Board::try_from(game)?;
+        if game.moves.is_empty() {
+            return Err(IllegalGame::NoMoves);
+        }
+        assert_eq!(Game::try_from(&board).as_ref(), Ok(game));
+        Ok(board.winner().is_some())
+    };
+    let expected = Vec::from_iter(games.iter().map(on_board));
+    JUDGES.with(|judges| {
+        for judge in judges {
+            assert_eq!(judge.games(games), expected, "{judge:?}");
+        }
+    });
 }

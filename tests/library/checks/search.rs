@@ -10,11 +10,15 @@ use twixt_judge::{
     SwapKind,
 };
 
-use super::games::{KERNELS, empty_board, runs};
+use super::games::{JUDGES, KERNELS, empty_board, runs};
 use super::{Choices, parts};
 
+const HOLES_SAMPLED: usize = 32;
+/// On a board with more holes, the reference engine would take most of a fuzzer's time in playouts.
+const MOST_HOLES_FOR_REFERENCE: usize = 36;
+
 thread_local! {
-    static JUDGES: [Judge; 3] = [Engine::Lanes, Engine::Bitboard, Engine::Reference].map(|engine| Judge::new().engine(engine).threads(1));
+    static REFERENCE_JUDGE: Judge = Judge::new().engine(Engine::Reference).threads(1);
 }
 
 fn holes(board: &Board) -> impl Iterator<Item = Hole> + Clone + use<> {
@@ -83,29 +87,23 @@ fn assert_history_replays(board: &Board) {
 /// Plays, swaps and undoes, two bytes a step, and then asks the board everything.
 pub fn any_search(data: &[u8]) {
     let choices = &mut Choices(data);
-    let mut board = empty_board(choices);
+    let empty = empty_board(choices);
+    let mut board = empty.clone();
     let mut earlier = Vec::new();
     for step in choices.0.as_chunks::<2>().0.iter().take(200) {
-        let before = board.clone();
-        let swaps = [Board::swap, |board: &mut Board| board.swap_as(SwapKind::Rotate)];
-        match (step[0], board.legal_moves().len()) {
-            (216.., _) | (_, 0) => {
-                assert_eq!(board.undo(), before.moves().last().copied());
-                let was: Board = earlier.pop().unwrap_or(before);
-                assert!(
-                    board == was
-                        && board.position_hash() == was.position_hash()
-                        && board.history().eq(was.history())
-                );
-            }
-            (128.., _) if swaps[usize::from(step[1] % 2)](&mut board).is_ok() => {
-                earlier.push(before)
-            }
-            _ => {
-                board = Board::from_bytes(&board, None, step);
-                earlier.push(before);
-            }
+        if step[0] >= 216 || board.outcome() != Outcome::Open {
+            let last = board.moves().last().copied();
+            assert_eq!(board.undo(), last);
+            let was: Board = earlier.pop().unwrap_or_else(|| empty.clone());
+            assert!(board == was && board.position_hash() == was.position_hash());
+            assert!(board.history().eq(was.history()));
+            continue;
         }
+        let kind = [SwapKind::Mirror, SwapKind::Rotate][usize::from(step[1] % 2)];
+        let swapped = (step[0] >= 128 && board.moves().len() == 1).then(|| board.clone());
+        let swapped = swapped.and_then(|mut next| next.swap_as(kind).ok().map(|()| next));
+        let next = swapped.unwrap_or_else(|| Board::from_bytes(&board, None, step));
+        earlier.push(std::mem::replace(&mut board, next));
     }
 
     let (reference, mirror) = on_reference(&board);
@@ -114,8 +112,11 @@ pub fn any_search(data: &[u8]) {
     assert_eq!(links, BTreeSet::from_iter(reference.links().iter().map(|link| link.ends().into())));
     assert_sets_match(&board, &links, &mirror);
     assert_history_replays(&board);
-    let mut legal = Vec::new();
-    for hole in holes(&board) {
+    let legal = Vec::from_iter(holes(&board).filter(|&hole| board.is_legal(hole)));
+    // The reference is asked about each win, and about a sample of the other holes.
+    let stride = holes(&board).count().div_ceil(HOLES_SAMPLED);
+    let sample = holes(&board).skip(board.position_hash() as usize % stride).step_by(stride);
+    for hole in sample.chain(legal.iter().copied().filter(|&hole| board.would_win(hole))) {
         let mut next = reference.clone();
         let is_legal = next.play(mirror(hole)).is_ok();
         assert_eq!(
@@ -123,18 +124,16 @@ pub fn any_search(data: &[u8]) {
             (is_legal, is_legal && next.winner().is_some()),
             "{hole} {board:?}"
         );
-        legal.extend(is_legal.then_some(hole));
     }
-    assert_eq!(
-        (Vec::from_iter(board.legal_moves()), board.outcome() == Outcome::Open),
-        (legal.clone(), !legal.is_empty())
-    );
-
+    assert!(board.legal_moves().eq(legal.iter().copied()), "{board:?}");
+    assert_eq!(board.outcome() == Outcome::Open, !legal.is_empty());
     assert_eq!(board.legal_holes(), HoleSet::from_iter(legal));
 
     let can_connect = [Player::Black, Player::White].map(|player| board.can_connect(player));
     let rng = &mut StableRng::new(board.position_hash(), 0);
-    while let Some(hole) = random_move(&board, rng) {
+    while can_connect.contains(&false)
+        && let Some(hole) = random_move(&board, rng)
+    {
         board.play(hole).unwrap();
     }
     assert!(board.winner().is_none_or(|winner| can_connect[winner as usize]), "{board:?}");
@@ -198,41 +197,43 @@ pub fn any_lists(data: &[u8]) {
         IllegalGame::Move { number, hole, cause, .. } => (number, hole, cause),
         _ => panic!("{fault}"),
     };
-    JUDGES.with(|judges| {
-        let tally = judges[0].playouts(&start, 2, 1);
-        for judge in &judges[..if holes(&start).count() > 300 { 2 } else { 3 }] {
-            let found =
-                judge.outcomes(&start, &lists).into_iter().map(|outcome| outcome.map_err(fields));
-            assert_eq!(Vec::from_iter(found), expected, "{judge:?} {start:?}");
-            assert_eq!(judge.playouts(&start, 2, 1), tally);
-        }
-    });
+    let playouts = |judge: &Judge| {
+        let found =
+            judge.outcomes(&start, &lists).into_iter().map(|outcome| outcome.map_err(fields));
+        assert_eq!(Vec::from_iter(found), expected, "{judge:?} {start:?}");
+        judge.playouts(&start, 2, 1)
+    };
+    let tally = JUDGES.with(|[lanes, _, _]| playouts(lanes));
+    assert_eq!(JUDGES.with(|[_, bitboard, _]| playouts(bitboard)), tally);
+    if holes(&start).count() <= MOST_HOLES_FOR_REFERENCE {
+        assert_eq!(REFERENCE_JUDGE.with(playouts), tally);
+    }
 }
 
-/// Games of mixed sizes from the fuzzing kit, under both rules, on every kernel.
+/// Games of mixed sizes from the fuzzing kit, on every kernel. The length of the input chooses
+/// the rule, so that each game goes through the reference once.
 pub fn first_wins(data: &[u8]) {
     let games = &Vec::from_iter(parts(data).map(|part| Game::from_bytes(part.0)));
     let packed = PackedGames::new(games);
-    for own_links in [OwnLinks::Block, OwnLinks::Cross] {
-        let first_win = |game: &Game| {
-            let mut reference = Reference::new(game.size + 1, game.size + 1, own_links);
-            game.moves.iter().zip(1..).find_map(|(&hole, at)| {
-                reference.play(hole).unwrap();
-                Some(Win { winner: reference.winner()?, at: Some(at) })
-            })
-        };
-        let expected = Vec::from_iter(games.iter().map(first_win));
-        KERNELS.with_borrow_mut(|kernels| {
-            for kernel in kernels {
-                let query = WinQuery { own_links, shortfall: [0, 0], wants_times: true };
-                for run in runs(&**kernel, packed.batch().games, games[0].moves.len()) {
-                    let (numbers, picks): (Vec<_>, Vec<_>) = run.into_iter().unzip();
-                    let mut wins = vec![None; picks.len()];
-                    kernel.find_wins(packed.batch().coordinates, &picks, query, &mut wins);
-                    let expected = Vec::from_iter(numbers.iter().map(|&number| expected[number]));
-                    assert_eq!(wins, expected, "{own_links:?} {games:?}");
-                }
+    let own_links = [OwnLinks::Block, OwnLinks::Cross][data.len() % 2];
+    let first_win = |game: &Game| {
+        let mut reference = Reference::new(game.size + 1, game.size + 1, own_links);
+        game.moves.iter().zip(1..).find_map(|(&hole, at)| {
+            reference.play(hole).unwrap();
+            Some(Win { winner: reference.winner()?, at: Some(at) })
+        })
+    };
+    let expected = Vec::from_iter(games.iter().map(first_win));
+    KERNELS.with_borrow_mut(|kernels| {
+        for kernel in kernels {
+            let query = WinQuery { own_links, shortfall: [0, 0], wants_times: true };
+            for run in runs(&**kernel, packed.batch().games, games[0].moves.len()) {
+                let (numbers, picks): (Vec<_>, Vec<_>) = run.into_iter().unzip();
+                let mut wins = vec![None; picks.len()];
+                kernel.find_wins(packed.batch().coordinates, &picks, query, &mut wins);
+                let expected = Vec::from_iter(numbers.iter().map(|&number| expected[number]));
+                assert_eq!(wins, expected, "{own_links:?} {games:?}");
             }
-        });
-    }
+        }
+    });
 }
