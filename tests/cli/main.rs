@@ -1,6 +1,7 @@
 //! Tests of the `twixt` command, run as its users run it.
 
 mod check;
+mod compression;
 #[cfg(unix)]
 mod confinement;
 mod docs;

@@ -15,6 +15,8 @@ use crate::suite::input::decode::unpack;
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 /// The build leaves out zstd's slower levels.
 const ZSTD_LEVEL: i32 = 1;
+/// At level 1 this library uses fixed Huffman codes, which make a suite half as large again.
+const GZIP_LEVEL: flate2::Compression = flate2::Compression::new(2);
 
 /// Since the contents have no name, even a killed run leaves nothing behind. A path that ends in
 /// `.gz` or `.zst` gets them compressed.
@@ -48,7 +50,7 @@ impl AtomicFile {
     pub(super) fn new(path: &Path) -> Fallible<Self> {
         let spool = spool_for(path);
         let contents = if has_extension(path, &["gz"]) {
-            Contents::Gzip(Box::new(GzEncoder::new(spool, flate2::Compression::fast())))
+            Contents::Gzip(Box::new(GzEncoder::new(spool, GZIP_LEVEL)))
         } else if has_extension(path, &["zst", "zstd"]) {
             let mut encoder = zstd::Encoder::new(spool, ZSTD_LEVEL).map_err(cannot_write(path))?;
             encoder.include_checksum(true).map_err(cannot_write(path))?;
