@@ -32,7 +32,7 @@ pub fn unpack(raw: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
         #[cfg(feature = "compression")]
         (Form::Gzip, stream) => recognise(decompress::gzip(stream)),
         #[cfg(feature = "compression")]
-        (Form::Zstd, stream) => recognise(decompress::zstd(stream)?),
+        (Form::Zstd, stream) => recognise(decompress::zstd(stream)),
         #[cfg(not(feature = "compression"))]
         (Form::Gzip | Form::Zstd, _) => {
             Err(refusal("compressed, and twixt-judge was built without its feature `compression`"))

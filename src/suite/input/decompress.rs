@@ -5,17 +5,17 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use flate2::bufread::GzDecoder;
 
 use super::Stream;
+use super::zstd_frames::FrameText;
 
 const BUFFER_BYTES: usize = 1 << 17;
 
 pub fn gzip(stream: Stream<'_>) -> Stream<'_> {
     let inner = GzipMembers(Some(GzDecoder::new(BufReader::with_capacity(BUFFER_BYTES, stream))));
-    Box::new(Compressed { inner, kind: "gzip" })
+    in_users_terms(inner, "gzip")
 }
 
-pub fn zstd(stream: Stream<'_>) -> io::Result<Stream<'_>> {
-    let inner = zstd::Decoder::with_buffer(BufReader::with_capacity(BUFFER_BYTES, stream))?;
-    Ok(Box::new(Compressed { inner, kind: "zstd" }))
+pub fn zstd(stream: Stream<'_>) -> Stream<'_> {
+    in_users_terms(FrameText::new(stream), "zstd")
 }
 
 /// One member of a gzip file after another. Like `gzip` itself, it skips the zeros that tapes and
@@ -40,23 +40,25 @@ impl<R: BufRead> Read for GzipMembers<R> {
     }
 }
 
-/// Puts a decompressor's errors in the user's terms.
-struct Compressed<R> {
-    inner: R,
-    kind: &'static str,
+/// Puts a decompressor's error in the user's terms. `kind` names the compression.
+pub fn explained(error: io::Error, kind: &str) -> io::Error {
+    let cause = match error.kind() {
+        ErrorKind::WouldBlock | ErrorKind::Interrupted => return error,
+        _ if error.raw_os_error().is_some() => return error,
+        ErrorKind::UnexpectedEof => "is cut off".into(),
+        _ => format!("does not unpack ({error})"),
+    };
+    io::Error::new(error.kind(), format!("the {kind} archive {cause}"))
 }
 
-impl<R: Read> Read for Compressed<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).map_err(|error| match error.kind() {
-            ErrorKind::WouldBlock | ErrorKind::Interrupted => error,
-            _ if error.raw_os_error().is_some() => error,
-            kind @ ErrorKind::UnexpectedEof => {
-                io::Error::new(kind, format!("the {} archive is cut off", self.kind))
-            }
-            kind => {
-                io::Error::new(kind, format!("the {} archive does not unpack ({error})", self.kind))
-            }
-        })
+/// A decompressor whose errors are [`explained`].
+pub fn in_users_terms<'a>(inner: impl Read + Send + 'a, kind: &'static str) -> Stream<'a> {
+    struct Explained<R>(R, &'static str);
+
+    impl<R: Read> Read for Explained<R> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.read(buffer).map_err(|error| explained(error, self.1))
+        }
     }
+    Box::new(Explained(inner, kind))
 }

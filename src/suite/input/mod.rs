@@ -2,13 +2,15 @@
 
 pub mod decode;
 #[cfg(feature = "compression")]
-mod decompress;
+pub mod decompress;
 pub mod form;
 pub mod lexer;
 pub mod locator;
 pub mod pause;
 pub mod stitch;
 pub mod tokens;
+#[cfg(feature = "compression")]
+pub mod zstd_frames;
 
 /// Any source of bytes.
 pub type Stream<'a> = Box<dyn std::io::Read + Send + 'a>;

@@ -110,7 +110,15 @@ impl BlockBuffer {
 
     /// Where the next block is to be read to. Only an input's first block may share a buffer.
     pub fn room(&mut self) -> &mut [u8] {
-        &mut self.text[HEADROOM + self.used..][..self.block_bytes]
+        self.room_for(0)
+    }
+
+    /// As [`Self::room`], made larger if the block has more than the usual number of bytes.
+    pub fn room_for(&mut self, bytes: usize) -> &mut [u8] {
+        let start = HEADROOM + self.used;
+        let end = start + bytes.max(self.block_bytes);
+        self.text.resize(end.max(self.text.len()), 0);
+        &mut self.text[start..end]
     }
 
     pub fn is_full(&self) -> bool {

@@ -58,6 +58,11 @@ pub trait BlockSource: Send {
     /// buffers, it starts at `offset`.
     fn claim(&mut self, offset: u64, buffer: &mut [u8]) -> (Self::Claim, Next);
 
+    /// How much room the second step needs, if that may be more than the usual size of a block.
+    fn bytes_needed(_claim: &Self::Claim) -> usize {
+        0
+    }
+
     /// Runs in parallel, and leaves the block's text in `buffer`.
     fn complete(claim: Self::Claim, buffer: &mut [u8]) -> Block;
 }

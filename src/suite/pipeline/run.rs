@@ -77,7 +77,8 @@ impl Run<'_> {
         let work =
             |buffer: &mut BlockBuffer, (number, claim), output: &mut JobOutput<'_, '_, _>| {
                 let _guard = OnPanic(|| input.abandon());
-                let block = B::complete(claim, buffer.room());
+                let room = buffer.room_for(B::bytes_needed(&claim));
+                let block = B::complete(claim, room);
                 buffer.load(&input, number, block);
                 let _ = buffer.judge_and_report(pipeline, render, output);
             };

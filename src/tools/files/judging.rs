@@ -6,6 +6,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::plain_file::PlainFile;
 use super::source::{Source, bytes_of};
+use super::zstd_file::ZstdFile;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::decode;
 use crate::suite::input::form::Form;
@@ -70,12 +71,13 @@ impl Run<'_> {
             return self.by_blocks(InputState::new(index, false), source.text());
         };
         let mut input = InputState::new(index, file.as_ref().is_ok_and(File::is_terminal));
-        match file.as_mut().ok().and_then(PlainFile::recognise) {
-            Some(plain) => {
-                input.file = Some(&plain);
-                self.by_blocks(input, &plain)
-            }
-            None => self.by_blocks(input, file.map(bytes_of).and_then(decode)),
+        if let Some(plain) = file.as_mut().ok().and_then(PlainFile::recognise) {
+            input.file = Some(&plain);
+            self.by_blocks(input, &plain)
+        } else if let Some(zstd) = file.as_mut().ok().and_then(ZstdFile::recognise) {
+            self.by_blocks(input, zstd)
+        } else {
+            self.by_blocks(input, file.map(bytes_of).and_then(decode))
         }
     }
 

@@ -14,6 +14,7 @@ mod plain_file;
 pub mod record_batch;
 pub mod source;
 pub mod write_lock;
+mod zstd_file;
 
 pub use atomic_file::AtomicFile;
 pub use destinations::Destinations;

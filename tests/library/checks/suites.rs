@@ -10,6 +10,7 @@ use twixt_judge::internals::problems::kit::validate::validate;
 use twixt_judge::internals::problems::kit::{Answered, erased};
 use twixt_judge::internals::problems::{Problem, connect, three_battles};
 use twixt_judge::internals::suite::input::form::Form;
+use twixt_judge::internals::suite::input::zstd_frames;
 use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report, Threads};
 use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
 use twixt_judge::internals::tools::files::source::Source;
@@ -101,7 +102,7 @@ pub fn any_files(data: &[u8]) {
             text.splice(0..0, *b"4 1 1 1 #").for_each(drop);
             text.splice(9..9, [&[b'.'; 70_000][..], b"\n"].concat()).for_each(drop);
         }
-        encode(&text, form)
+        if form % 8 == 5 { in_frames(&text, choices) } else { encode(&text, form) }
     };
     let texts: Vec<_> = (0..1 + count % 12).map(text).collect();
     let whole = Setup { block_bytes: 1 << 17, keep_going: style & 1 != 0, ..Setup::default() };
@@ -119,6 +120,43 @@ pub fn any_files(data: &[u8]) {
     let setup =
         Setup { block_bytes: 16 + 8 * usize::from(block), is_parallel: style & 2 != 0, ..whole };
     assert_eq!(read_files(&texts, setup), expected);
+}
+
+/// The text as zstd in frames with their lengths, of which one may be damaged or have a false
+/// length. It checks that such a file gives the verdicts before that frame, and then an error.
+fn in_frames(text: &[u8], choices: &mut Choices<'_>) -> Vec<u8> {
+    let [size, frame, how, at, change] = [(); 5].map(|()| usize::from(choices.byte()));
+    // The first frame must be enough to show the encoding, and is left whole.
+    let (first, later) = text.split_at(text.len().min(8));
+    if Form::shown_by(first) != Some(Form::Plain) || Form::of(text) != Form::Plain {
+        return text.to_vec();
+    }
+    let parts = Vec::from_iter([first].into_iter().chain(later.chunks(1 + size + text.len() / 64)));
+    let mut frames = Vec::from_iter(parts.iter().map(|part| zstd_frames::compress(part).unwrap()));
+    let frame = frame % frames.len();
+    let end = frames[frame].len();
+    // The length is in bytes 8 to 11, and a frame ends with its checksum.
+    let at = match how % 4 {
+        _ if frame == 0 || change == 0 => return frames.concat(),
+        0 => 8 + at % 4,
+        1 => end - 1 - at % 4,
+        2 => 12 + at % (end - 12),
+        _ => return frames.concat(),
+    };
+    frames[frame][at] ^= change as u8;
+
+    let file = frames.concat();
+    let setup = Setup { block_bytes: 1 << 17, ..Setup::default() };
+    let (found, whole) =
+        (read(&connect::PROBLEM, &file[..], setup), read(&connect::PROBLEM, text, setup));
+    // A change to a bit that nothing reads is no damage.
+    if how % 4 < 2 || found != whole {
+        let before = read(&connect::PROBLEM, &parts[..frame].concat()[..], setup);
+        assert!(found.has_error && whole.verdicts.starts_with(&found.verdicts), "{found:?}");
+        // The last number before the damage may go on in the damaged frame.
+        assert!(before.verdicts.len().abs_diff(found.verdicts.len()) <= 1, "{found:?} {before:?}");
+    }
+    file
 }
 
 /// The verdicts before the first fault, and whether there is one.
@@ -156,6 +194,7 @@ fn encode(text: &[u8], form: u8) -> Vec<u8> {
         (1, _) => [first, second].map(|part| zstd::encode_all(part, 1).unwrap()).concat(),
         (2, Ok(units)) => units.flat_map(u16::to_le_bytes).collect(),
         (3, Ok(units)) => gzip(&units.flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
+        (6, _) => [first, second].map(|part| zstd_frames::compress(part).unwrap()).concat(),
         (4, _) => [b"\xEF\xBB\xBF", text].concat(),
         _ => text.to_vec(),
     }
