@@ -12,6 +12,7 @@ use crate::suite::diagnostic::{Diagnostic, Fallible, listed};
 use crate::suite::pipeline::jobs;
 use crate::tools::engine_testing::games::GAMES_PER_ROUND;
 use crate::tools::engine_testing::protocol::{Reply, game_line};
+use crate::tools::files::atomic_file::Encode;
 use crate::tools::files::names::{has_extension, shown, unpacked_name};
 use crate::tools::files::output_folder::OutputFolder;
 use crate::tools::files::{AtomicFile, Destinations, FileSet};
@@ -228,8 +229,8 @@ fn write(
             |tests: &mut TestFolder<'_>| tests.write_numbered(name, generate, indices, &threads);
         return Ok(args.write_set(folder, fill)?);
     }
-    write_with_answers(args, |write| {
-        write_suite(problem, generate, indices, cases_per_job, &threads, write)
+    write_with_answers(args, |encode, write| {
+        write_suite(problem, generate, indices, cases_per_job, &threads, encode, write)
     })
 }
 
@@ -247,7 +248,8 @@ fn write_records(args: &GenArgs) -> Result<(), Failure> {
         }
         (lines, replies)
     };
-    write_with_answers(args, |write| {
+    // Records go only to standard output, so they need no encoding.
+    write_with_answers(args, |_, write| {
         jobs::try_map(
             &args.threads.get(),
             || (),
@@ -265,13 +267,13 @@ type WritePart<'a> = &'a mut (dyn FnMut(&[u8], &[u8]) -> Result<(), Failure> + S
 fn write_suite_file(
     args: &GenArgs,
     path: &Path,
-    make_parts: impl FnOnce(WritePart<'_>) -> Result<(), Failure>,
+    make_parts: impl FnOnce(Encode, WritePart<'_>) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let mut destinations = Destinations::new([]);
     let mut suite = destinations.create(path)?;
     let answer_file = args.answers.as_deref().map(|path| destinations.create(path)).transpose()?;
     let mut answer_file = answer_file.unwrap_or_else(AtomicFile::unnamed);
-    make_parts(&mut |cases, answers| {
+    make_parts(suite.share_compression(), &mut |cases, answers| {
         Ok(suite.append(cases).and_then(|()| answer_file.append(answers))?)
     })?;
     Ok(FileSet::write_test(suite, answer_file, &mut destinations, args.force, console::report)?)
@@ -280,7 +282,7 @@ fn write_suite_file(
 /// Sends the parts to `--out` or standard output, and their answers to `--answers`, whole or not at all.
 fn write_with_answers(
     args: &GenArgs,
-    make_parts: impl FnOnce(WritePart<'_>) -> Result<(), Failure>,
+    make_parts: impl FnOnce(Encode, WritePart<'_>) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     if let Some(path) = args.suite_path() {
         return write_suite_file(args, path, make_parts);
@@ -288,7 +290,7 @@ fn write_with_answers(
     let answer_file = args.answers.as_deref().map(|path| Destinations::new([]).create(path));
     let mut output = Output::new()?;
     let mut answer_file = answer_file.transpose()?;
-    let written = make_parts(&mut |cases, answers| {
+    let written = make_parts(Ok, &mut |cases, answers| {
         output.write_all(cases)?;
         Ok(answer_file.as_mut().map_or(Ok(()), |file| file.append(answers))?)
     });

@@ -14,3 +14,77 @@ fn gzip_is_about_as_small_as_that_of_gzip_itself() {
     folder.shell(&format!("{GENERATE} --out a.in.gz; gzip -dc a.in.gz | gzip -1 > b.gz")).exits(0);
     assert!(size(&folder, "a.in.gz") < 1.05 * size(&folder, "b.gz"));
 }
+
+/// A folder with a plain suite and its answers, and the frames of the same suite as `gen` compresses
+/// it. Each frame has its length before it.
+fn suite_in_frames() -> (Folder, Vec<Vec<u8>>) {
+    let folder = Folder::new();
+    folder
+        .shell(&format!("{GENERATE} --out b.in.zst; {GENERATE} --answers answers > plain"))
+        .exits(0);
+    let file = std::fs::read(folder.path("b.in.zst")).unwrap();
+    let mut rest = &file[..];
+    let frames = std::iter::from_fn(|| {
+        let length = u32::from_le_bytes(*rest.get(8..)?.first_chunk()?);
+        Some(rest.split_off(..12 + length as usize)?.to_vec())
+    });
+    (folder, frames.collect())
+}
+
+/// Judges a file by name on one thread and on three, and through a pipe. All must agree.
+fn judge_every_way(folder: &Folder, file: &[u8]) -> Run {
+    folder.write("c.zst", file);
+    let run = folder.twixt("--threads 1 c.zst");
+    folder.twixt("--threads 3 c.zst").exits(run.status).prints(&run.out);
+    folder.pipe("", file).exits(run.status).prints(&run.out);
+    run
+}
+
+#[test]
+fn zstd_is_written_in_frames_that_any_reader_takes() {
+    let (folder, frames) = suite_in_frames();
+    let plain = folder.read("plain");
+    assert!(
+        frames.len() > 8 && zstd::decode_all(&frames.concat()[..]).unwrap() == plain.as_bytes()
+    );
+    assert!(size(&folder, "b.in.zst") < 1.15 * zstd(&plain).len() as f64);
+    judge_every_way(&folder, &frames.concat()).exits(0).prints(&folder.read("answers"));
+}
+
+#[test]
+fn frames_of_any_size_and_frames_without_a_length_are_read() {
+    let (folder, frames) = suite_in_frames();
+    let with_length =
+        |frame: Vec<u8>| [&frames[0][..8], &(frame.len() as u32).to_le_bytes(), &frame].concat();
+    let (plain, answers) = (folder.read("plain"), folder.read("answers"));
+    // As in a file from `pzstd`, these frames end anywhere and do not give the size of their text.
+    let (first, second) = plain.split_at(plain.len() / 2);
+    let halves = [first, second].map(|half| with_length(zstd(half))).concat();
+    let too_large = with_length(zstd(" ".repeat(34 << 20) + GOOD));
+    for last in [zstd(GOOD), too_large] {
+        let file = [&halves[..], &last, &frames.concat()].concat();
+        judge_every_way(&folder, &file).exits(0).prints(&format!("{answers}yes\n{answers}"));
+    }
+}
+
+#[test]
+fn a_damaged_frame_or_a_false_length_is_an_error_after_the_frames_before_it() {
+    let (folder, frames) = suite_in_frames();
+    let before = folder.pipe("", frames[..4].concat()).out;
+    let length = frames[4].len() as u32 - 12;
+    let with_length =
+        |length: u32| [&frames[4][..8], &length.to_le_bytes(), &frames[4][12..]].concat();
+    let mut damaged = Vec::from([0, 1, length - 1, length + 1, 1 << 24, u32::MAX].map(with_length));
+    for at in [12, 40, length as usize / 2, length as usize + 11] {
+        damaged.push(frames[4].clone());
+        damaged.last_mut().unwrap()[at] ^= 0x10;
+    }
+    for frame in damaged {
+        let file = [frames[..4].concat(), frame, frames[5..].concat()].concat();
+        judge_every_way(&folder, &file).exits(2).prints(&before).says("the zstd archive");
+    }
+    for kept in [3, 12, 13, length as usize] {
+        let file = [&frames[..4].concat(), &frames[4][..kept]].concat();
+        judge_every_way(&folder, &file).exits(2).prints(&before).says("cut off");
+    }
+}

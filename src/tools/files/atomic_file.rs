@@ -11,6 +11,7 @@ use super::names::{folder_of, has_extension, shown};
 use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::Stream;
 use crate::suite::input::decode::unpack;
+use crate::suite::input::zstd_frames;
 
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 /// The build leaves out zstd's slower levels.
@@ -24,6 +25,9 @@ pub struct AtomicFile {
     path: PathBuf,
     contents: Contents,
 }
+
+/// Turns one part of a text into the bytes that are stored for it.
+pub type Encode = fn(Vec<u8>) -> io::Result<Vec<u8>>;
 
 enum Contents {
     Plain(SpooledTempFile),
@@ -67,6 +71,16 @@ impl AtomicFile {
             path: PathBuf::new(),
             contents: Contents::Plain(SpooledTempFile::new(MAX_BYTES_IN_MEMORY)),
         }
+    }
+
+    /// Lets the threads that make a suite compress it too, if it is to be zstd. From now on, each
+    /// part must go through the function returned before it is appended.
+    pub fn share_compression(&mut self) -> Encode {
+        if !matches!(self.contents, Contents::Zstd(_)) {
+            return Ok;
+        }
+        self.contents = Contents::Plain(spool_for(&self.path));
+        |text| zstd_frames::compress(&text)
     }
 
     pub fn path(&self) -> &Path {

@@ -1,11 +1,13 @@
 //! Writes generated cases as one suite, or as a folder of contest files.
 
+use std::io;
 use std::ops::Range;
 
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::{Answered, ProblemTools};
 use crate::suite::diagnostic::Fallible;
 use crate::suite::pipeline::{Threads, jobs};
+use crate::tools::files::atomic_file::Encode;
 use crate::tools::files::output_folder::OutputFolder;
 
 pub const CASES_PER_JOB: u64 = 128;
@@ -15,13 +17,14 @@ const USUAL_CASE_BYTES: usize = 512;
 /// Makes the cases with some indices.
 pub type Generate<'a> = &'a (dyn Fn(Range<u64>) -> Vec<Answered> + Sync);
 
-/// Passes the suite to `write` a part at a time, each as its text and its answers.
-pub fn write_suite<E: Send>(
+/// Passes the suite to `write` a part at a time, each as its encoded text and its answers.
+pub fn write_suite<E: Send + From<io::Error>>(
     problem: &ProblemTools,
     generate: Generate<'_>,
     indices: Range<u64>,
     cases_per_job: u64,
     threads: &Threads,
+    encode: Encode,
     mut write: impl FnMut(&[u8], &[u8]) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let [opening, closing] = (problem.file.opening_and_closing)(indices.end - indices.start);
@@ -29,12 +32,12 @@ pub fn write_suite<E: Send>(
         let cases = generate(indices);
         let mut text = Vec::with_capacity(USUAL_CASE_BYTES * cases.len());
         cases.iter().for_each(|(case, _)| case.write(&mut text));
-        (text, answer_text(problem, &cases))
+        (encode(text), answer_text(problem, &cases))
     };
-    write(opening.as_bytes(), b"")?;
+    write(&encode(opening.into())?, b"")?;
     let parts = parts(indices, cases_per_job);
-    jobs::try_map(threads, || (), parts, make, |(text, answers)| write(&text, &answers))?;
-    write(closing.as_bytes(), b"")
+    jobs::try_map(threads, || (), parts, make, |(text, answers)| write(&text?, &answers))?;
+    write(&encode(closing.into())?, b"")
 }
 
 /// A folder or a zip that takes contest files, each with its answers beside it.
