@@ -15,13 +15,14 @@ use crate::tools::running::solver::Solver;
 use crate::tools::running::trial::Conditions;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(5);
+const USUAL_TIMEOUT_PER_MEGABYTE: Duration = Duration::from_secs(2);
 const USUAL_BUILD_TIMEOUT: Duration = Duration::from_secs(60);
 /// For a build's memory, and for what it writes.
 const USUAL_BUILD_BYTES: u64 = 4 << 30;
 
 #[derive(Clone, clap::Args)]
 pub struct SolverOptions {
-    /// The time limit for one file, by the clock [default: 5, or more with --cpu-limit]
+    /// The time limit for one file, by the clock [default: 5, and 2 for each whole MB of it, or more with --cpu-limit]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
     /// A limit on CPU time for one file, which a busy machine does not use up
@@ -150,6 +151,7 @@ impl SolverOptions {
         let allowance = self.cpu_limit.unwrap_or_default().saturating_mul(2 * jobs);
         Conditions {
             time: self.timeout.unwrap_or(USUAL_TIMEOUT.saturating_add(allowance)),
+            time_per_megabyte: self.timeout.map_or(USUAL_TIMEOUT_PER_MEGABYTE, |_| Duration::ZERO),
             cpu: self.cpu_limit,
             memory_bytes: bytes(self.memory),
             disk_bytes: bytes(self.disk),

@@ -211,3 +211,14 @@ fn several_tests_get_a_table_and_a_plot_in_which_a_name_stays_text() {
         .exits(2)
         .says("two solvers are named a");
 }
+
+#[test]
+fn the_default_time_limit_grows_with_the_test() {
+    let folder = Folder::new();
+    folder.write("a.in.zst", zstd(GOOD.repeat(1_100_000 / GOOD.len()) + "0 0\n"));
+    folder
+        .shell("twixt run --tests a.in.zst --timeout 0.2 'sleep 60'")
+        .exits(1)
+        .says("after 200ms");
+    folder.shell("twixt run --tests a.in.zst 'sleep 60'").exits(1).says("running after 7s");
+}

@@ -32,7 +32,9 @@ pub const ANSWERS_KEPT: usize = 256;
 /// What a solver is held to.
 #[derive(Clone)]
 pub struct Conditions {
+    /// The limit by the clock, and what each whole MB of the test adds to it.
     pub time: Duration,
+    pub time_per_megabyte: Duration,
     pub cpu: Option<Duration>,
     pub memory_bytes: Option<u64>,
     pub disk_bytes: Option<u64>,
@@ -151,7 +153,9 @@ impl Conditions {
         let for_input = if self.input_file.is_some() { test_bytes } else { 0 };
         let for_output = if self.output_file.is_some() { output_bytes } else { 0 };
         RunLimits {
-            time: self.time,
+            time: self
+                .time
+                .saturating_add(self.time_per_megabyte * (test_bytes / 1_000_000) as u32),
             cpu: self.cpu,
             memory_bytes: self.memory_bytes.or(usual_memory),
             runtime_bytes: if launch.is_on_jvm { JVM_BYTES } else { 0 },
