@@ -95,7 +95,7 @@ fn curves(speeds: &Speeds<'_>) -> String {
     const TOP: f64 = 50.0;
     const BOTTOM: f64 = 380.0;
     let order = speeds.tests_by_size();
-    let sizes = Vec::from_iter(order.iter().map(|&test| speeds.tests[test].totals.units as f64));
+    let sizes = Vec::from_iter(order.iter().map(|&test| speeds.tests[test].units as f64));
     let milliseconds = Vec::from_iter(speeds.ranking.iter().map(|ranked| {
         let time = |&test: &usize| Timing::of(ranked.entry.marks[test].times.iter().copied());
         Vec::from_iter(order.iter().map(|test| 1e3 * time(test).median))

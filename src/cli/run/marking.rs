@@ -123,7 +123,7 @@ fn test_list(entries: &[Entry], tests: &[TestFile], words: Words) -> String {
         text += &format!(
             "test {number:>2}  {}: {}",
             printable(&test.name),
-            counted(test.totals.cases, words.case)
+            counted(test.stored.count, words.case)
         );
         if !test.is_within_contest {
             text += ", beyond the contest's limits";

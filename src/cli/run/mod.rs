@@ -20,7 +20,7 @@ use crate::problems::kit::ContestFile;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
 use crate::problems::kit::shrink::lighten;
 use crate::suite::characters::printable;
-use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::suite::diagnostic::Fallible;
 use crate::suite::pipeline::{Pipeline, Threads};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::source::Source;
@@ -102,7 +102,7 @@ fn run_all(
             problem,
             "start-up".into(),
             text,
-            (workspace, count),
+            workspace,
             &pipeline,
             &drop,
         )?);
@@ -250,12 +250,12 @@ fn prepare_tests(
 ) -> Fallible<Vec<TestFile>> {
     let problem = args.problem.tools();
     if sources.is_empty() {
-        let prepare = |(number, ContestFile { name, cases, .. })| {
+        let prepare = |ContestFile { name, cases, .. }| {
             TestFile::prepare(
                 problem,
                 name,
                 Box::new(&problem.file.text(&cases)[..]),
-                (workspace, number),
+                workspace,
                 pipeline,
                 &drop,
             )
@@ -263,17 +263,12 @@ fn prepare_tests(
         return problem
             .tests
             .numbered_test_set(args.seed, NEWEST_CATALOGUE, pipeline.threads)
-            .enumerate()
             .map(prepare)
             .collect();
     }
-    let prepare = |(number, source): (_, &Source)| {
-        let bytes = source.bytes().map_err(|error| Diagnostic::unreadable(error).within(source))?;
-        let warn = |warning: Diagnostic| console::report(&warning.within(source));
-        TestFile::prepare(problem, source.name(), bytes, (workspace, number), pipeline, &warn)
-            .map_err(|error| error.within(source).into())
-    };
-    sources.iter().enumerate().map(prepare).collect()
+    let prepare =
+        |source| TestFile::of_source(problem, source, workspace, pipeline, console::report);
+    sources.iter().map(prepare).collect()
 }
 
 /// The `stress` command for the first solver that ran and failed.

@@ -58,12 +58,12 @@ pub fn json_lines(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) ->
                 peak_bytes: *peak_bytes,
                 runs: times.len(),
                 quartiles: spread,
-                units: test.totals.units,
+                units: test.units,
                 beyond_limits: !test.is_within_contest,
                 dataset: failure.as_ref().and_then(|failure| failure.case),
                 details,
                 mistakes: if failure.is_some() { suspects } else { &[] },
-                test_checksum: Some(test.checksum),
+                test_checksum: test.checksum().ok(),
                 machine: Some(&machine),
             };
             json_line(&mut text, &row);

@@ -26,7 +26,7 @@ impl Speeds<'_> {
     /// The indices of the tests, smallest first.
     pub fn tests_by_size(&self) -> Vec<usize> {
         let mut order = Vec::from_iter(0..self.tests.len());
-        order.sort_by_key(|&test| self.tests[test].totals.units);
+        order.sort_by_key(|&test| self.tests[test].units);
         order
     }
 
@@ -40,7 +40,7 @@ impl Speeds<'_> {
     }
 
     pub fn ranking_table(&self) -> String {
-        let units = self.tests.iter().map(|test| test.totals.units).sum::<u64>();
+        let units = self.tests.iter().map(|test| test.units).sum::<u64>();
         let mut text =
             format!("solver\tmedian\tspread\ta {}\tratio", self.words.unit.trim_end_matches('s'));
         text += if self.baseline.is_some() { "\tbefore\tchange\n" } else { "\n" };
@@ -69,7 +69,7 @@ impl Speeds<'_> {
         let mut text = format!("test\t{unit}{headers}\n");
         let test_names = short_names(self.tests.iter().map(|test| &*test.name));
         for test in self.tests_by_size() {
-            let units = self.tests[test].totals.units;
+            let units = self.tests[test].units;
             text += &format!("{}\t{units}", test_names[test]);
             for ranked in &self.ranking {
                 let median = Timing::of(ranked.entry.marks[test].times.iter().copied()).median;

@@ -37,8 +37,10 @@ impl EarlierRow {
     /// A row from before there were checksums is known by its test's name.
     fn is_for(&self, test: &TestFile) -> bool {
         let has_name = self.test.as_ref() == Some(&test.name);
-        self.units == test.totals.units
-            && self.test_checksum.map_or(has_name, |sum| sum == test.checksum)
+        self.units == test.units
+            && self
+                .test_checksum
+                .map_or(has_name, |sum| test.checksum().is_ok_and(|own| own == sum))
     }
 }
 

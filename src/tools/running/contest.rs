@@ -4,13 +4,12 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::build::{BuildOutcome, Built};
-use super::evidence::Evidence;
+use super::evidence::Suspects;
 use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
 use super::solver::Solver;
 use super::test_file::TestFile;
 use super::trial::Conditions;
-use crate::problems::kit::mistake::{MistakeKind, NEWEST_CATALOGUE};
 use crate::problems::kit::{ProblemTools, Words};
 use crate::suite::lock::lock;
 use crate::suite::pipeline::Pipeline;
@@ -76,19 +75,12 @@ impl Entry {
         if self.first_failure().is_none_or(|(_, first)| first.kind != FailureKind::WrongAnswer) {
             return;
         }
-        let mut suspects = (problem.mistakes)(NEWEST_CATALOGUE);
-        let catalogue_size = suspects.len();
-        suspects.retain(|mistake| mistake.kind != MistakeKind::Slow);
-        let mut evidence = Evidence::default();
+        let mut suspects = Suspects::new(problem);
         for (test, mark) in tests.iter().zip(&self.marks) {
-            if !suspects.is_empty() {
-                let cases = test.first_cases(problem, pipeline);
-                suspects.retain_mut(|mistake| mistake.fits(&cases, &mark.answers));
-                evidence.add(&cases, &mark.answers);
-            }
+            suspects.add_test(pipeline, &test.stored, &mark.answers);
         }
-        if evidence.beats_chance(catalogue_size) {
-            self.suspects = suspects.into_iter().map(|mistake| mistake.name).collect();
+        if suspects.beat_chance() {
+            self.suspects = suspects.mistakes.into_iter().map(|mistake| mistake.name).collect();
         }
     }
 }
@@ -159,10 +151,8 @@ impl Contest<'_> {
                 _ => return Ok(()),
             }
         };
-        let test = &self.tests[index];
-        let file = (&*test.input, test.totals.cases);
-        let mut verdicts = test.verdicts().map_err(RunError::TemporaryFolder)?;
-        match self.conditions.try_solver(self.workspace, &launch, self.words, file, &mut verdicts) {
+        let test = &self.tests[index].stored;
+        match self.conditions.try_solver(self.workspace, &launch, self.words, test) {
             Ok(trial) => {
                 let mark = &mut lock(entry).marks[index];
                 if !is_warm_up || trial.failure.is_some() {

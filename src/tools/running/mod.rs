@@ -22,6 +22,7 @@ pub mod solver;
 mod source_file;
 pub mod source_text;
 pub mod standing;
+pub mod stored_test;
 pub mod stress;
 pub mod supervisor;
 mod template;

@@ -115,9 +115,9 @@ impl Package {
             let is_its_test = |test: &&TestFile| stem(test.name.as_ref()) == stem(file.path());
             let Some(test) = tests.iter().find(is_its_test) else { continue };
             let mut checker = AnswerChecker::new(words, file.text());
-            checker.mark(test.verdicts().map_err(Diagnostic::unreadable)?);
+            checker.mark(test.stored.verdicts().map_err(Diagnostic::unreadable)?);
             if let Some(flaw) = checker.finish().first() {
-                let details = flaw.describe(words, test.totals.cases);
+                let details = flaw.describe(words, test.stored.count);
                 return Err(fault(file, &format!("the package's answer is at fault: {details}")));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, BufWriter, ErrorKind, Read, Seek};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir, TempPath};
 use thiserror::Error;
 
 use super::scratch::Scratch;
+use crate::suite::diagnostic::Diagnostic;
 use crate::tools::files::names::shown;
 use crate::tools::running::supervisor::{self, RunEnding, RunLimits, RunReport};
 use crate::tools::system::signals::Deferral;
@@ -30,6 +31,12 @@ pub enum RunError {
     TemporaryFolder(io::Error),
     #[error("cannot supervise the solver: {0}")]
     Supervisor(io::Error),
+}
+
+impl From<RunError> for Box<Diagnostic> {
+    fn from(error: RunError) -> Self {
+        Diagnostic::error(error.to_string()).into()
+    }
 }
 
 pub struct FinishedRun {
@@ -77,6 +84,13 @@ impl Workspace {
     /// An empty folder, which is removed when it is dropped.
     pub fn scratch_folder(&self) -> Result<TempDir, RunError> {
         TempDir::with_prefix_in("run-", &self.folder).map_err(RunError::TemporaryFolder)
+    }
+
+    /// An empty file, which is removed when its path is dropped.
+    pub fn temporary_file(&self) -> Result<(BufWriter<File>, TempPath), RunError> {
+        let file = NamedTempFile::new_in(&self.folder).map_err(RunError::TemporaryFolder)?;
+        let (file, path) = file.into_parts();
+        Ok((BufWriter::with_capacity(1 << 16, file), path))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use super::deadline::Deadline;
-use super::evidence::Evidence;
+use super::evidence::Suspects;
 use super::failure::{FailureKind, SolverFailure};
 use super::launch::Launch;
 use super::process::{RunError, Workspace};
+use super::stored_test::StoredTest;
 use super::trial::{Conditions, Trial};
-use crate::problems::kit::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
+use crate::problems::kit::mistake::Mistake;
 use crate::problems::kit::shrink::shrink;
 use crate::problems::kit::{Answered, AnyCase, ProblemTools};
 
@@ -25,10 +26,7 @@ pub struct Stress<'a> {
     pub workspace: &'a Workspace,
     launch: Launch,
     conditions: Conditions,
-    /// The known mistakes that fit every answer so far.
-    suspects: Vec<Mistake>,
-    catalogue_size: usize,
-    evidence: Evidence,
+    suspects: Suspects<'a>,
 }
 
 /// The smallest file found on which a solver fails in some way.
@@ -50,35 +48,14 @@ impl<'a> Stress<'a> {
         launch: Launch,
         conditions: Conditions,
     ) -> Self {
-        let mut suspects = (problem.mistakes)(NEWEST_CATALOGUE);
-        let catalogue_size = suspects.len();
-        // Any slow solver times out where a slow mistake would, so a timeout shows nothing.
-        suspects.retain(|mistake| mistake.kind != MistakeKind::Slow);
-        Self {
-            problem,
-            workspace,
-            launch,
-            conditions,
-            catalogue_size,
-            suspects,
-            evidence: Evidence::default(),
-        }
+        Self { problem, workspace, launch, conditions, suspects: Suspects::new(problem) }
     }
 
     pub fn try_file(&mut self, file: &[Answered]) -> Result<Trial, RunError> {
-        let input = self.workspace.path("input");
-        std::fs::write(&input, self.problem.file.text(file)).map_err(RunError::TemporaryFolder)?;
-        let test = (&*input, file.len() as u64);
-        let mut verdicts = file.iter().map(|&(_, answer)| answer.into());
-        let trial = self.conditions.try_solver(
-            self.workspace,
-            &self.launch,
-            self.problem.words,
-            test,
-            &mut verdicts,
-        )?;
-        self.suspects.retain_mut(|mistake| mistake.fits(file, &trial.answers));
-        self.evidence.add(file, &trial.answers);
+        let test = StoredTest::of_cases(self.problem, self.workspace, file)?;
+        let trial =
+            self.conditions.try_solver(self.workspace, &self.launch, self.problem.words, &test)?;
+        self.suspects.add(file, &trial.answers);
         Ok(trial)
     }
 
@@ -117,7 +94,7 @@ impl<'a> Stress<'a> {
 
         // A known mistake that fits answers in microseconds, where a solver may take a second to
         // start. A file that is shrunk against it often fails on the real solver too.
-        let guesses: Vec<_> = (self.suspects.iter_mut())
+        let guesses: Vec<_> = (self.suspects.mistakes.iter_mut())
             .take(if kind == FailureKind::WrongAnswer { STAND_INS } else { 0 })
             .map(|mistake| {
                 shrink(file.clone(), suspect, max_cases, &mut |file| {
@@ -147,13 +124,13 @@ impl<'a> Stress<'a> {
             .expect("it failed");
         let is_flaky = self.is_flaky(&file, kind);
         if is_flaky || kind != FailureKind::WrongAnswer {
-            self.suspects.clear();
+            self.suspects.mistakes.clear();
         }
         let mut later_files = later_files.take(FILES_FOR_EVIDENCE);
-        while !self.suspects.is_empty() && !self.evidence.beats_chance(self.catalogue_size) {
+        while !self.suspects.mistakes.is_empty() && !self.suspects.beat_chance() {
             let file = if deadline.has_passed() { None } else { later_files.next() };
             if file.is_none_or(|file| self.try_file(&file).is_err()) {
-                self.suspects.clear();
+                self.suspects.mistakes.clear();
             }
         }
         Shrunk {
@@ -161,7 +138,7 @@ impl<'a> Stress<'a> {
             failure,
             is_cut_short: deadline.is_cut_short,
             is_flaky,
-            suspects: self.suspects,
+            suspects: self.suspects.mistakes,
         }
     }
 }

@@ -1,154 +1,132 @@
-//! A test as a solver gets it: plain text in a file, whatever form it came in. Its answers are
-//! in a file too, so that memory does not grow with it.
+//! A test that comes from a suite in any form, judged and stored for solvers to be run on.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Cursor, Read, Write};
-use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Cursor, Read, Write};
 
 use super::process::{RunError, Workspace};
-use super::trial::ANSWERS_KEPT;
+use super::stored_test::StoredTest;
 use crate::engine::verdict::Verdict;
+use crate::problems::kit::ProblemTools;
 use crate::problems::kit::validate::{read_start, validate};
-use crate::problems::kit::{Answered, ProblemTools};
 use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::Stream;
 use crate::suite::pipeline::jobs::until_error;
-use crate::suite::pipeline::{Judged, Pipeline, Totals};
+use crate::suite::pipeline::{Judged, Pipeline, Report, Totals};
+use crate::tools::files::source::Source;
 
 pub struct TestFile {
     /// It is not safe to print.
     pub name: String,
-    pub input: PathBuf,
-    /// A byte for each case: 1 for yes.
-    answers: PathBuf,
-    pub totals: Totals,
+    pub stored: StoredTest,
+    /// Its moves, battles or cells.
+    pub units: u64,
     pub is_within_contest: bool,
-    /// The CRC-32 of the text that solvers get.
-    pub checksum: u32,
 }
 
-fn no_room(error: io::Error) -> Box<Diagnostic> {
-    Diagnostic::error(RunError::TemporaryFolder(error).to_string()).into()
+/// Some consecutive cases, in the form that a [`StoredTest`] has.
+struct Rewritten {
+    text: Vec<u8>,
+    answers: Vec<u8>,
+    is_within_contest: bool,
+}
+
+impl Rewritten {
+    fn of(problem: &ProblemTools, judged: &Judged<'_>) -> Self {
+        let answers = judged.verdicts.iter().map(|&verdict| u8::from(verdict == Verdict::Yes));
+        let mut part =
+            Self { text: Vec::new(), answers: answers.collect(), is_within_contest: true };
+        for index in 0..judged.verdicts.len() {
+            let case = (problem.file.case)(judged, index);
+            case.write(&mut part.text);
+            part.is_within_contest &= case.is_within_contest();
+        }
+        part
+    }
 }
 
 impl TestFile {
-    /// Judges a suite, and saves it in the workspace under a number. A valid file is kept as it is.
-    /// Any other is written anew in the contest's layout.
+    pub fn of_source(
+        problem: &ProblemTools,
+        source: &Source,
+        workspace: &Workspace,
+        pipeline: &Pipeline<'_>,
+        warn: fn(&Diagnostic),
+    ) -> Fallible<Self> {
+        let bytes = source.bytes().map_err(|error| Diagnostic::unreadable(error).within(source))?;
+        let warn = |warning: Diagnostic| warn(&warning.within(source));
+        Self::prepare(problem, source.name(), bytes, workspace, pipeline, &warn)
+            .map_err(|error| error.within(source).into())
+    }
+
+    /// Judges a suite, and stores it. A valid file is kept as it is. Any other is written anew in
+    /// the contest's layout.
     pub fn prepare(
         problem: &ProblemTools,
         name: String,
         mut bytes: Stream<'_>,
-        (workspace, number): (&Workspace, usize),
+        workspace: &Workspace,
         pipeline: &Pipeline<'_>,
         warn: &(dyn Fn(Diagnostic) + Sync),
     ) -> Fallible<Self> {
-        let [input, answers, body] =
-            ["in", "answers", "body"].map(|kind| workspace.path(&format!("{number}.{kind}")));
         let start = read_start(Box::new(&mut bytes)).map_err(Diagnostic::unreadable)?;
-        let mut test = Self {
-            name,
-            input,
-            answers,
-            totals: Totals::default(),
-            is_within_contest: true,
-            checksum: 0,
-        };
-        let create = |path| File::create(path).map(BufWriter::new).map_err(no_room);
-        let mut text = create(&body)?;
-        let mut answers = create(&test.answers)?;
-        let mut outcome = Ok(());
-
-        let render = |judged: Judged<'_>| {
-            let mut text = Vec::new();
-            let cases = Vec::from_iter(
-                (0..judged.verdicts.len()).map(|index| (problem.file.case)(&judged, index)),
-            );
-            cases.iter().for_each(|case| case.write(&mut text));
-            let is_within_contest = cases.iter().all(|case| case.is_within_contest());
-            (
-                text,
-                Vec::from_iter(
-                    judged.verdicts.iter().map(|&verdict| u8::from(verdict == Verdict::Yes)),
-                ),
-                is_within_contest,
-            )
-        };
-        let keep = until_error(
-            &mut outcome,
-            |report: crate::suite::pipeline::Report<(Vec<u8>, Vec<u8>, bool)>| {
-                for diagnostic in report.diagnostics {
-                    if diagnostic.is_error() {
-                        return Err(Box::new(diagnostic));
-                    }
-                    warn(diagnostic);
+        let (mut body, body_path) = workspace.temporary_file()?;
+        let (mut answers, answers_path) = workspace.temporary_file()?;
+        let mut totals = Totals::default();
+        let mut is_within_contest = true;
+        let mut outcome: Fallible = Ok(());
+        let keep = until_error(&mut outcome, |report: Report<Rewritten>| {
+            for diagnostic in report.diagnostics {
+                if diagnostic.is_error() {
+                    return Err(diagnostic.into());
                 }
-                if workspace.is_interrupted() {
-                    return Err(Diagnostic::error(RunError::Interrupted.to_string()).into());
-                }
-                test.totals += report.totals;
-                test.is_within_contest &=
-                    report.output.2 && test.totals.cases <= problem.file.max_cases as u64;
-                text.write_all(&report.output.0)
-                    .and_then(|()| answers.write_all(&report.output.1))
-                    .map_err(no_room)
-            },
-        );
-        pipeline.run_reader(Cursor::new(&start).chain(bytes), render, keep);
+                warn(diagnostic);
+            }
+            if workspace.is_interrupted() {
+                return Err(RunError::Interrupted.into());
+            }
+            totals += report.totals;
+            is_within_contest &= report.output.is_within_contest;
+            let written =
+                body.write_all(&report.output.text).and(answers.write_all(&report.output.answers));
+            Ok(written.map_err(RunError::TemporaryFolder)?)
+        });
+        let rewrite = |judged: Judged<'_>| Rewritten::of(problem, &judged);
+        pipeline.run_reader(Cursor::new(&start).chain(bytes), rewrite, keep);
         outcome?;
-        if test.totals.cases == 0 {
+        if totals.cases == 0 {
             return Err(
                 Diagnostic::error(format!("the test has no {}s", problem.words.case)).into()
             );
         }
 
-        let [opening, closing] = (problem.file.opening_and_closing)(test.totals.cases);
-        let mut finish = || {
-            text.write_all(closing.as_bytes()).and(text.flush()).and(answers.flush())?;
+        let [opening, closing] = (problem.file.opening_and_closing)(totals.cases);
+        let (mut whole, whole_path) = workspace.temporary_file()?;
+        let finish = || {
+            body.write_all(closing.as_bytes()).and(body.flush()).and(answers.flush())?;
             if validate(problem.file.validator, &start).is_empty() {
-                fs::write(&test.input, &start)?;
+                whole.write_all(&start)?;
             } else if opening.is_empty() {
-                return fs::rename(&body, &test.input);
+                return Ok(body_path);
             } else {
-                io::copy(
-                    &mut opening.as_bytes().chain(File::open(&body)?),
-                    &mut File::create(&test.input)?,
-                )?;
+                io::copy(&mut opening.as_bytes().chain(File::open(&body_path)?), &mut whole)?;
             }
-            fs::remove_file(&body)
+            whole.flush().map(|()| whole_path)
         };
-        finish().map_err(no_room)?;
-        let mut summed = flate2::CrcReader::new(File::open(&test.input).map_err(no_room)?);
-        io::copy(&mut summed, &mut io::sink()).map_err(no_room)?;
-        test.checksum = summed.crc().sum();
-        Ok(test)
+        let input = finish().map_err(RunError::TemporaryFolder)?;
+        Ok(Self {
+            name,
+            stored: StoredTest { input, answers: answers_path, count: totals.cases },
+            units: totals.units,
+            is_within_contest: is_within_contest && totals.cases <= problem.file.max_cases as u64,
+        })
     }
 
-    pub fn verdicts(&self) -> io::Result<impl Iterator<Item = Verdict>> {
-        Ok(BufReader::new(File::open(&self.answers)?)
-            .bytes()
-            .map_while(Result::ok)
-            .map(|byte| (byte == 1).into()))
-    }
-
-    /// As many of its cases as a trial keeps answers for.
-    pub fn first_cases(&self, problem: &ProblemTools, pipeline: &Pipeline<'_>) -> Vec<Answered> {
-        let mut cases = Vec::new();
-        if let Ok(file) = File::open(&self.input) {
-            pipeline.run_reader(
-                file,
-                |judged: Judged<'_>| problem.file.answered(&judged),
-                |report| {
-                    cases.extend(report.output);
-                    if cases.len() < ANSWERS_KEPT {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
-                },
-            );
-        }
-        cases.truncate(ANSWERS_KEPT);
-        cases
+    /// The CRC-32 of the text that solvers get, by which a baseline knows the test.
+    pub fn checksum(&self) -> Result<u32, RunError> {
+        let sum = || {
+            let mut summed = flate2::CrcReader::new(File::open(&self.stored.input)?);
+            io::copy(&mut summed, &mut io::sink()).map(|_| summed.crc().sum())
+        };
+        sum().map_err(RunError::TemporaryFolder)
     }
 }

@@ -10,7 +10,7 @@ use super::failure::SolverFailure;
 use super::launch::Launch;
 use super::process::{FinishedRun, Invocation, RunError, Workspace};
 use super::scratch::Scratch;
-use crate::engine::verdict::Verdict;
+use super::stored_test::StoredTest;
 use crate::problems::kit::Words;
 use crate::tools::checking::answers::{Strictness, leading_answers};
 use crate::tools::files::names::shown;
@@ -57,17 +57,18 @@ pub struct Trial {
 }
 
 impl Conditions {
-    /// Runs a solver on `input`, which has `cases` cases with these verdicts.
+    /// Runs a solver on a test, and marks its answers.
     pub fn try_solver(
         &self,
         workspace: &Workspace,
         launch: &Launch,
         words: Words,
-        (input, cases): (&Path, u64),
-        verdicts: &mut dyn Iterator<Item = Verdict>,
+        test: &StoredTest,
     ) -> Result<Trial, RunError> {
+        let cases = test.count;
+        let verdicts = test.verdicts().map_err(RunError::TemporaryFolder)?;
         let output_bytes = BASE_OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * cases.saturating_sub(64);
-        let (mut run, advice) = self.run(workspace, launch, input, output_bytes)?;
+        let (mut run, advice) = self.run(workspace, launch, &test.input, output_bytes)?;
         let mut failure = SolverFailure::of(&run, words, self.strictness, verdicts, cases);
         if let Some(failure) = &mut failure {
             failure.advice = advice;
