@@ -203,9 +203,7 @@ fn write_games(args: &GenArgs) -> Result<(), Failure> {
         return write(args, &name, CASES_PER_JOB, &|indices| erased(generator.games(indices)));
     }
     let name = format!("{}-{seed}", games.name());
-    write(args, &name, generator.batch_size().unwrap_or(CASES_PER_JOB), &|indices| {
-        erased(generator.games(indices))
-    })
+    write(args, &name, generator.batch_size(), &|indices| erased(generator.games(indices)))
 }
 
 fn write(

@@ -1,36 +1,10 @@
 //! The ways of generating that only the contest tools use.
 
+use super::GeneratorScratch;
 use super::planned::{self, Goal, Length, Recipe};
 use super::route::Course;
-use super::{Generator, GeneratorScratch, Shape, planted, playout};
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_SIZES, Game};
-
-impl Generator {
-    /// The games with these indices, and their answers.
-    pub(crate) fn games(&self, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
-        let plans = indices.clone().map(|index| self.start_game(index));
-        let mut planted = match self.shape {
-            Shape::Playout => return playout::games(plans),
-            Shape::Planted => planted::games(plans.filter(|&(size, _)| size > 3)).into_iter(),
-            _ => Vec::new().into_iter(),
-        };
-        let mut scratch = GeneratorScratch::default();
-        let game = |index| {
-            // No chain fits a board with N = 3.
-            let made = if self.start_game(index).0 > 3 { planted.next() } else { None };
-            made.unwrap_or_else(|| self.game_on(&mut scratch, index))
-        };
-        indices.map(game).collect()
-    }
-
-    /// How many games are best made in one call. Some shapes need enough to fill the lane engine.
-    pub(crate) fn batch_size(&self) -> Option<u64> {
-        let holes = crate::game::playable_holes(*self.size_range().end()) as u64;
-        matches!(self.shape, Shape::Playout | Shape::Planted)
-            .then(|| ((1 << 19) / holes).clamp(64, 4096))
-    }
-}
 
 /// A long game on the largest contest board, whose route keeps to one of White's endzones.
 pub fn along_an_edge(scratch: &mut GeneratorScratch, rng: &mut StableRng, is_won: bool) -> Game {

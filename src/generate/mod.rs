@@ -19,7 +19,7 @@ pub mod shrink;
 pub mod sketch;
 pub mod tangle;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use thiserror::Error;
 
@@ -27,7 +27,7 @@ pub use self::planned::GeneratorScratch;
 use self::planned::{Goal, Length, Recipe};
 use self::route::Course;
 use crate::engine::rng::StableRng;
-use crate::game::{CONTEST_SIZES, Game, SIZES};
+use crate::game::{CONTEST_SIZES, Game, SIZES, playable_holes};
 
 /// A kind of game to generate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -106,6 +106,40 @@ impl Generator {
     /// The game with this index, and whether its last move wins.
     pub fn game(&self, index: u64) -> (Game, bool) {
         self.game_on(&mut GeneratorScratch::default(), index)
+    }
+
+    /// As [`game`](Self::game) for each of these indices, and several times as quick for `Planted` and
+    /// `Playout`, which fill the lane engine.
+    pub fn games(&self, indices: Range<u64>) -> impl Iterator<Item = (Game, bool)> + use<> {
+        let (generator, end) = (self.clone(), indices.end);
+        let length = self.batch_size();
+        let firsts = indices.step_by(length as usize);
+        firsts.flat_map(move |first| generator.batch(first..end.min(first.saturating_add(length))))
+    }
+
+    fn batch(&self, indices: Range<u64>) -> Vec<(Game, bool)> {
+        let plans = indices.clone().map(|index| self.start_game(index));
+        let mut planted = match self.shape {
+            Shape::Playout => return playout::games(plans),
+            Shape::Planted => planted::games(plans.filter(|&(size, _)| size > 3)).into_iter(),
+            _ => Vec::new().into_iter(),
+        };
+        let mut scratch = GeneratorScratch::default();
+        let game = |index| {
+            // No chain fits a board with N = 3.
+            let made = if self.start_game(index).0 > 3 { planted.next() } else { None };
+            made.unwrap_or_else(|| self.game_on(&mut scratch, index))
+        };
+        indices.map(game).collect()
+    }
+
+    /// How many games are best made in one call. Some shapes need enough to fill the lane engine.
+    pub(crate) fn batch_size(&self) -> u64 {
+        let holes = playable_holes(*self.size_range().end()) as u64;
+        match self.shape {
+            Shape::Playout | Shape::Planted => ((1 << 19) / holes).clamp(64, 4096),
+            _ => 128,
+        }
     }
 
     fn size_range(&self) -> RangeInclusive<u8> {
