@@ -147,3 +147,7 @@ pub fn json_line(text: &mut Vec<u8>, row: &impl serde::Serialize) {
         .expect("rows have string keys, and memory takes any write");
     text.push(b'\n');
 }
+
+/// What to say when a solver passes some cases that were taken out of a suite, or is about to get them.
+pub const WHOLE_SUITE_CONFIRMS: &str =
+    "A bug may need the datasets that came before, so only the whole suite confirms a fix.";

@@ -246,3 +246,87 @@ fn a_flag_of_stress_after_the_solver_is_its_own() {
     folder.twixt("stress sh s.sh --stats --problem three-battles").exits(2).says("'--stats'");
     folder.twixt("stress --problem three-battles -- sh s.sh --seed 1").exits(1).says("crash");
 }
+
+fn with_narrow_counter(counter: &str) -> Folder {
+    let folder = Folder::new();
+    let source = data("wrong-solvers/narrow-counters.cpp");
+    folder
+        .shell(&format!("g++ -O2 -std=c++17 -D{counter}=uint8_t -o narrow '{}'", source.display()))
+        .exits(0);
+    folder
+}
+
+#[test]
+fn the_failure_does_not_depend_on_the_number_of_jobs() {
+    let report = |jobs: usize| {
+        let options = format!("--seed 3 --shape planted --count 7 --jobs {jobs} --shrink-time 200");
+        stress(&Folder::new(), &options, &[&SOLVER, "40"]).exits(1).out
+    };
+    let alone = report(1);
+    assert!(!alone.contains("found in: round 1,"), "{alone}");
+    assert_eq!([report(2), report(9)], [alone.clone(), alone]);
+}
+
+#[test]
+fn jobs_run_at_once_and_a_timeout_counts_only_without_the_others() {
+    let folder = Folder::new();
+    // Each of the first two runs waits for the other, and the second then hangs.
+    let solver = "mkdir first || { mkdir second && sleep 60; }; until [ -e second ]; do sleep 0.01; done; twixt";
+    folder.write("s", solver);
+    let run = folder.shell("twixt stress --size 5 --rounds 4 --jobs 2 --timeout 3 -- sh s");
+    run.exits(0).says("passed: 80 datasets in 4 files");
+    folder
+        .shell("twixt stress --size 5 --jobs 4 --timeout 0.1 --shrink-time 0.1 sleep 60")
+        .exits(1)
+        .says("round 1, ");
+}
+
+#[test]
+fn a_file_has_as_many_datasets_as_were_asked_for_and_time_ends_the_rounds() {
+    let folder = Folder::new();
+    let run = folder
+        .shell("twixt stress --seed 5 --shape planted --count 3000 --rounds 2 'tee last | twixt'");
+    assert!(run.exits(0).out.lines().last().unwrap().starts_with("tried: 6000 datasets in "));
+    folder
+        .twixt("gen --seed 5 --shape planted --count 3000 --skip 3000")
+        .prints(&folder.read("last"));
+    for problem in ["connect", "three-battles", "shooting-range"] {
+        let judge = format!("'tee last | twixt --problem {problem}'");
+        folder
+            .shell(&format!("twixt stress --problem {problem} --count 130 --time 1e-9 {judge}"))
+            .exits(0)
+            .says("in 26 files");
+        assert_eq!(folder.twixt(&format!("--problem {problem} last")).out.lines().count(), 130);
+    }
+    let run = folder.shell("twixt stress --size 4 --count 1 --time 600 --rounds 201 twixt");
+    run.exits(0).says("in 201 files");
+}
+
+#[test]
+fn a_bug_that_needs_earlier_games_is_said_to_and_the_saved_file_fails() {
+    let folder = with_narrow_counter("EPOCH");
+    let run = folder
+        .twixt("stress --seed 1 --shape planted --count 50000 --jobs 2 --shrink-time 2 ./narrow");
+    assert!(!run.exits(1).says(" alone, and fails on these ").out.contains("● Black"));
+    folder.shell("./narrow < twixt-failure.in | twixt check twixt-failure.in -").exits(1);
+    folder
+        .twixt("stress --tests twixt-failure.in --save smaller.in --shrink-time 0.1 ./narrow")
+        .exits(1);
+
+    let run = folder
+        .shell("./narrow < twixt-failure.in | twixt check twixt-failure.in - --save wrong.in");
+    run.exits(1).says("only the whole suite confirms a fix");
+    folder
+        .twixt("stress --tests wrong.in ./narrow")
+        .exits(0)
+        .says("only the whole suite confirms a fix");
+}
+
+#[test]
+fn a_given_test_reaches_the_solver_whole() {
+    let folder = Folder::new();
+    folder.write("a.in", GOOD.repeat(40_000) + "0 0\n");
+    let run =
+        folder.shell("twixt stress --tests a.in --shrink-time 1 'twixt | sed 40000s/yes/no/'");
+    run.exits(1).says("dataset 40000 alone, and fails on these 40000 datasets together");
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::cli::console::{Exit, Failure, Output, json_line, note, report};
+use crate::cli::console::{Exit, Failure, Output, WHOLE_SUITE_CONFIRMS, json_line, note, report};
 use crate::cli::options::OutputFormat;
 use crate::problems::kit::{ProblemTools, Words};
 use crate::suite::diagnostic::Fallible;
@@ -96,6 +96,9 @@ impl Collector {
         self.print(Output::flush);
         let saved = match self.suite {
             Ok(Some(suite)) if worst != CheckResult::JuryFault => {
+                if !suite.is_empty() {
+                    note(WHOLE_SUITE_CONFIRMS);
+                }
                 suite.write(&mut self.destinations, report)
             }
             other => other.map(drop),

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::args::StressArgs;
-use super::subject::{Finding, Round, SaveFile, Subject, prepare, try_until_failure};
-use crate::cli::console::{Exit, Failure};
+use super::progress::StressProgress;
+use super::start_and_end::{Finding, prepare};
+use crate::cli::console::{Exit, Failure, note, print_styled};
 use crate::cli::options::name_of;
 use crate::cli::record_options::SWAPS;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
@@ -69,55 +70,40 @@ pub fn stress(
     let allows_early_draws = args.early_draws;
     let rounds = Rounds { games, has_illegal_moves: args.illegal_moves, allows_early_draws };
     let marker = Marker::default();
-    let stress = AdapterStress { workspace, launch, conditions, rounds, marker };
-    try_until_failure(AdapterRounds { stress, args, round: 0, passed: Passed::default() }, save)
-}
-
-struct AdapterRounds<'a> {
-    stress: AdapterStress<'a>,
-    args: &'a StressArgs,
-    /// How many rounds have been started.
-    round: u64,
-    passed: Passed,
-}
-
-impl Subject for AdapterRounds<'_> {
-    type Found = AdapterFailure;
-
-    fn try_next_round(&mut self) -> Result<Round<AdapterFailure>, Failure> {
-        let Self { stress, args, round, passed } = self;
-        if *round == args.rounds {
-            return Ok(Round::NoneLeft);
-        }
-        let games = stress.rounds.round(*round);
+    let mut stress = AdapterStress { workspace, launch, conditions, rounds, marker };
+    let deadline = Deadline::after(args.time.unwrap_or(Duration::MAX));
+    let mut progress = StressProgress::new(args, args.rounds(), "game");
+    let mut passed = Passed::default();
+    let mut round = 0;
+    while round < args.rounds() && (round == 0 || !deadline.has_passed()) {
+        let games = stress.rounds.round(round);
         let known_before = stress.marker.known_keys;
-        *round += 1;
+        round += 1;
         if let Some(found) = stress.try_games(&games)? {
-            if *round == 1 && stress.cannot_start(&found.failure)? {
-                return Err(cannot_start(stress, &found));
+            progress.clear();
+            if round == 1 && stress.cannot_start(&found.failure)? {
+                return Err(cannot_start(&stress, &found));
             }
-            let origin = format!("round {round}, seed {}", stress.rounds.games.seed);
-            return Ok(Round::Failed { origin, kind: found.failure.kind, found });
+            note(format_args!(
+                "round {round}, seed {}: {}; shrinking",
+                stress.rounds.games.seed, found.failure.kind
+            ));
+            return shrink_and_describe(stress, found, args.shrink_time, save.file).print();
         }
         games.iter().for_each(|game| passed.add(game));
-        if *round > 1 && stress.marker.known_keys != known_before {
+        progress.add_file(games.len() as u64);
+        if round > 1 && stress.marker.known_keys != known_before {
             // The earlier rounds left out a key that is now known, and were not held to it.
-            *passed = Passed::default();
-            *round = 0;
+            (passed, round) = Default::default();
         }
-        Ok(Round::Passed)
     }
-
-    fn shrink(self, found: AdapterFailure, save: SaveFile) -> Finding {
-        shrink_and_describe(self.stress, found, self.args.shrink_time, save.file)
+    progress.clear();
+    let last_line = progress.last_line()?;
+    if stress.marker.knows_no_key() {
+        return Ok(Exit::FINDING
+            .max(Exit::of(print_styled(&format!("malformed output: every reply {NO_KEY}\n")))));
     }
-
-    fn conclude(self) -> (String, Exit) {
-        if self.stress.marker.knows_no_key() {
-            return (format!("malformed output: every reply {NO_KEY}\n"), Exit::FINDING);
-        }
-        (summary(&self.stress, &self.passed), Exit::SUCCESS)
-    }
+    Ok(Exit::of(print_styled(&(summary(&stress, &passed) + &last_line))))
 }
 
 fn cannot_start(stress: &AdapterStress<'_>, found: &AdapterFailure) -> Failure {

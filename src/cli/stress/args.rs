@@ -4,10 +4,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::value_parser;
+
 use crate::cli::adapter_options::AdapterOptions;
 use crate::cli::options::{FolderOption, ProblemOption, SeedOption};
 use crate::cli::shape_options::ShapeOptions;
 use crate::cli::solver_options::{SolverOptions, parse_seconds};
+
+const USUAL_ROUNDS: u64 = 200;
+const MOST_ROUNDS: u64 = u64::MAX >> 8;
+/// So many games take up some gigabytes of the temporary folder, for each job.
+const MOST_DATASETS: u64 = 10_000_000;
 
 const EXAMPLES: &str = "\
 Exit status: 0 the solver passed, 1 it failed, 2 it could not be run.
@@ -15,6 +22,7 @@ Exit status: 0 the solver passed, 1 it failed, 2 it could not be run.
 Examples:
   twixt stress solver.cpp
   twixt stress --rounds 1000 --timeout 0.5 --save bug.in -- python3 solver.py
+  twixt stress --shape planted --count 100000 --jobs 8 --time 600 solver.cpp
   twixt stress --tests failing.in --shrink-time 60 Main.java
   twixt stress --records --size 5..24 --own-links cross --swap -- node adapter.js";
 
@@ -27,13 +35,22 @@ pub struct StressArgs {
     pub command: Vec<OsString>,
     #[command(flatten)]
     pub seed: SeedOption,
-    /// How many generated files to try. The test set comes first, unless --shape or --size is given
-    #[arg(long, value_name = "K", default_value_t = 200, value_parser = clap::value_parser!(u64).range(..=u64::MAX >> 8))]
-    pub rounds: u64,
+    /// How many generated files to try. The test set comes first, unless --shape or --size is given [default: 200, or no limit with --time]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(..=MOST_ROUNDS))]
+    rounds: Option<u64>,
+    /// Start new rounds for this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub time: Option<Duration>,
+    /// The datasets in each generated file [default: as many as a contest file may have]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..=MOST_DATASETS), conflicts_with = "records")]
+    pub count: Option<u64>,
+    /// How many files to try at once. The failure that is reported does not depend on it
+    #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256), conflicts_with = "records")]
+    pub jobs: u16,
     #[command(flatten)]
     pub games: ShapeOptions,
     /// Try these tests, and nothing generated
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds", "shape", "size", "records"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds", "time", "count", "shape", "size", "records"])]
     pub tests: Vec<PathBuf>,
     #[command(flatten)]
     pub folders: FolderOption,
@@ -58,6 +75,10 @@ pub struct StressArgs {
 }
 
 impl StressArgs {
+    pub fn rounds(&self) -> u64 {
+        self.rounds.unwrap_or(if self.time.is_some() { MOST_ROUNDS } else { USUAL_ROUNDS })
+    }
+
     pub fn save_path(&self) -> &Path {
         let usual = if self.adapter.records { "twixt-failure.txt" } else { "twixt-failure.in" };
         self.save.as_deref().unwrap_or(usual.as_ref())

@@ -1,7 +1,8 @@
 mod adapter;
 mod args;
+mod progress;
 mod solver;
-mod subject;
+mod start_and_end;
 
 pub use self::args::StressArgs;
 use crate::cli::console::{Exit, Failure};

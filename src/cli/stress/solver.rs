@@ -1,28 +1,32 @@
 //! `stress` for a solver of a contest problem.
 
+use std::fs::File;
+use std::num::NonZero;
 use std::time::Duration;
 
 use super::args::StressArgs;
-use super::subject::{Finding, Round, SaveFile, Subject, prepare, try_until_failure};
-use crate::cli::console::{self, Exit, Failure};
+use super::progress::StressProgress;
+use super::start_and_end::{Finding, SaveFile, prepare};
+use crate::cli::console::{self, Exit, Failure, WHOLE_SUITE_CONFIRMS, note, print_styled};
 use crate::cli::shape_options::ContestGames;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
-use crate::game::CONTEST_DATASETS;
 use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
-use crate::problems::kit::{Answered, ProblemTools, erased};
+use crate::problems::kit::{Answered, AnyCase, ContestFile, ProblemTools};
 use crate::suite::diagnostic::{Fallible, Label, counted};
 use crate::suite::pipeline::Threads;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::names::shown;
 use crate::tools::files::{AtomicFile, FileSet};
-use crate::tools::making::cases::{Chunk, with_chunks};
-use crate::tools::making::write::answer_text;
+use crate::tools::running::deadline::Deadline;
 use crate::tools::running::failure::{FailureKind, SolverFailure};
-use crate::tools::running::process::Workspace;
-use crate::tools::running::stress::{Shrunk, Stress};
+use crate::tools::running::process::{RunError, Workspace};
+use crate::tools::running::shrinking::Shrunk;
+use crate::tools::running::stored_test::StoredTest;
+use crate::tools::running::stress::{PassedFile, PlannedFile, Stress};
 
 const FILE_LINES_SHOWN: usize = 12;
 const SUSPECTS_SHOWN: usize = 6;
+const FILES_IN_A_TEST_SET: u64 = 25;
 
 pub fn stress(
     args: &StressArgs,
@@ -36,143 +40,126 @@ pub fn stress(
         args.folders.sources(&args.tests, SUITES)?
     };
     let (launch, save) = prepare(args, workspace, &tests)?;
-    let stress = Stress::new(problem, workspace, launch, args.solver.conditions(1));
-    let threads = Threads::new(None);
-    if !tests.is_empty() {
-        return with_chunks(problem, &tests, &args.problem.pipeline(&threads), |chunks| {
-            let named = chunks.map(|chunk| {
-                let Chunk { source, earlier, cases, warnings } = chunk?;
-                warnings.iter().for_each(console::report);
-                Ok(StressFile { name: tests[source].to_string(), earlier, cases })
-            });
-            try_until_failure(SolverRounds::new(stress, named, String::new(), args, games), save)
+    let seed = tests.is_empty().then(|| args.seed.get());
+    let (one_thread, every_core) = (Threads::new(NonZero::new(1)), Threads::new(None));
+    let conditions = args.solver.conditions(args.jobs.into());
+    let pipeline = args.problem.pipeline(&one_thread);
+    let cases = |round| round_cases(args, games, seed.unwrap_or_default(), round);
+    let stress = Stress { problem, workspace, pipeline, launch, conditions };
+
+    let rounds = if seed.is_some() { args.rounds() } else { 0 };
+    let test_set = seed
+        .filter(|_| !args.games.are_given())
+        .map(|seed| problem.tests.numbered_test_set(seed, NEWEST_CATALOGUE, &every_core));
+    let most_files =
+        tests.len() as u64 + test_set.as_ref().map_or(0, |_| FILES_IN_A_TEST_SET) + rounds;
+    let given = tests.iter().map(|source| PlannedFile::Given(source, console::report));
+    let listed = test_set
+        .into_iter()
+        .flatten()
+        .map(|ContestFile { name, cases, .. }| PlannedFile::Listed { name, cases });
+    let count = args.count.unwrap_or(problem.file.max_cases as u64);
+    let generated = (0..rounds).map(|number| PlannedFile::Round { number, count, cases: &cases });
+
+    let mut progress = StressProgress::new(args, most_files, problem.words.case);
+    let mut times = FileTimes::default();
+    let jobs = NonZero::new(args.jobs.into()).expect("--jobs was checked");
+    let deadline = Deadline::after(args.time.unwrap_or(Duration::MAX));
+    let found =
+        stress.first_failure(given.chain(listed).chain(generated), jobs, &deadline, |file| {
+            progress.add_file(file.cases);
+            times.add(file);
         });
-    }
-    let seed = args.seed.get();
-    let are_games_chosen = args.games.are_given();
-    let cases = CONTEST_DATASETS as u64;
-    let file = |round: u64| match are_games_chosen {
-        true => erased(games.generator(seed).games(round * cases..(round + 1) * cases)),
-        false => (problem.tests.stress_file)(seed, round),
+    progress.clear();
+    let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let Some(failed) = found? else {
+        return Ok(Exit::of(print_styled(&summary(args, games, &seed, &progress, &times)?)));
     };
-    let rounds = (0..args.rounds).map(|round| (format!("round {}", round + 1), file(round)));
-    let test_set = (!are_games_chosen)
-        .then(|| problem.tests.numbered_test_set(seed, NEWEST_CATALOGUE, &threads));
-    let files = test_set.into_iter().flatten().map(|file| (file.name, file.cases)).chain(rounds);
-    let files = files.map(|(name, cases)| Ok(StressFile { name, earlier: 0, cases }));
-    try_until_failure(SolverRounds::new(stress, files, format!(", seed {seed}"), args, games), save)
+
+    let case = failed.failure.case.map(|case| format!(", {} {case}", problem.words.case));
+    let origin = format!("{}{}{seed}", failed.name, case.unwrap_or_default());
+    note(format_args!("{origin}: {}; shrinking", failed.failure.kind));
+    let shrunk = failed.shrink(&stress, args.shrink_time, &|case| games.allow(case))?;
+    let finding = Finding {
+        report: format!("{}\nfound in: {origin}\n", describe(problem, &shrunk)),
+        about_saved_file: ending(shrunk.is_cut_short, workspace, args),
+        saved: save_test(save, problem, &shrunk.test),
+    };
+    finding.print()
 }
 
-/// What a solver is given in one run. A long test is split into several.
-struct StressFile {
-    name: String,
-    /// How many cases of the test come before these.
-    earlier: u64,
-    cases: Vec<Answered>,
+/// The cases of a round's file, and perhaps more after them. With `--shape` or `--size`, they are
+/// those that `gen --skip` gives for the files before it.
+fn round_cases(
+    args: &StressArgs,
+    games: &ContestGames,
+    seed: u64,
+    round: u64,
+) -> Box<dyn Iterator<Item = Answered>> {
+    let problem = args.problem.tools();
+    if args.games.are_given() {
+        let count = args.count.unwrap_or(problem.file.max_cases as u64);
+        let games = games.generator(seed).games(round * count..(round + 1) * count);
+        return Box::new(
+            games.map(|(game, answer)| (std::sync::Arc::new(game) as AnyCase, answer)),
+        );
+    }
+    // A long file is made of the usual rounds' files, each of which has one case at least.
+    let parts = args.count.unwrap_or(1);
+    Box::new(
+        (round * parts..(round + 1) * parts)
+            .flat_map(move |part| (problem.tests.stress_file)(seed, part)),
+    )
 }
 
-struct SolverRounds<'a> {
-    stress: Stress<'a>,
-    files: Box<dyn Iterator<Item = Fallible<StressFile>> + 'a>,
-    /// Such as `, seed 1`, or nothing for the user's own tests.
-    seed: String,
-    args: &'a StressArgs,
-    games: &'a ContestGames,
-    passed_files: u32,
-    passed_cases: usize,
-    total_time: Duration,
+/// How long the solver took over the files that it passed.
+#[derive(Default)]
+struct FileTimes {
+    total: Duration,
     slowest: (Duration, String),
 }
 
-struct FailedFile {
-    cases: Vec<Answered>,
-    failure: SolverFailure,
-    origin: String,
-}
-
-impl<'a> SolverRounds<'a> {
-    fn new(
-        stress: Stress<'a>,
-        files: impl Iterator<Item = Fallible<StressFile>> + 'a,
-        seed: String,
-        args: &'a StressArgs,
-        games: &'a ContestGames,
-    ) -> Self {
-        let files = files.filter(|file| !file.as_ref().is_ok_and(|file| file.cases.is_empty()));
-        Self {
-            stress,
-            files: Box::new(files),
-            seed,
-            args,
-            games,
-            passed_files: 0,
-            passed_cases: 0,
-            total_time: Duration::ZERO,
-            slowest: Default::default(),
+impl FileTimes {
+    fn add(&mut self, PassedFile { name, duration, .. }: PassedFile) {
+        self.total += duration;
+        if duration >= self.slowest.0 {
+            self.slowest = (duration, name);
         }
     }
 }
 
-impl Subject for SolverRounds<'_> {
-    type Found = FailedFile;
-
-    fn try_next_round(&mut self) -> Result<Round<FailedFile>, Failure> {
-        let Some(StressFile { name, earlier, cases }) = self.files.next().transpose()? else {
-            return Ok(Round::NoneLeft);
-        };
-        let trial = self.stress.try_file(&cases)?;
-        if let Some(failure) = trial.failure {
-            let number = |case| format!(", {} {}", self.stress.problem.words.case, earlier + case);
-            let origin =
-                format!("{name}{}{}", failure.case.map(number).unwrap_or_default(), self.seed);
-            let kind = failure.kind;
-            let found = FailedFile { cases, failure, origin: origin.clone() };
-            return Ok(Round::Failed { origin, kind, found });
-        }
-        self.passed_files += 1;
-        self.passed_cases += cases.len();
-        self.total_time += trial.duration;
-        if trial.duration >= self.slowest.0 {
-            self.slowest = (trial.duration, name);
-        }
-        Ok(Round::Passed)
+/// `seed` is such as `, seed 1`, or is empty for the user's own tests.
+fn summary(
+    args: &StressArgs,
+    games: &ContestGames,
+    seed: &str,
+    progress: &StressProgress,
+    times: &FileTimes,
+) -> Result<String, Failure> {
+    let mut summary = format!(
+        "passed: {} in {}{seed}\ntime: {:.1} ms a file on average, and {:.1} ms on the slowest, {}\n\
+        These include start-up. `twixt run --repeat` compares speeds.\n",
+        counted(progress.cases, args.problem.tools().words.case),
+        counted(progress.files, "file"),
+        1000.0 * times.total.as_secs_f64() / progress.files as f64,
+        1000.0 * times.slowest.0.as_secs_f64(),
+        times.slowest.1,
+    );
+    if !args.tests.is_empty() {
+        summary += &format!("{WHOLE_SUITE_CONFIRMS}\n");
+    } else if args.problem.is_twixt() && !games.let_white_win() {
+        summary += "White never wins in a contest's games, so that is unchecked. `--shape playout` checks it.\n";
     }
-
-    fn shrink(self, FailedFile { cases, failure, origin }: FailedFile, save: SaveFile) -> Finding {
-        let Self { stress, files, args, games, .. } = self;
-        let Stress { problem, workspace, .. } = stress;
-        let mut later = files.map_while(|file| Some(file.ok()?.cases));
-        let shrunk =
-            stress.shrink(cases, failure, args.shrink_time, &|case| games.allow(case), &mut later);
-        Finding {
-            report: format!("{}\nfound in: {origin}\n", describe(problem, &shrunk)),
-            about_saved_file: ending(shrunk.is_cut_short, workspace, args),
-            saved: save_cases(save, problem, &shrunk.file),
-        }
-    }
-
-    fn conclude(self) -> (String, Exit) {
-        let Self { args, seed, slowest, .. } = self;
-        let mut summary = format!(
-            "passed: {} in {}{seed}\ntime: {:.1} ms a file on average, and {:.1} ms on the slowest, {}\n\
-            These include start-up. `twixt run --repeat` compares speeds.\n",
-            counted(self.passed_cases, self.stress.problem.words.case),
-            counted(self.passed_files, "file"),
-            1000.0 * self.total_time.as_secs_f64() / f64::from(self.passed_files),
-            1000.0 * slowest.0.as_secs_f64(),
-            slowest.1,
-        );
-        if args.problem.is_twixt() && args.tests.is_empty() && !self.games.let_white_win() {
-            summary += "White never wins in a contest's games, so that is unchecked. `--shape playout` checks it.\n";
-        }
-        (summary, Exit::SUCCESS)
-    }
+    Ok(summary + &progress.last_line()?)
 }
 
-fn save_cases(mut save: SaveFile, problem: &ProblemTools, cases: &[Answered]) -> Fallible {
-    let input = save.file.with(&problem.file.text(cases)[..])?;
-    let answers = AtomicFile::unnamed().with(&answer_text(problem, cases)[..])?;
-    FileSet::write_test(input, answers, &mut save.destinations, true, crate::cli::console::report)
+fn save_test(mut save: SaveFile, problem: &ProblemTools, test: &StoredTest) -> Fallible {
+    let input = save.file.with(File::open(&test.input).map_err(RunError::TemporaryFolder)?)?;
+    let mut answers = AtomicFile::unnamed();
+    for verdict in test.verdicts().map_err(RunError::TemporaryFolder)? {
+        answers.append(&problem.words.lines(&[verdict]))?;
+    }
+    FileSet::write_test(input, answers, &mut save.destinations, true, console::report)
 }
 
 fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> String {
@@ -187,16 +174,24 @@ fn ending(is_cut_short: bool, workspace: &Workspace, args: &StressArgs) -> Strin
 }
 
 fn describe(problem: &ProblemTools, shrunk: &Shrunk) -> String {
-    let Shrunk { file, failure, is_flaky, suspects, .. } = shrunk;
-    let SolverFailure { kind, details, case, .. } = failure;
-    let text = String::from_utf8_lossy(&problem.file.text(file)).into_owned();
-    let case = case.unwrap_or(file.len() as u64);
+    let Shrunk { test, failure, blamed: (number, (blamed, _)), is_flaky, suspects, .. } = shrunk;
+    let SolverFailure { kind, details, .. } = failure;
     let mut report =
         format!("{kind}: {details}\n{}\n", failure_messages(failure, ERROR_LINES_SHOWN));
-    if text.lines().count() <= FILE_LINES_SHOWN {
+    let read = || std::fs::read_to_string(&test.input).ok();
+    let text = (test.count <= FILE_LINES_SHOWN as u64).then(read).flatten();
+    if let Some(text) = text.filter(|text| text.lines().count() <= FILE_LINES_SHOWN) {
         report += &(text + "\n");
     }
-    report += &file[case as usize - 1].0.explanation(Some(Label::Case(problem.words.case, case)));
+    let case = problem.words.case;
+    report += &match shrunk.passes_alone {
+        true => format!(
+            "The solver passes {case} {number} alone, and fails on these {} together.\n\
+            It may keep something from one {case} to the next.\n",
+            counted(test.count, case)
+        ),
+        false => blamed.explanation(Some(Label::Case(case, *number))),
+    };
     report += match (kind, &suspects[..]) {
         _ if *is_flaky => {
             "\nflaky: it failed on this file, but does not do so every time. Memory that was never \

@@ -34,12 +34,18 @@ pub fn shrink(
         file = std::cmp::min_by_key(file, fewer_items(probes.to_vec(), &mut *fails), weight);
     }
 
+    let mut is_time_up = false;
     for index in (0..file.len()).rev() {
-        let mut changed = file.clone();
-        file[index] = lighten(&file[index].0, &mut |lighter| {
-            changed[index] = lighter;
-            fails(&changed)
+        let case = file[index].0.clone();
+        file[index] = lighten(&case, &mut |lighter| {
+            file[index] = lighter;
+            let still_fails = fails(&file);
+            is_time_up = still_fails.is_none();
+            still_fails
         });
+        if is_time_up {
+            break;
+        }
     }
     file
 }

@@ -18,7 +18,7 @@ pub struct ContestFile<C = Answered> {
 }
 
 /// Each file is made only when it is asked for. The first is the sample.
-pub type TestSet<'a> = Box<dyn Iterator<Item = ContestFile> + 'a>;
+pub type TestSet<'a> = Box<dyn Iterator<Item = ContestFile> + Send + 'a>;
 
 /// The files of a problem package that are the problem's own.
 pub struct PackageTexts {

@@ -34,6 +34,10 @@ impl<'a> SavedSuite<'a> {
         self.answers.append(&self.problem.words.lines(&[answer]))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     pub fn write(mut self, destinations: &mut Destinations, warn: Warn) -> Fallible {
         let [opening, closing] = (self.problem.file.opening_and_closing)(self.count);
         self.cases.rewind().map_err(cannot_write(self.file.path()))?;

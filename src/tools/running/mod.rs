@@ -18,6 +18,7 @@ mod project;
 pub mod roster;
 pub mod scratch;
 mod script;
+pub mod shrinking;
 pub mod solver;
 mod source_file;
 pub mod source_text;

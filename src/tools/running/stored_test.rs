@@ -29,7 +29,8 @@ impl StoredTest {
         Self::write(problem, workspace, cases.len() as u64, cases.iter().cloned())
     }
 
-    /// Stores the first `count` of `cases`, of which there must be enough.
+    /// Stores the first `count` of `cases`. There may be fewer only if the problem's files do not start
+    /// with their count.
     pub fn write(
         problem: &ProblemTools,
         workspace: &Workspace,
@@ -39,6 +40,7 @@ impl StoredTest {
         let (mut input, input_path) = workspace.temporary_file()?;
         let (mut answers, answers_path) = workspace.temporary_file()?;
         let [opening, closing] = (problem.file.opening_and_closing)(count);
+        let mut stored = 0;
         let write = || {
             input.write_all(opening.as_bytes())?;
             let mut text = Vec::new();
@@ -49,6 +51,7 @@ impl StoredTest {
                 case.write(&mut text);
                 input.write_all(&text)?;
                 answers.write_all(&[answer.into()])?;
+                stored += 1;
             }
             input.write_all(closing.as_bytes()).and(input.flush()).and(answers.flush())
         };
@@ -56,7 +59,7 @@ impl StoredTest {
         if workspace.is_interrupted() {
             return Err(RunError::Interrupted);
         }
-        Ok(Self { input: input_path, answers: answers_path, count })
+        Ok(Self { input: input_path, answers: answers_path, count: stored })
     }
 
     pub fn verdicts(&self) -> io::Result<impl Iterator<Item = Verdict> + use<>> {

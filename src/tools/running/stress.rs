@@ -1,5 +1,10 @@
-//! Runs a solver on files until it fails, and shrinks the failure.
+//! Runs a solver on files, several at once, until it fails on one.
 
+use std::collections::VecDeque;
+use std::num::NonZero;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::deadline::Deadline;
@@ -8,137 +13,146 @@ use super::failure::{FailureKind, SolverFailure};
 use super::launch::Launch;
 use super::process::{RunError, Workspace};
 use super::stored_test::StoredTest;
+use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
-use crate::problems::kit::mistake::Mistake;
-use crate::problems::kit::shrink::shrink;
-use crate::problems::kit::{Answered, AnyCase, ProblemTools};
+use crate::problems::kit::{Answered, ProblemTools};
+use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::suite::lock::lock;
+use crate::suite::pipeline::{Pipeline, Threads, jobs};
+use crate::tools::files::source::Source;
 
-/// How many of the mistakes that fit are tried as stand-ins for the solver.
-const STAND_INS: usize = 3;
-/// The most files that are tried after a failure, to tell a mistake that fits from luck.
-const FILES_FOR_EVIDENCE: usize = 25;
-/// To see whether a failure repeats, it is run again this often, or for about this long.
-const REPEATS: usize = 8;
-const TIME_FOR_REPEATS: Duration = Duration::from_secs(1);
+/// Gives the cases of a round's file, and perhaps more after them.
+pub type RoundCases<'a> = &'a (dyn Fn(u64) -> Box<dyn Iterator<Item = Answered>> + Sync);
 
+/// A file that has yet to be made. The job that tries it makes it too, so that making keeps pace.
+#[derive(Clone)]
+pub enum PlannedFile<'a> {
+    /// One of the user's own tests. Its warnings go to the function.
+    Given(&'a Source, fn(&Diagnostic)),
+    Listed {
+        name: String,
+        cases: Vec<Answered>,
+    },
+    /// The first `count` of a round's cases. Rounds are numbered from 0.
+    Round {
+        number: u64,
+        count: u64,
+        cases: RoundCases<'a>,
+    },
+}
+
+/// A solver, and all that it takes to run it.
 pub struct Stress<'a> {
     pub problem: &'a ProblemTools,
     pub workspace: &'a Workspace,
-    launch: Launch,
-    conditions: Conditions,
-    suspects: Suspects<'a>,
+    /// For reading tests. It has one thread, since the jobs have the cores.
+    pub pipeline: Pipeline<'a>,
+    pub launch: Launch,
+    pub conditions: Conditions,
 }
 
-/// The smallest file found on which a solver fails in some way.
-pub struct Shrunk {
-    pub file: Vec<Answered>,
+pub struct PassedFile {
+    pub name: String,
+    pub cases: u64,
+    pub duration: Duration,
+}
+
+/// The first file that a solver failed on, and all that shrinking needs to go on from there.
+pub struct FailedFile<'a> {
+    pub name: String,
+    pub test: StoredTest,
     pub failure: SolverFailure,
-    /// Whether shrinking ran out of time, or was interrupted, with attempts still to make.
-    pub is_cut_short: bool,
-    /// Whether the solver has also run on this very file without failing in that way.
-    pub is_flaky: bool,
-    /// The known mistakes that would account for the failure.
-    pub suspects: Vec<Mistake>,
+    pub(super) suspects: Suspects<'a>,
+    pub(super) later_files: Box<dyn Iterator<Item = PlannedFile<'a>> + 'a>,
+}
+
+/// Why no more files are tried.
+enum Stop {
+    Failed(String, StoredTest, Box<SolverFailure>),
+    OutOfTime,
+    Fault(Box<Diagnostic>),
 }
 
 impl<'a> Stress<'a> {
-    pub fn new(
-        problem: &'a ProblemTools,
-        workspace: &'a Workspace,
-        launch: Launch,
-        conditions: Conditions,
-    ) -> Self {
-        Self { problem, workspace, launch, conditions, suspects: Suspects::new(problem) }
-    }
-
-    pub fn try_file(&mut self, file: &[Answered]) -> Result<Trial, RunError> {
-        let test = StoredTest::of_cases(self.problem, self.workspace, file)?;
-        let trial =
-            self.conditions.try_solver(self.workspace, &self.launch, self.problem.words, &test)?;
-        self.suspects.add(file, &trial.answers);
-        Ok(trial)
-    }
-
-    /// Whether a failure fails to repeat. An interruption leaves that unknown, which counts as no.
-    fn is_flaky(&mut self, file: &[Answered], kind: FailureKind) -> bool {
-        let mut deadline = Deadline::after(TIME_FOR_REPEATS);
-        let mut trials = (0..REPEATS).map_while(|_| deadline.attempt(|| self.try_file(file)));
-        trials.any(|trial| trial.failure.is_none_or(|failure| failure.kind != kind))
-    }
-
-    /// It starts no new attempt after `time`, and tries only cases for which `is_allowed` holds.
-    /// If a known mistake fits but could be luck, some of `later_files` put it to the test.
-    pub fn shrink(
-        mut self,
-        mut file: Vec<Answered>,
-        failure: SolverFailure,
-        time: Duration,
-        is_allowed: &dyn Fn(&AnyCase) -> bool,
-        later_files: &mut dyn Iterator<Item = Vec<Answered>>,
-    ) -> Shrunk {
-        let kind = failure.kind;
-        if self.is_flaky(&file, kind) {
-            return Shrunk {
-                file,
-                failure,
-                is_cut_short: false,
-                is_flaky: true,
-                suspects: Vec::new(),
-            };
-        }
-        let mut deadline = Deadline::after(time);
-        let mut suspect = failure.case.map_or(file.len(), |case| case as usize) - 1;
-        let problem = self.problem;
-        let max_cases = problem.file.max_cases;
-        let is_file_allowed = |file: &[Answered]| file.iter().all(|(case, _)| is_allowed(case));
-
-        // A known mistake that fits answers in microseconds, where a solver may take a second to
-        // start. A file that is shrunk against it often fails on the real solver too.
-        let guesses: Vec<_> = (self.suspects.mistakes.iter_mut())
-            .take(if kind == FailureKind::WrongAnswer { STAND_INS } else { 0 })
-            .map(|mistake| {
-                shrink(file.clone(), suspect, max_cases, &mut |file| {
-                    (!deadline.has_passed())
-                        .then(|| is_file_allowed(file) && mistake.is_exposed_by(file))
-                })
-            })
-            .collect();
-
-        let mut failed = vec![(file.clone(), failure)];
-        let mut fails = |file: &[Answered]| {
-            if !is_file_allowed(file) {
-                return Some(false);
-            }
-            let trial = deadline.attempt(|| self.try_file(file))?;
-            let same = trial.failure.filter(|failure| failure.kind == kind);
-            Some(same.map(|failure| failed.push((file.to_vec(), failure))).is_some())
+    /// Tries `jobs` files at a time, and takes their results in the order of the files, so that the
+    /// number of jobs changes nothing. After `deadline`, only the first round may still start.
+    pub fn first_failure(
+        &self,
+        mut files: impl Iterator<Item = PlannedFile<'a>> + Send + 'a,
+        jobs: NonZero<usize>,
+        deadline: &Deadline,
+        mut on_pass: impl FnMut(PassedFile) + Send,
+    ) -> Fallible<Option<FailedFile<'a>>> {
+        let machine = RwLock::new(());
+        let first_timeout = AtomicU64::new(u64::MAX);
+        let is_timeout = |trial: &Result<Trial, _>| {
+            trial.as_ref().is_ok_and(|trial| trial.fails_by(FailureKind::Timeout))
         };
-        if let Some(guess) = guesses.into_iter().find(|guess| fails(guess) == Some(true)) {
-            suspect = guess.len() - 1;
-            file = guess;
-        }
-        let smallest = shrink(file, suspect, max_cases, &mut fails);
-        let (file, failure) = failed
-            .into_iter()
-            .rfind(|(file, _)| problem.file.text(file) == problem.file.text(&smallest))
-            .expect("it failed");
-        let is_flaky = self.is_flaky(&file, kind);
-        if is_flaky || kind != FailureKind::WrongAnswer {
-            self.suspects.mistakes.clear();
-        }
-        let mut later_files = later_files.take(FILES_FOR_EVIDENCE);
-        while !self.suspects.mistakes.is_empty() && !self.suspects.beat_chance() {
-            let file = if deadline.has_passed() { None } else { later_files.next() };
-            if file.is_none_or(|file| self.try_file(&file).is_err()) {
-                self.suspects.mistakes.clear();
+        let try_file = |_: &mut (), (file, index): (PlannedFile<'_>, u64)| {
+            if matches!(file, PlannedFile::Round { number: 1.., .. }) && deadline.has_passed() {
+                return Err(Stop::OutOfTime);
+            }
+            let shared = machine.read().unwrap_or_else(PoisonError::into_inner);
+            let (name, test) = self.make(file).map_err(Stop::Fault)?;
+            let mut trial = self.try_test(&test);
+            drop(shared);
+            // Other jobs may have caused a timeout, so it counts only if it also comes without them.
+            if jobs.get() > 1 && is_timeout(&trial) {
+                let _alone = machine.write();
+                // A later file is never reported once an earlier one has timed out alone.
+                if index < first_timeout.load(Relaxed) {
+                    trial = self.try_test(&test);
+                    first_timeout
+                        .fetch_min(if is_timeout(&trial) { index } else { u64::MAX }, Relaxed);
+                }
+            }
+            Ok((name, test, trial.map_err(|error| Stop::Fault(error.into()))?))
+        };
+
+        let mut suspects = Suspects::new(self.problem);
+        let unfinished = Mutex::new(VecDeque::new());
+        let started =
+            files.by_ref().inspect(|file| lock(&unfinished).push_back(file.clone())).zip(0..);
+        let take_result = |result: Result<(String, StoredTest, Trial), Stop>| {
+            lock(&unfinished).pop_front();
+            let (name, test, trial) = result?;
+            suspects.add_test(&self.pipeline, &test, &trial.answers);
+            if let Some(failure) = trial.failure {
+                return Err(Stop::Failed(name, test, failure.into()));
+            }
+            on_pass(PassedFile { name, cases: test.count, duration: trial.duration });
+            Ok(())
+        };
+        match jobs::try_map(&Threads::new(Some(jobs)), || (), started, try_file, take_result) {
+            Ok(()) | Err(Stop::OutOfTime) => Ok(None),
+            Err(Stop::Fault(fault)) => Err(fault),
+            Err(Stop::Failed(name, test, failure)) => {
+                let later_files =
+                    Box::new(std::mem::take(&mut *lock(&unfinished)).into_iter().chain(files));
+                Ok(Some(FailedFile { name, test, failure: *failure, suspects, later_files }))
             }
         }
-        Shrunk {
-            file,
-            failure,
-            is_cut_short: deadline.is_cut_short,
-            is_flaky,
-            suspects: self.suspects.mistakes,
-        }
+    }
+
+    /// Returns the file's name too.
+    pub(super) fn make(&self, file: PlannedFile<'_>) -> Fallible<(String, StoredTest)> {
+        let Self { problem, workspace, ref pipeline, .. } = *self;
+        Ok(match file {
+            PlannedFile::Given(source, warn) => (
+                source.to_string(),
+                TestFile::of_source(problem, source, workspace, pipeline, warn)?.stored,
+            ),
+            PlannedFile::Listed { name, cases } => {
+                (name, StoredTest::of_cases(problem, workspace, &cases)?)
+            }
+            PlannedFile::Round { number, count, cases } => (
+                format!("round {}", number + 1),
+                StoredTest::write(problem, workspace, count, cases(number))?,
+            ),
+        })
+    }
+
+    pub(super) fn try_test(&self, test: &StoredTest) -> Result<Trial, RunError> {
+        self.conditions.try_solver(self.workspace, &self.launch, self.problem.words, test)
     }
 }

@@ -6,7 +6,7 @@ use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::failure::SolverFailure;
+use super::failure::{FailureKind, SolverFailure};
 use super::launch::Launch;
 use super::process::{FinishedRun, Invocation, RunError, Workspace};
 use super::scratch::Scratch;
@@ -27,7 +27,7 @@ const USUAL_STACK_BYTES: u64 = 1 << 30;
 const BASE_OUTPUT_BYTES: u64 = 1 << 20;
 const OUTPUT_BYTES_PER_CASE: u64 = 32;
 /// How many of a solver's answers to a file are compared with those of the known mistakes.
-pub const ANSWERS_KEPT: usize = 256;
+const ANSWERS_KEPT: usize = 256;
 
 /// What a solver is held to.
 #[derive(Clone)]
@@ -54,6 +54,12 @@ pub struct Trial {
     pub peak_bytes: u64,
     /// Its first answers, as far as they can be read.
     pub answers: Vec<bool>,
+}
+
+impl Trial {
+    pub fn fails_by(&self, kind: FailureKind) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.kind == kind)
+    }
 }
 
 impl Conditions {

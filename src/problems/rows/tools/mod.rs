@@ -35,7 +35,7 @@ pub trait PuzzleTools: Puzzle {
     fn explain(&self) -> String;
 
     /// As [`TestMaker::test_set`], without the answers.
-    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>>;
+    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>> + Send;
 
     /// As [`ProblemTools::mistakes`].
     fn mistakes(catalogue: u8) -> Vec<Mistake>;
