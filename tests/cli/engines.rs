@@ -271,3 +271,16 @@ fn sizes_count_holes_and_bad_ones_are_refused() {
     pipe("gen --size 5x6", "").exits(2).says("expected N or A..B");
     pipe("gen --swap", "").exits(2).says("--records");
 }
+
+#[test]
+fn other_rules_are_offered_only_if_they_explain_the_failure_itself() {
+    let folder = with_toy_engine();
+    // This engine gives only the winner, so few rounds would show its missing crossing again.
+    folder.write("e.sh", r#"./toy one-crossing-missing | sed 's/,"result".*/}/'"#);
+    for seed in 1..=4 {
+        let run = folder.twixt(&format!(
+            "stress --records --seed {seed} --size 5..7 --rounds 9000 --shrink-time 200 -- sh e.sh"
+        ));
+        assert!(!run.exits(1).says("`winner` as").out.contains("other rules"));
+    }
+}

@@ -129,9 +129,7 @@ fn shrink_and_describe(
     let saved = save.with(lines.as_bytes()).and_then(FileSet::write_one);
     let mut report = describe(&stress, &shrunk, &lines, deadline.is_cut_short);
     let may_be_rules = matches!(shrunk.failure.kind, FailureKind::WrongAnswer | FailureKind::Crash);
-    if may_be_rules
-        && let Some((other, passed)) = stress.matching_rules(shrunk.blamed(), shrink_time)
-    {
+    if may_be_rules && let Some((other, passed)) = stress.matching_rules(&shrunk, shrink_time) {
         let early_draws = if other.allows_early_draws { " --early-draws" } else { "" };
         report += &format!(
             "\nThe engine matches other rules: it passes {passed} games with {}{early_draws}.\n",

@@ -4,7 +4,7 @@ use super::games::{AdapterGames, GAMES_PER_ROUND};
 use super::illegal_moves::{BrokenRule, IllegalEnding};
 use super::protocol::game_line;
 use crate::engine::rng::StableRng;
-use crate::game::{Board, Player};
+use crate::game::{Board, Move, Player};
 
 /// These keep the random numbers for sizes and for illegal moves apart from those of the games.
 const SIZE_STREAMS: u64 = 1 << 62;
@@ -18,6 +18,23 @@ pub struct Question {
 }
 
 impl Question {
+    /// The same line as other rules take it, unless they make a legal move illegal or the reverse.
+    pub fn under(&self, rules: AdapterGames) -> Option<Self> {
+        let mut board =
+            Board::new(self.board.width(), self.board.height(), rules.own_links).ok()?;
+        for played in self.board.history() {
+            let played = if let (Move::Swap(_), Some(kind)) = (played, rules.swap) {
+                Move::Swap(kind)
+            } else {
+                played
+            };
+            board.play_move(played).ok()?;
+        }
+        let is_still_illegal =
+            |ending: IllegalEnding| ending.rule.endings(&board).contains(&ending);
+        self.illegal_ending.is_none_or(is_still_illegal).then_some(Self { board, ..*self })
+    }
+
     /// The line has its line feed.
     pub fn line(&self) -> String {
         let legal_line = game_line(&self.board);

@@ -3,11 +3,10 @@
 use std::io::Read;
 use std::time::Duration;
 
-use super::games::{AdapterGames, CROSSINGS, GAMES_PER_ROUND, is_offered};
+use super::games::{AdapterGames, CROSSINGS, GAMES_PER_ROUND};
 use super::marking::{Marker, ReplyFlaw};
 use super::rounds::{Question, Rounds, nobody_can_connect};
 use crate::game::{Outcome, OwnLinks, SwapKind};
-use crate::generate::sketch::Sketch;
 use crate::tools::running::deadline::Deadline;
 use crate::tools::running::failure::{FailureKind, SolverFailure};
 use crate::tools::running::launch::Launch;
@@ -87,9 +86,13 @@ impl AdapterStress<'_> {
         }))
     }
 
-    /// Other rules under which the engine answers `failed` rightly, and then enough rounds to meet
-    /// every crossing, or as many as `time` allows. The count is of those games.
-    pub fn matching_rules(&mut self, failed: &Question, time: Duration) -> Option<(Rounds, usize)> {
+    /// Other rules that explain the very games of `found`, and under which the engine then passes
+    /// enough rounds to meet every crossing, or as many as `time` allows. The count is of those games.
+    pub fn matching_rules(
+        &mut self,
+        found: &AdapterFailure,
+        time: Duration,
+    ) -> Option<(Rounds, usize)> {
         let own_rules @ Rounds { games, allows_early_draws, .. } = self.rounds;
         let own_links =
             if games.own_links == OwnLinks::Block { OwnLinks::Cross } else { OwnLinks::Block };
@@ -104,32 +107,41 @@ impl AdapterStress<'_> {
         }
         let mut others =
             Vec::from_iter(variants[1..].iter().map(|&games| Rounds { games, ..self.rounds }));
-        let is_early = failed.board.outcome() == Outcome::Open && nobody_can_connect(&failed.board);
-        if is_early && !allows_early_draws {
+        let failed = &found.blamed().board;
+        if failed.outcome() == Outcome::Open && nobody_can_connect(failed) && !allows_early_draws {
             let drawing = Rounds { allows_early_draws: true, ..self.rounds };
             others.extend(variants.iter().map(|&games| Rounds { games, ..drawing }));
         }
-        let found =
-            others.into_iter().find_map(|other| Some((other, self.passes(other, failed, time)?)));
+        let matching = others.into_iter().find_map(|other| {
+            self.rounds = other;
+            Some((other, self.is_explained(found).then(|| self.passed_games(time))??))
+        });
         self.rounds = own_rules;
-        found
+        matching
     }
 
-    /// How many games the engine passes under `other` rules, unless it fails one. Those rules stay
-    /// in force afterwards.
-    fn passes(&mut self, other: Rounds, failed: &Question, time: Duration) -> Option<usize> {
-        self.rounds = other;
-        let board = &failed.board;
-        let mut sketch = Sketch::of(board, 0);
-        sketch.start = other.games.empty_board(board.width() - other.games.sizes.rows).into();
-        sketch.swap = sketch.swap.map(|(first, _)| first).zip(other.games.swap);
-        let is_offered = sketch.swap.is_none_or(|(first, kind)| is_offered(kind, first, board));
-        let same_moves =
-            sketch.play().filter(|_| is_offered).map(|game| vec![other.legal_question(game)]);
-        let rounds = (0..(2 * CROSSINGS).div_ceil(GAMES_PER_ROUND)).map(|round| other.round(round));
+    /// Whether the engine's replies to the same lines are right under the rules now in force. If those
+    /// rules forbid one of the moves, they explain a crash and nothing else.
+    fn is_explained(&mut self, found: &AdapterFailure) -> bool {
+        match found
+            .games
+            .iter()
+            .map(|game| game.under(self.rounds.games))
+            .collect::<Option<Vec<_>>>()
+        {
+            Some(games) => self.try_games(&games).is_ok_and(|failure| failure.is_none()),
+            None => found.failure.kind == FailureKind::Crash,
+        }
+    }
+
+    /// How many games the engine passes under the rules now in force, unless it fails one.
+    fn passed_games(&mut self, time: Duration) -> Option<usize> {
         let deadline = Deadline::after(time);
         let mut passed = 0;
-        for games in same_moves.into_iter().chain(rounds).take_while(|_| !deadline.has_passed()) {
+        for round in
+            (0..(2 * CROSSINGS).div_ceil(GAMES_PER_ROUND)).take_while(|_| !deadline.has_passed())
+        {
+            let games = self.rounds.round(round);
             if self.try_games(&games).ok()?.is_some() {
                 return None;
             }
