@@ -11,7 +11,7 @@ use crate::tools::replaying::row::OWN_LINKS;
 #[derive(clap::Args)]
 #[command(next_help_heading = "For engines")]
 pub struct AdapterOptions {
-    /// Use the engine protocol: whole games as move lists, answered in JSON. --size is then in holes: N, WxH or A..B [default: 24]
+    /// Use the engine protocol: whole games as move lists, answered in JSON. --size is then in holes: N, WxH, A..B or A..BxC..D [default: 24]
     #[arg(long, conflicts_with_all = ["shape", "problem"])]
     pub records: bool,
     /// Whether a player's own links block [default: block]

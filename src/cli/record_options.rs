@@ -8,6 +8,9 @@ use crate::game::{Board, OwnLinks, SwapKind};
 use crate::records::{RecordFormat, RecordOptions};
 use crate::tools::replaying::row::OWN_LINKS;
 
+/// What may stand between the columns and the rows of a size.
+pub const TIMES_SIGNS: [char; 3] = ['x', 'X', '×'];
+
 pub const SWAPS: [(&str, SwapKind); 2] =
     [("mirror", SwapKind::Mirror), ("rotate", SwapKind::Rotate)];
 
@@ -79,7 +82,7 @@ impl RulesOptions {
 
 /// Columns and rows.
 pub fn parse_holes(text: &str) -> Result<[u8; 2], String> {
-    let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let (columns, rows) = text.split_once(TIMES_SIGNS).unwrap_or((text, text));
     let side = |side: &str| {
         side.parse::<u32>()
             .map(|holes| holes.min(255) as u8)

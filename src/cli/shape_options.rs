@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::console::Failure;
 use super::options::{name_of, one_of};
-use super::record_options::parse_holes;
+use super::record_options::{TIMES_SIGNS, parse_holes};
 use crate::game::CONTEST_SIZES;
 use crate::generate::{Generator, Shape};
 use crate::suite::characters::printable;
@@ -60,14 +60,24 @@ pub fn parse_lengths(text: &str) -> Result<RangeInclusive<usize>, String> {
     }
 }
 
+/// `A..B` is a range of squares. `A..BxC..D` is one of columns and one of rows, each perhaps a single number.
 fn parse_board_sizes(text: &str) -> Result<BoardSizes, String> {
-    let (least, most) = range_ends(text).unwrap_or((text, text));
-    let [columns, rows] = parse_holes(least)?;
-    let largest = parse_holes(most)?;
-    if least != most && (columns != rows || largest[0] != largest[1] || largest[0] < columns) {
-        return Err("a range is of square boards, smallest first, such as 5..24".into());
+    let least_and_growth = |range: &str| {
+        let (least, most) = range_ends(range).unwrap_or((range, range));
+        let ([least, _], [most, _]) = (parse_holes(least)?, parse_holes(most)?);
+        let growth = most.checked_sub(least).ok_or("a range goes smallest first, such as 5..24")?;
+        Ok::<_, String>((least, growth))
+    };
+    match Vec::from_iter(text.split(TIMES_SIGNS))[..] {
+        [sides] => least_and_growth(sides)
+            .map(|(side, growth)| BoardSizes { growth, ..BoardSizes::only(side, side) }),
+        [columns, rows] => {
+            let ((columns, growth), (rows, row_growth)) =
+                (least_and_growth(columns)?, least_and_growth(rows)?);
+            Ok(BoardSizes { columns, rows, growth, row_growth: Some(row_growth) })
+        }
+        _ => Err("expected N, WxH, A..B or A..BxC..D, such as 5..9x7..12".into()),
     }
-    Ok(BoardSizes { columns, rows, growth: largest[0] - columns })
 }
 
 impl ShapeOptions {
@@ -86,11 +96,7 @@ impl ShapeOptions {
     }
 
     pub fn board_sizes(&self) -> Result<BoardSizes, Failure> {
-        Ok(self.read_size(parse_board_sizes)?.unwrap_or(BoardSizes {
-            columns: 24,
-            rows: 24,
-            growth: 0,
-        }))
+        Ok(self.read_size(parse_board_sizes)?.unwrap_or(BoardSizes::only(24, 24)))
     }
 
     pub fn contest_games(&self) -> Result<ContestGames, Failure> {

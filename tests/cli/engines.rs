@@ -263,7 +263,8 @@ fn sizes_count_holes_and_bad_ones_are_refused() {
     for (size, cause) in [
         ("2", "3 to 64"),
         ("9..5", "smallest first"),
-        ("5x6..9", "square boards"),
+        ("5x6..9x9", "A..BxC..D"),
+        ("5..9x9..5", "smallest first"),
         ("big", "expected N or WxH"),
     ] {
         pipe(&format!("gen --records --size {size}"), "").exits(2).says(cause);
@@ -282,5 +283,21 @@ fn other_rules_are_offered_only_if_they_explain_the_failure_itself() {
             "stress --records --seed {seed} --size 5..7 --rounds 9000 --shrink-time 200 -- sh e.sh"
         ));
         assert!(!run.exits(1).says("`winner` as").out.contains("other rules"));
+    }
+}
+
+#[test]
+fn a_range_of_rectangles_is_covered_and_shrinking_keeps_within_it() {
+    let folder = with_toy_engine();
+    let stress =
+        |rest: &str| folder.twixt(&format!("stress --records --seed 1 --shrink-time 200 {rest}"));
+    stress("--size 5..6 --rounds 1 -- ./toy square-goal").exits(0).says("not tried: rectangles");
+    let run = stress("--size 5..7x6..8 --swap --rounds 10 -- ./toy").exits(0);
+    assert!(!run.says("sizes: 5..7x6, 5..7x7, 5..7x8\n").out.contains("rectangles"));
+    for size in ["9..12x5..20", "5..20x9..12"] {
+        stress(&format!("--size {size} -- ./toy seven-directions")).exits(1);
+        let saved = boards(&folder.read("twixt-failure.txt")).remove(0);
+        let least = if size.starts_with('9') { [9, 5] } else { [5, 9] };
+        assert!(saved.height() >= least[0] && saved.width() >= least[1], "{saved:?}");
     }
 }

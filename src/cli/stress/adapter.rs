@@ -12,6 +12,7 @@ use crate::cli::record_options::SWAPS;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
 use crate::draw::Scene;
 use crate::suite::characters::printable;
+use crate::suite::diagnostic::listed;
 use crate::tools::engine_testing::differences::{KEYS, WINNER};
 use crate::tools::engine_testing::games::AdapterGames;
 use crate::tools::engine_testing::marking::{Marker, NO_KEY};
@@ -26,6 +27,7 @@ use crate::tools::running::launch::Launch;
 use crate::tools::running::process::Workspace;
 
 const REFUSALS_SHOWN: usize = 4;
+const SIZES_SHOWN: usize = 32;
 
 /// What an engine has passed so far.
 #[derive(Default)]
@@ -46,15 +48,24 @@ impl Passed {
         self.sizes.insert((game.board.height(), game.board.width()));
     }
 
-    /// Such as `5..9, 12`, or `9x12`.
+    /// Such as `5..9, 12` for squares, or `5..9x7, 5x8` for rectangles.
     fn sizes(&self) -> String {
-        let sizes = Vec::from_iter(self.sizes.iter().copied());
-        let name = |run: &[(u8, u8)]| match *run {
-            [(columns, rows)] if columns != rows => format!("{columns}x{rows}"),
-            [(least, _), .., (most, _)] => format!("{least}..{most}"),
-            _ => run[0].0.to_string(),
+        let are_squares = self.are_all_square();
+        let mut sizes = Vec::from_iter(self.sizes.iter().copied());
+        sizes.sort_by_key(|&(columns, rows)| (rows, columns));
+        let name = |run: &[(u8, u8)]| {
+            let ((least, rows), (most, _)) = (run[0], run[run.len() - 1]);
+            let columns =
+                if least == most { least.to_string() } else { format!("{least}..{most}") };
+            if are_squares { columns } else { format!("{columns}x{rows}") }
         };
-        Vec::from_iter(sizes.chunk_by(|one, next| one.0 + 1 == next.0).map(name)).join(", ")
+        let runs =
+            sizes.chunk_by(|one, next| one.0 + 1 == next.0 && (are_squares || one.1 == next.1));
+        listed(&Vec::from_iter(runs.map(name)), SIZES_SHOWN)
+    }
+
+    fn are_all_square(&self) -> bool {
+        self.sizes.iter().all(|(columns, rows)| columns == rows)
     }
 }
 
@@ -182,6 +193,9 @@ fn summary(stress: &AdapterStress<'_>, passed: &Passed) -> String {
         true => format!("refused: {} illegal moves\n", passed.illegal_games),
         false => "not tried: illegal moves (--illegal-moves)\n".into(),
     };
+    if passed.are_all_square() {
+        text += "not tried: rectangles (--size A..BxC..D)\n";
+    }
     text
 }
 

@@ -11,14 +11,29 @@ pub const GAMES_PER_ROUND: u64 = 20;
 pub const CROSSINGS: u64 = 8 * CROSSERS_PER_LINK as u64 * 4;
 /// How often something is tried at random before the board is taken to be too small for it.
 const ATTEMPTS: usize = 40;
+/// This keeps the random numbers for rows apart from those of the games.
+const ROW_STREAMS: u64 = 1 << 61;
 const PLAYERS: [Player; 2] = [Player::Black, Player::White];
 
-/// The boards from `columns` by `rows` up to `growth` more of both.
+/// The boards from `columns` by `rows` up to `growth` more columns.
 #[derive(Clone, Copy)]
 pub struct BoardSizes {
     pub columns: u8,
     pub rows: u8,
     pub growth: u8,
+    /// How many more rows there may be, whatever the columns. Without it, rows grow with columns.
+    pub row_growth: Option<u8>,
+}
+
+impl BoardSizes {
+    pub const fn only(columns: u8, rows: u8) -> Self {
+        Self { columns, rows, growth: 0, row_growth: None }
+    }
+
+    /// How many rows a board keeps if it loses as many rows as columns, down to these sizes.
+    pub fn least_rows(self, board: &Board) -> u8 {
+        self.rows.max(board.width().saturating_sub(board.height() - self.columns))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +50,7 @@ impl AdapterGames {
     pub fn game(&self, index: u64, growth: Option<u8>) -> Board {
         let rng = &mut StableRng::new(self.seed, index);
         let own_growth = self.growth(index, rng);
-        let mut board = self.empty_board(growth.unwrap_or(own_growth));
+        let mut board = self.empty_board(index, growth.unwrap_or(own_growth));
         if index % 2 == 1
             && let Some(game) =
                 (0..ATTEMPTS).find_map(|_| crossing(&board, index / 2 % CROSSINGS, rng))
@@ -57,9 +72,12 @@ impl AdapterGames {
         board
     }
 
-    pub fn empty_board(&self, growth: u8) -> Board {
-        let BoardSizes { columns, rows, .. } = self.sizes;
-        Board::new(rows + growth, columns + growth, self.own_links).expect("the sizes were checked")
+    fn empty_board(&self, index: u64, growth: u8) -> Board {
+        let BoardSizes { columns, rows, row_growth, .. } = self.sizes;
+        let draw =
+            |most: u8| StableRng::new(self.seed, ROW_STREAMS ^ index).between(0, most.into()) as u8;
+        let rows = rows + row_growth.map_or(growth, draw);
+        Board::new(rows, columns + growth, self.own_links).expect("the sizes were checked")
     }
 
     /// The first rounds go through the sizes upwards, since a failure on a small board is easier to

@@ -18,7 +18,7 @@ impl AdapterStress<'_> {
     pub fn shrink(&mut self, found: AdapterFailure, deadline: &mut Deadline) -> AdapterFailure {
         let mut best = self.fewest_games(found, deadline);
         let [game] = &best.games[..] else { return best };
-        let least_width = self.rounds.games.sizes.rows;
+        let least_width = self.rounds.games.sizes.least_rows(&game.board);
         smallest_sketch(Sketch::of(&game.board, 0), least_width, |sketches| {
             let index;
             (index, best) = self.first_failing(sketches, &best, deadline)?;
