@@ -116,6 +116,10 @@ impl GameRecord {
 pub struct RecordError(Box<Diagnostic>);
 
 impl RecordError {
+    pub(crate) fn diagnostic(&self) -> &Diagnostic {
+        &self.0
+    }
+
     /// The line and column of the fault, from 1, if it has a place in the text.
     pub fn line_and_column(&self) -> Option<(u64, u64)> {
         self.0.line_and_column()

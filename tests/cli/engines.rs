@@ -301,3 +301,32 @@ fn a_range_of_rectangles_is_covered_and_shrinking_keeps_within_it() {
         assert!(saved.height() >= least[0] && saved.width() >= least[1], "{saved:?}");
     }
 }
+
+#[test]
+fn a_saved_failure_is_tried_again_and_shrunk_further() {
+    let folder = with_toy_engine();
+    for (options, bug, fixed) in [
+        ("--swap", "seven-directions", ""),
+        ("", "keeps-links", ""),
+        ("--illegal-moves", "checks-moves accepts-own-peg", "checks-moves"),
+    ] {
+        let stress = |rest: &str| folder.twixt(&format!("stress --records {options} {rest}"));
+        stress(&format!("--seed 1 --size 9 --shrink-time 1e-9 --save a.txt -- ./toy {bug}"))
+            .exits(1)
+            .says("--tests a.txt");
+        stress(&format!("--tests a.txt --shrink-time 200 --save b.txt -- ./toy {bug}")).exits(1);
+        assert!(folder.read("b.txt").len() < folder.read("a.txt").len() / 2, "{bug}");
+        stress(&format!("--tests b.txt -- ./toy {bug}")).exits(1).says("b.txt: wrong answer");
+        stress(&format!("--tests b.txt -- ./toy {fixed}")).exits(0).says("sizes: 9\n");
+    }
+    folder
+        .twixt("stress --records --tests b.txt -- ./toy")
+        .exits(2)
+        .says("b.txt:1:")
+        .says("--illegal-moves");
+    folder
+        .write("empty", "")
+        .twixt("stress --records --tests empty -- ./toy")
+        .exits(2)
+        .says("nothing to try");
+}

@@ -12,13 +12,15 @@ use crate::cli::record_options::SWAPS;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
 use crate::draw::Scene;
 use crate::suite::characters::printable;
-use crate::suite::diagnostic::listed;
+use crate::suite::diagnostic::{Fallible, listed};
 use crate::tools::engine_testing::differences::{KEYS, WINNER};
-use crate::tools::engine_testing::games::AdapterGames;
+use crate::tools::engine_testing::games::{AdapterGames, BoardSizes};
 use crate::tools::engine_testing::marking::{Marker, NO_KEY};
 use crate::tools::engine_testing::rounds::{Question, Rounds};
+use crate::tools::engine_testing::saved_games::SavedGames;
 use crate::tools::engine_testing::stress::{AdapterFailure, AdapterStress};
 use crate::tools::files::names::shown;
+use crate::tools::files::source::Source;
 use crate::tools::files::{AtomicFile, FileSet};
 use crate::tools::replaying::row::OWN_LINKS;
 use crate::tools::running::deadline::Deadline;
@@ -74,7 +76,9 @@ pub fn stress(
     workspace: &Workspace,
     games: AdapterGames,
 ) -> Result<Exit, Failure> {
-    let (launch, save) = prepare(args, workspace, &[])?;
+    let sources = Vec::from_iter(args.tests.iter().map(|path| Source::named(path)));
+    let saved = sources.iter().map(SavedGames::read).collect::<Fallible<Vec<_>>>()?;
+    let (launch, save) = prepare(args, workspace, &sources)?;
     // An adapter loads its engine from the user's folder.
     let launch = Launch { is_isolated: false, ..launch };
     let conditions = args.solver.conditions(1);
@@ -85,36 +89,59 @@ pub fn stress(
     let deadline = Deadline::after(args.time.unwrap_or(Duration::MAX));
     let mut progress = StressProgress::new(args, args.rounds(), "game");
     let mut passed = Passed::default();
-    let mut round = 0;
-    while round < args.rounds() && (round == 0 || !deadline.has_passed()) {
-        let games = stress.rounds.round(round);
+    let mut runs = runs_of(args, rounds, &saved);
+    while let Some((origin, games)) =
+        runs.next().filter(|_| passed.games == 0 || !deadline.has_passed())
+    {
+        let games = games?;
+        let is_first = passed.games == 0;
         let known_before = stress.marker.known_keys;
-        round += 1;
         if let Some(found) = stress.try_games(&games)? {
             progress.clear();
-            if round == 1 && stress.cannot_start(&found.failure)? {
+            if is_first && stress.cannot_start(&found.failure)? {
                 return Err(cannot_start(&stress, &found));
+            } else if !saved.is_empty() {
+                // Nothing says which other sizes the engine can play.
+                let board = &found.blamed().board;
+                stress.rounds.games.sizes = BoardSizes::only(board.height(), board.width());
             }
-            note(format_args!(
-                "round {round}, seed {}: {}; shrinking",
-                stress.rounds.games.seed, found.failure.kind
-            ));
+            note(format_args!("{origin}: {}; shrinking", found.failure.kind));
             return shrink_and_describe(stress, found, args.shrink_time, save.file).print();
         }
         games.iter().for_each(|game| passed.add(game));
         progress.add_file(games.len() as u64);
-        if round > 1 && stress.marker.known_keys != known_before {
-            // The earlier rounds left out a key that is now known, and were not held to it.
-            (passed, round) = Default::default();
+        if !is_first && stress.marker.known_keys != known_before {
+            // The earlier runs left out a key that is now known, and were not held to it.
+            passed = Passed::default();
+            runs = runs_of(args, rounds, &saved);
         }
     }
     progress.clear();
     let last_line = progress.last_line()?;
-    if stress.marker.knows_no_key() {
+    if stress.marker.knows_no_key() && passed.games > passed.illegal_games {
         return Ok(Exit::FINDING
             .max(Exit::of(print_styled(&format!("malformed output: every reply {NO_KEY}\n")))));
     }
-    Ok(Exit::of(print_styled(&(summary(&stress, &passed) + &last_line))))
+    Ok(Exit::of(print_styled(&(summary(&stress, &passed, saved.is_empty()) + &last_line))))
+}
+
+/// The games for each run of the engine, and where they come from.
+fn runs_of<'a>(
+    args: &StressArgs,
+    rounds: Rounds,
+    saved: &'a [SavedGames<'_>],
+) -> Box<dyn Iterator<Item = (String, Fallible<Vec<Question>>)> + 'a> {
+    if saved.is_empty() {
+        let origin = move |round: u64| format!("round {}, seed {}", round + 1, rounds.games.seed);
+        return Box::new(
+            (0..args.rounds()).map(move |round| (origin(round), Ok(rounds.round(round)))),
+        );
+    }
+    Box::new(
+        saved
+            .iter()
+            .flat_map(move |file| file.runs(rounds).map(|games| (file.source.to_string(), games))),
+    )
 }
 
 fn cannot_start(stress: &AdapterStress<'_>, found: &AdapterFailure) -> Failure {
@@ -150,7 +177,8 @@ fn shrink_and_describe(
     if deadline.is_cut_short {
         let why = why_shrinking_stopped(stress.workspace);
         report += &format!(
-            "\n{why} Run again with the same seed and enough --shrink-time to finish it.\n"
+            "\n{why} To go on from here, use these in place of the options that chose the games:\n  \
+            --tests {saved_as} --save smaller.txt\n"
         );
     }
     let flags = rule_flags(&stress.rounds.games);
@@ -164,7 +192,7 @@ fn rule_flags(games: &AdapterGames) -> String {
     format!("--own-links {}{}", name_of(&OWN_LINKS, games.own_links), swap.unwrap_or_default())
 }
 
-fn summary(stress: &AdapterStress<'_>, passed: &Passed) -> String {
+fn summary(stress: &AdapterStress<'_>, passed: &Passed, is_generated: bool) -> String {
     let known_keys = stress.marker.known_keys;
     let keys = |is_known: bool| {
         let chosen = KEYS.into_iter().zip(known_keys).filter(|&(_, known)| known == is_known);
@@ -178,11 +206,11 @@ fn summary(stress: &AdapterStress<'_>, passed: &Passed) -> String {
     }
     let rounds = &stress.rounds;
     text += &format!(
-        "passed: {} games with {}{}, seed {}\nsizes: {}\ncompared: {}\n",
+        "passed: {} games with {}{}{}\nsizes: {}\ncompared: {}\n",
         passed.games,
         rule_flags(&rounds.games),
         if rounds.allows_early_draws { " --early-draws" } else { "" },
-        rounds.games.seed,
+        if is_generated { format!(", seed {}", rounds.games.seed) } else { String::new() },
         passed.sizes(),
         keys(true)
     );
@@ -195,6 +223,9 @@ fn summary(stress: &AdapterStress<'_>, passed: &Passed) -> String {
     };
     if passed.are_all_square() {
         text += "not tried: rectangles (--size A..BxC..D)\n";
+    }
+    if !is_generated {
+        text += "A bug may need other games, so only the command that found it confirms a fix.\n";
     }
     text
 }

@@ -50,7 +50,7 @@ pub struct StressArgs {
     #[command(flatten)]
     pub games: ShapeOptions,
     /// Try these tests, and nothing generated
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds", "time", "count", "shape", "size", "records"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "rounds", "time", "count", "shape", "size"])]
     pub tests: Vec<PathBuf>,
     #[command(flatten)]
     pub folders: FolderOption,

@@ -10,7 +10,9 @@ use crate::cli::solver_options::in_workspace;
 
 pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
     if args.adapter.records {
-        let games = args.adapter.games(&args.games, || args.seed.get())?;
+        let games = args
+            .adapter
+            .games(&args.games, || if args.tests.is_empty() { args.seed.get() } else { 0 })?;
         return in_workspace(|workspace| adapter::stress(args, workspace, games));
     } else if args.games.are_given() && !args.problem.is_twixt() {
         return Err(Failure::new("--size and --shape are for Twixt only"));

@@ -15,6 +15,8 @@ pub mod protocol;
 #[cfg(unix)]
 pub mod rounds;
 #[cfg(unix)]
+pub mod saved_games;
+#[cfg(unix)]
 mod shrinking;
 #[cfg(unix)]
 pub mod stress;
