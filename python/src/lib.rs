@@ -3,6 +3,7 @@
 mod arrays;
 mod board;
 mod convert;
+mod generating;
 mod judging;
 mod records;
 mod source;
@@ -26,6 +27,8 @@ mod _core {
     use super::arrays::{fill_with_random_games, outcomes};
     #[pymodule_export]
     use super::board::{PyBoard, directions, find_failure, hole_name};
+    #[pymodule_export]
+    use super::generating::generate;
     #[pymodule_export]
     use super::judging::{judge, playouts};
     #[pymodule_export]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from referee import Referee
 
-from twixt_judge import Board, Status, judge, outcomes, playouts, random_games
+from twixt_judge import generate, Board, Status, judge, outcomes, playouts, random_games
 
 SAMPLE = Path(__file__).parents[2] / "examples/sample.in"
 
@@ -100,3 +100,21 @@ def test_bad_arguments_are_named():
     ]:
         with pytest.raises(error, match=words):
             call()
+
+
+def test_a_generated_suite_is_rightly_answered_however_it_is_shared_out():
+    whole = generate(1, 3000, shape="planted")
+    assert judge(whole.text).tolist() == whole.answers.tolist()
+    first = generate(1, 1100, shape="planted", threads=1)
+    second = generate(1, 1900, skip=1100, shape="planted", size=(4, 20), threads=3)
+    assert first.text.removesuffix(b"0 0\n") + second.text == whole.text
+    assert generate(1, 0).text == b"0 0\n"
+    assert generate(1, 1, size=9).text.startswith(b"9 ")
+
+
+@pytest.mark.parametrize(
+    "options", [{"shape": "round"}, {"size": 64}, {"size": (9, 5)}, {"size": (4, 5, 6)}, {"skip": -1}]
+)
+def test_generate_refuses_bad_options_even_for_no_games(options):
+    with pytest.raises(ValueError):
+        generate(1, 0, **options)

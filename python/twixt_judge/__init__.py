@@ -12,8 +12,9 @@ from ._core import VERSION as _VERSION
 from ._core import Board, IllegalMoveError, hole_name
 from ._core import directions as _directions
 from ._fuzzing import find_failure
+from ._generating import generate
 from ._records import read_records
-from ._types import Outcomes, Player, Record, Status, SuiteError, Tally
+from ._types import Outcomes, Player, Record, Status, Suite, SuiteError, Tally
 
 __version__ = _VERSION
 
@@ -28,9 +29,11 @@ __all__ = [
     "Player",
     "Record",
     "Status",
+    "Suite",
     "SuiteError",
     "Tally",
     "find_failure",
+    "generate",
     "hole_name",
     "judge",
     "outcomes",

@@ -14,6 +14,7 @@ __all__ = [
     "directions",
     "fill_with_random_games",
     "find_failure",
+    "generate",
     "hole_name",
     "judge",
     "outcomes",
@@ -94,6 +95,9 @@ class RecordReader:
     def __next__(self) -> Record: ...
 
 def judge(source: Source, problem: str, threads: int) -> tuple[NDArray[np.bool_], list[str]]: ...
+def generate(
+    seed: int, first: int, count: int, shape: str, sizes: tuple[int, int]
+) -> tuple[bytes, NDArray[np.bool_]]: ...
 def playouts(board: Board, count: int, seed: int, threads: int) -> tuple[int, int, int]: ...
 def outcomes(
     board: Board,

@@ -50,6 +50,15 @@ class SuiteError(ValueError):
     """Those of the datasets before the fault."""
 
 
+class Suite(NamedTuple):
+    """Generated datasets."""
+
+    text: bytes
+    """In the contest's layout, with `0 0` at the end."""
+    answers: NDArray[np.bool_]
+    """For each dataset, whether its last move wins."""
+
+
 class Outcomes(NamedTuple):
     """Arrays with an entry for each game."""
 

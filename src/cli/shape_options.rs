@@ -1,25 +1,18 @@
 //! The options of Twixt's generator, which `gen` and `stress` share.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use super::console::Failure;
-use super::options::{name_of, one_of};
+use super::options::one_of;
 use super::record_options::{TIMES_SIGNS, parse_holes};
 use crate::game::CONTEST_SIZES;
 use crate::generate::{Generator, Shape};
 use crate::suite::characters::printable;
 use crate::tools::engine_testing::games::BoardSizes;
 
-const SHAPES: [(&str, Shape); 8] = [
-    ("mixed", Shape::Mixed),
-    ("planted", Shape::Planted),
-    ("random", Shape::Random),
-    ("near-miss", Shape::NearMiss),
-    ("longest", Shape::Longest),
-    ("winding", Shape::Winding),
-    ("tangle", Shape::Tangle),
-    ("playout", Shape::Playout),
-];
+static SHAPES: LazyLock<Vec<(&str, Shape)>> =
+    LazyLock::new(|| Shape::ALL.iter().map(|&shape| (shape.name(), shape)).collect());
 
 #[derive(clap::Args)]
 pub struct ShapeOptions {
@@ -137,6 +130,6 @@ impl ContestGames {
     /// For the names of files, such as `winding-n10-12`.
     pub fn name(&self) -> String {
         let sizes = self.sizes.as_ref().map(|sizes| format!("-n{}-{}", sizes.start(), sizes.end()));
-        name_of(&SHAPES, self.shape).to_owned() + &sizes.unwrap_or_default()
+        self.shape.name().to_owned() + &sizes.unwrap_or_default()
     }
 }

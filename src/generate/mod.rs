@@ -53,6 +53,28 @@ pub enum Shape {
     Planted,
 }
 
+impl Shape {
+    /// Every shape. A later release may have more.
+    pub const ALL: &[Self] = {
+        use Shape::*;
+        &[Mixed, Planted, Random, NearMiss, Longest, Winding, Tangle, Playout]
+    };
+
+    /// Its name on the command line, such as `near-miss`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Mixed => "mixed",
+            Self::Random => "random",
+            Self::NearMiss => "near-miss",
+            Self::Longest => "longest",
+            Self::Winding => "winding",
+            Self::Tangle => "tangle",
+            Self::Playout => "playout",
+            Self::Planted => "planted",
+        }
+    }
+}
+
 /// A range of sizes that is empty, or not within 3 to 63.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[error("N must be from {} to {}, and a range must not run backwards", SIZES.start(), SIZES.end())]
