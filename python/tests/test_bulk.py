@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from referee import Referee
 
-from twixt_judge import generate, Board, Status, judge, outcomes, playouts, random_games
+from twixt_judge import Board, Status, generate, judge, outcomes, playouts, random_games
 
 SAMPLE = Path(__file__).parents[2] / "examples/sample.in"
 
@@ -113,7 +113,8 @@ def test_a_generated_suite_is_rightly_answered_however_it_is_shared_out():
 
 
 @pytest.mark.parametrize(
-    "options", [{"shape": "round"}, {"size": 64}, {"size": (9, 5)}, {"size": (4, 5, 6)}, {"skip": -1}]
+    "options",
+    [{"shape": "round"}, {"size": 64}, {"size": (9, 5)}, {"size": (4, 5, 6)}, {"skip": -1}],
 )
 def test_generate_refuses_bad_options_even_for_no_games(options):
     with pytest.raises(ValueError):

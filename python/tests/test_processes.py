@@ -1,13 +1,14 @@
 """Threads, signals and child processes. Time limits here only turn a hang into a failure."""
 
 import multiprocessing
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from twixt_judge import Board, judge, outcomes, playouts, random_games
+from twixt_judge import Board, generate, judge, outcomes, playouts, random_games
 
 
 def use_everything(board):
@@ -51,3 +52,40 @@ def test_dask_gets_the_totals_of_one_process():
     example = Path(__file__).parents[1] / "examples/dask_playouts.py"
     shared, alone = subprocess.check_output([sys.executable, example], timeout=300).splitlines()
     assert shared[13:] == alone[13:] and b"black=" in shared
+
+
+def test_dask_finds_the_same_wrong_games_with_any_workers_even_if_one_dies(tmp_path):
+    pytest.importorskip("distributed")
+    root = Path(__file__).parents[2]
+    solver, killed = tmp_path / "solver", tmp_path / "killed"
+    source = root / "tests/data/wrong-solvers/narrow-counters.cpp"
+    subprocess.run(
+        ["g++", "-O2", "-std=c++17", "-DEPOCH=uint8_t", "-o", solver, source], check=True
+    )
+    # The first run of this solver kills its parent, which is a worker of the example's own cluster.
+    kills_once = [
+        "sh",
+        "-c",
+        'mkdir "$1" 2> /dev/null && kill -KILL $PPID; exec "$0"',
+        solver,
+        killed,
+    ]
+
+    def stress(workers, command, games=400_000):
+        example = [sys.executable, root / "python/examples/dask_stress.py"]
+        options = ["--games", str(games), "--shard", "50000", "--workers", str(workers), "--"]
+        run = subprocess.run(
+            [*example, *options, *command], capture_output=True, timeout=600, check=False
+        )
+        assert run.returncode == 1, run.stderr
+        return run.stdout.decode()
+
+    found = stress(1, [solver])
+    assert found == stress(2, [solver]) == stress(2, kills_once) and killed.exists()
+    skip, count = map(
+        int, re.search(r"as it failed: .* --skip (\d+) --count (\d+)", found).groups()
+    )
+    suite = generate(1, count, skip=skip, shape="planted")
+    last = subprocess.check_output([solver], input=suite.text).split()[-1]
+    assert (last == b"yes") != suite.answers[-1]
+    assert "0 answers to 5 games" in stress(1, ["true"], games=5)
