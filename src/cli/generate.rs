@@ -33,6 +33,7 @@ Shapes:
   longest    As many moves as the limits and the board allow
   winding    The path doubles back
   tangle     Each link blocks the next, in a chain of 100 or more from N = 20 up
+  dense      Nearly as many links as the size allows, of which any one may decide
   playout    Uniformly random legal moves to the end: either player may win, or nobody
 
 Examples:

@@ -16,7 +16,7 @@ static SHAPES: LazyLock<Vec<(&str, Shape)>> =
 
 #[derive(clap::Args)]
 pub struct ShapeOptions {
-    /// N, or an inclusive range A..B [default: 4..20, or 20 for longest and tangle]
+    /// N, or an inclusive range A..B [default: 4..20, or 20 for longest, tangle and dense]
     #[arg(long)]
     size: Option<String>,
     /// The kind of game [default: mixed]

@@ -19,7 +19,7 @@ impl Generator {
         self,
         wanted: RangeInclusive<usize>,
     ) -> Result<LengthGenerator, String> {
-        if matches!(self.shape, Shape::Longest | Shape::Tangle | Shape::Playout) {
+        if matches!(self.shape, Shape::Longest | Shape::Tangle | Shape::Dense | Shape::Playout) {
             let others = "mixed, planted, random, near-miss and winding";
             return Err(format!("this shape decides its own lengths; --moves is for {others}"));
         }

@@ -4,6 +4,7 @@
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
+pub mod dense;
 mod filler;
 mod find_failure;
 pub mod for_tools;
@@ -51,13 +52,16 @@ pub enum Shape {
     Playout,
     /// Much as `Mixed`, and several times as quick to make in bulk.
     Planted,
+    /// Nearly as many links as the size allows, of which one decides: half of the games are won because
+    /// it joins, and half lost because it blocks. Its number in the order of play may be any.
+    Dense,
 }
 
 impl Shape {
     /// Every shape. A later release may have more.
     pub const ALL: &[Self] = {
         use Shape::*;
-        &[Mixed, Planted, Random, NearMiss, Longest, Winding, Tangle, Playout]
+        &[Mixed, Planted, Random, NearMiss, Longest, Winding, Tangle, Dense, Playout]
     };
 
     /// Its name on the command line, such as `near-miss`.
@@ -71,6 +75,7 @@ impl Shape {
             Self::Tangle => "tangle",
             Self::Playout => "playout",
             Self::Planted => "planted",
+            Self::Dense => "dense",
         }
     }
 }
@@ -113,7 +118,7 @@ impl Generator {
         Self { shape, ..self }
     }
 
-    /// Draws N from this range. The default is 4 to 20, or just 20 for `Longest` and `Tangle`.
+    /// Draws N from this range. The default is 4 to 20, or just 20 for `Longest`, `Tangle` and `Dense`.
     /// With N = 3 nobody can win, so every other shape than `Playout` is then `Random`.
     ///
     /// # Errors
@@ -166,7 +171,9 @@ impl Generator {
 
     fn size_range(&self) -> RangeInclusive<u8> {
         self.sizes.clone().unwrap_or(match self.shape {
-            Shape::Longest | Shape::Tangle => *CONTEST_SIZES.end()..=*CONTEST_SIZES.end(),
+            Shape::Longest | Shape::Tangle | Shape::Dense => {
+                *CONTEST_SIZES.end()..=*CONTEST_SIZES.end()
+            }
             _ => CONTEST_SIZES,
         })
     }
@@ -184,6 +191,10 @@ impl Generator {
             Shape::Playout => return playout::games([(size, rng)].into_iter()).remove(0),
             Shape::Planted if size > 3 => {
                 return planted::games([(size, rng)].into_iter()).remove(0);
+            }
+            Shape::Dense if size > 3 => {
+                let is_won = rng.percent(50);
+                return (dense::game(&mut scratch.board, &mut rng, size, is_won), is_won);
             }
             _ => {}
         }

@@ -330,3 +330,12 @@ fn a_given_test_reaches_the_solver_whole() {
         folder.shell("twixt stress --tests a.in --shrink-time 1 'twixt | sed 40000s/yes/no/'");
     run.exits(1).says("dataset 40000 alone, and fails on these 40000 datasets together");
 }
+
+#[test]
+fn dense_games_find_a_link_number_that_overflows_a_byte() {
+    let folder = with_narrow_counter("LINK_ID");
+    folder
+        .twixt("stress --seed 1 --shape dense --shrink-time 0.1 ./narrow")
+        .exits(1)
+        .says("expected no");
+}

@@ -1,18 +1,9 @@
 use twixt_judge::internals::generate::tangle;
 use twixt_judge::internals::problems::connect;
+use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use twixt_judge::internals::problems::connect::tools::mistakes;
 use twixt_judge::internals::problems::kit::{Case, erased};
-use twixt_judge::{Engine, Game, Generator, Judge, Shape};
-
-const SHAPES: [Shape; 7] = [
-    Shape::Mixed,
-    Shape::Random,
-    Shape::NearMiss,
-    Shape::Longest,
-    Shape::Winding,
-    Shape::Tangle,
-    Shape::Planted,
-];
+use twixt_judge::{Board, Engine, Game, Generator, Judge, Shape};
 
 fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
     indices.map(|index| generator.game(index)).collect()
@@ -25,7 +16,7 @@ fn count_wrong(name: &str, cases: &[(Game, bool)]) -> usize {
 
 #[test]
 fn every_shape_is_legal_and_rightly_answered_at_every_size() {
-    for shape in SHAPES {
+    for &shape in Shape::ALL.iter().filter(|&&shape| shape != Shape::Playout) {
         for size in (3..=24).chain([33, 63]) {
             let generator = Generator::new(size.into()).shape(shape).sizes(size..=size).unwrap();
             let engine = if size <= 20 { Engine::Reference } else { Engine::Bitboard };
@@ -114,4 +105,47 @@ fn playouts_end_in_wins_for_both_players_and_in_draws() {
         endings.insert(board.winner());
     }
     assert_eq!(endings.len(), 3);
+}
+
+#[test]
+fn dense_games_have_many_links_and_the_right_answer_at_every_size() {
+    for size in 4..=63 {
+        let generator = |shape| Generator::new(1).shape(shape).sizes(size..=size).unwrap();
+        let links = |(game, is_won): (Game, bool)| {
+            let board = Board::try_from(&game).unwrap();
+            assert_eq!(board.winner().is_some(), is_won, "{game:?}");
+            board.links().count()
+        };
+        let [dense, longest] = [Shape::Dense, Shape::Longest]
+            .map(|shape| generator(shape).games(0..4).map(links).sum::<usize>());
+        assert!(size < 7 || 10 * dense > 11 * longest, "N = {size}: {dense} and {longest}");
+        assert!(size != 20 || dense >= 4 * 275);
+    }
+}
+
+#[test]
+fn every_link_up_to_the_260th_decides_some_dense_game_by_blocking_and_one_by_joining() {
+    let mut hidden = Vec::from_iter((1..=260).flat_map(|number| [(number, false), (number, true)]));
+    let mut games = Generator::new(1).shape(Shape::Dense).games(0..20_000);
+    while !hidden.is_empty() {
+        let (game, is_won) = games.next().unwrap_or_else(|| panic!("not exposed: {hidden:?}"));
+        // Only a link at a corner can decide, which spares trying every solver on every game.
+        let mut board = Board::new(21, 21, twixt_judge::OwnLinks::Block).unwrap();
+        let mut links = 0;
+        for &hole in &game.moves {
+            board.play(hole).unwrap();
+            links += board.linked_to(hole).count();
+            let is_at_corner = hole.x.min(20 - hole.x) + hole.y.min(20 - hole.y) <= 2;
+            let Some(index) = hidden.iter().position(|&it| is_at_corner && it == (links, is_won))
+            else {
+                continue;
+            };
+            let mut method = Method::default();
+            *(if is_won { &mut method.unjoined_link } else { &mut method.unlisted_link }) =
+                Some(links);
+            if MistakenSolver::new(method).finds_win(&game) != is_won {
+                hidden.swap_remove(index);
+            }
+        }
+    }
 }

@@ -6,10 +6,6 @@ use twixt_judge::{Board, Game, Generator, OwnLinks, Shape, SwapKind};
 use super::Choices;
 use super::games::empty_board;
 
-const SHAPES: [Shape; 8] = {
-    use Shape::*;
-    [Mixed, Random, NearMiss, Longest, Winding, Tangle, Playout, Planted]
-};
 /// Shrinking a longer game would take most of a fuzzer's time.
 const MOST_MOVES_SHRUNK: usize = 24;
 
@@ -31,7 +27,7 @@ pub fn any_game(data: &[u8]) {
 }
 
 fn generate(mut choices: Choices<'_>) {
-    let shape = SHAPES[usize::from(choices.byte()) % SHAPES.len()];
+    let shape = Shape::ALL[usize::from(choices.byte()) % Shape::ALL.len()];
     // A tangle on a large board needs a long search.
     let size = 3 + choices.byte() % if shape == Shape::Tangle { 8 } else { 22 };
     let generator = Generator::new(choices.word()).shape(shape).sizes(size..=size).unwrap();

@@ -13,6 +13,8 @@ pub struct SolverCell {
     pub refused: u8,
     /// The links that there was no room to list.
     pub unlisted: u8,
+    /// The links that block, but that the search does not follow.
+    pub unjoined: u8,
     pub is_searched: bool,
 }
 
@@ -34,6 +36,9 @@ pub struct Method {
     pub addressing: fn(Hole) -> Hole,
     /// How many links it has room for. Later ones join pegs, and block nothing.
     pub max_blockers: usize,
+    /// The number in the order of play, from 1, of a link that blocks nothing, and of one that joins nothing.
+    pub unlisted_link: Option<usize>,
+    pub unjoined_link: Option<usize>,
     pub max_links_a_peg: u32,
     /// Changes the list of pegs before they are placed.
     pub arrange: fn(&mut Vec<(Hole, Player)>),
@@ -74,6 +79,8 @@ impl Default for Method {
             leftover: None,
             addressing: |hole| hole,
             max_blockers: usize::MAX,
+            unlisted_link: None,
+            unjoined_link: None,
             max_links_a_peg: 8,
             gives_up: |_, _| false,
             arrange: |_| {},
@@ -162,13 +169,18 @@ impl MistakenSolver {
             let is_blocked =
                 self.is_blocked(hole, direction, owner) || is_full(hole) || is_full(other);
             self.links += usize::from(!is_blocked);
-            let is_unlisted = self.links > self.method.max_blockers;
+            let number = (!is_blocked).then_some(self.links);
+            let is_link = |chosen: Option<usize>| chosen.is_some() && chosen == number;
+            let is_unlisted =
+                self.links > self.method.max_blockers || is_link(self.method.unlisted_link);
+            let is_unjoined = is_link(self.method.unjoined_link);
             for (end, direction) in [(hole, direction), (other, direction.reversed())] {
                 let cell = self.change(end);
                 let links =
                     if is_blocked { &mut cell.refused } else { &mut cell.links[owner as usize] };
                 *links |= direction.bit();
                 cell.unlisted |= if is_unlisted { direction.bit() } else { 0 };
+                cell.unjoined |= if is_unjoined { direction.bit() } else { 0 };
             }
             if (self.method.stops)(is_blocked) {
                 return;
@@ -209,7 +221,9 @@ impl MistakenSolver {
             }
             self.change(hole).is_searched = true;
             seen += 1;
-            let onward = Directions(self.cell(hole).all_links() & search_directions.0);
+            let onward = Directions(
+                self.cell(hole).all_links() & !self.cell(hole).unjoined & search_directions.0,
+            );
             stack.extend(
                 onward.map(|direction| {
                     ((self.method.addressing)(hole.step(direction)), distance + 1)

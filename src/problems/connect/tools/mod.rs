@@ -44,7 +44,7 @@ pub const TOOLS: ProblemTools = ProblemTools {
 fn stress_file(seed: u64, round: u64) -> Vec<Answered> {
     use Shape::*;
     const SHAPES: [Shape; 10] =
-        [Mixed, Winding, Longest, Mixed, Tangle, NearMiss, Mixed, Random, Winding, Mixed];
+        [Mixed, Winding, Longest, Mixed, Tangle, NearMiss, Dense, Random, Winding, Mixed];
     let shape = SHAPES[(round % 10) as usize];
     // Some files are short, and a tangle is slow to make.
     let cases = if shape == Tangle { 1 + round / 10 % 3 } else { CONTEST_DATASETS as u64 };
