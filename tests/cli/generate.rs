@@ -136,7 +136,7 @@ fn bad_options_are_refused() {
         "--skip 3 --out t",
         "--shape playout --out t",
         "--test-set",
-        "--test-set --out t --catalogue 4",
+        "--test-set --out t --catalogue 5",
         "--package legacy --out t",
         "--strong --count 5",
         "--problem three-battles --strong",
@@ -185,8 +185,45 @@ fn so_do_those_of_catalogue_3() {
 }
 
 #[test]
-fn each_known_gap_is_a_mistake_of_catalogue_3() {
+fn so_do_those_of_catalogue_4() {
+    insta::assert_snapshot!(checked_fingerprints(4));
+}
+
+#[test]
+#[ignore = "needs g++, and takes a minute; CI runs it"]
+fn every_seeds_test_set_exposes_a_narrow_link_number_and_a_narrow_sum() {
+    let folder = Folder::new();
+    for (name, source) in [("links", "narrow-counters.cpp"), ("sums", "narrow-sum.cpp")] {
+        let source = data("wrong-solvers").join(source);
+        folder
+            .shell(&format!(
+                "g++ -O2 -std=c++17 -DLINK_ID=uint8_t -o {name} '{}'",
+                source.display()
+            ))
+            .exits(0);
+    }
+    for seed in 1..=20 {
+        for (problem, solver, file) in
+            [("connect", "links", "23-byte-limits"), ("shooting-range", "sums", "12-narrow-sums")]
+        {
+            let options =
+                format!("--problem {problem} --seed {seed} --test-set --force --out {problem}");
+            folder.twixt(&format!("gen {options}")).exits(0);
+            let run = folder
+                .twixt(&format!("run --problem {problem} --tests {problem}/{file}.in ./{solver}"));
+            run.exits(1).says("wrong answer on ");
+        }
+        folder.twixt("audit connect").exits(0);
+    }
+    folder
+        .twixt("run --problem shooting-range --tests shooting-range/01-sample.in ./sums")
+        .exits(0);
+}
+
+#[test]
+fn each_known_gap_is_a_mistake_of_the_catalogue() {
     for (file, mistake) in [
+        ("link-256.in", "link-256-does-not-block"),
         ("late-blocker.in", "only-250-links-block"),
         ("eighth-link.in", "7-links-a-peg"),
         ("wrap-around.in", "wraps-by-x"),

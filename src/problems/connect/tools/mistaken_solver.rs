@@ -40,6 +40,8 @@ pub struct Method {
     pub unlisted_link: Option<usize>,
     pub unjoined_link: Option<usize>,
     pub max_links_a_peg: u32,
+    /// The number, from 1, of a move whose peg it does not place.
+    pub lost_move: Option<usize>,
     /// Changes the list of pegs before they are placed.
     pub arrange: fn(&mut Vec<(Hole, Player)>),
     /// The directions in which a new peg tries to link.
@@ -79,6 +81,7 @@ impl Default for Method {
             leftover: None,
             addressing: |hole| hole,
             max_blockers: usize::MAX,
+            lost_move: None,
             unlisted_link: None,
             unjoined_link: None,
             max_links_a_peg: 8,
@@ -122,6 +125,9 @@ impl MistakenSolver {
     pub fn finds_win(&mut self, game: &Game) -> bool {
         self.size = game.size;
         let mut pegs = Vec::from_iter(game.moves.iter().copied().zip((0..).map(Player::of_move)));
+        if let Some(number) = self.method.lost_move.filter(|&number| number <= pegs.len()) {
+            pegs.remove(number - 1);
+        }
         (self.method.arrange)(&mut pegs);
         let found = self.connects(&pegs)
             && !(self.method.needs_last_move && self.connects(&pegs[..pegs.len() - 1]));

@@ -213,7 +213,31 @@ pub fn catalogue(number: u8) -> Vec<Mistake> {
             }),
         );
     }
+    if number >= 4 {
+        mistakes.extend(BYTE_LIMITS.into_iter().flat_map(byte_limit_slips).map(mistake));
+    }
     mistakes
+}
+
+/// A counter that is kept in a byte, signed or not, has a special value or wraps at one of these.
+pub const BYTE_LIMITS: [usize; 4] = [127, 128, 255, 256];
+
+fn byte_limit_slips(limit: usize) -> impl Iterator<Item = MistakenMethod> {
+    let of_link = |verb: &str, change: &dyn Fn(&mut Method)| {
+        let description = format!("link {limit} in the order of play does not {verb}");
+        MistakenMethod::new(format!("link-{limit}-does-not-{verb}"), description, change)
+    };
+    let of_move = CONTEST_MOVES.contains(&limit).then(|| {
+        let description = format!("the peg of move {limit} is not placed");
+        MistakenMethod::new(format!("move-{limit}-is-lost"), description, |m| {
+            m.lost_move = Some(limit)
+        })
+    });
+    let of_links = [
+        of_link("block", &|m| m.unlisted_link = Some(limit)),
+        of_link("join", &|m| m.unjoined_link = Some(limit)),
+    ];
+    of_links.into_iter().chain(of_move)
 }
 
 fn edge_slips((edge, region): (&str, Region)) -> [MistakenMethod; 2] {

@@ -151,6 +151,22 @@ impl NumberType {
         };
         (0..case.rows).map(value).fold(0, |total, value| total ^ value) != 0
     }
+
+    /// The answer of a solver that keeps a row's alternating sum in this type, and takes the remainder
+    /// only at the end of the row.
+    pub fn wins_by_alternating_sum(self, case: &ShootingRange) -> bool {
+        RangeMethod { store: self.store, ..RIGHT }.first_player_wins(*case)
+    }
+}
+
+/// A solver that keeps alternating sums in a type whenever k + 2 fits in it.
+struct NarrowSum(NumberType);
+
+impl WrongSolver<ShootingRange> for NarrowSum {
+    fn answer(&mut self, case: &ShootingRange, right: bool) -> bool {
+        let fits = i128::from(case.k) + 2 < 1 << self.0.bits;
+        if fits { self.0.wins_by_alternating_sum(case) } else { right }
+    }
 }
 
 impl WrongSolver<ShootingRange> for NumberType {
@@ -194,7 +210,14 @@ pub fn catalogue(number: u8) -> Vec<Mistake> {
             word,
         )
     });
-    ROWS.into_iter().map(mistake).chain(slow).chain(narrow).collect()
+    let narrow_sums = NUMBER_TYPES.into_iter().filter(|_| number >= 4).map(|word| {
+        let description = format!(
+            "if k fits in {}, a row's whole alternating sum is kept in that type",
+            word.name
+        );
+        Mistake::new(&format!("{}-sum-if-k-fits", word.name), &description, NarrowSum(word))
+    });
+    ROWS.into_iter().map(mistake).chain(slow).chain(narrow).chain(narrow_sums).collect()
 }
 
 #[cfg(test)]

@@ -72,6 +72,8 @@ const FILES: [RangeFile; 13] = [
 
 /// From catalogue 3, the last of the `group-n-1` files gives way to [`word_sizes`].
 const REPLACED_BY_WORD_SIZES: usize = 7;
+/// From catalogue 4, the last of the `group-n-2` files gives way to [`narrow_sums`].
+const REPLACED_BY_NARROW_SUMS: usize = 10;
 
 fn largest(rng: &mut StableRng) -> [u64; 2] {
     let rows = rng.pick(&[3, 10, 99, 1000, 1000, 10_000, 100_000]);
@@ -102,6 +104,7 @@ pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Shoot
     });
     let chosen = chosen.enumerate().map(move |(index, file)| match index {
         REPLACED_BY_WORD_SIZES if catalogue >= 3 => word_sizes(&mut StableRng::new(seed, 1)),
+        REPLACED_BY_NARROW_SUMS if catalogue >= 4 => narrow_sums(&mut StableRng::new(seed, 2)),
         _ => file,
     });
     let cases = SAMPLE.iter().map(|values| ShootingRange::from_values(values)).collect();
@@ -134,6 +137,30 @@ fn word_sizes(rng: &mut StableRng) -> ContestFile<ShootingRange> {
         name: "word-sizes".into(),
         purpose: "A sum overflows the smallest type that holds k.",
         cases,
+    }
+}
+
+/// For each type of number, cases in which a row's whole sum overflows it and changes the answer,
+/// whether the terms alternate or are all positive. A solver may choose the type by a round number
+/// well below its limit, such as 10⁹, so k is a third of the limit at most.
+fn narrow_sums(rng: &mut StableRng) -> ContestFile<ShootingRange> {
+    let case = |(word, divisor): (NumberType, u64)| loop {
+        let most = (1 << word.bits) / divisor;
+        let k = rng.between(most - most / 4, most) | 1;
+        let seed = [(); 3].map(|()| rng.between(1, CONTEST_VALUE));
+        let case = ShootingRange { k, rows: 1, columns: rng.between(4000, 8000), seed };
+        let right = case.first_player_wins();
+        if word.wins_by_alternating_sum(&case) != right
+            && word.first_player_wins(&case, false) != right
+        {
+            return case;
+        }
+    };
+    let kinds = [3, 8, 24].into_iter().flat_map(|divisor| NUMBER_TYPES.map(|word| (word, divisor)));
+    ContestFile {
+        name: "narrow-sums".into(),
+        purpose: "A row's whole sum overflows a type that holds k with room to spare.",
+        cases: kinds.take(ShootingRange::CONTEST_CASES).map(case).collect(),
     }
 }
 

@@ -4,6 +4,7 @@
 //! the [`facts`] that the set still lacks. The [`extremes`] are built directly.
 
 mod analysis;
+mod byte_limits;
 mod climb;
 mod extremes;
 mod facts;
@@ -129,6 +130,22 @@ const CAPACITIES: FileKind = (
     FileRecipe::Built(extremes::capacities),
     "The last link, peg or step of very many decides, or a link that would wrap round the board.",
 );
+/// From catalogue 4, these take the places of the files named `most-links` and `most-paths`.
+const BYTE_LIMITS: FileKind = (
+    "byte-limits",
+    1,
+    FileRecipe::Built(byte_limits::games),
+    "The link or the move whose number is at the limit of a byte decides.",
+);
+const MOST_LINKS_AND_PATHS: FileKind = (
+    "most-links-and-paths",
+    1,
+    FileRecipe::Built(|rng| {
+        let halves = [extremes::most_links(rng), extremes::lattices(rng)];
+        halves.into_iter().flat_map(|games| games.into_iter().take(CONTEST_DATASETS / 2)).collect()
+    }),
+    "Very many links or routes, against small arrays and searches that try each route.",
+);
 /// From catalogue 3, the datasets from this file on have these numbers of pairs a line, in turn.
 const FIRST_WITH_OTHER_LAYOUTS: u64 = 17;
 const PAIRS_PER_LINE_IN_TURN: [usize; 5] = [*CONTEST_MOVES.end(), 1, *CONTEST_MOVES.end(), 7, 40];
@@ -161,8 +178,12 @@ fn prepare(recipe: FileRecipe, rng: &mut StableRng) -> Prepared {
 }
 
 pub fn files(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
-    let kinds = FILES
-        .map(|kind| if catalogue >= 3 && kind.0 == "longest-paths" { CAPACITIES } else { kind });
+    let kinds = FILES.map(|kind| match (kind.0, catalogue) {
+        ("longest-paths", 3..) => CAPACITIES,
+        ("most-links", 4..) => BYTE_LIMITS,
+        ("most-paths", 4..) => MOST_LINKS_AND_PATHS,
+        _ => kind,
+    });
     let files = kinds.into_iter().flat_map(|kind| std::iter::repeat_n(kind, kind.1)).zip(0..);
     let prepare = move |recipe, number| prepare(recipe, &mut StableRng::new(seed, number));
     // Two climbs seldom end together, and another thread prepares files in the time between. If
