@@ -222,3 +222,11 @@ fn the_default_time_limit_grows_with_the_test() {
         .says("after 200ms");
     folder.shell("twixt run --tests a.in.zst 'sleep 60'").exits(1).says("running after 7s");
 }
+
+#[test]
+fn a_name_leaves_the_source_alone() {
+    let folder = Folder::new();
+    folder.write("a.in", SAMPLE).write("s.sh", "#!/bin/sh\necho no yes yes");
+    let run = folder.twixt("run --tests a.in --format jsonl --name mine s.sh").exits(0);
+    assert_eq!([run.column("solver"), run.column("source")], [["mine"], ["s.sh"]]);
+}

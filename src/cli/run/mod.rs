@@ -60,7 +60,7 @@ fn run_all(
     for skipped in &roster.skipped {
         note(format_args!("skipped {}: {}", printable(&skipped.name), skipped.reason));
     }
-    found?;
+    let names = found?;
     if roster.solvers.is_empty() {
         return Err(Failure::new("the package has no submission to mark"));
     }
@@ -90,7 +90,8 @@ fn run_all(
     });
     let mut tests = tests?;
     package.map(|package| package.verify_answers(&tests, problem.words)).transpose()?;
-    let names = Vec::from_iter(roster.solvers.iter().map(|solver| &*solver.name));
+    roster.solvers.iter_mut().zip(&names).for_each(|(solver, name)| solver.name.clone_from(name));
+    let names = Vec::from_iter(names.iter().map(String::as_str));
     let baseline = baseline_file.map(|file| Baseline::read(&file, &tests, &names)).transpose()?;
     baseline.iter().flat_map(|baseline| &baseline.warnings).for_each(console::report);
     let count = tests.len();
@@ -165,17 +166,18 @@ fn run_all(
     }))
 }
 
-/// Adds the solvers of the command line, and gives them their `--name`s.
-fn add_solvers(args: &RunArgs, roster: &mut Roster<'_>) -> Result<(), Failure> {
+/// Adds the solvers of the command line. Returns the name that each solver is to have in reports,
+/// which it gets only after its build, so that the build's messages have the true paths.
+fn add_solvers(args: &RunArgs, roster: &mut Roster<'_>) -> Result<Vec<String>, Failure> {
     if args.names.len() > args.solvers.len() {
         return Err(Failure::new("--name is given more often than there are solvers to name"));
     }
+    let mut names = Vec::from_iter(roster.solvers.iter().map(|solver| solver.name.clone()));
     for (index, argument) in args.solvers.iter().enumerate() {
-        let earlier = roster.solvers.len();
         roster.add(argument)?;
-        match (args.names.get(index), &mut roster.solvers[earlier..]) {
-            (None, _) => {}
-            (Some(name), [solver]) => solver.name.clone_from(name),
+        match (args.names.get(index), &roster.solvers[names.len()..]) {
+            (None, added) => names.extend(added.iter().map(|solver| solver.name.clone())),
+            (Some(name), [_]) => names.push(name.clone()),
             (Some(name), _) => {
                 let message =
                     format!("--name {} would be the name of a whole class", printable(name));
@@ -183,11 +185,10 @@ fn add_solvers(args: &RunArgs, roster: &mut Roster<'_>) -> Result<(), Failure> {
             }
         }
     }
-    let is_shared =
-        |name: &&String| roster.solvers.iter().filter(|it| it.name == **name).count() > 1;
+    let is_shared = |name: &&String| names.iter().filter(|other| other == name).count() > 1;
     match args.names.iter().find(is_shared) {
         Some(name) => Err(Failure::new(format!("two solvers are named {}", printable(name)))),
-        None => Ok(()),
+        None => Ok(names),
     }
 }
 
