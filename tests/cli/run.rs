@@ -65,7 +65,7 @@ fn a_benchmark_takes_turns_checks_every_run_and_draws_names_as_text() {
     let run = folder
         .write("a.in", SAMPLE)
         .shell(&format!("twixt run --tests a.in --repeat 3 --svg c.svg {solvers}"));
-    run.exits(1).says("crash").says("a move").says("  1.00x\n");
+    run.exits(1).says("crash").says("a move").says("  1.00x  ");
     // One round warms up, and every round has the trivial test too.
     assert_eq!(folder.read("log"), "a\nb\n".repeat(8));
     assert!(
@@ -176,13 +176,15 @@ fn a_baseline_is_compared_only_on_its_own_tests_and_solvers() {
     compare("--tests a.in --name mine twixt twixt")
         .exits(0)
         .says(", slower")
-        .says("  new\n")
+        .says("  new  ")
         .says("another machine");
-    compare("--tests a.in twixt ./other").exits(2).says("none of these solvers, but mine");
-    compare("--tests b.in twixt")
-        .exits(2)
-        .says("from other tests: none of them is the same as b.in");
-    compare("--tests a.in --tests b.in twixt").exits(2).says("it has 1 test, and this run has 2");
+    let renamed = "--tests a.in twixt 'twixt -'";
+    compare(renamed).exits(0).says("only the baseline has these solvers (see --name): mine");
+    compare(&format!("{renamed} --fail-if-slower")).exits(1).says("nothing was compared");
+    compare("--tests b.in twixt").exits(2).says("from other tests");
+    compare("--tests a.in --tests b.in twixt")
+        .exits(0)
+        .says("the baseline lacks these tests: b.in");
     compare("--tests a.in twixt --svg base.jsonl").exits(2).says("would overwrite");
     folder.write("base.jsonl", "solver,verdict\n");
     compare("--tests a.in twixt").exits(2).says("not the output of `run --format jsonl`");
@@ -229,4 +231,39 @@ fn a_name_leaves_the_source_alone() {
     folder.write("a.in", SAMPLE).write("s.sh", "#!/bin/sh\necho no yes yes");
     let run = folder.twixt("run --tests a.in --format jsonl --name mine s.sh").exits(0);
     assert_eq!([run.column("solver"), run.column("source")], [["mine"], ["s.sh"]]);
+}
+
+#[test]
+fn the_gate_sees_one_slower_test_behind_a_faster_total() {
+    let folder = Folder::new();
+    folder.shell("mkdir t; for n in 1 2 3; do twixt gen --seed $n > t/$n.in; done").exits(0);
+    let mut rows =
+        folder.twixt(&format!("run --tests t --repeat 3 --format jsonl {TWIXT}")).exits(0).json();
+    assert!(rows[0].get("comparison").is_none());
+    for (row, seconds) in rows.iter_mut().zip([1e-6, 1000.0, 1000.0]) {
+        row["seconds"] = seconds.into();
+        row["quartiles"] = [seconds, seconds].into();
+    }
+    folder.write("base.jsonl", String::from_iter(rows.iter().map(|row| format!("{row}\n"))));
+    folder.shell("twixt gen --seed 4 > t/3.in").exits(0);
+    let compare = |rest: &str| {
+        folder.shell(&format!("twixt run --tests t --repeat 3 --baseline base.jsonl {rest} twixt"))
+    };
+
+    let run = compare("")
+        .exits(0)
+        .says("% slower on t/1.in: ")
+        .says("-100%, faster")
+        .says("memory change");
+    run.says("only the baseline has these tests: t/3.in")
+        .says("the baseline lacks these tests: t/3.in");
+    let run = compare("--fail-if-slower --format jsonl").exits(1).says("% slower on t/1.in: ");
+    assert_eq!(run.column("comparison"), ["slower", "faster", "new"]);
+    let now = run.json();
+    assert_eq!(now[1]["before_seconds"], 1000.0);
+    assert_eq!(now[1]["before_peak_bytes"], rows[1]["peak_bytes"]);
+    assert!(now[1]["change"].as_f64().unwrap() < -0.9 && now[2]["change"].is_null());
+    compare("--fail-if-slower=1e12").exits(0);
+    compare("--fail-if-slower=-1").exits(2).says("a percentage");
+    folder.twixt("run --repeat 3 --fail-if-slower true").exits(2).says("--baseline");
 }

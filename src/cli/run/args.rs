@@ -11,13 +11,13 @@ use crate::cli::solver_options::SolverOptions;
 const EXAMPLES: &str = "\
 Solvers are kept from careless writing, but this is no defence against hostile code.
 
-Exit status: 0 every solver is accepted, 1 one is not. In a package, each must get the verdict that
-its folder names.
+Exit status: 0 every solver is accepted, 1 one is not, or --fail-if-slower fails. In a package, each
+must get the verdicts that its folder allows.
 
 Examples:
   twixt run submissions/ --jobs 4 --cpu-limit 2 --memory 256 --format csv
   twixt run --tests big.in --repeat 9 --svg speed.svg old.cpp new.rs './solver --fast'
-  twixt run --tests big.in --repeat 9 --baseline before.jsonl --format markdown solver.cpp";
+  twixt run --tests big.in --repeat 9 --baseline before.jsonl --fail-if-slower solver.cpp";
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum MarksFormat {
@@ -56,6 +56,10 @@ pub struct RunArgs {
     /// Compare each solver with its times in an earlier run's --format jsonl
     #[arg(long, value_name = "FILE", requires = "repeat")]
     pub baseline: Option<PathBuf>,
+    /// Exit 1 if a solver is slower than in the baseline by this much, in total or on any one test [default: 10]
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_percent)]
+    #[arg(num_args = 0..=1, require_equals = true)]
+    pub fail_if_slower: Option<Option<f64>>,
     /// A short name for a solver. It may be repeated, in the order of the solvers
     #[arg(long = "name", value_name = "NAME")]
     pub names: Vec<String>,
@@ -71,4 +75,11 @@ pub struct RunArgs {
     /// Draw the accepted solvers' times to this file
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
+}
+
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    percent
+        .filter(|percent| (0.0..f64::INFINITY).contains(percent))
+        .ok_or("expected a percentage, such as 10")
 }

@@ -1,6 +1,6 @@
 //! Who passed which test, as tables.
 
-use super::table::{columns, short_names};
+use super::table::{columns, mebibytes, short_names};
 use crate::cli::solver_messages::{build_messages, failure_messages};
 use crate::problems::kit::Words;
 use crate::suite::characters::printable;
@@ -78,10 +78,10 @@ pub fn verdicts(entries: &[Entry], words: Words) -> String {
         let case = standing.failed_case.map_or("-".into(), |case| case.to_string());
         text += &format!("{name}\t{}\t{}\t{test}\t{case}\t", standing.verdict, standing.passed);
         let [clock, cpu] = [standing.worst_time, standing.worst_cpu].map(|time| time.as_secs_f64());
-        let memory = standing.peak_bytes as f64 / f64::from(1 << 20);
+        let memory = mebibytes(standing.peak_bytes);
         text += &match standing.verdict {
             SolverVerdict::BuildFailed => "-\t-\t-".into(),
-            _ => format!("{clock:.3} s\t{cpu:.3} s\t{memory:.1} MiB"),
+            _ => format!("{clock:.3} s\t{cpu:.3} s\t{memory}"),
         };
         if has_projects {
             let source = entry.source.as_deref().unwrap_or("-");

@@ -25,7 +25,7 @@ use crate::suite::pipeline::{Pipeline, Threads};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::source::Source;
 use crate::tools::files::{Destinations, FileSet};
-use crate::tools::running::baseline::Baseline;
+use crate::tools::running::baseline::{Baseline, USUAL_LEAST_PERCENT};
 use crate::tools::running::build::BuildOutcome;
 use crate::tools::running::contest::{Contest, Entry};
 use crate::tools::running::package::Package;
@@ -91,8 +91,10 @@ fn run_all(
     let mut tests = tests?;
     package.map(|package| package.verify_answers(&tests, problem.words)).transpose()?;
     roster.solvers.iter_mut().zip(&names).for_each(|(solver, name)| solver.name.clone_from(name));
-    let names = Vec::from_iter(names.iter().map(String::as_str));
-    let baseline = baseline_file.map(|file| Baseline::read(&file, &tests, &names)).transpose()?;
+    let least_percent = args.fail_if_slower.flatten().unwrap_or(USUAL_LEAST_PERCENT);
+    let baseline = baseline_file
+        .map(|file| Baseline::read(&file, &tests, &names, least_percent))
+        .transpose()?;
     baseline.iter().flat_map(|baseline| &baseline.warnings).for_each(console::report);
     let count = tests.len();
     if args.repeat.is_some() {
@@ -137,7 +139,7 @@ fn run_all(
         baseline: baseline.as_ref(),
     };
     let text = match args.format {
-        MarksFormat::Jsonl => rows::json_lines(&entries, &roster.skipped, tests),
+        MarksFormat::Jsonl => rows::json_lines(&entries, &roster.skipped, tests, baseline.as_ref()),
         MarksFormat::Csv => rows::csv(&entries, &roster.skipped, tests),
         MarksFormat::Markdown => markdown_report(args, &entries, &speeds).into_bytes(),
         MarksFormat::Text => {
@@ -146,7 +148,7 @@ fn run_all(
         }
     };
     if baseline.is_some() && matches!(args.format, MarksFormat::Jsonl | MarksFormat::Csv) {
-        note(table::columns(&speeds.ranking_table()).trim_end());
+        note((table::columns(&speeds.ranking_table()) + &speeds.regressions()).trim_end());
     }
     let printed = Exit::of(console::print(&text));
     if package.is_some() {
@@ -159,11 +161,10 @@ fn run_all(
         note("The run was interrupted, so these results are incomplete.");
     }
     outcome?;
-    Ok(printed.max(if entries.iter().all(Standing::is_as_expected) {
-        Exit::SUCCESS
-    } else {
-        Exit::FINDING
-    }))
+    let gate_fault = args.fail_if_slower.and_then(|_| speeds.gate_fault());
+    gate_fault.iter().for_each(|fault| note(format_args!("--fail-if-slower: {fault}")));
+    let is_fine = gate_fault.is_none() && entries.iter().all(Standing::is_as_expected);
+    Ok(printed.max(if is_fine { Exit::SUCCESS } else { Exit::FINDING }))
 }
 
 /// Adds the solvers of the command line. Returns the name that each solver is to have in reports,
@@ -199,7 +200,7 @@ fn text_report(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> String
         return marking::report(entries, tests, words);
     }
     let mut parts = Vec::from_iter(speeds.tables().iter().map(|text| table::columns(text)));
-    parts.extend([speeds.warnings(), marking::failures(entries, tests)]);
+    parts.extend([speeds.regressions(), speeds.warnings(), marking::failures(entries, tests)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
@@ -208,7 +209,7 @@ fn markdown_report(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> St
     let mut tables = Vec::new();
     if args.repeat.is_some() {
         tables = speeds.tables();
-        speeds.warnings().lines().for_each(note);
+        speeds.regressions().lines().chain(speeds.warnings().lines()).for_each(note);
     }
     if args.repeat.is_none() || !entries.iter().all(Entry::is_accepted) {
         tables.push(marking::verdicts(entries, speeds.words));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::cli::console::json_line;
 use crate::cli::solver_messages::build_messages;
 use crate::suite::characters::printable;
-use crate::tools::running::baseline::machine;
+use crate::tools::running::baseline::{Baseline, Comparison, machine};
 use crate::tools::running::contest::{Entry, Mark};
 use crate::tools::running::failure::SolverFailure;
 use crate::tools::running::roster::Skipped;
@@ -31,14 +31,46 @@ struct MarkRow<'a> {
     mistakes: &'a [String],
     test_checksum: Option<u32>,
     machine: Option<&'a str>,
+    #[serde(flatten)]
+    change: Option<ChangeKeys>,
+}
+
+/// What a row gains from a baseline. A test that the solver did not pass has no comparison.
+#[derive(Serialize)]
+struct ChangeKeys {
+    before_seconds: Option<f64>,
+    before_peak_bytes: Option<u64>,
+    change: Option<f64>,
+    comparison: Option<Comparison>,
+}
+
+impl ChangeKeys {
+    fn of(baseline: &Baseline, entry: &Entry, test: usize) -> Self {
+        let change = baseline.change_on(entry, test);
+        let change = change.as_ref();
+        let uncompared = entry.marks[test].is_passed().then_some(Comparison::New);
+        Self {
+            before_seconds: change.map(|change| change.before.timing.median),
+            before_peak_bytes: change.map(|change| change.before.peak_bytes),
+            change: change.map(|change| change.share),
+            comparison: change.map(|change| change.comparison).or(uncompared),
+        }
+    }
 }
 
 /// A run whose turn never came has no row.
-pub fn json_lines(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) -> Vec<u8> {
+pub fn json_lines(
+    entries: &[Entry],
+    skipped: &[Skipped],
+    tests: &[TestFile],
+    baseline: Option<&Baseline>,
+) -> Vec<u8> {
+    let checksums = Vec::from_iter(tests.iter().map(|test| test.checksum().ok()));
     let mut text = Vec::new();
     let machine = machine();
-    for Entry { solver, source, built, marks, suspects, .. } in entries {
-        for (test, Mark { failure, times, cpu_times, peak_bytes, .. }) in tests.iter().zip(marks) {
+    for entry @ Entry { solver, source, built, marks, suspects, .. } in entries {
+        for (index, (test, mark)) in tests.iter().zip(marks).enumerate() {
+            let Mark { failure, times, cpu_times, peak_bytes, .. } = mark;
             let (verdict, details) = match (built, failure) {
                 (_, Some(failure)) => (failure.kind.to_string(), Some(with_cause(failure))),
                 _ if !times.is_empty() => ("accepted".into(), None),
@@ -63,8 +95,9 @@ pub fn json_lines(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) ->
                 dataset: failure.as_ref().and_then(|failure| failure.case),
                 details,
                 mistakes: if failure.is_some() { suspects } else { &[] },
-                test_checksum: test.checksum().ok(),
+                test_checksum: checksums[index],
                 machine: Some(&machine),
+                change: baseline.map(|baseline| ChangeKeys::of(baseline, entry, index)),
             };
             json_line(&mut text, &row);
         }

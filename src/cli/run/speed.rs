@@ -1,9 +1,11 @@
 //! How the accepted solvers compare in speed, as tables whose cells are separated by tabs.
 
-use super::table::short_names;
+use super::table::{mebibytes, short_names};
 use crate::problems::kit::Words;
+use crate::suite::characters::printable;
 use crate::suite::diagnostic::listed;
-use crate::tools::running::baseline::{Baseline, Change, LEAST_RUNS};
+use crate::tools::running::baseline::{Baseline, Change, Comparison, LEAST_RUNS};
+use crate::tools::running::standing::Standing;
 use crate::tools::running::test_file::TestFile;
 use crate::tools::running::timing::{Ranked, Timing};
 
@@ -41,20 +43,24 @@ impl Speeds<'_> {
 
     pub fn ranking_table(&self) -> String {
         let units = self.tests.iter().map(|test| test.units).sum::<u64>();
-        let mut text =
-            format!("solver\tmedian\tspread\ta {}\tratio", self.words.unit.trim_end_matches('s'));
-        text += if self.baseline.is_some() { "\tbefore\tchange\n" } else { "\n" };
+        let mut text = format!(
+            "solver\tmedian\tspread\ta {}\tratio\tmemory",
+            self.words.unit.trim_end_matches('s')
+        );
+        text += if self.baseline.is_some() { "\tbefore\tchange\tmemory change\n" } else { "\n" };
         for (ranked, name) in self.ranking.iter().zip(self.names()) {
             let median = ranked.timing.median;
             text += &format!(
-                "{name}\t{:.2} ms\t±{:.0}%\t{:.2} ns\t{:.2}x",
+                "{name}\t{:.2} ms\t±{:.0}%\t{:.2} ns\t{:.2}x\t{}",
                 1e3 * median,
                 ranked.timing.percent_spread(),
                 1e9 * median / units as f64,
-                ranked.ratio
+                ranked.ratio,
+                mebibytes(Standing::of(ranked.entry).peak_bytes)
             );
             if let Some(baseline) = self.baseline {
-                text += &baseline.change(ranked.entry).map_or("\t-\tnew".into(), change_cells);
+                text +=
+                    &baseline.total_change(ranked.entry).map_or("\t-\tnew\t-".into(), change_cells);
             }
             text += "\n";
         }
@@ -64,8 +70,9 @@ impl Speeds<'_> {
     fn scaling_table(&self) -> String {
         let unit = self.words.unit;
         let each = format!("a {}", unit.trim_end_matches('s'));
-        let headers =
-            String::from_iter(self.names().iter().map(|name| format!("\t{name}\t{each}")));
+        let changes = if self.baseline.is_some() { "\tchange\tmemory change" } else { "" };
+        let header = |name: &String| format!("\t{name}\t{each}\tmemory{changes}");
+        let headers = String::from_iter(self.names().iter().map(header));
         let mut text = format!("test\t{unit}{headers}\n");
         let test_names = short_names(self.tests.iter().map(|test| &*test.name));
         for test in self.tests_by_size() {
@@ -74,10 +81,46 @@ impl Speeds<'_> {
             for ranked in &self.ranking {
                 let median = Timing::of(ranked.entry.marks[test].times.iter().copied()).median;
                 text += &format!("\t{:.2} ms\t{:.2} ns", 1e3 * median, 1e9 * median / units as f64);
+                text += &format!("\t{}", mebibytes(ranked.entry.marks[test].peak_bytes));
+                if let Some(baseline) = self.baseline {
+                    text += &baseline
+                        .change_on(ranked.entry, test)
+                        .map_or("\tnew\t-".into(), |change| shares(&change));
+                }
             }
             text += "\n";
         }
         text
+    }
+
+    /// A line for each test on which a solver has become slower, and for each such total.
+    pub fn regressions(&self) -> String {
+        let mut text = String::new();
+        for (ranked, name) in self.ranking.iter().zip(self.names()) {
+            let regressions =
+                self.baseline.into_iter().flat_map(|baseline| baseline.regressions(ranked.entry));
+            for (test, Change { before, now, share, .. }) in regressions {
+                let place = test.map_or("in total".into(), |test| {
+                    format!("on {}", printable(&self.tests[test].name))
+                });
+                let [before, now] = [before, now].map(|cost| 1e3 * cost.timing.median);
+                text += &format!(
+                    "{name} is {:.0}% slower {place}: {now:.2} ms, and it was {before:.2} ms.\n",
+                    100.0 * share
+                );
+            }
+        }
+        text
+    }
+
+    /// Why `--fail-if-slower` fails, if it does.
+    pub fn gate_fault(&self) -> Option<&'static str> {
+        let baseline = self.baseline?;
+        if self.ranking.iter().all(|ranked| baseline.total_change(ranked.entry).is_none()) {
+            return Some("nothing was compared");
+        }
+        let is_slower = |ranked: &Ranked<'_>| !baseline.regressions(ranked.entry).is_empty();
+        self.ranking.iter().any(is_slower).then_some("a solver is slower than in the baseline")
     }
 
     /// A line for each kind of doubt about the times.
@@ -114,12 +157,18 @@ impl Speeds<'_> {
     }
 }
 
-fn change_cells(Change { before, share, is_clear }: Change) -> String {
-    let flag = match is_clear {
-        true if share > 0.0 => "slower",
-        true => "faster",
-        false => "no clear change",
+fn change_cells(change: Change) -> String {
+    let before = change.before.timing;
+    format!("\t{:.2} ms ±{:.0}%{}", 1e3 * before.median, before.percent_spread(), shares(&change))
+}
+
+/// Two cells: the change in time, and that in memory.
+fn shares(Change { before, now, share, comparison }: &Change) -> String {
+    let flag = match comparison {
+        Comparison::Slower => "slower",
+        Comparison::Faster => "faster",
+        Comparison::Same | Comparison::New => "no clear change",
     };
-    let median = 1e3 * before.median;
-    format!("\t{median:.2} ms ±{:.0}%\t{:+.0}%, {flag}", before.percent_spread(), 100.0 * share)
+    let memory_share = now.peak_bytes as f64 / before.peak_bytes.max(1) as f64 - 1.0;
+    format!("\t{:+.0}%, {flag}\t{:+.0}%", 100.0 * share, 100.0 * memory_share)
 }

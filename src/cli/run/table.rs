@@ -33,6 +33,10 @@ pub fn markdown(text: &str) -> String {
     rows.concat()
 }
 
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
+}
+
 /// Names that are safe to print. If some are long, the folder that all share is dropped, and then
 /// as much of each long one's middle as leaves different names different.
 pub fn short_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
