@@ -267,3 +267,30 @@ fn the_gate_sees_one_slower_test_behind_a_faster_total() {
     compare("--fail-if-slower=-1").exits(2).says("a percentage");
     folder.twixt("run --repeat 3 --fail-if-slower true").exits(2).says("--baseline");
 }
+
+#[test]
+fn a_crash_in_any_one_run_of_a_benchmark_is_flaky() {
+    let folder = Folder::new();
+    folder
+        .write("a.in", SAMPLE)
+        .write("s", "echo >> log; [ $(wc -l < log) != $1 ] && echo no yes yes");
+    let run = |crash: usize| {
+        folder.shell(&format!(
+            "rm -f log; twixt run --tests a.in --repeat 3 --format jsonl 'sh s {crash}'"
+        ))
+    };
+    // The user's test and the trivial one take turns, for four rounds.
+    for crash in 1..=8 {
+        let name = ["the warm-up run", "run 1", "run 2", "run 3"][(crash - 1) / 2];
+        let place = if crash % 2 == 0 { " of the trivial test" } else { ":" };
+        assert_eq!(
+            run(crash).exits(1).says(&format!("crash in {name}{place}")).column("verdict"),
+            ["flaky"]
+        );
+    }
+    run(9).exits(0);
+    assert_eq!(
+        folder.twixt("run --tests a.in --repeat 3 --format jsonl false").column("verdict"),
+        ["crash"]
+    );
+}

@@ -16,7 +16,7 @@ const TESTS_PER_GRID: usize = 35;
 const MAX_TESTS_SHOWN: usize = 200;
 const ERROR_LINES_SHOWN: usize = 3;
 const LEGEND: &str = ". accepted  W wrong answer  M malformed output  N no output  C crash\n\
-    T timeout  L memory limit  F output flood  - not run\n";
+    T timeout  L memory limit  F output flood  ? flaky  - not run\n";
 
 pub fn report(entries: &[Entry], tests: &[TestFile], words: Words) -> String {
     let names = short_names(entries.iter().map(|entry| &*entry.solver.name));
@@ -45,6 +45,7 @@ fn letter(mark: &Mark) -> char {
         Some(FailureKind::Timeout) => 'T',
         Some(FailureKind::MemoryLimit) => 'L',
         Some(FailureKind::OutputFlood) => 'F',
+        Some(FailureKind::Flaky) => '?',
     }
 }
 

@@ -28,6 +28,7 @@ use crate::tools::files::{Destinations, FileSet};
 use crate::tools::running::baseline::{Baseline, USUAL_LEAST_PERCENT};
 use crate::tools::running::build::BuildOutcome;
 use crate::tools::running::contest::{Contest, Entry};
+use crate::tools::running::failure::FailureKind;
 use crate::tools::running::package::Package;
 use crate::tools::running::process::{RunError, Workspace};
 use crate::tools::running::roster::Roster;
@@ -129,7 +130,6 @@ fn run_all(
 
     let tests = &tests[..count];
     for entry in &mut entries {
-        entry.start_up = entry.marks.drain(count..).next().unwrap_or_default();
         entry.find_suspects(problem, tests, &pipeline);
     }
     let speeds = Speeds {
@@ -283,7 +283,8 @@ fn shrink_command(
     let Some((entry, (test, _))) = entries
         .iter()
         .filter(|entry| !Standing::is_as_expected(entry))
-        .find_map(|entry| Some((entry, entry.first_failure()?)))
+        .filter_map(|entry| Some((entry, entry.first_failure()?)))
+        .find(|(_, (_, failure))| failure.kind != FailureKind::Flaky)
     else {
         return String::new();
     };

@@ -9,7 +9,7 @@ use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
 use super::solver::Solver;
 use super::test_file::TestFile;
-use super::trial::Conditions;
+use super::trial::{Conditions, Trial};
 use crate::problems::kit::{ProblemTools, Words};
 use crate::suite::lock::lock;
 use crate::suite::pipeline::Pipeline;
@@ -24,11 +24,43 @@ pub struct Mark {
     pub cpu_times: Vec<Duration>,
     pub peak_bytes: u64,
     answers: Vec<bool>,
+    /// The round of the run that `failure` is from. In a benchmark, round 0 warms up.
+    failed_round: usize,
+    passed_runs: usize,
+    failed_runs: usize,
 }
 
 impl Mark {
     pub fn is_passed(&self) -> bool {
         self.failure.is_none() && !self.times.is_empty()
+    }
+
+    /// After a failure in its first run, a test gets one more, which shows whether that was chance.
+    fn wants_more_runs(&self) -> bool {
+        self.failed_runs == 0 || self.passed_runs + self.failed_runs == 1
+    }
+
+    fn add(&mut self, trial: Trial, round: usize, is_warm_up: bool) {
+        if !is_warm_up || trial.failure.is_some() {
+            self.times.push(trial.duration);
+            self.cpu_times.push(trial.cpu);
+        }
+        self.peak_bytes = self.peak_bytes.max(trial.peak_bytes);
+        *if trial.failure.is_some() { &mut self.failed_runs } else { &mut self.passed_runs } += 1;
+        if self.failure.is_none() {
+            (self.failure, self.answers, self.failed_round) = (trial.failure, trial.answers, round);
+        }
+    }
+
+    /// The failure as a flaky one, with its run named. `place` follows the name of the run.
+    fn as_flaky(&self, place: &str) -> Option<SolverFailure> {
+        let failure = self.failure.clone()?;
+        let run = match self.failed_round {
+            0 => "the warm-up run".into(),
+            round => format!("run {round}"),
+        };
+        let details = format!("{} in {run}{place}: {}", failure.kind, failure.details);
+        Some(SolverFailure { kind: FailureKind::Flaky, details, ..failure })
     }
 }
 
@@ -66,6 +98,19 @@ impl Entry {
         self.built.is_ok() && self.marks.iter().all(Mark::is_passed)
     }
 
+    /// Ends a benchmark, whose last mark is for the trivial test. A solver that is not steady is flaky.
+    /// The trivial test has no row of its own, so a failure on it counts against the first.
+    fn end_benchmark(&mut self) {
+        self.start_up = self.marks.pop().unwrap_or_default();
+        for mark in self.marks.iter_mut().filter(|mark| mark.passed_runs > 0) {
+            mark.failure = mark.as_flaky("");
+        }
+        if self.first_failure().is_none() {
+            let failure = self.start_up.as_flaky(" of the trivial test that times start-up");
+            self.marks[0].failure = failure.map(|failure| SolverFailure { case: None, ..failure });
+        }
+    }
+
     pub fn find_suspects(
         &mut self,
         problem: &ProblemTools,
@@ -90,7 +135,8 @@ pub struct Contest<'a> {
     pub tests: &'a [TestFile],
     pub words: Words,
     pub conditions: Conditions,
-    /// How many timed runs follow one to warm up. Without it there is a single run.
+    /// How many timed runs follow one to warm up. Without it there is a single run. With it, the last
+    /// test is a trivial one, which times each solver's start-up.
     pub repeat: Option<usize>,
     pub jobs: usize,
     /// Whether a solver gets no more tests after failing one.
@@ -108,14 +154,14 @@ impl Contest<'_> {
         let tests = self.tests.len();
         // In a benchmark the solvers take turns, so that a noisy spell falls on all of them.
         let turn = |index: usize| match self.repeat {
-            Some(_) => (index % solvers, index / solvers % tests, index < solvers * tests),
-            None => (index / tests, index % tests, false),
+            Some(_) => (index % solvers, index / solvers % tests, index / solvers / tests),
+            None => (index / tests, index % tests, 0),
         };
         let turns = Mutex::new((0..self.runs(solvers)).map(turn));
         let entries = Vec::from_iter(entries.iter_mut().map(Mutex::new));
         let take_turns = || {
-            while let Some((solver, test, is_warm_up)) = { lock(&turns).next() } {
-                self.take_turn(&entries[solver], test, is_warm_up)?;
+            while let Some((solver, test, round)) = { lock(&turns).next() } {
+                self.take_turn(&entries[solver], test, round)?;
                 progress();
             }
             Ok(())
@@ -134,6 +180,10 @@ impl Contest<'_> {
                 entry.marks[failed + 1..].fill(Mark::default());
             }
         }
+        entries
+            .iter()
+            .filter(|_| self.repeat.is_some())
+            .for_each(|entry| lock(entry).end_benchmark());
         outcome
     }
 
@@ -141,29 +191,25 @@ impl Contest<'_> {
         &self,
         entry: &Mutex<&mut Entry>,
         index: usize,
-        is_warm_up: bool,
+        round: usize,
     ) -> Result<(), RunError> {
         let launch = {
             let Entry { built, marks, .. } = &**lock(entry);
-            let deciding = if self.fail_fast { &marks[..=index] } else { &marks[index..=index] };
+            let earlier = if self.fail_fast { &marks[..index] } else { &[] };
+            let is_wanted =
+                marks[index].wants_more_runs() && earlier.iter().all(|mark| mark.failure.is_none());
             match built {
-                Ok(launch) if deciding.iter().all(|mark| mark.failure.is_none()) => launch.clone(),
+                Ok(launch) if is_wanted => launch.clone(),
                 _ => return Ok(()),
             }
         };
         let test = &self.tests[index].stored;
         match self.conditions.try_solver(self.workspace, &launch, self.words, test) {
-            Ok(trial) => {
-                let mark = &mut lock(entry).marks[index];
-                if !is_warm_up || trial.failure.is_some() {
-                    mark.times.push(trial.duration);
-                    mark.cpu_times.push(trial.cpu);
-                }
-                mark.peak_bytes = mark.peak_bytes.max(trial.peak_bytes);
-                if mark.failure.is_none() {
-                    mark.failure = trial.failure;
-                    mark.answers = trial.answers;
-                }
+            Ok(mut trial) => {
+                // The user did not ask about the trivial test, so only the way that its run ends counts.
+                let is_trivial = self.repeat.is_some() && index + 1 == self.tests.len();
+                trial.failure.take_if(|failure| is_trivial && failure.kind.is_about_answers());
+                lock(entry).marks[index].add(trial, round, self.repeat.is_some() && round == 0);
             }
             Err(missing @ RunError::CannotStart { .. }) => {
                 lock(entry).built = Err(KeptErrors::of(missing.to_string().as_bytes()))

@@ -18,6 +18,15 @@ pub enum FailureKind {
     Timeout,
     MemoryLimit,
     OutputFlood,
+    /// It failed in some runs of a benchmark, and not in others.
+    Flaky,
+}
+
+impl FailureKind {
+    /// Whether the solver ended as it should, and what it printed is at fault.
+    pub fn is_about_answers(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::MalformedOutput | Self::NoOutput)
+    }
 }
 
 impl fmt::Display for FailureKind {
@@ -30,6 +39,7 @@ impl fmt::Display for FailureKind {
             Self::Timeout => "timeout",
             Self::MemoryLimit => "memory limit",
             Self::OutputFlood => "output flood",
+            Self::Flaky => "flaky",
         })
     }
 }
