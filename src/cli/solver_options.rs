@@ -16,6 +16,8 @@ use crate::tools::running::trial::Conditions;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(5);
 const USUAL_TIMEOUT_PER_MEGABYTE: Duration = Duration::from_secs(2);
+/// This is what problemtools allows an accepted submission while it derives a time limit.
+const LONGEST_ACCEPTED_RUN: Duration = Duration::from_secs(300);
 const USUAL_BUILD_TIMEOUT: Duration = Duration::from_secs(60);
 /// For a build's memory, and for what it writes.
 const USUAL_BUILD_BYTES: u64 = 4 << 30;
@@ -142,6 +144,15 @@ impl SolverOptions {
                     .map(move |(extension, command)| format!("--{flag}={extension}={command}"))
             });
         limits.into_iter().flatten().chain(templates).collect()
+    }
+
+    /// For finding out how long a solver needs.
+    pub fn without_usual_timeout(&self) -> Self {
+        Self { timeout: self.timeout.or(Some(LONGEST_ACCEPTED_RUN)), ..self.clone() }
+    }
+
+    pub fn with_cpu_limit(&self, limit: Duration) -> Self {
+        Self { cpu_limit: Some(limit), ..self.clone() }
     }
 
     /// For `jobs` solvers running at once.

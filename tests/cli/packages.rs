@@ -137,3 +137,122 @@ fn run_holds_each_submission_to_its_folder_under_the_packages_limits() {
         .says("positive");
     folder.write("p/problem.yaml", "a: [").twixt("run p").exits(2).says("not YAML");
 }
+
+/// A package with three tests, whose answers are all YES. The first number of each is its own number.
+fn package_of_three(settings: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", format!("name: Three Battles\n{settings}\n"));
+    for test in 1..=3 {
+        folder.write(
+            &format!("p/data/secret/{test}.in"),
+            format!("{test}\n") + &"7 11 15 2 6 3 5\n".repeat(test),
+        );
+    }
+    folder.write("p/submissions/accepted/AAA", submission("AAA"));
+    folder
+}
+
+/// A submission that on each test is Accepted, Wrong, Too slow or cRashes, as its letters say.
+fn submission(letters: &str) -> String {
+    format!(
+        "#!/bin/sh\nread n\ncase $(echo {letters} | cut -c $n) in\nA) yes YES | head -n $n;;\nW) yes NO | head -n $n;;\n\
+        T) while :; do :; done;;\nR) exit 1;;\nesac\n"
+    )
+}
+
+#[test]
+fn each_folder_of_each_format_asks_what_its_table_says_of_every_test() {
+    // Each row has a folder, the letters of which some test must have one, and those that any test may have.
+    let shared = [("accepted", "A", "A"), ("wrong_answer", "W", "AW")];
+    let legacy = [("time_limit_exceeded", "T", "AWT"), ("run_time_error", "R", "AWTR")];
+    let newer = [
+        ("time_limit_exceeded", "T", "AT"),
+        ("run_time_error", "R", "AR"),
+        ("brute_force", "TR", "ATR"),
+        ("rejected", "WTR", "AWTR"),
+    ];
+    for (version, rows) in [("legacy", &legacy[..]), ("2025-09", &newer)] {
+        let folder = package_of_three(&format!("problem_format_version: {version}"));
+        let mut refused = Vec::new();
+        for (kind, required, permitted) in shared.iter().chain(rows) {
+            for letters in "AWTR"
+                .chars()
+                .flat_map(|first| "AWTR".chars().map(move |last| format!("{first}A{last}")))
+            {
+                folder.write(&format!("p/submissions/{kind}/{letters}"), submission(&letters));
+                let is_allowed = letters.contains(|it| required.contains(it))
+                    && letters.chars().all(|it| permitted.contains(it));
+                refused.extend((!is_allowed).then(|| format!("p/submissions/{kind}/{letters}")));
+            }
+        }
+        let run = folder.twixt("run --cpu-limit 0.1 --timeout 100 --jobs 2 --fail-fast p").exits(1);
+        let named =
+            Vec::from_iter(run.err.lines().filter_map(|line| Some(line.split_once(" is in `")?.0)));
+        refused.sort();
+        assert_eq!(named, refused, "{version}");
+    }
+}
+
+#[test]
+fn a_missing_time_limit_comes_from_the_slowest_accepted_run() {
+    let folder =
+        package_of_three("problem_format_version: 2025-09\nlimits: {time_resolution: 0.7}");
+    folder.write("p/submissions/time_limit_exceeded/AAT", submission("AAT"));
+    folder.twixt("run p").exits(0).says("makes it 700ms").says("700ms of CPU time");
+    folder
+        .write("p/problem.yaml", "name: Three Battles")
+        .twixt("run p")
+        .exits(0)
+        .says("makes it 1s");
+    folder.shell("rm -r p/submissions/time*").exits(0);
+    let run =
+        folder.write("p/problem.yaml", "limits: {time_multiplier: 1e6}").twixt("run p").exits(0);
+    assert!(!run.says("makes it ").err.contains("makes it 1s"));
+
+    folder.shell("python3 -m zipfile -c p.kpp p").exits(0);
+    folder.twixt("run p.kpp").exits(0).says("Each of the package's 1 submission ");
+    folder
+        .shell("mv p/submissions/accepted p/submissions/rejected; twixt run p")
+        .exits(2)
+        .says("submissions/accepted");
+}
+
+#[test]
+fn a_package_that_uses_what_run_does_not_apply_is_refused() {
+    for (name, text, cause) in [
+        ("submissions/submissions.yaml", "accepted: {}", "submissions.yaml"),
+        ("include/cpp/main.cpp", "", "`include`"),
+        ("output_validator/check.py", "", "`output_validator`"),
+        ("output_validators/a/check.py", "", "`output_validators`"),
+        ("problem.yaml", "constants: {k: 5}", "`constants`"),
+        ("problem.yaml", "validator_flags: case_sensitive", "`validator_flags`"),
+        ("problem.yaml", "validation: custom", "`validation`"),
+        ("problem.yaml", "type: [pass-fail, interactive]", "`type`"),
+        ("problem.yaml", "problem_format_version: 2031-01", "`problem_format_version`"),
+        (
+            "data/testdata.yaml",
+            "output_validator_flags: case_sensitive",
+            "`output_validator_flags`",
+        ),
+        (
+            "data/secret/test_group.yaml",
+            "output_validator_args: [case_sensitive]",
+            "`output_validator_args`",
+        ),
+        ("data/secret/1.yaml", "args: [x]", "`args`"),
+        ("data/secret/1.files/a", "", "`.files`"),
+    ] {
+        let folder = package_of_three("");
+        folder.write(&format!("p/{name}"), text).shell("tar cf p.tar p").exits(0);
+        for package in ["p", "p.tar"] {
+            folder
+                .twixt(&format!("run {package}"))
+                .exits(2)
+                .says(cause)
+                .says("`verifyproblem` or `bt run`");
+        }
+    }
+    package_of_three("constants: {}\nvalidator_flags: ''\nvalidation: default")
+        .twixt("run p")
+        .exits(0);
+}

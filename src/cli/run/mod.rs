@@ -62,9 +62,6 @@ fn run_all(
         note(format_args!("skipped {}: {}", printable(&skipped.name), skipped.reason));
     }
     let names = found?;
-    if roster.solvers.is_empty() {
-        return Err(Failure::new("the package has no submission to mark"));
-    }
     args.solver.warn_about(&roster.solvers);
     let sources = match package {
         _ if !args.tests.is_empty() => args.folders.sources(&args.tests, SUITES)?,
@@ -115,7 +112,7 @@ fn run_all(
     let mut entries =
         Vec::from_iter(entries.map(|(solver, built)| Entry::new(solver, built, tests.len())));
 
-    let contest = Contest {
+    let mut contest = Contest {
         workspace,
         tests: &tests,
         words: problem.words,
@@ -124,6 +121,15 @@ fn run_all(
         jobs: args.jobs.into(),
         fail_fast: args.fail_fast,
     };
+    if let Some(package) = package.filter(|_| args.solver.cpu_limit.is_none()) {
+        let conditions = args.solver.without_usual_timeout().conditions(args.jobs.into());
+        let limit = package::derive_time_limit(
+            package,
+            &entries,
+            Contest { conditions, ..contest.clone() },
+        )?;
+        contest.conditions = args.solver.with_cpu_limit(limit).conditions(args.jobs.into());
+    }
     let bar = progress_bar("running", contest.runs(entries.len()));
     let outcome = contest.run(&mut entries, || bar.inc(1));
     drop(bar);
@@ -152,7 +158,7 @@ fn run_all(
     }
     let printed = Exit::of(console::print(&text));
     if package.is_some() {
-        note(package::summary(&entries).trim_end());
+        note(package::summary(&entries, tests).trim_end());
     }
     if let Some(file) = svg {
         FileSet::write_one(file.with(chart::chart(&speeds).as_bytes())?)?;

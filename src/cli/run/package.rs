@@ -1,16 +1,20 @@
 //! `run` on a problem package.
 
 use std::io::Read;
+use std::time::Duration;
 
 use super::args::RunArgs;
-use crate::cli::console::Failure;
+use crate::cli::console::{Failure, note};
 use crate::cli::hint::problem_by_layout;
 use crate::problems::{PROBLEMS, Problem};
 use crate::suite::characters::printable;
 use crate::suite::diagnostic::{Diagnostic, counted};
-use crate::tools::running::contest::Entry;
+use crate::tools::running::contest::{Contest, Entry};
+use crate::tools::running::expectation::Expectation;
 use crate::tools::running::package::Package;
+use crate::tools::running::process::RunError;
 use crate::tools::running::standing::Standing;
+use crate::tools::running::test_file::TestFile;
 
 /// The first lines of a test are within this many bytes.
 const LAYOUT_BYTES: u64 = 4096;
@@ -32,15 +36,15 @@ pub fn take_from(args: &mut RunArgs) -> Result<Option<Package>, Failure> {
         args.problem.given = Some(problem_of(&package)?.name.into());
     }
     // A judge's time limit is on CPU time.
-    args.solver.cpu_limit = args.solver.cpu_limit.or(package.time_limit);
-    args.solver.memory = args.solver.memory.or(package.memory_mebibytes);
+    args.solver.cpu_limit = args.solver.cpu_limit.or(package.settings.time_limit);
+    args.solver.memory = args.solver.memory.or(package.settings.memory_mebibytes);
     Ok(Some(package))
 }
 
 /// A package's title names its problem. If a setter has changed that, its first test shows it.
 fn problem_of(package: &Package) -> Result<&'static Problem, Failure> {
     let has_title =
-        |problem: &&Problem| package.title.as_deref() == Some(problem.tools.package.title);
+        |problem: &&Problem| package.settings.title.as_deref() == Some(problem.tools.package.title);
     if let Some(problem) = PROBLEMS.into_iter().find(has_title) {
         return Ok(problem);
     }
@@ -52,17 +56,42 @@ fn problem_of(package: &Package) -> Result<&'static Problem, Failure> {
     problem_by_layout(&start).ok_or_else(|| Failure::new(format!("{unknown}; --problem names one")))
 }
 
-/// Which submissions did not get the verdict that their folder names.
-pub fn summary(entries: &[Entry]) -> String {
+/// The time limit for a package that gives none. Its accepted submissions are run to find it.
+pub fn derive_time_limit(
+    package: &Package,
+    entries: &[Entry],
+    contest: Contest<'_>,
+) -> Result<Duration, RunError> {
+    let is_accepted =
+        |entry: &&Entry| entry.solver.expectation.is_some_and(Expectation::is_acceptance);
+    let mut accepted = Vec::from_iter(entries.iter().filter(is_accepted).cloned());
+    Contest { fail_fast: true, ..contest }.run(&mut accepted, || ())?;
+    let passed = accepted.iter().flat_map(|entry| &entry.marks).filter(|mark| mark.is_passed());
+    let slowest = passed.flat_map(|mark| &mark.cpu_times).max().copied().unwrap_or_default();
+    let limit = package.settings.derived_time_limit(slowest);
+    note(format_args!(
+        "The package gives no time limit. Its slowest accepted run took {:.3} s, which makes it {limit:?}.",
+        slowest.as_secs_f64()
+    ));
+    Ok(limit)
+}
+
+/// Which submissions have results that their folder does not allow.
+pub fn summary(entries: &[Entry], tests: &[TestFile]) -> String {
     let mut text = String::new();
     let mut submissions = 0;
     for entry in entries {
-        let Some((folder, _)) = entry.solver.expectation else { continue };
+        let Some(expectation) = entry.solver.expectation else { continue };
         submissions += 1;
-        if !Standing::is_as_expected(entry) {
+        if let Some((verdict, test)) = Standing::breach(entry, expectation) {
             let name = printable(&entry.solver.name);
-            let verdict = Standing::of(entry).verdict;
-            text += &format!("{name} is in `{folder}`, but its verdict is {verdict}\n");
+            let place = test
+                .map(|test| format!(" on {}", printable(&tests[test].name)))
+                .unwrap_or_default();
+            text += &format!(
+                "{name} is in `{}`, but its verdict is {verdict}{place}\n",
+                expectation.folder
+            );
         }
     }
     if text.is_empty() {

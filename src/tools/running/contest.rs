@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::build::{BuildOutcome, Built};
 use super::evidence::Suspects;
+use super::expectation::Expectation;
 use super::failure::{FailureKind, SolverFailure};
 use super::process::{RunError, Workspace};
 use super::solver::Solver;
@@ -64,6 +65,7 @@ impl Mark {
     }
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub solver: Solver,
     /// The file that was built, or that failed to build.
@@ -130,6 +132,7 @@ impl Entry {
     }
 }
 
+#[derive(Clone)]
 pub struct Contest<'a> {
     pub workspace: &'a Workspace,
     pub tests: &'a [TestFile],
@@ -139,7 +142,7 @@ pub struct Contest<'a> {
     /// test is a trivial one, which times each solver's start-up.
     pub repeat: Option<usize>,
     pub jobs: usize,
-    /// Whether a solver gets no more tests after failing one.
+    /// Whether a solver gets no more tests after failing one. A package's rules need every test.
     pub fail_fast: bool,
 }
 
@@ -174,9 +177,11 @@ impl Contest<'_> {
             others.into_iter().map(join).fold(take_turns(), Result::and)
         });
         // Later tests may have been under way when a solver failed. The marks must not depend on that.
-        for entry in entries.iter().filter(|_| self.fail_fast) {
+        for entry in &entries {
             let mut entry = lock(entry);
-            if let Some((failed, _)) = entry.first_failure() {
+            if let Some((failed, _)) =
+                entry.first_failure().filter(|_| self.stops_early(&entry.solver))
+            {
                 entry.marks[failed + 1..].fill(Mark::default());
             }
         }
@@ -187,6 +192,10 @@ impl Contest<'_> {
         outcome
     }
 
+    fn stops_early(&self, solver: &Solver) -> bool {
+        self.fail_fast && solver.expectation.is_none_or(Expectation::is_acceptance)
+    }
+
     fn take_turn(
         &self,
         entry: &Mutex<&mut Entry>,
@@ -194,8 +203,8 @@ impl Contest<'_> {
         round: usize,
     ) -> Result<(), RunError> {
         let launch = {
-            let Entry { built, marks, .. } = &**lock(entry);
-            let earlier = if self.fail_fast { &marks[..index] } else { &[] };
+            let Entry { solver, built, marks, .. } = &**lock(entry);
+            let earlier = if self.stops_early(solver) { &marks[..index] } else { &[] };
             let is_wanted =
                 marks[index].wants_more_runs() && earlier.iter().all(|mark| mark.failure.is_none());
             match built {

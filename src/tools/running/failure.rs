@@ -145,6 +145,3 @@ impl fmt::Display for SolverVerdict {
         }
     }
 }
-
-/// The name of a folder of submissions, and whether a verdict is one that it stands for.
-pub type Expectation = (&'static str, fn(SolverVerdict) -> bool);

@@ -48,7 +48,7 @@ fn maker(folder: &Path, exists: &dyn Fn(&Path) -> bool) -> Maker {
 
 pub fn is_archive(path: &Path) -> bool {
     let is_packed_tar = path.file_stem().is_some_and(|stem| has_extension(stem.as_ref(), &["tar"]));
-    path.is_file() && (has_extension(path, &["zip", "tar", "tgz"]) || is_packed_tar)
+    path.is_file() && (has_extension(path, &["zip", "kpp", "tar", "tgz"]) || is_packed_tar)
 }
 
 /// The student's own files below a folder, shallowest first.

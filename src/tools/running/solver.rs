@@ -3,12 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::failure::Expectation;
+use super::expectation::Expectation;
 use super::own_files::is_archive;
 use super::script;
 use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::shown;
 
+#[derive(Clone)]
 pub struct Solver {
     /// As the user gave it. It is not safe to print.
     pub name: String,
@@ -20,7 +21,7 @@ pub struct Solver {
     pub is_submission: bool,
     /// Why it cannot be built, if that is known already.
     pub refusal: Option<String>,
-    /// For a package's submission, the verdict that it should get.
+    /// For a package's submission, what its folder asks of it.
     pub expectation: Option<Expectation>,
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::contest::{Entry, Mark};
+use super::expectation::Expectation;
 use super::failure::SolverVerdict;
 
 /// How one solver did over all the tests.
@@ -19,11 +20,30 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// Whether a solver was accepted, or in a package has the verdict that its folder names.
+    /// Whether a solver was accepted, or in a package has results that its folder allows.
     pub fn is_as_expected(entry: &Entry) -> bool {
         match entry.solver.expectation {
-            Some((_, is_expected)) => is_expected(Self::of(entry).verdict),
+            Some(expectation) => Self::breach(entry, expectation).is_none(),
             None => entry.is_accepted(),
+        }
+    }
+
+    /// How a submission breaks the rule of its folder: a verdict, and the test that gave it if one did.
+    pub fn breach(
+        entry: &Entry,
+        expectation: Expectation,
+    ) -> Option<(SolverVerdict, Option<usize>)> {
+        let kinds =
+            entry.marks.iter().map(|mark| mark.failure.as_ref().map(|failure| failure.kind));
+        let mut failures = kinds.clone().enumerate().filter_map(|(test, kind)| Some((test, kind?)));
+        if entry.built.is_err() {
+            Some((SolverVerdict::BuildFailed, None))
+        } else if let Some((test, kind)) = failures.find(|&(_, kind)| !expectation.permits(kind)) {
+            Some((SolverVerdict::Failed(kind), Some(test)))
+        } else if entry.marks.iter().any(|mark| mark.times.is_empty()) {
+            Some((SolverVerdict::Unfinished, None))
+        } else {
+            (!expectation.is_satisfied_by(kinds.flatten())).then(|| (Self::of(entry).verdict, None))
         }
     }
 
