@@ -77,3 +77,22 @@ fn a_build_has_limits_and_none_of_the_callers_flags() {
         .says("build failed\n  the build used more than 20 MiB (--build-memory)");
     build("--build 'x=sh -c \"! printenv CFLAGS\"'").exits(0);
 }
+
+#[test]
+fn a_shim_that_needs_the_real_home_is_asked_once_and_then_bypassed() {
+    for (program, name, source) in [
+        ("python3", "s.py", "print('no yes yes')"),
+        ("python3", "s", "#!/usr/bin/env python3\nprint('no yes yes')"),
+        ("rustc", "s.rs", r#"fn main() { println!("no yes yes") }"#),
+    ] {
+        let folder = Folder::new();
+        let shim = "#!/bin/sh\nreal=$(cat ~/version) && echo >> ~/asked && exec $real \"$@\"";
+        folder.write("a.in", SAMPLE).write(name, source).write(&format!("shims/{program}"), shim);
+        let script = format!(
+            "chmod +x shims/*; command -v {program} > version; export RUSTUP_HOME=${{RUSTUP_HOME:-~/.rustup}}
+            HOME=$PWD PATH=$PWD/shims:$PATH twixt run --tests a.in --tests a.in ./{name}"
+        );
+        folder.shell(&script).exits(0);
+        assert_eq!(folder.read("asked"), "\n");
+    }
+}

@@ -31,4 +31,5 @@ pub mod supervisor;
 mod template;
 pub mod test_file;
 pub mod timing;
+mod toolchain;
 pub mod trial;

@@ -15,6 +15,7 @@ use tempfile::{NamedTempFile, TempDir, TempPath};
 use thiserror::Error;
 
 use super::scratch::Scratch;
+use super::toolchain::Toolchains;
 use crate::suite::diagnostic::Diagnostic;
 use crate::tools::files::names::shown;
 use crate::tools::running::supervisor::{self, RunEnding, RunLimits, RunReport};
@@ -67,6 +68,7 @@ pub struct Workspace {
     folder: TempDir,
     supervisor: PathBuf,
     signals: Deferral,
+    toolchains: Toolchains,
 }
 
 impl Workspace {
@@ -78,7 +80,7 @@ impl Workspace {
             parent.and_then(|parent| tempfile::Builder::new().prefix("twixt-").tempdir_in(parent));
         let folder = folder.map_err(RunError::TemporaryFolder)?;
         let supervisor = supervisor::own_program(folder.path()).map_err(RunError::Supervisor)?;
-        Ok(Self { folder, supervisor, signals })
+        Ok(Self { folder, supervisor, signals, toolchains: Toolchains::default() })
     }
 
     /// An empty folder, which is removed when it is dropped.
@@ -126,6 +128,26 @@ impl Workspace {
         Ok(FinishedRun { report, limits: invocation.limits, output })
     }
 
+    /// What a short command prints, in the caller's own folder and environment.
+    fn output_of(&self, command: &[OsString]) -> Option<String> {
+        let limits = RunLimits {
+            time: Duration::from_secs(60),
+            output_bytes: 1 << 16,
+            ..RunLimits::default()
+        };
+        let input = Path::new("/dev/null");
+        let invocation = Invocation {
+            command,
+            folder: None,
+            scratch: None,
+            environment: &[],
+            input,
+            output_file: None,
+            limits,
+        };
+        io::read_to_string(self.run(&invocation).ok()?.output).ok()
+    }
+
     fn supervise(
         &self,
         invocation: &Invocation<'_>,
@@ -140,6 +162,12 @@ impl Workspace {
         if let Some(scratch) = invocation.scratch.filter(|_| invocation.limits.is_confined) {
             scratch.set_environment(&mut command);
         }
+        let mut words = invocation.command.to_vec();
+        if invocation.scratch.is_some() {
+            let path =
+                self.toolchains.bypass_shim(&mut words, &|question| self.output_of(question));
+            command.envs(path.map(|path| ("PATH", path)));
+        }
         for &(variable, value) in invocation.environment {
             match value {
                 Some(value) => command.env(variable, value),
@@ -150,7 +178,7 @@ impl Workspace {
             .args([supervisor::MODE, &serde_json::to_string(&invocation.limits)?])
             .args([invocation.input, invocation.output_file.unwrap_or("".as_ref())])
             .arg(invocation.scratch.map_or(Path::new(""), |scratch| &scratch.root))
-            .args(invocation.command)
+            .args(words)
             .stdin(OwnedFd::from(other_end))
             .stdout(output.try_clone()?)
             .stderr(Stdio::null())

@@ -35,7 +35,7 @@ use crate::tools::system::streams::{duplicate, enlarge_pipe};
 pub const MODE: &str = "--supervise-one-run";
 const CHECK_EVERY: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct RunLimits {
     /// By the clock.
     pub time: Duration,
