@@ -96,3 +96,40 @@ fn a_shim_that_needs_the_real_home_is_asked_once_and_then_bypassed() {
         assert_eq!(folder.read("asked"), "\n");
     }
 }
+
+const CARGO_PROJECT: [(&str, &str); 3] = [
+    ("p/Cargo.toml", "[package]\nname = \"x\"\nedition = \"2021\""),
+    ("p/src/lib.rs", "pub fn answer() { let unused = 1; println!(\"no yes yes\") }"),
+    ("p/src/main.rs", "fn main() { x::answer() }"),
+];
+
+fn folder_with_cargo_project() -> Folder {
+    let folder = folder_with_script("s.sh", "");
+    CARGO_PROJECT.iter().for_each(|(name, text)| _ = folder.write(name, text));
+    folder
+}
+
+#[test]
+fn cargos_own_flags_do_not_reach_a_build() {
+    let folder = folder_with_cargo_project();
+    folder.write(
+        "cargo/config.toml",
+        "build.rustflags = ['-Dwarnings']\nbuild.rustc-wrapper = 'false'",
+    );
+    folder
+        .shell("CARGO_HOME=$PWD/cargo CARGO_BUILD_RUSTFLAGS=-Dwarnings twixt run --tests a.in p")
+        .exits(0);
+}
+
+#[test]
+#[ignore = "needs ccache; CI runs it"]
+fn ccache_builds_a_confined_solver() {
+    let folder = folder_with_script("s.sh", "");
+    folder
+        .write("p/Makefile", "s: s.c\n\tccache gcc -c s.c\n\tgcc -o s s.o")
+        .write("p/s.c", "#include <stdio.h>\nint main() { puts(\"no yes yes\"); }");
+    folder
+        .shell("mkdir runtime; XDG_RUNTIME_DIR=$PWD/runtime twixt stress --tests a.in p")
+        .exits(0);
+    assert!(folder.list("runtime").is_empty());
+}

@@ -30,8 +30,9 @@ const BUILD_ENVIRONMENT: [(&str, Option<&str>); 9] = [
     ("LDFLAGS", None),
     ("MAKEFLAGS", None),
     ("RUSTFLAGS", None),
-    ("RUSTC_WRAPPER", None),
-    ("CARGO_ENCODED_RUSTFLAGS", None),
+    // Being empty, and not missing, these two override Cargo's settings files as well.
+    ("RUSTC_WRAPPER", Some("")),
+    ("CARGO_ENCODED_RUSTFLAGS", Some("")),
 ];
 
 /// How to start a solver, or the messages that say why it cannot be started.

@@ -63,6 +63,10 @@ impl Scratch {
             command.env_remove(variable);
         }
         command.env("HOME", self.home()).env("TMPDIR", self.temporary_folder());
+        // ccache has a folder of its own for temporary files, whatever `TMPDIR` says.
+        command.envs(
+            ["XDG_RUNTIME_DIR", "CCACHE_TEMPDIR"].map(|name| (name, self.temporary_folder())),
+        );
     }
 
     /// Cargo writes to its home, so a build has its own. The user's settings, such as a mirror to
