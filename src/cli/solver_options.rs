@@ -8,7 +8,7 @@ use crate::suite::characters::printable;
 use crate::suite::diagnostic::Diagnostic;
 use crate::tools::checking::answers::Strictness;
 use crate::tools::running::build::{BuildLimits, Builder};
-use crate::tools::running::confinement;
+use crate::tools::running::confinement::{Work, is_available};
 use crate::tools::running::language::OwnCommands;
 use crate::tools::running::process::{RunError, Workspace};
 use crate::tools::running::solver::Solver;
@@ -111,10 +111,15 @@ impl SolverOptions {
     pub fn warn_about(&self, solvers: &[Solver]) {
         let recipe = |solver: &Solver| self.own_commands().recipe(solver.command[0].as_ref());
         let is_isolated = |solver: &Solver| solver.is_submission || recipe(solver).is_some();
-        if !self.unconfined && solvers.iter().any(is_isolated) && !confinement::is_available() {
-            console::report(&Diagnostic::warning(
-                "this system has no Landlock, so a solver can write outside its scratch folder",
-            ));
+        if !self.unconfined && solvers.iter().any(is_isolated) && !is_available(Work::Build) {
+            console::report(&Diagnostic::warning(match is_available(Work::Solver) {
+                true => {
+                    "this system's Landlock is too old for builds, so a build can write outside its scratch folder"
+                }
+                false => {
+                    "this system has no Landlock, so a solver can write outside its scratch folder"
+                }
+            }));
         }
         let is_ready_made = |solver: &&Solver| !solver.is_project && recipe(solver).is_none();
         for solver in solvers.iter().filter(is_ready_made).filter(|_| self.sanitize) {

@@ -34,13 +34,14 @@ fn a_solver_and_its_build_write_only_to_their_own_folders() {
     folder.write("kept", "mine").write("x.x", "");
     let solvers = "--build \"x=sh $PWD/s.sh\" --start 'x=echo no yes yes' s.sh x.x";
     let run = folder.shell(&format!("OUTER=$PWD twixt run --tests a.in {solvers}")).exits(0);
-    if twixt_judge::internals::tools::running::confinement::is_available() {
+    use twixt_judge::internals::tools::running::confinement::{Work, is_available};
+    if is_available(Work::Build) {
         assert_eq!(folder.list(""), ["a.in", "kept", "s.sh", "x.x"]);
         assert_eq!(folder.read("kept"), "mine");
         folder.write("s.sh", "#!/bin/sh\necho > $OUTER/kept");
         folder.shell("OUTER=$PWD twixt run --tests a.in s.sh").exits(1).says("--unconfined");
     } else {
-        assert_eq!(run.err.matches("no Landlock").count(), 1);
+        assert_eq!(run.err.matches("Landlock").count(), 1);
     }
 }
 
@@ -132,4 +133,21 @@ fn ccache_builds_a_confined_solver() {
         .shell("mkdir runtime; XDG_RUNTIME_DIR=$PWD/runtime twixt stress --tests a.in p")
         .exits(0);
     assert!(folder.list("runtime").is_empty());
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn landlocks_first_version_confines_solvers_and_leaves_builds_alone() {
+    // This library makes the kernel's answer about its version of Landlock 1, if it has any.
+    let library = "#define _GNU_SOURCE
+        #include <dlfcn.h>
+        long syscall(long n, long a, long b, long c, long d, long e, long f) {
+            long result = ((long (*)(long, ...))dlsym(RTLD_NEXT, \"syscall\"))(n, a, b, c, d, e, f);
+            return n == 444 && (int)c == 1 && result > 1 ? 1 : result;
+        }";
+    let folder = folder_with_cargo_project();
+    folder.write("old.c", library).write("s.sh", "#!/bin/sh\ntouch $OUTER/new; echo no yes yes");
+    let script = "cc -shared -fPIC -o old.so old.c -ldl; OUTER=$PWD LD_PRELOAD=$PWD/old.so twixt run --tests a.in p s.sh";
+    let run = folder.shell(script).exits(0).says("Landlock");
+    assert_eq!(run.err.contains("too old for builds"), !folder.path("new").exists());
 }

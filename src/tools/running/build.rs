@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::confinement::Work;
 use super::language::{BuildRecipe, C_CHECKS, OwnCommands, Preparation};
 use super::launch::{Launch, OriginalNames, StartCommand};
 use super::process::{Invocation, RunError, Workspace};
@@ -368,7 +369,7 @@ impl Build<'_> {
                 stack_bytes: None,
                 output_bytes: MAX_OUTPUT_BYTES,
                 disk_bytes,
-                is_confined,
+                confined_as: is_confined.then_some(Work::Build),
             },
         };
         let mut run = match self.builder.workspace.run(&invocation) {

@@ -4,14 +4,27 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-/// Whether [`confine_writes`] has any effect on this system.
+/// What is to be confined.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Work {
+    Solver,
+    /// A build renames files from one folder to another, which Landlock's first version always forbids.
+    Build,
+}
+
+/// Whether this system can confine such work.
 #[cfg(target_os = "linux")]
-pub fn is_available() -> bool {
+pub fn is_available(work: Work) -> bool {
     use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+    let needed = match work {
+        Work::Solver => AccessFs::WriteFile,
+        Work::Build => AccessFs::Refer,
+    };
     let rules = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    rules.handle_access(AccessFs::WriteFile).and_then(Ruleset::create).is_ok()
+    rules.handle_access(needed).and_then(Ruleset::create).is_ok()
 }
 
 /// From now on this thread, and all that it starts, can write only to `folder`, to `/dev` and to
@@ -31,7 +44,7 @@ pub fn confine_writes(folder: &Path) -> io::Result<()> {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn is_available() -> bool {
+pub fn is_available(_work: Work) -> bool {
     false
 }
 

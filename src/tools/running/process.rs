@@ -159,7 +159,9 @@ impl Workspace {
         if let Some(folder) = invocation.folder {
             command.current_dir(folder).env("PWD", folder);
         }
-        if let Some(scratch) = invocation.scratch.filter(|_| invocation.limits.is_confined) {
+        if let Some(scratch) =
+            invocation.scratch.filter(|_| invocation.limits.confined_as.is_some())
+        {
             scratch.set_environment(&mut command);
         }
         let mut words = invocation.command.to_vec();

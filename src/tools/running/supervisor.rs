@@ -24,7 +24,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::SIGXFSZ;
 
-use super::confinement::{FolderLimit, confine_writes};
+use super::confinement::{FolderLimit, Work, confine_writes, is_available};
 use super::kept_errors::KeptErrors;
 use super::processes::{Descendants, Usage};
 use crate::suite::lock::lock;
@@ -48,8 +48,8 @@ pub struct RunLimits {
     pub output_bytes: u64,
     /// For the size of the scratch folder, if there is one.
     pub disk_bytes: Option<u64>,
-    /// Whether it may write only to that folder.
-    pub is_confined: bool,
+    /// What it is, if it may write only to that folder.
+    pub confined_as: Option<Work>,
 }
 
 impl RunLimits {
@@ -137,7 +137,7 @@ fn supervise(
         pass_on_limit(Resource::Fsize, bytes.max(limits.output_bytes) + 1);
         pass_on_limit(Resource::Core, 0);
     }
-    if limits.is_confined {
+    if limits.confined_as.is_some_and(is_available) {
         confine_writes(scratch)?;
     }
     let mut disk = limits.disk_bytes.map(|bytes| FolderLimit::new(scratch, bytes));

@@ -6,6 +6,7 @@ use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::confinement::Work;
 use super::failure::{FailureKind, SolverFailure};
 use super::launch::Launch;
 use super::process::{FinishedRun, Invocation, RunError, Workspace};
@@ -169,7 +170,7 @@ impl Conditions {
             stack_bytes: Some(self.memory_bytes.unwrap_or(USUAL_STACK_BYTES)),
             output_bytes,
             disk_bytes: self.own_disk_bytes().map(|bytes| bytes + for_input + for_output),
-            is_confined: self.is_confined && launch.is_isolated,
+            confined_as: (self.is_confined && launch.is_isolated).then_some(Work::Solver),
         }
     }
 
@@ -224,5 +225,6 @@ impl Conditions {
 fn advice_on_confinement(run: &FinishedRun) -> Option<String> {
     let errors = String::from_utf8_lossy(&run.report.errors.end).to_lowercase();
     let advice = "it may write only to its scratch folder; --unconfined lets it write anywhere";
-    (run.limits.is_confined && errors.contains("permission denied")).then(|| advice.into())
+    (run.limits.confined_as.is_some() && errors.contains("permission denied"))
+        .then(|| advice.into())
 }
