@@ -151,3 +151,14 @@ fn landlocks_first_version_confines_solvers_and_leaves_builds_alone() {
     let run = folder.shell(script).exits(0).says("Landlock");
     assert_eq!(run.err.contains("too old for builds"), !folder.path("new").exists());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_memory_above_the_machines_own_leaves_room_for_threads() {
+    let folder = Folder::new();
+    folder.write("a.in", SAMPLE).write(
+        "s.py",
+        "import threading\nthreading.Thread(target=print, args=['no yes yes']).start()",
+    );
+    folder.twixt("run --tests a.in --memory 4000000000 s.py").exits(0);
+}

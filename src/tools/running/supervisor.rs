@@ -130,7 +130,7 @@ fn supervise(
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
     if let Some(bytes) = limits.stack_bytes {
-        pass_on_limit(Resource::Stack, bytes);
+        pass_on_limit(Resource::Stack, bytes.min(largest_stack_bytes()));
     }
     if let Some(bytes) = limits.disk_bytes {
         // This limit stops one file at once, even a file that has no name in the folder.
@@ -206,6 +206,17 @@ fn supervise(
         has_read: input.stream_position()? > 0,
         errors: lock(&errors).clone(),
     })
+}
+
+/// Each new thread gets a stack as large as the limit, and Linux refuses to map one that is larger
+/// than its memory.
+fn largest_stack_bytes() -> u64 {
+    #[cfg(target_os = "linux")]
+    let machine = rustix::system::sysinfo();
+    #[cfg(target_os = "linux")]
+    return (machine.totalram as u64 / 2).saturating_mul(machine.mem_unit.into());
+    #[cfg(not(target_os = "linux"))]
+    u64::MAX
 }
 
 /// Sets a limit for the solver to inherit. A system that refuses it keeps its usual one.
