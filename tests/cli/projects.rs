@@ -149,3 +149,26 @@ fn sanitizing_rust_finds_an_overflow() {
     marks(&folder, "--sanitize c").exits(1).says("attempt to add with overflow");
     folder.shell("twixt run --tests a.in --sanitize twixt").exits(0).says("no source to build");
 }
+
+#[test]
+#[ignore = "needs g++ and make; CI runs it"]
+fn every_language_that_is_sanitized_keeps_its_compiler_its_memory_and_its_leaks() {
+    let program = "#include <iostream>\n#include <vector>\nint main() { new int[9];
+        for (int i = 0; i < 3000; i++) { std::vector<char> v(200000, 1); asm(\"\" : : \"r\"(v.data()) : \"memory\"); }
+        std::cout << \"no yes yes\"; }";
+    let makefile = "CC = g++\ns: s.cpp\n\t$(CC) -o s s.cpp";
+    let folder =
+        folder_with(&[("s.cpp", program), ("made/s.cpp", program), ("made/Makefile", makefile)]);
+    let run = || {
+        folder.shell(
+            "ASAN_OPTIONS=color=never twixt run --tests a.in --timeout 60 --sanitize --memory 16 c",
+        )
+    };
+    run().exits(0);
+    folder.write(
+        "c/made/s.cpp",
+        program.replace("new int[9];", "int *p = new int[9]; std::cout << p[9];"),
+    );
+    folder.write("c/s.cpp", program.replace("200000", "200000000"));
+    run().exits(1).says("heap-buffer-overflow").says("16 MiB (--memory)");
+}

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::confinement::Work;
 use super::language::{BuildRecipe, C_CHECKS, OwnCommands, Preparation};
-use super::launch::{Launch, OriginalNames, StartCommand};
+use super::launch::{Launch, OriginalNames, Runtime, StartCommand};
 use super::process::{Invocation, RunError, Workspace};
 use super::project::{BuildTool, Project, ProjectKind};
 use super::scratch::Scratch;
@@ -93,7 +93,7 @@ impl Builder<'_> {
             scratch: Scratch::create(root).map_err(RunError::TemporaryFolder)?,
             time_used: Duration::ZERO,
             source: None,
-            is_on_jvm: false,
+            runtime: Runtime::Plain,
             original_names: OriginalNames::default(),
         };
         let mut built = match build.launch(solver) {
@@ -115,7 +115,7 @@ struct Build<'a> {
     scratch: Scratch,
     time_used: Duration,
     source: Option<String>,
-    is_on_jvm: bool,
+    runtime: Runtime,
     original_names: OriginalNames,
 }
 
@@ -145,7 +145,7 @@ impl Build<'_> {
             start,
             arguments: solver.command[1..].to_vec(),
             is_isolated,
-            is_on_jvm: self.is_on_jvm,
+            runtime: self.runtime,
             original_names: self.original_names.clone(),
         })
     }
@@ -193,7 +193,7 @@ impl Build<'_> {
         };
         if let Some((tool, file)) = project.build_file() {
             self.source = name(file);
-            if let Some(program) = self.with_tool(&project, tool, parent(file))? {
+            if let Some(program) = self.with_tool(&project, tool, file)? {
                 return Ok(StartCommand::program(program));
             }
         }
@@ -223,8 +223,9 @@ impl Build<'_> {
         &mut self,
         project: &Project<'_>,
         tool: BuildTool,
-        folder: &Path,
+        file: &Path,
     ) -> Result<Option<PathBuf>, BuildError> {
+        let folder = parent(file);
         let sanitizes = self.builder.own_commands.sanitizes;
         match tool {
             BuildTool::Cargo => {
@@ -247,8 +248,14 @@ impl Build<'_> {
                 }
                 let mut command = words("make");
                 if sanitizes {
-                    command.push(format!("CC=gcc {C_CHECKS}").into());
-                    command.push(format!("CXX=g++ {C_CHECKS}").into());
+                    // Make reads this file last, so the flags join whichever compiler the project chose.
+                    let checks = self.scratch.temporary_folder().join("checks.mk");
+                    fs::write(
+                        &checks,
+                        format!("override CC += {C_CHECKS}\noverride CXX += {C_CHECKS}\n"),
+                    )?;
+                    command.extend(["-f".into(), file.into(), "-f".into(), checks.into()]);
+                    self.runtime = Runtime::Sanitizer;
                 }
                 self.run(&command, Some(folder))?;
                 let program = project.built_program(project.files_now()?)?;
@@ -270,7 +277,13 @@ impl Build<'_> {
         files: &[PathBuf],
         has_own_folder: bool,
     ) -> Result<StartCommand, BuildError> {
-        self.is_on_jvm = recipe.language.is_on_jvm;
+        self.runtime = match recipe.language {
+            language if language.is_on_jvm => Runtime::Jvm,
+            language if language.checks == C_CHECKS && self.builder.own_commands.sanitizes => {
+                Runtime::Sanitizer
+            }
+            _ => Runtime::Plain,
+        };
         let prepare = |(number, path): (usize, &PathBuf)| self.compiler_input(recipe, path, number);
         let mut values = Placeholders {
             sources: files.iter().enumerate().map(prepare).collect::<io::Result<_>>()?,

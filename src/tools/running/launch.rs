@@ -19,6 +19,28 @@ impl StartCommand {
     }
 }
 
+/// What runs in a solver's process beside its own code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Runtime {
+    Plain,
+    /// Java's virtual machine, which holds its heap to the limit by itself.
+    Jvm,
+    Sanitizer,
+}
+
+impl Runtime {
+    /// The memory that it may use beyond the solver's own limit.
+    pub fn own_bytes(self, memory_bytes: u64) -> u64 {
+        match self {
+            Self::Plain => 0,
+            // This is for its code, its own tables and a stack.
+            Self::Jvm => 256 << 20,
+            // This is for its code and its quarantine of freed memory, and a shadow byte for every eight.
+            Self::Sanitizer => (64 << 20) + memory_bytes / 8,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Launch {
     pub start: StartCommand,
@@ -26,8 +48,7 @@ pub struct Launch {
     pub arguments: Vec<OsString>,
     /// Whether each run gets a fresh scratch folder. A user's own command keeps the caller's.
     pub is_isolated: bool,
-    /// Whether it runs on Java's virtual machine, which holds its heap to the limit by itself.
-    pub is_on_jvm: bool,
+    pub runtime: Runtime,
     pub original_names: OriginalNames,
 }
 

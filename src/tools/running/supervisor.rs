@@ -41,7 +41,7 @@ pub struct RunLimits {
     pub time: Duration,
     pub cpu: Option<Duration>,
     pub memory_bytes: Option<u64>,
-    /// What a process may use beyond that, for a runtime that holds its heap to the limit itself.
+    /// What a process may use beyond that, for a virtual machine or a sanitizer.
     pub runtime_bytes: u64,
     /// Without it, the stack is as large as this process's.
     pub stack_bytes: Option<u64>,

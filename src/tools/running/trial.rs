@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::confinement::Work;
 use super::failure::{FailureKind, SolverFailure};
-use super::launch::Launch;
+use super::launch::{Launch, Runtime};
 use super::process::{FinishedRun, Invocation, RunError, Workspace};
 use super::scratch::Scratch;
 use super::stored_test::StoredTest;
@@ -20,8 +20,9 @@ use crate::tools::running::supervisor::{RunEnding, RunLimits};
 /// Unless the user sets a limit, a solver may use this much, and four times the size of its test.
 const USUAL_MEMORY_BYTES: u64 = 2 << 30;
 const USUAL_DISK_BYTES: u64 = 256 << 20;
-/// What Java's virtual machine may use beyond its heap: its code, its own tables and a stack.
-const JVM_BYTES: u64 = 256 << 20;
+/// Contest solvers seldom free their memory, so a leak is no finding. The usual quarantine of freed
+/// memory, 256 MiB, would be as much as many a solver's limit. The user's own options come after these.
+const SANITIZER_OPTIONS: &str = "detect_leaks=0:quarantine_size_mb=16";
 /// The stack's size, unless the user sets a limit on memory.
 const USUAL_STACK_BYTES: u64 = 1 << 30;
 /// A solver may print this much, and [`OUTPUT_BYTES_PER_CASE`] more for each case past the first 64.
@@ -116,8 +117,8 @@ impl Conditions {
         let mut limits = self.limits(launch, test_bytes, output_bytes);
         limits.disk_bytes.take_if(|_| scratch.is_none());
         let command = launch.command(limits.memory_bytes);
-        // Contest solvers seldom free their memory, so a leak is no finding.
-        let sanitizer_options = std::env::var("ASAN_OPTIONS").unwrap_or("detect_leaks=0".into());
+        let sanitizer_options =
+            format!("{SANITIZER_OPTIONS}:{}", std::env::var("ASAN_OPTIONS").unwrap_or_default());
         let mut run = workspace.run(&Invocation {
             command: &if folder.is_some() { self.with_absolute_paths(&command) } else { command },
             folder,
@@ -129,7 +130,7 @@ impl Conditions {
         })?;
         launch.original_names.restore(&mut run.report.errors);
         let cause = run.report.errors.last_cause.as_deref().unwrap_or_default();
-        if launch.is_on_jvm
+        if launch.runtime == Runtime::Jvm
             && limits.memory_bytes.is_some()
             && matches!(run.report.ending, RunEnding::Exited(1..))
             && cause.contains("OutOfMemoryError: Java heap space")
@@ -166,7 +167,9 @@ impl Conditions {
                 .saturating_add(self.time_per_megabyte * (test_bytes / 1_000_000) as u32),
             cpu: self.cpu,
             memory_bytes: self.memory_bytes.or(usual_memory),
-            runtime_bytes: if launch.is_on_jvm { JVM_BYTES } else { 0 },
+            runtime_bytes: launch
+                .runtime
+                .own_bytes(self.memory_bytes.or(usual_memory).unwrap_or(0)),
             stack_bytes: Some(self.memory_bytes.unwrap_or(USUAL_STACK_BYTES)),
             output_bytes,
             disk_bytes: self.own_disk_bytes().map(|bytes| bytes + for_input + for_output),
