@@ -112,6 +112,7 @@ fn every_language_as_its_tools_leave_it_gets_its_verdict() {
     assert!(!data("submissions/notes.txt").exists());
     run("--memory 256 limits/garbage.java").exits(0);
     for (arguments, verdict, cause) in [
+        ("wrong/missing-header.cpp", "build failed", "memset"),
         ("wrong/missing-import.py", "crash", "NameError"),
         ("wrong/endless-recursion.js", "crash", "Maximum call stack size"),
         ("wrong/three-gibibytes.py", "memory limit", "2048 MiB (--memory)"),
@@ -122,6 +123,7 @@ fn every_language_as_its_tools_leave_it_gets_its_verdict() {
     ] {
         assert_eq!(run(arguments).exits(1).says(cause).column("verdict"), [verdict]);
     }
+    assert!(!run("wrong/missing-header.cpp").out.contains("ambiguous"));
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub struct BuildLimits {
 
 enum BuildError {
     /// The compiler found fault with the source. Another version of the language may accept it.
-    Rejected(KeptErrors),
+    Rejected(Box<KeptErrors>),
     /// The submission is at fault in a way that no other version would mend.
     Refused(String),
     Run(RunError),
@@ -98,7 +98,7 @@ impl Builder<'_> {
         };
         let mut built = match build.launch(solver) {
             Ok(launch) => Ok(launch),
-            Err(BuildError::Rejected(messages)) => Err(messages),
+            Err(BuildError::Rejected(messages)) => Err(*messages),
             Err(BuildError::Refused(reason)) => Err(KeptErrors::of(reason.as_bytes())),
             Err(BuildError::Run(error)) => return Err(error),
         };
@@ -301,7 +301,8 @@ impl Build<'_> {
         Ok(StartCommand::Template(recipe.start.into(), values))
     }
 
-    /// Tries each version of the language. If none works, the newest one's messages are shown.
+    /// Tries each version of the language. If none works, the messages shown are those of the one with
+    /// fewest errors, which is likeliest to be the version that the source was written for.
     fn compile(
         &mut self,
         recipe: &BuildRecipe<'_>,
@@ -315,10 +316,10 @@ impl Build<'_> {
             }
         }
         // An older compiler rejects the version itself, which says nothing about the source.
-        let rank = |(version, messages): &(&str, KeptErrors)| {
+        let rank = |(version, messages): &(&str, Box<KeptErrors>)| {
             let cause = messages.first_cause.as_deref().unwrap_or_default();
             let is_unknown = cause.contains("-std=") || cause.contains("--edition");
-            (is_unknown, *version != recipe.language.newest_version)
+            (is_unknown, messages.cause_count, *version != recipe.language.newest_version)
         };
         match rejections.into_iter().min_by_key(rank) {
             Some((_, messages)) => Err(BuildError::Rejected(messages)),
@@ -404,12 +405,12 @@ impl Build<'_> {
                 format!("wrote more than {} MiB (--disk)", mebibytes(disk_bytes))
             }
             _ if !run.report.errors.start.is_empty() => {
-                return Err(BuildError::Rejected(run.report.errors));
+                return Err(BuildError::Rejected(run.report.errors.into()));
             }
             _ => {
                 let mut printed = b"the compiler failed\n".to_vec();
                 run.output.read_to_end(&mut printed)?;
-                return Err(BuildError::Rejected(KeptErrors::of(&printed)));
+                return Err(BuildError::Rejected(KeptErrors::of(&printed).into()));
             }
         };
         Err(format!("the build {passed_limit}").into())

@@ -30,6 +30,7 @@ pub struct KeptErrors {
     /// A compiler's first cause is the one that matters, and a runtime's last.
     pub first_cause: Option<String>,
     pub last_cause: Option<String>,
+    pub cause_count: u32,
     #[serde(skip)]
     line: Vec<u8>,
 }
@@ -76,6 +77,7 @@ impl KeptErrors {
             let cause = line.trim().replace('\n', " ");
             self.first_cause.get_or_insert_with(|| cause.clone());
             self.last_cause = Some(cause);
+            self.cause_count += 1;
         }
         self.line.clear();
     }

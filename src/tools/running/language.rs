@@ -25,7 +25,7 @@ pub struct Language {
     /// The command that builds. `{version}` stands for each of `versions` in turn, until one works.
     pub build: &'static str,
     pub versions: &'static [&'static str],
-    /// The one of `versions` whose messages are shown if none works.
+    /// The one of `versions` whose messages are shown if none works, and none has fewer errors.
     pub newest_version: &'static str,
     /// What `--sanitize` adds to the command that builds.
     pub checks: &'static str,
