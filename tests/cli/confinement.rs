@@ -50,6 +50,7 @@ fn the_scratch_folder_has_a_limit() {
     for body in [
         "head -c 3000000 /dev/zero > log",
         "for n in 1 2 3 4; do head -c 600000 /dev/zero > $TMPDIR/$n; done; sleep 60",
+        "for n in 1 2 3 4; do head -c 600000 /dev/zero > ../$n; done",
         "seq 600 | xargs touch",
     ] {
         let folder = folder_with_script("s.sh", body);

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use super::scratch::Scratch;
+
 /// What is to be confined.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Work {
@@ -69,7 +71,9 @@ impl<'a> FolderLimit<'a> {
     }
 
     pub fn is_passed(&self) -> bool {
-        let entries = WalkDir::new(self.folder).min_depth(2).into_iter().flatten();
+        let entries = WalkDir::new(self.folder).min_depth(1).into_iter().flatten();
+        let entries =
+            entries.filter(|entry| entry.depth() > 1 || !Scratch::is_own_folder(entry.path()));
         let mut total = 0;
         entries.filter_map(|entry| entry.metadata().ok()).any(|file| {
             total += file.len().max(Self::LEAST_FILE_BYTES);

@@ -40,6 +40,11 @@ impl Scratch {
         Ok(scratch)
     }
 
+    /// Whether an entry of the root is one of the three that it starts with.
+    pub fn is_own_folder(path: &Path) -> bool {
+        ["work", "home", "tmp"].iter().any(|name| path.ends_with(name)) && path.is_dir()
+    }
+
     pub fn working_folder(&self) -> PathBuf {
         self.root.join("work")
     }
