@@ -163,3 +163,18 @@ fn a_limit_on_memory_above_the_machines_own_leaves_room_for_threads() {
     );
     folder.twixt("run --tests a.in --memory 4000000000 s.py").exits(0);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_that_a_solver_locks_is_removed_all_the_same() {
+    let folder = folder_with_script(
+        "s.sh",
+        "mkdir -p a/b; touch a/b/c; ln -s $OUTER/kept a/link; chmod 0 a/b a ..",
+    );
+    // Permissions do not bind root, so root runs this as nobody.
+    let script = "mkdir -m 777 tmp; mkdir -m 555 kept; chmod 755 .; cp $(command -v twixt) own
+        [ $(id -u) != 0 ] || as='setpriv --reuid=65534 --regid=65534 --clear-groups'
+        OUTER=$PWD TMPDIR=$PWD/tmp $as ./own run --tests a.in s.sh > /dev/null; stat -c %a kept";
+    folder.shell(script).exits(0).prints("555\n");
+    assert!(folder.list("tmp").is_empty());
+}

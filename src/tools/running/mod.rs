@@ -29,6 +29,7 @@ pub mod stored_test;
 pub mod stress;
 pub mod supervisor;
 mod template;
+mod temporary_folder;
 pub mod test_file;
 pub mod timing;
 mod toolchain;

@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use tempfile::{NamedTempFile, TempDir, TempPath};
+use tempfile::{NamedTempFile, TempPath};
 use thiserror::Error;
 
 use super::scratch::Scratch;
+use super::temporary_folder::TemporaryFolder;
 use super::toolchain::Toolchains;
 use crate::suite::diagnostic::Diagnostic;
 use crate::tools::files::names::shown;
@@ -65,7 +66,7 @@ pub struct Invocation<'a> {
 
 /// A temporary folder for builds and inputs. Signals are put off until it has been removed.
 pub struct Workspace {
-    folder: TempDir,
+    folder: TemporaryFolder,
     supervisor: PathBuf,
     signals: Deferral,
     toolchains: Toolchains,
@@ -76,21 +77,20 @@ impl Workspace {
         let signals = Deferral::start();
         // Solvers run in other folders, so every path that they are given must be absolute.
         let parent = std::path::absolute(std::env::temp_dir());
-        let folder =
-            parent.and_then(|parent| tempfile::Builder::new().prefix("twixt-").tempdir_in(parent));
+        let folder = parent.and_then(|parent| TemporaryFolder::create("twixt-", &parent));
         let folder = folder.map_err(RunError::TemporaryFolder)?;
         let supervisor = supervisor::own_program(folder.path()).map_err(RunError::Supervisor)?;
         Ok(Self { folder, supervisor, signals, toolchains: Toolchains::default() })
     }
 
     /// An empty folder, which is removed when it is dropped.
-    pub fn scratch_folder(&self) -> Result<TempDir, RunError> {
-        TempDir::with_prefix_in("run-", &self.folder).map_err(RunError::TemporaryFolder)
+    pub fn scratch_folder(&self) -> Result<TemporaryFolder, RunError> {
+        TemporaryFolder::create("run-", self.folder.path()).map_err(RunError::TemporaryFolder)
     }
 
     /// An empty file, which is removed when its path is dropped.
     pub fn temporary_file(&self) -> Result<(BufWriter<File>, TempPath), RunError> {
-        let file = NamedTempFile::new_in(&self.folder).map_err(RunError::TemporaryFolder)?;
+        let file = NamedTempFile::new_in(self.folder.path()).map_err(RunError::TemporaryFolder)?;
         let (file, path) = file.into_parts();
         Ok((BufWriter::with_capacity(1 << 16, file), path))
     }
@@ -100,7 +100,7 @@ impl Workspace {
     }
 
     pub fn holds(&self, path: &Path) -> bool {
-        path.starts_with(&self.folder)
+        path.starts_with(self.folder.path())
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -117,7 +117,8 @@ impl Workspace {
         if self.is_interrupted() {
             return Err(RunError::Interrupted);
         }
-        let mut output = tempfile::tempfile_in(&self.folder).map_err(RunError::TemporaryFolder)?;
+        let mut output =
+            tempfile::tempfile_in(self.folder.path()).map_err(RunError::TemporaryFolder)?;
         let reply = self.supervise(invocation, &output).map_err(RunError::Supervisor)?;
         let program = shown(invocation.command[0].as_ref());
         let report = reply.map_err(|cause| RunError::CannotStart { program, cause })?;
