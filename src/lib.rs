@@ -35,6 +35,7 @@
 // caller, so that is where unused code is found.
 #![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
 
+mod common;
 mod draw;
 mod engine;
 mod game;
@@ -73,7 +74,7 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    open!(draw, engine, game, generate, problems, suite);
+    open!(common, draw, engine, game, generate, problems, suite);
     #[cfg(feature = "tools")]
     open!(records, tools);
 }

@@ -4,11 +4,11 @@ use std::hint::black_box;
 use std::num::NonZero;
 
 use criterion::{Criterion, Throughput};
+use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::problems::rows::Puzzle;
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
 use twixt_judge::internals::problems::{Problem, shooting_range, three_battles};
-use twixt_judge::internals::suite::pipeline::Threads;
 
 use crate::pipeline::{judge, saved};
 

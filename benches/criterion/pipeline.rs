@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use criterion::Criterion;
+use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::problems::connect::reader::GameReader;
 use twixt_judge::internals::problems::{Problem, connect};
-use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Reader, Threads};
+use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Reader};
 use twixt_judge::internals::tools::files::source::Source;
 
 use crate::suites::{FULL, Suite, TINY};

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::console::{self, Exit, Failure, json_line};
 use super::options::{CatalogueOption, FolderOption, OutputFormat, ProblemOption, ThreadsOption};
+use crate::common::diagnostic::{counted, listed};
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
-use crate::suite::diagnostic::{counted, listed};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::source::Source;
 use crate::tools::making::audit::{Audit, Finding};

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::suite::diagnostic::Diagnostic;
+use crate::common::diagnostic::Diagnostic;
 use crate::tools::system::streams::duplicate;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

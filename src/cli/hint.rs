@@ -5,14 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::console::Failure;
+use crate::common::characters::{lines, printable};
+use crate::common::diagnostic::Diagnostic;
+use crate::common::threads::Threads;
 use crate::engine::Engine;
 use crate::engine::simd::SimdLevel;
 use crate::problems::kit::ProblemTools;
 use crate::problems::{PROBLEMS, Problem};
-use crate::suite::characters::{lines, printable};
-use crate::suite::diagnostic::Diagnostic;
 use crate::suite::input::tokens::Tokens;
-use crate::suite::pipeline::{Pipeline, Threads};
+use crate::suite::pipeline::Pipeline;
 
 /// With no command the first argument is a path, so a mistyped command would be a missing file.
 pub fn mistyped_command(

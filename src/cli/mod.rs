@@ -31,7 +31,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::{Exit, Failure};
 use self::protocol::{Protocol, ProtocolArguments};
-use crate::suite::characters::printable;
+use crate::common::characters::printable;
 use crate::tools::system::signals;
 
 const EXAMPLES: &str = "\

@@ -9,12 +9,13 @@ use clap::{ValueEnum, value_parser};
 
 use super::console::{self, note};
 use super::hint;
+use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::common::memory::memory_limit;
+use crate::common::threads::Threads;
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::NEWEST_CATALOGUE;
 use crate::problems::{self, PROBLEMS, Problem};
-use crate::suite::diagnostic::{Diagnostic, Fallible};
-use crate::suite::memory::memory_limit;
-use crate::suite::pipeline::{Pipeline, Threads};
+use crate::suite::pipeline::Pipeline;
 use crate::tools::files::Destinations;
 use crate::tools::files::folder::{self, FolderRule};
 use crate::tools::files::source::Source;

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use super::console::Failure;
 use super::options::one_of;
 use super::record_options::{TIMES_SIGNS, parse_holes};
+use crate::common::characters::printable;
 use crate::game::CONTEST_SIZES;
 use crate::generate::{Generator, Shape};
-use crate::suite::characters::printable;
 use crate::tools::engine_testing::games::BoardSizes;
 
 static SHAPES: LazyLock<Vec<(&str, Shape)>> =

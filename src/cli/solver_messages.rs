@@ -1,6 +1,6 @@
 //! The lines of a report that say how a build, a run or shrinking ended.
 
-use crate::suite::characters::printable;
+use crate::common::characters::printable;
 use crate::tools::running::failure::SolverFailure;
 use crate::tools::running::kept_errors::KeptErrors;
 use crate::tools::running::process::Workspace;

@@ -4,8 +4,8 @@ use std::path::{Component, PathBuf};
 use std::time::Duration;
 
 use super::console::{self, Exit, Failure};
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::Diagnostic;
+use crate::common::characters::printable;
+use crate::common::diagnostic::Diagnostic;
 use crate::tools::checking::answers::Strictness;
 use crate::tools::running::build::{BuildLimits, Builder};
 use crate::tools::running::confinement::{Work, is_available};

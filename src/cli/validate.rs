@@ -5,8 +5,8 @@ use super::console::{self, Exit, Failure, Output};
 use super::hint;
 use super::options::{FolderOption, ProblemOption};
 use super::protocol::{Protocol, ProtocolArguments};
+use crate::common::diagnostic::Diagnostic;
 use crate::problems::kit::validate::{read_start, validate};
-use crate::suite::diagnostic::Diagnostic;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::{Destinations, FileSet};
 

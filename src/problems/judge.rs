@@ -7,14 +7,15 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::common::lock::lock;
+use crate::common::threads::Threads;
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
 use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
 use crate::problems::{self, PROBLEMS, Problem, connect};
 use crate::suite::error::SuiteError;
-use crate::suite::lock::lock;
-use crate::suite::pipeline::{Pipeline, Threads};
+use crate::suite::pipeline::Pipeline;
 
 /// Games of many sizes need this many to fill runs of the lane engine with like ones.
 const GAMES_PER_TASK: usize = 4096;

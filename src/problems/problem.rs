@@ -1,8 +1,9 @@
 //! What a problem supplies.
 
+use crate::common::threads::Threads;
 use crate::engine::Engine;
 use crate::engine::simd::SimdLevel;
-use crate::suite::pipeline::{Pipeline, Reader, Threads};
+use crate::suite::pipeline::{Pipeline, Reader};
 
 /// A contest problem. It is a value and not a trait, so that the code which serves every problem
 /// is compiled only once.

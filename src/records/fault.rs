@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use thiserror::Error;
 
+use crate::common::characters::printable;
 use crate::game::editing::IllegalEdit;
 use crate::game::{IllegalMove, MAX_SIDE};
-use crate::suite::characters::printable;
 
 /// A cause, and the text within the record that it is about.
 pub struct RecordFault {

@@ -10,8 +10,8 @@ use super::fault::{FaultCause, RecordFault};
 use super::notation::side;
 use super::parsed::{Capitals, ParsedGame};
 use super::result::RecordResult;
+use crate::common::characters::printable;
 use crate::game::{OwnLinks, Player};
-use crate::suite::characters::printable;
 
 /// Its strings are borrowed from the text, which is how their places are known.
 #[derive(Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::parsed::Syntax;
 use super::{json, sgf, t1j, words};
-use crate::suite::characters::{first_char, is_blank, lines};
+use crate::common::characters::{first_char, is_blank, lines};
 
 /// A list of moves must have at least half of its first so many words be moves.
 const WORDS_SAMPLED: usize = 200;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::result::RecordResult;
+use crate::common::diagnostic::place::Position;
 use crate::game::{OwnLinks, Player, Square, SwapKind};
-use crate::suite::diagnostic::place::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {

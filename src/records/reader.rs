@@ -8,8 +8,8 @@ use super::options::RecordOptions;
 use super::replay::Replayer;
 use super::result::{RecordResult, Replayed};
 use super::split::Splitter;
+use crate::common::diagnostic::{Cause, Diagnostic, Label};
 use crate::game::{Board, Hole, Link, Move, Player, SwapKind};
-use crate::suite::diagnostic::{Cause, Diagnostic, Label};
 use crate::suite::input::decode::decode;
 
 /// Replays the games in a file of any format that `twixt replay` reads. A compressed file needs

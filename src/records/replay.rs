@@ -8,10 +8,10 @@ use super::options::RecordOptions;
 use super::parsed::{Action, Capitals, ParsedGame, Record, Syntax};
 use super::result::{RecordResult, Replayed};
 use super::{json, move_list, openspiel, sgf, t1j};
+use crate::common::diagnostic::Diagnostic;
+use crate::common::diagnostic::place::Excerpt;
 use crate::game::editing::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, Outcome, OwnLinks, Square};
-use crate::suite::diagnostic::Diagnostic;
-use crate::suite::diagnostic::place::Excerpt;
 
 const USUAL_SIDE: u8 = 24;
 pub const ASSUMED_SIZE: &str =

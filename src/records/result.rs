@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::common::diagnostic::Diagnostic;
 use crate::game::{OwnLinks, Player};
-use crate::suite::diagnostic::Diagnostic;
 
 /// The name of each [`RecordResult`] in order, and then that of a game with an error.
 pub const RESULT_NAMES: [&str; 6] =

@@ -10,8 +10,8 @@ use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::side;
 use super::parsed::{Capitals, ParsedGame};
 use super::{move_list, words};
+use crate::common::characters::lines;
 use crate::game::OwnLinks;
-use crate::suite::characters::lines;
 
 const FIXED_LINES: usize = 13;
 const COMMENTATOR: &[u8] = b"File created by Twixt Commentator";

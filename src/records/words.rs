@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::link_edits;
 use super::squares::{keyword, leading_square};
-use crate::suite::characters::{Class, classify, first_line_end};
+use crate::common::characters::{Class, classify, first_line_end};
 
 /// The place of the `x` in a word such as `24x24`, which gives a game's columns and rows.
 pub fn size_word_split(word: &[u8]) -> Option<usize> {

@@ -3,8 +3,8 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{error, fmt, io};
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::game::IllegalGame;
-use crate::suite::diagnostic::{Cause, Diagnostic};
 
 /// The first fault in a suite. It displays as a compiler's message does, with an excerpt.
 #[derive(Clone, Debug)]

@@ -3,14 +3,15 @@ use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::sync::mpsc;
 
+use twixt_judge::internals::common::diagnostic::Diagnostic;
+use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::connect;
 use twixt_judge::internals::problems::kit::erased;
-use twixt_judge::internals::suite::diagnostic::Diagnostic;
 use twixt_judge::internals::suite::input::locator::Locator;
 use twixt_judge::internals::suite::input::tokens::Lexed;
 use twixt_judge::internals::suite::pipeline::{
-    Carried, JudgeOptions, Judged, ParseState, Pipeline, Reader, Threads,
+    Carried, JudgeOptions, Judged, ParseState, Pipeline, Reader,
 };
 use twixt_judge::{Game, Generator, Judge};
 

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use crate::cli::console::{Exit, Failure, Output, WHOLE_SUITE_CONFIRMS, json_line, note, report};
 use crate::cli::options::OutputFormat;
+use crate::common::diagnostic::Fallible;
 use crate::problems::kit::{ProblemTools, Words};
-use crate::suite::diagnostic::Fallible;
 use crate::tools::checking::check::{CheckResult, Disagreement};
 use crate::tools::checking::saved_suite::SavedSuite;
 use crate::tools::files::Destinations;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::args::{CheckArgs, Files, cannot_read};
 use super::collector::Collector;
 use crate::cli::console::{self, Exit, Failure};
-use crate::suite::diagnostic::counted;
+use crate::common::diagnostic::counted;
 use crate::suite::input::decode::unpack;
 use crate::tools::checking::answers::{AnswerChecker, Strictness};
 use crate::tools::checking::check::{Check, CheckResult, Disagreement};

@@ -1,8 +1,8 @@
 //! A benchmark as SVG: bars for one test, and time against size for several.
 
 use super::speed::Speeds;
+use crate::common::characters::printable;
 use crate::draw::svg::escaped;
-use crate::suite::characters::printable;
 use crate::tools::running::timing::Timing;
 
 const COLOURS: [&str; 6] = ["#2a7f62", "#c8553d", "#3465a4", "#b08900", "#7b4b94", "#555555"];

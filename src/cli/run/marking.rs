@@ -2,9 +2,9 @@
 
 use super::table::{columns, mebibytes, short_names};
 use crate::cli::solver_messages::{build_messages, failure_messages};
+use crate::common::characters::printable;
+use crate::common::diagnostic::{counted, listed};
 use crate::problems::kit::Words;
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::{counted, listed};
 use crate::tools::running::contest::{Entry, Mark};
 use crate::tools::running::failure::{FailureKind, SolverVerdict};
 use crate::tools::running::standing::{Standing, test_effects};

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::cli::console::json_line;
 use crate::cli::solver_messages::build_messages;
-use crate::suite::characters::printable;
+use crate::common::characters::printable;
 use crate::tools::running::baseline::{Baseline, Comparison, machine};
 use crate::tools::running::contest::{Entry, Mark};
 use crate::tools::running::failure::SolverFailure;

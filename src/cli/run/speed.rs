@@ -1,9 +1,9 @@
 //! How the accepted solvers compare in speed, as tables whose cells are separated by tabs.
 
 use super::table::{mebibytes, short_names};
+use crate::common::characters::printable;
+use crate::common::diagnostic::listed;
 use crate::problems::kit::Words;
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::listed;
 use crate::tools::running::baseline::{Baseline, Change, Comparison, LEAST_RUNS};
 use crate::tools::running::standing::Standing;
 use crate::tools::running::test_file::TestFile;

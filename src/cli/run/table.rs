@@ -5,7 +5,7 @@ use std::io::Write;
 
 use tabwriter::TabWriter;
 
-use crate::suite::characters::printable;
+use crate::common::characters::printable;
 
 const NAME_WIDTH: usize = 32;
 

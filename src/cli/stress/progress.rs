@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::StressArgs;
 use crate::cli::console::Failure;
-use crate::suite::diagnostic::counted;
+use crate::common::diagnostic::counted;
 
 const BAR_STEPS: f64 = 1000.0;
 

@@ -3,7 +3,7 @@
 use super::args::StressArgs;
 use crate::cli::console::{Exit, Failure, print_styled};
 use crate::cli::solver_messages::build_messages;
-use crate::suite::diagnostic::Fallible;
+use crate::common::diagnostic::Fallible;
 use crate::tools::files::source::Source;
 use crate::tools::files::{AtomicFile, Destinations};
 use crate::tools::running::launch::Launch;

@@ -13,9 +13,9 @@
 
 use std::ops::Range;
 
+use crate::common::diagnostic::{Diagnostic, Label};
 use crate::engine::Span;
 use crate::game::{SIZES, playable_holes};
-use crate::suite::diagnostic::{Diagnostic, Label};
 use crate::suite::input::lexer::Numbers;
 use crate::suite::pipeline::ParseState;
 

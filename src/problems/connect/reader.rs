@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault, guess};
+use crate::common::diagnostic::{Cause, Diagnostic, Label};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
 use crate::engine::{Batch, Engine, EngineRunner, Span};
 use crate::game::{Game, Hole, IllegalGame, IllegalMove, SIZES, playable_holes};
-use crate::suite::diagnostic::{Cause, Diagnostic, Label};
 use crate::suite::input::lexer::{self, Numbers};
 use crate::suite::input::locator::Locator;
 use crate::suite::input::tokens::Lexed;

@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+use crate::common::characters::printable;
+use crate::common::diagnostic::place::Position;
 use crate::game::Game;
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::place::Position;
 use crate::suite::input::tokens::{Kind, Tokens};
 
 pub const PAIRS_PER_LINE: usize = 10;

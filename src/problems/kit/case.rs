@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::suite::diagnostic::Label;
+use crate::common::diagnostic::Label;
 
 /// A case of whichever problem is in hand.
 pub type AnyCase = Arc<dyn Case>;

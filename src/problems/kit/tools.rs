@@ -6,8 +6,9 @@ use super::case::{Answered, AnyCase};
 use super::mistake::Mistake;
 use super::validate::Validator;
 use super::words::Words;
+use crate::common::threads::Threads;
 use crate::engine::verdict::Verdict;
-use crate::suite::pipeline::{Judged, Threads};
+use crate::suite::pipeline::Judged;
 
 /// One file of a test set.
 pub struct ContestFile<C = Answered> {

@@ -3,9 +3,9 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use crate::suite::characters::first_char;
-use crate::suite::diagnostic::place::Excerpt;
-use crate::suite::diagnostic::{Diagnostic, Label};
+use crate::common::characters::first_char;
+use crate::common::diagnostic::place::Excerpt;
+use crate::common::diagnostic::{Diagnostic, Label};
 use crate::suite::input::Stream;
 use crate::suite::input::decode::IgnorePauses;
 use crate::suite::input::form::Form;

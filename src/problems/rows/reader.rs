@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::{BadField, FieldFault, Puzzle, TOGETHER};
+use crate::common::diagnostic::{Diagnostic, Label};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
-use crate::suite::diagnostic::{Diagnostic, Label};
 use crate::suite::input::locator::Locator;
 use crate::suite::input::tokens::{Kind, Lexed, Token, Tokens};
 use crate::suite::pipeline::{Carried, JudgeOptions, ParseState, Reader};

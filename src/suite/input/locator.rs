@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::tokens::{Token, Tokens};
-use crate::suite::characters::first_line_end;
-use crate::suite::diagnostic::place::{Excerpt, Position};
+use crate::common::characters::first_line_end;
+use crate::common::diagnostic::place::{Excerpt, Position};
 
 /// Finds the numbers of a block by their index. Index -1 is the last number before the block.
 pub struct Locator<'a> {

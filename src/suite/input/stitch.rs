@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::tokens::{Kind, Tokens};
-use crate::suite::characters::{
+use crate::common::characters::{
     Class, classify, ends_with_separator, has_comment, last_line_start, lines,
 };
-use crate::suite::diagnostic::place::Excerpt;
+use crate::common::diagnostic::place::Excerpt;
 
 /// The most that is held back for the next block, which makes it the longest title line too.
 const MAX_HELD: usize = 4096;

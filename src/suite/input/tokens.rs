@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use crate::suite::characters::{Class, classify, first_line_end};
+use crate::common::characters::{Class, classify, first_line_end};
 
 /// The longest number accepted, leading zeros included.
 pub const MAX_DIGITS: usize = 100;

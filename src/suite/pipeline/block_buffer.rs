@@ -11,9 +11,9 @@ use super::reader::{
     Carried, JudgeOptions, Judged, ParseState, Reader, Rendered, Report, Status, Totals,
 };
 use super::settings::Pipeline;
+use crate::common::diagnostic::place::{Excerpt, Position};
+use crate::common::diagnostic::{Diagnostic, Label};
 use crate::engine::verdict::Verdict;
-use crate::suite::diagnostic::place::{Excerpt, Position};
-use crate::suite::diagnostic::{Diagnostic, Label};
 use crate::suite::input::locator::Locator;
 use crate::suite::input::stitch::{Ending, HEADROOM, Stitched, Stitcher};
 use crate::suite::input::tokens::Lexed;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::ordered::{JobOutput, Next, ScratchPool, run};
-use super::threads::Threads;
+use crate::common::threads::Threads;
 
 /// A `claim` for [`run`] that takes jobs from an iterator, and gives `None` if it has none at all.
 pub fn claim_each<D, J>(

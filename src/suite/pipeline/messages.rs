@@ -1,9 +1,9 @@
 //! The wording of the faults that every problem shares.
 
 use super::reader::ParseState;
-use crate::suite::characters::first_char;
-use crate::suite::diagnostic::place::Excerpt;
-use crate::suite::diagnostic::{Cause, Diagnostic, Label};
+use crate::common::characters::first_char;
+use crate::common::diagnostic::place::Excerpt;
+use crate::common::diagnostic::{Cause, Diagnostic, Label};
 use crate::suite::input::tokens::{Kind, MAX_DIGITS};
 
 /// For a token that the lexer stopped at. `word` is its text as written.

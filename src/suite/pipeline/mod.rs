@@ -9,8 +9,6 @@ mod ordered_lock;
 mod reader;
 pub mod run;
 mod settings;
-pub mod threads;
 
 pub use reader::{Carried, JudgeOptions, Judged, ParseState, Reader, Report, Status, Totals};
 pub use settings::Pipeline;
-pub use threads::Threads;

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::threads::Threads;
-use crate::suite::lock::lock;
+use crate::common::lock::lock;
+use crate::common::threads::Threads;
 
 /// A job that has made about this many bytes of results waits for its turn to deliver them.
 const MAX_HELD_BYTES: usize = 2 << 20;

@@ -1,6 +1,6 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::suite::lock::lock;
+use crate::common::lock::lock;
 
 /// State that numbered blocks get to use one at a time, in order.
 #[derive(Default)]

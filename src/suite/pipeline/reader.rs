@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::ops::{AddAssign, Range};
 
-use super::threads::Threads;
+use crate::common::diagnostic::{Diagnostic, Label};
+use crate::common::threads::Threads;
 use crate::engine::verdict::Verdict;
-use crate::suite::diagnostic::{Diagnostic, Label};
 use crate::suite::input::locator::Locator;
 use crate::suite::input::tokens::Lexed;
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::reader::Reader;
-use super::threads::Threads;
+use crate::common::threads::Threads;
 
 /// A larger block falls out of a core's own cache. A smaller one has too few games of each size for
 /// the lane engine's runs.

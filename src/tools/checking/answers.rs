@@ -2,9 +2,9 @@
 
 use std::io::{self, Read};
 
+use crate::common::characters::{first_char, is_blank, printable};
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::Words;
-use crate::suite::characters::{first_char, is_blank, printable};
 use crate::suite::input::Stream;
 use crate::suite::input::decode::{IgnorePauses, decode_uncompressed, fill};
 

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use super::answers::{AnswerChecker, Flaw};
+use crate::common::diagnostic::counted;
+use crate::common::lock::lock;
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::{AnyCase, ProblemTools};
-use crate::suite::diagnostic::counted;
-use crate::suite::lock::lock;
 use crate::suite::pipeline::{Judged, Pipeline};
 use crate::tools::files::source::Source;
 

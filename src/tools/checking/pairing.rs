@@ -11,7 +11,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::archive;
 use crate::tools::files::folder::{self, FolderRule, skipped_special_file};
 use crate::tools::files::names::{answer_path, shown, unpacked_name};

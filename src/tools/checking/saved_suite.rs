@@ -4,9 +4,9 @@ use std::io::{Read, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
+use crate::common::diagnostic::Fallible;
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::{AnyCase, ProblemTools};
-use crate::suite::diagnostic::Fallible;
 use crate::tools::files::atomic_file::{cannot_write, spool_for};
 use crate::tools::files::write_lock::Warn;
 use crate::tools::files::{AtomicFile, Destinations, FileSet};

@@ -3,8 +3,8 @@
 use super::differences::{KeySet, compare, given_keys};
 use super::protocol::Reply;
 use super::rounds::Question;
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::counted;
+use crate::common::characters::printable;
+use crate::common::diagnostic::counted;
 use crate::tools::running::failure::FailureKind;
 
 pub const NO_KEY: &str = "has none of winner, result, links, position and legal_moves";

@@ -5,9 +5,9 @@ use std::io::Read;
 use super::games::GAMES_PER_ROUND;
 use super::illegal_moves::BrokenRule;
 use super::rounds::{Question, Rounds};
+use crate::common::characters::lines;
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::records::{GameRecord, RecordOptions, read_records};
-use crate::suite::characters::lines;
-use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::decode::IgnorePauses;
 use crate::tools::files::source::Source;
 

@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 use tempfile::SpooledTempFile;
 
 use super::names::{folder_of, has_extension, shown};
-use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::Stream;
 use crate::suite::input::decode::unpack;
 use crate::suite::input::zstd_frames;

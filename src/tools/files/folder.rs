@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::archive;
 use super::names::{has_extension, is_hidden, is_metadata, shown, unpacked_name};
 use super::source::{Origin, Source};
-use crate::suite::diagnostic::Diagnostic;
+use crate::common::diagnostic::Diagnostic;
 use crate::tools::system::file_id::FileId;
 
 /// Which files of a folder are inputs.

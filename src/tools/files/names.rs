@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::suite::characters::printable;
+use crate::common::characters::printable;
 
 /// The extensions of answer files: Kattis's, most other judges', and Polygon's.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];

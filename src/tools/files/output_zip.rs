@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 use super::archive::{self, Member};
 use super::atomic_file::{AtomicFile, cannot_write, is_same, spool_for};
 use super::file_set::refusal;
-use crate::suite::diagnostic::Fallible;
+use crate::common::diagnostic::Fallible;
 
 /// The new zip, and the members of an old one that it has not matched yet.
 pub struct OutputZip {

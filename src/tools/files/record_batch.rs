@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use crate::common::diagnostic::Diagnostic;
+use crate::common::diagnostic::place::Position;
 use crate::records::RecordOptions;
 use crate::records::parsed::{Record, Syntax};
 use crate::records::split::Splitter;
-use crate::suite::diagnostic::Diagnostic;
-use crate::suite::diagnostic::place::Position;
 use crate::tools::files::source::Source;
 
 /// The allocator would give the memory of a larger batch back to the system, and ask for it again.

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::cases::{Chunk, with_chunks};
+use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::common::lock::lock;
+use crate::common::threads::Threads;
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::mistake::{Mistake, MistakeKind};
-use crate::suite::diagnostic::{Diagnostic, Fallible};
-use crate::suite::lock::lock;
-use crate::suite::pipeline::{Pipeline, Threads};
+use crate::suite::pipeline::Pipeline;
 use crate::tools::files::source::Source;
 
 /// After this many files have exposed a mistake, the rest are not tried on it.

@@ -4,9 +4,10 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 
+use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::common::threads::Threads;
 use crate::problems::kit::{Answered, ProblemTools};
-use crate::suite::diagnostic::{Diagnostic, Fallible};
-use crate::suite::pipeline::{Judged, Pipeline, Threads};
+use crate::suite::pipeline::{Judged, Pipeline};
 use crate::tools::files::source::Source;
 
 /// Consecutive cases of one input. A contest file is a single chunk.

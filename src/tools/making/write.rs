@@ -3,10 +3,11 @@
 use std::io;
 use std::ops::Range;
 
+use crate::common::diagnostic::Fallible;
+use crate::common::threads::Threads;
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::{Answered, ProblemTools};
-use crate::suite::diagnostic::Fallible;
-use crate::suite::pipeline::{Threads, jobs};
+use crate::suite::pipeline::jobs;
 use crate::tools::files::atomic_file::Encode;
 use crate::tools::files::output_folder::OutputFolder;
 

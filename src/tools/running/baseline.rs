@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::contest::{Entry, Mark};
 use super::test_file::TestFile;
 use super::timing::Timing;
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::{Diagnostic, Fallible, counted, listed};
+use crate::common::characters::printable;
+use crate::common::diagnostic::{Diagnostic, Fallible, counted, listed};
 use crate::suite::input::decode::IgnorePauses;
 use crate::tools::files::source::Source;
 

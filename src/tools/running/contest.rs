@@ -11,8 +11,8 @@ use super::process::{RunError, Workspace};
 use super::solver::Solver;
 use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
+use crate::common::lock::lock;
 use crate::problems::kit::{ProblemTools, Words};
-use crate::suite::lock::lock;
 use crate::suite::pipeline::Pipeline;
 use crate::tools::running::kept_errors::KeptErrors;
 

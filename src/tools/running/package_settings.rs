@@ -7,8 +7,8 @@ use std::time::Duration;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::expectation::FormatVersion;
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::common::characters::printable;
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::has_extension;
 use crate::tools::files::source::Source;
 

@@ -17,7 +17,7 @@ use thiserror::Error;
 use super::scratch::Scratch;
 use super::temporary_folder::TemporaryFolder;
 use super::toolchain::Toolchains;
-use crate::suite::diagnostic::Diagnostic;
+use crate::common::diagnostic::Diagnostic;
 use crate::tools::files::names::shown;
 use crate::tools::running::supervisor::{self, RunEnding, RunLimits, RunReport};
 use crate::tools::system::signals::Deferral;

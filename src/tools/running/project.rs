@@ -15,7 +15,7 @@ use super::language::{BuildRecipe, OwnCommands};
 use super::own_files::{Copier, Room, files_in, is_archive};
 use super::source_file::SourceFile;
 use super::{script, source_text};
-use crate::suite::diagnostic::listed;
+use crate::common::diagnostic::listed;
 use crate::tools::files::names::{has_extension, shown};
 use crate::tools::system::permissions::{has_run_bit, set_run_bits};
 

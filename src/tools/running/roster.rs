@@ -12,8 +12,8 @@ use super::process::Workspace;
 use super::project::{HEADER_EXTENSIONS, Project};
 use super::script;
 use super::solver::Solver;
-use crate::suite::characters::printable;
-use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::common::characters::printable;
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{has_extension, is_hidden, shown};
 use crate::tools::system::permissions::has_run_bit;
 

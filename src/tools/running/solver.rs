@@ -6,7 +6,7 @@ use std::path::Path;
 use super::expectation::Expectation;
 use super::own_files::is_archive;
 use super::script;
-use crate::suite::diagnostic::{Diagnostic, Fallible};
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::shown;
 
 #[derive(Clone)]

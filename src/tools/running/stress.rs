@@ -15,10 +15,11 @@ use super::process::{RunError, Workspace};
 use super::stored_test::StoredTest;
 use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
+use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::common::lock::lock;
+use crate::common::threads::Threads;
 use crate::problems::kit::{Answered, ProblemTools};
-use crate::suite::diagnostic::{Diagnostic, Fallible};
-use crate::suite::lock::lock;
-use crate::suite::pipeline::{Pipeline, Threads, jobs};
+use crate::suite::pipeline::{Pipeline, jobs};
 use crate::tools::files::source::Source;
 
 /// Gives the cases of a round's file, and perhaps more after them.

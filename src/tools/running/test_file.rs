@@ -5,10 +5,10 @@ use std::io::{self, Cursor, Read, Write};
 
 use super::process::{RunError, Workspace};
 use super::stored_test::StoredTest;
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::ProblemTools;
 use crate::problems::kit::validate::{read_start, validate};
-use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::Stream;
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Report, Totals};

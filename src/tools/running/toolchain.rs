@@ -8,7 +8,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::suite::lock::lock;
+use crate::common::lock::lock;
 
 const PYTHON: &str = r#""$0" -c 'import sys; print(sys.executable)'"#;
 const JAVA: &str = r"java -XshowSettings:properties -version 2>&1 | sed -n 's|^ *java.home = \(.*\)|\1/bin/java|p'";

@@ -11,7 +11,7 @@ use signal_hook::consts::*;
 use signal_hook::{flag, low_level};
 
 use super::raw::is_ignored;
-use crate::suite::lock::lock;
+use crate::common::lock::lock;
 
 #[cfg(unix)]
 const ENDING_SIGNALS: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];

@@ -5,13 +5,14 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
+use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::kit::validate::validate;
 use twixt_judge::internals::problems::kit::{Answered, erased};
 use twixt_judge::internals::problems::{Problem, connect, three_battles};
 use twixt_judge::internals::suite::input::form::Form;
 use twixt_judge::internals::suite::input::zstd_frames;
-use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report, Threads};
+use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report};
 use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
 use twixt_judge::internals::tools::files::source::Source;
 use twixt_judge::{Engine, Game, Generator, Judge};

@@ -4,11 +4,11 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::witnesses::witnesses;
+use crate::common::diagnostic::Label;
 use crate::draw::Scene;
 use crate::game::{Game, IllegalGame};
 use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::{AnyCase, Case, Fault, Shrink};
-use crate::suite::diagnostic::Label;
 
 const REFUSALS_EXPLAINED: usize = 5;
 

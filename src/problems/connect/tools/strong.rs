@@ -1,12 +1,12 @@
 //! One contest file that exposes all of catalogue 1, by greedy choice among crowded games.
 
 use super::mistakes;
+use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
 use crate::generate::GeneratorScratch;
 use crate::generate::for_tools::crowded;
 use crate::problems::kit::erased;
-use crate::suite::pipeline::Threads;
 
 /// A game, and whether its last move wins.
 type AnsweredGame = (Game, bool);

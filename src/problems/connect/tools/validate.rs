@@ -1,10 +1,10 @@
 //! The contest's exact limits and layout for a suite of games.
 
+use crate::common::diagnostic::Label;
 use crate::game::{Board, CONTEST_DATASETS, CONTEST_MOVES, CONTEST_SIZES, Hole, IllegalGame};
 use crate::problems::connect::framer::DATASET;
 use crate::problems::connect::reader::describe_fault;
 use crate::problems::kit::validate::{Gap, StrictReader};
-use crate::suite::diagnostic::Label;
 
 pub fn suite(file: &mut StrictReader<'_>) -> Option<()> {
     let mut board = Board::smallest();

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use super::reader::CASE;
 use super::{BadField, Field, FieldFault, Puzzle, RowReader};
+use crate::common::diagnostic::Label;
+use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::generate::shrink::{descend, one_by_one};
 use crate::problems::kit::mistake::Mistake;
@@ -15,8 +17,7 @@ use crate::problems::kit::{
     Answered, AnyCase, Case, ContestFile, Fault, FileRules, PackageTexts, ProblemTools, Shrink,
     TestMaker, TestSet, Words, erased,
 };
-use crate::suite::diagnostic::Label;
-use crate::suite::pipeline::{Judged, Threads};
+use crate::suite::pipeline::Judged;
 
 pub trait PuzzleTools: Puzzle {
     /// The contest's limit on T.

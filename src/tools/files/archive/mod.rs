@@ -15,7 +15,7 @@ use self::member::ListedMember;
 pub use self::member::Member;
 use self::packed_tar::is_systems;
 use super::names::{has_extension, is_hidden, unpacked_name};
-use crate::suite::characters::printable;
+use crate::common::characters::printable;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::{fill, unpack, unsupported};
 use crate::suite::input::form::{Form, JOIN, SPLIT_ZIP, TAR_BLOCK_BYTES};

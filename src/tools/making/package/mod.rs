@@ -6,9 +6,9 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::write::TestFolder;
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::rng::StableRng;
 use crate::problems::kit::{ContestFile, ProblemTools};
-use crate::suite::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::file_set::HIDDEN_PREFIX;
 use crate::tools::files::names::shown;
 use crate::tools::files::output_folder::names_a_zip;

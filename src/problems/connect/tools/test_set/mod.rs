@@ -15,13 +15,13 @@ use std::thread;
 use self::climb::{ClimbGoal, Climber, Starts};
 use self::facts::*;
 use super::case::laid_out;
+use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_MOVES, Game};
 use crate::generate::{Generator, Shape};
 use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::kit::coverage::{Coverage, FactKind};
 use crate::problems::kit::{ContestFile, TestSet};
-use crate::suite::pipeline::Threads;
 
 /// This many games are made side by side, whatever the number of threads.
 const GAMES_PER_BATCH: usize = 2;

@@ -4,8 +4,8 @@ use std::sync::{Barrier, Mutex, OnceLock};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::suite::lock::lock;
-use crate::suite::memory::memory_limit;
+use super::lock::lock;
+use super::memory::memory_limit;
 
 /// Under a cap on address space, each thread needs this much of it. Most is not memory, but the
 /// 64 MiB that the C library reserves for a thread's heap.

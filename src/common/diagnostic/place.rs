@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::suite::characters::{first_line_end, is_continuation, last_line_start, printable};
+use crate::common::characters::{first_line_end, is_continuation, last_line_start, printable};
 
 /// How far into a text something is: line ends, then characters. Both count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -9,8 +9,8 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use self::place::Excerpt;
+use super::characters::printable;
 use crate::game::IllegalGame;
-use crate::suite::characters::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
