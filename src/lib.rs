@@ -40,6 +40,7 @@ mod draw;
 mod engine;
 mod game;
 mod generate;
+mod judge;
 mod problems;
 mod suite;
 
@@ -59,13 +60,13 @@ pub use game::{
     NotAContestGame, Outcome, OwnLinks, ParseHoleError, ParseMoveError, Player, SwapKind,
 };
 pub use generate::{Generator, Shape, SizeRangeError};
+pub use judge::error::{SuiteError, SuiteErrorKind};
+pub use judge::{Judge, Summary, Tally, UnknownProblem};
 pub use problems::connect::text::ParseGameError;
-pub use problems::judge::{Judge, Summary, Tally, UnknownProblem};
 #[cfg(feature = "records")]
 pub use records::{
     GameRecord, RecordError, RecordFormat, RecordOptions, RecordResult, read_records,
 };
-pub use suite::error::{SuiteError, SuiteErrorKind};
 
 /// For this package's own tests, benchmarks and fuzz targets. It may change at any time.
 #[cfg(feature = "internals")]

@@ -1,7 +1,6 @@
 //! The problems, a folder each. A new one is declared here, and added to [`PROBLEMS`].
 
 pub mod connect;
-pub mod judge;
 #[cfg(feature = "tools")]
 pub mod kit;
 mod problem;

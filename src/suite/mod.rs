@@ -1,5 +1,4 @@
 //! A suite's way from bytes to verdicts. Nothing here knows any one problem.
 
-pub mod error;
 pub mod input;
 pub mod pipeline;

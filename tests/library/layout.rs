@@ -50,7 +50,9 @@ fn a_folder_imports_only_from_those_above_it() {
     assert_eq!(imported_modules("use crate::a::b;\n// crate::c\ncrate::D::new()"), ["a", "D"]);
     let folders = documented_folders();
     for (place, folder) in folders.iter().enumerate() {
-        let files = source_files(&Path::new(ROOT).join("src").join(folder));
+        let path = Path::new(ROOT).join("src").join(folder);
+        let mut files = source_files(&path);
+        files.extend(Some(path.with_extension("rs")).filter(|beside| beside.exists()));
         for file in files.iter().filter(|file| !file.ends_with("tests.rs")) {
             let text = fs::read_to_string(file).unwrap();
             assert!(!text.contains("super::super::super"), "{}", file.display());

@@ -1,5 +1,7 @@
 //! The library's way to judge in bulk.
 
+pub mod error;
+
 use std::fmt;
 use std::io::{self, Read};
 use std::num::NonZero;
@@ -7,6 +9,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use self::error::SuiteError;
 use crate::common::lock::lock;
 use crate::common::threads::Threads;
 use crate::engine::simd::SimdLevel;
@@ -14,7 +17,6 @@ use crate::engine::verdict::Verdict;
 use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
 use crate::problems::{self, PROBLEMS, Problem, connect};
-use crate::suite::error::SuiteError;
 use crate::suite::pipeline::Pipeline;
 
 /// Games of many sizes need this many to fill runs of the lane engine with like ones.
