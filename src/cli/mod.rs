@@ -151,8 +151,14 @@ fn run(cli: Cli, judge: &ProtocolArguments) -> Result<Exit, Failure> {
 pub fn main() -> ExitCode {
     let mut arguments: Vec<_> = std::env::args_os().collect();
     #[cfg(unix)]
-    if arguments.get(1).is_some_and(|first| first == crate::tools::running::supervisor::MODE) {
-        return u8::from(crate::tools::running::supervisor::main(&arguments[2..]).is_err()).into();
+    if arguments
+        .get(1)
+        .is_some_and(|first| first == crate::tools::running::executing::supervisor::MODE)
+    {
+        return u8::from(
+            crate::tools::running::executing::supervisor::main(&arguments[2..]).is_err(),
+        )
+        .into();
     }
     signals::survive_file_size_limit();
     let judge = ProtocolArguments::extract(&mut arguments);

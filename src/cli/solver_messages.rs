@@ -1,9 +1,9 @@
 //! The lines of a report that say how a build, a run or shrinking ended.
 
 use crate::common::characters::printable;
-use crate::tools::running::failure::SolverFailure;
-use crate::tools::running::kept_errors::KeptErrors;
-use crate::tools::running::process::Workspace;
+use crate::tools::running::executing::kept_errors::KeptErrors;
+use crate::tools::running::executing::process::Workspace;
+use crate::tools::running::marking::failure::SolverFailure;
 
 /// How much of its standard error is shown for a solver that fails a stress test.
 pub const ERROR_LINES_SHOWN: usize = 8;

@@ -7,12 +7,12 @@ use super::console::{self, Exit, Failure};
 use crate::common::characters::printable;
 use crate::common::diagnostic::Diagnostic;
 use crate::tools::checking::answers::Strictness;
-use crate::tools::running::build::{BuildLimits, Builder};
-use crate::tools::running::confinement::{Work, is_available};
-use crate::tools::running::language::OwnCommands;
-use crate::tools::running::process::{RunError, Workspace};
-use crate::tools::running::solver::Solver;
-use crate::tools::running::trial::Conditions;
+use crate::tools::running::building::build::{BuildLimits, Builder};
+use crate::tools::running::building::language::OwnCommands;
+use crate::tools::running::executing::confinement::{Work, is_available};
+use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::marking::trial::Conditions;
+use crate::tools::running::submissions::solver::Solver;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(5);
 const USUAL_TIMEOUT_PER_MEGABYTE: Duration = Duration::from_secs(2);

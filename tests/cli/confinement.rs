@@ -34,7 +34,7 @@ fn a_solver_and_its_build_write_only_to_their_own_folders() {
     folder.write("kept", "mine").write("x.x", "");
     let solvers = "--build \"x=sh $PWD/s.sh\" --start 'x=echo no yes yes' s.sh x.x";
     let run = folder.shell(&format!("OUTER=$PWD twixt run --tests a.in {solvers}")).exits(0);
-    use twixt_judge::internals::tools::running::confinement::{Work, is_available};
+    use twixt_judge::internals::tools::running::executing::confinement::{Work, is_available};
     if is_available(Work::Build) {
         assert_eq!(folder.list(""), ["a.in", "kept", "s.sh", "x.x"]);
         assert_eq!(folder.read("kept"), "mine");

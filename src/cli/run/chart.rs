@@ -3,7 +3,7 @@
 use super::speed::Speeds;
 use crate::common::characters::printable;
 use crate::draw::svg::escaped;
-use crate::tools::running::timing::Timing;
+use crate::tools::running::marking::timing::Timing;
 
 const COLOURS: [&str; 6] = ["#2a7f62", "#c8553d", "#3465a4", "#b08900", "#7b4b94", "#555555"];
 

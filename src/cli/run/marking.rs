@@ -5,10 +5,10 @@ use crate::cli::solver_messages::{build_messages, failure_messages};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{counted, listed};
 use crate::problems::kit::Words;
-use crate::tools::running::contest::{Entry, Mark};
-use crate::tools::running::failure::{FailureKind, SolverVerdict};
-use crate::tools::running::standing::{Standing, test_effects};
-use crate::tools::running::test_file::TestFile;
+use crate::tools::running::marking::contest::{Entry, Mark};
+use crate::tools::running::marking::failure::{FailureKind, SolverVerdict};
+use crate::tools::running::marking::standing::{Standing, test_effects};
+use crate::tools::running::marking::test_file::TestFile;
 
 /// With the names, one grid fits 80 columns.
 const TESTS_PER_GRID: usize = 35;

@@ -26,17 +26,17 @@ use crate::suite::pipeline::Pipeline;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::source::Source;
 use crate::tools::files::{Destinations, FileSet};
-use crate::tools::running::baseline::{Baseline, USUAL_LEAST_PERCENT};
-use crate::tools::running::build::BuildOutcome;
-use crate::tools::running::contest::{Contest, Entry};
-use crate::tools::running::failure::FailureKind;
-use crate::tools::running::package::Package;
-use crate::tools::running::process::{RunError, Workspace};
-use crate::tools::running::roster::Roster;
-use crate::tools::running::solver::Solver;
-use crate::tools::running::standing::Standing;
-use crate::tools::running::test_file::TestFile;
-use crate::tools::running::timing::ranking;
+use crate::tools::running::building::build::BuildOutcome;
+use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::marking::baseline::{Baseline, USUAL_LEAST_PERCENT};
+use crate::tools::running::marking::contest::{Contest, Entry};
+use crate::tools::running::marking::failure::FailureKind;
+use crate::tools::running::marking::standing::Standing;
+use crate::tools::running::marking::test_file::TestFile;
+use crate::tools::running::marking::timing::ranking;
+use crate::tools::running::submissions::package::Package;
+use crate::tools::running::submissions::roster::Roster;
+use crate::tools::running::submissions::solver::Solver;
 
 pub fn run(args: &RunArgs) -> Result<Exit, Failure> {
     let mut args = args.clone();

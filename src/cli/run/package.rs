@@ -9,12 +9,12 @@ use crate::cli::hint::problem_by_layout;
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, counted};
 use crate::problems::{PROBLEMS, Problem};
-use crate::tools::running::contest::{Contest, Entry};
-use crate::tools::running::expectation::Expectation;
-use crate::tools::running::package::Package;
-use crate::tools::running::process::RunError;
-use crate::tools::running::standing::Standing;
-use crate::tools::running::test_file::TestFile;
+use crate::tools::running::executing::process::RunError;
+use crate::tools::running::marking::contest::{Contest, Entry};
+use crate::tools::running::marking::standing::Standing;
+use crate::tools::running::marking::test_file::TestFile;
+use crate::tools::running::submissions::expectation::Expectation;
+use crate::tools::running::submissions::package::Package;
 
 /// The first lines of a test are within this many bytes.
 const LAYOUT_BYTES: u64 = 4096;

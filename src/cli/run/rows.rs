@@ -5,13 +5,13 @@ use serde::Serialize;
 use crate::cli::console::json_line;
 use crate::cli::solver_messages::build_messages;
 use crate::common::characters::printable;
-use crate::tools::running::baseline::{Baseline, Comparison, machine};
-use crate::tools::running::contest::{Entry, Mark};
-use crate::tools::running::failure::SolverFailure;
-use crate::tools::running::roster::Skipped;
-use crate::tools::running::standing::Standing;
-use crate::tools::running::test_file::TestFile;
-use crate::tools::running::timing::Timing;
+use crate::tools::running::marking::baseline::{Baseline, Comparison, machine};
+use crate::tools::running::marking::contest::{Entry, Mark};
+use crate::tools::running::marking::failure::SolverFailure;
+use crate::tools::running::marking::standing::Standing;
+use crate::tools::running::marking::test_file::TestFile;
+use crate::tools::running::marking::timing::Timing;
+use crate::tools::running::submissions::roster::Skipped;
 
 #[derive(Default, Serialize)]
 struct MarkRow<'a> {

@@ -4,10 +4,10 @@ use super::table::{mebibytes, short_names};
 use crate::common::characters::printable;
 use crate::common::diagnostic::listed;
 use crate::problems::kit::Words;
-use crate::tools::running::baseline::{Baseline, Change, Comparison, LEAST_RUNS};
-use crate::tools::running::standing::Standing;
-use crate::tools::running::test_file::TestFile;
-use crate::tools::running::timing::{Ranked, Timing};
+use crate::tools::running::marking::baseline::{Baseline, Change, Comparison, LEAST_RUNS};
+use crate::tools::running::marking::standing::Standing;
+use crate::tools::running::marking::test_file::TestFile;
+use crate::tools::running::marking::timing::{Ranked, Timing};
 
 /// Past this many tests, only the JSON lines have the time of each.
 const MAX_TESTS_SHOWN: usize = 30;

@@ -23,10 +23,10 @@ use crate::tools::files::names::shown;
 use crate::tools::files::source::Source;
 use crate::tools::files::{AtomicFile, FileSet};
 use crate::tools::replaying::row::OWN_LINKS;
-use crate::tools::running::deadline::Deadline;
-use crate::tools::running::failure::FailureKind;
-use crate::tools::running::launch::Launch;
-use crate::tools::running::process::Workspace;
+use crate::tools::running::building::launch::Launch;
+use crate::tools::running::executing::process::Workspace;
+use crate::tools::running::marking::deadline::Deadline;
+use crate::tools::running::marking::failure::FailureKind;
 
 const REFUSALS_SHOWN: usize = 4;
 const SIZES_SHOWN: usize = 32;

@@ -17,12 +17,12 @@ use crate::problems::kit::{Answered, AnyCase, ContestFile, ProblemTools};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::names::shown;
 use crate::tools::files::{AtomicFile, FileSet};
-use crate::tools::running::deadline::Deadline;
-use crate::tools::running::failure::{FailureKind, SolverFailure};
-use crate::tools::running::process::{RunError, Workspace};
-use crate::tools::running::shrinking::Shrunk;
-use crate::tools::running::stored_test::StoredTest;
-use crate::tools::running::stress::{PassedFile, PlannedFile, Stress};
+use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::marking::deadline::Deadline;
+use crate::tools::running::marking::failure::{FailureKind, SolverFailure};
+use crate::tools::running::marking::shrinking::Shrunk;
+use crate::tools::running::marking::stored_test::StoredTest;
+use crate::tools::running::marking::stress::{PassedFile, PlannedFile, Stress};
 
 const FILE_LINES_SHOWN: usize = 12;
 const SUSPECTS_SHOWN: usize = 6;

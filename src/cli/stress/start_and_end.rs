@@ -6,9 +6,9 @@ use crate::cli::solver_messages::build_messages;
 use crate::common::diagnostic::Fallible;
 use crate::tools::files::source::Source;
 use crate::tools::files::{AtomicFile, Destinations};
-use crate::tools::running::launch::Launch;
-use crate::tools::running::process::Workspace;
-use crate::tools::running::solver::Solver;
+use crate::tools::running::building::launch::Launch;
+use crate::tools::running::executing::process::Workspace;
+use crate::tools::running::submissions::solver::Solver;
 
 /// Where a failure is saved, and the files that saving it must leave alone.
 pub struct SaveFile {

@@ -5,7 +5,7 @@ use super::protocol::Reply;
 use super::rounds::Question;
 use crate::common::characters::printable;
 use crate::common::diagnostic::counted;
-use crate::tools::running::failure::FailureKind;
+use crate::tools::running::marking::failure::FailureKind;
 
 pub const NO_KEY: &str = "has none of winner, result, links, position and legal_moves";
 const DIFFERENCES_SHOWN: usize = 4;

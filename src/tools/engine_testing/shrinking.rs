@@ -5,8 +5,8 @@ use super::rounds::Question;
 use super::stress::{AdapterFailure, AdapterStress};
 use crate::generate::shrink::{fewer_items, smallest_sketch};
 use crate::generate::sketch::Sketch;
-use crate::tools::running::deadline::Deadline;
-use crate::tools::running::failure::FailureKind;
+use crate::tools::running::marking::deadline::Deadline;
+use crate::tools::running::marking::failure::FailureKind;
 
 /// While shrinking, an engine gets many games each time, since starting it may take a second. The
 /// limit on their moves keeps that near the work of an ordinary round.

@@ -7,11 +7,11 @@ use super::games::{AdapterGames, CROSSINGS, GAMES_PER_ROUND};
 use super::marking::{Marker, ReplyFlaw};
 use super::rounds::{Question, Rounds, nobody_can_connect};
 use crate::game::{Outcome, OwnLinks, SwapKind};
-use crate::tools::running::deadline::Deadline;
-use crate::tools::running::failure::{FailureKind, SolverFailure};
-use crate::tools::running::launch::Launch;
-use crate::tools::running::process::{RunError, Workspace};
-use crate::tools::running::trial::Conditions;
+use crate::tools::running::building::launch::Launch;
+use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::marking::deadline::Deadline;
+use crate::tools::running::marking::failure::{FailureKind, SolverFailure};
+use crate::tools::running::marking::trial::Conditions;
 
 /// An engine may print this much, and [`OUTPUT_BYTES_PER_HOLE`] more for each hole of each game.
 const BASE_OUTPUT_BYTES: u64 = 1 << 20;

@@ -9,8 +9,8 @@ use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Strictness
 use twixt_judge::internals::tools::engine_testing::marking::Marker;
 use twixt_judge::internals::tools::engine_testing::protocol::Reply;
 use twixt_judge::internals::tools::engine_testing::rounds::Question;
-use twixt_judge::internals::tools::running::kept_errors::KeptErrors;
-use twixt_judge::internals::tools::running::source_text;
+use twixt_judge::internals::tools::running::executing::kept_errors::KeptErrors;
+use twixt_judge::internals::tools::running::submissions::source_text;
 use twixt_judge::{Board, Engine, Game, Hole, Judge, OwnLinks};
 
 use super::Choices;

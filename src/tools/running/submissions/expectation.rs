@@ -1,6 +1,6 @@
 //! What the folder of a package's submission asks of its results on all the tests.
 
-use super::failure::FailureKind;
+use crate::tools::running::marking::failure::FailureKind;
 
 /// The two versions of the Kattis problem package format.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,18 +3,18 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::build::{BuildOutcome, Built};
 use super::evidence::Suspects;
-use super::expectation::Expectation;
 use super::failure::{FailureKind, SolverFailure};
-use super::process::{RunError, Workspace};
-use super::solver::Solver;
 use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
 use crate::common::lock::lock;
 use crate::problems::kit::{ProblemTools, Words};
 use crate::suite::pipeline::Pipeline;
-use crate::tools::running::kept_errors::KeptErrors;
+use crate::tools::running::building::build::{BuildOutcome, Built};
+use crate::tools::running::executing::kept_errors::KeptErrors;
+use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::submissions::expectation::Expectation;
+use crate::tools::running::submissions::solver::Solver;
 
 /// How one solver did on one test.
 #[derive(Clone, Default)]

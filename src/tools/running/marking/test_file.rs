@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
 
-use super::process::{RunError, Workspace};
 use super::stored_test::StoredTest;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::verdict::Verdict;
@@ -13,6 +12,7 @@ use crate::suite::input::Stream;
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Report, Totals};
 use crate::tools::files::source::Source;
+use crate::tools::running::executing::process::{RunError, Workspace};
 
 pub struct TestFile {
     /// It is not safe to print.

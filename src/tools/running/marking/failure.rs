@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::process::FinishedRun;
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::Words;
 use crate::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
-use crate::tools::running::kept_errors::KeptErrors;
-use crate::tools::running::supervisor::RunEnding;
+use crate::tools::running::executing::kept_errors::KeptErrors;
+use crate::tools::running::executing::process::FinishedRun;
+use crate::tools::running::executing::supervisor::RunEnding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureKind {

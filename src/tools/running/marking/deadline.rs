@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::process::RunError;
+use crate::tools::running::executing::process::RunError;
 
 /// When to start no more attempts.
 pub struct Deadline {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::language::{BuildRecipe, OwnCommands, Preparation};
 use super::source_text;
+use crate::tools::running::building::language::{BuildRecipe, OwnCommands, Preparation};
 
 pub struct SourceFile<'a> {
     /// From the project's root.

@@ -1,4 +1,4 @@
-//! Runs a command on one input, through a [supervisor](crate::tools::running::supervisor) of its own.
+//! Runs a command on one input, through a [supervisor](crate::tools::running::executing::supervisor) of its own.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -15,11 +15,11 @@ use tempfile::{NamedTempFile, TempPath};
 use thiserror::Error;
 
 use super::scratch::Scratch;
+use super::supervisor::{self, RunEnding, RunLimits, RunReport};
 use super::temporary_folder::TemporaryFolder;
 use super::toolchain::Toolchains;
 use crate::common::diagnostic::Diagnostic;
 use crate::tools::files::names::shown;
-use crate::tools::running::supervisor::{self, RunEnding, RunLimits, RunReport};
 use crate::tools::system::signals::Deferral;
 
 /// Why a command has no result.

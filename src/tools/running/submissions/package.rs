@@ -7,13 +7,13 @@ use super::expectation::Expectation;
 use super::own_files::{Copier, Room, is_archive};
 use super::package_settings::{PackageSettings, fault};
 use super::roster::Roster;
-use super::test_file::TestFile;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::problems::kit::Words;
 use crate::tools::checking::answers::AnswerChecker;
 use crate::tools::files::folder::{FolderRule, SUITES, expand};
 use crate::tools::files::names::{shown, unpacked_name};
 use crate::tools::files::source::Source;
+use crate::tools::running::marking::test_file::TestFile;
 
 const EVERY_FILE: FolderRule =
     FolderRule { extensions: &[], other_names: |_| true, description: "`problem.yaml`" };

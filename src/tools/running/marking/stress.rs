@@ -10,8 +10,6 @@ use std::time::Duration;
 use super::deadline::Deadline;
 use super::evidence::Suspects;
 use super::failure::{FailureKind, SolverFailure};
-use super::launch::Launch;
-use super::process::{RunError, Workspace};
 use super::stored_test::StoredTest;
 use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
@@ -21,6 +19,8 @@ use crate::common::threads::Threads;
 use crate::problems::kit::{Answered, ProblemTools};
 use crate::suite::pipeline::{Pipeline, jobs};
 use crate::tools::files::source::Source;
+use crate::tools::running::building::launch::Launch;
+use crate::tools::running::executing::process::{RunError, Workspace};
 
 /// Gives the cases of a round's file, and perhaps more after them.
 pub type RoundCases<'a> = &'a (dyn Fn(u64) -> Box<dyn Iterator<Item = Answered>> + Sync);

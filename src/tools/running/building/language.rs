@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::script;
+use crate::tools::running::submissions::script;
 
 /// What must be done to a source file before its compiler or interpreter sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::contest::{Entry, Mark};
-use super::expectation::Expectation;
 use super::failure::SolverVerdict;
+use crate::tools::running::submissions::expectation::Expectation;
 
 /// How one solver did over all the tests.
 pub struct Standing {

@@ -5,12 +5,12 @@ use std::time::Duration;
 use super::deadline::Deadline;
 use super::evidence::Suspects;
 use super::failure::{FailureKind, SolverFailure};
-use super::process::RunError;
 use super::stored_test::StoredTest;
 use super::stress::{FailedFile, PlannedFile, Stress};
 use crate::problems::kit::mistake::Mistake;
 use crate::problems::kit::shrink::shrink;
 use crate::problems::kit::{Answered, AnyCase};
+use crate::tools::running::executing::process::RunError;
 
 /// How many of the mistakes that fit are tried as stand-ins for the solver.
 const STAND_INS: usize = 3;

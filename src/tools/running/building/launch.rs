@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::template::Placeholders;
-use crate::tools::running::kept_errors::KeptErrors;
+use crate::tools::running::executing::kept_errors::KeptErrors;
 
 #[derive(Clone)]
 pub enum StartCommand {

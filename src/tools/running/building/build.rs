@@ -6,18 +6,18 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::confinement::Work;
 use super::language::{BuildRecipe, C_CHECKS, OwnCommands, Preparation};
 use super::launch::{Launch, OriginalNames, Runtime, StartCommand};
-use super::process::{Invocation, RunError, Workspace};
-use super::project::{BuildTool, Project, ProjectKind};
-use super::scratch::Scratch;
-use super::solver::Solver;
 use super::template::Placeholders;
-use super::{script, source_text};
 use crate::tools::files::names::shown;
-use crate::tools::running::kept_errors::KeptErrors;
-use crate::tools::running::supervisor::{RunEnding, RunLimits};
+use crate::tools::running::executing::confinement::Work;
+use crate::tools::running::executing::kept_errors::KeptErrors;
+use crate::tools::running::executing::process::{Invocation, RunError, Workspace};
+use crate::tools::running::executing::scratch::Scratch;
+use crate::tools::running::executing::supervisor::{RunEnding, RunLimits};
+use crate::tools::running::submissions::project::{BuildTool, Project, ProjectKind};
+use crate::tools::running::submissions::solver::Solver;
+use crate::tools::running::submissions::{script, source_text};
 use crate::tools::system::permissions::has_run_bit;
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 24;

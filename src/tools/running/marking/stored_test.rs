@@ -7,10 +7,10 @@ use std::ops::{ControlFlow, Range};
 
 use tempfile::TempPath;
 
-use super::process::{RunError, Workspace};
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::{Answered, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
+use crate::tools::running::executing::process::{RunError, Workspace};
 
 /// Its files are removed when it is dropped.
 pub struct StoredTest {

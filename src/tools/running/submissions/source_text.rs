@@ -15,7 +15,10 @@ pub fn read(path: &Path) -> io::Result<String> {
 
 /// Whether a file starts with the byte-order mark of UTF-16, which most compilers cannot read.
 pub fn is_utf16(path: &Path) -> bool {
-    matches!(super::script::first_bytes(path)[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+    matches!(
+        crate::tools::running::submissions::script::first_bytes(path)[..],
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]
+    )
 }
 
 /// The words and the punctuation of a language like C, without its comments and its strings.

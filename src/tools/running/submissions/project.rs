@@ -11,12 +11,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::language::{BuildRecipe, OwnCommands};
 use super::own_files::{Copier, Room, files_in, is_archive};
 use super::source_file::SourceFile;
 use super::{script, source_text};
 use crate::common::diagnostic::listed;
 use crate::tools::files::names::{has_extension, shown};
+use crate::tools::running::building::language::{BuildRecipe, OwnCommands};
 use crate::tools::system::permissions::{has_run_bit, set_run_bits};
 
 pub const HEADER_EXTENSIONS: [&str; 3] = ["h", "hh", "hpp"];

@@ -6,16 +6,16 @@ use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::confinement::Work;
 use super::failure::{FailureKind, SolverFailure};
-use super::launch::{Launch, Runtime};
-use super::process::{FinishedRun, Invocation, RunError, Workspace};
-use super::scratch::Scratch;
 use super::stored_test::StoredTest;
 use crate::problems::kit::Words;
 use crate::tools::checking::answers::{Strictness, leading_answers};
 use crate::tools::files::names::shown;
-use crate::tools::running::supervisor::{RunEnding, RunLimits};
+use crate::tools::running::building::launch::{Launch, Runtime};
+use crate::tools::running::executing::confinement::Work;
+use crate::tools::running::executing::process::{FinishedRun, Invocation, RunError, Workspace};
+use crate::tools::running::executing::scratch::Scratch;
+use crate::tools::running::executing::supervisor::{RunEnding, RunLimits};
 
 /// Unless the user sets a limit, a solver may use this much, and four times the size of its test.
 const USUAL_MEMORY_BYTES: u64 = 2 << 30;

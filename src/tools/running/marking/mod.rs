@@ -1,0 +1,14 @@
+//! Step 4: gives solvers tests and marks their answers, for `run`, for benchmarks and for `stress`.
+
+pub mod baseline;
+pub mod contest;
+pub mod deadline;
+pub mod evidence;
+pub mod failure;
+pub mod shrinking;
+pub mod standing;
+pub mod stored_test;
+pub mod stress;
+pub mod test_file;
+pub mod timing;
+pub mod trial;
