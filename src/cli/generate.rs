@@ -12,9 +12,9 @@ use crate::problems::kit::erased;
 use crate::suite::pipeline::jobs;
 use crate::tools::engine_testing::games::GAMES_PER_ROUND;
 use crate::tools::engine_testing::protocol::{Reply, game_line};
-use crate::tools::files::atomic_file::Encode;
 use crate::tools::files::names::{has_extension, shown, unpacked_name};
-use crate::tools::files::output_folder::OutputFolder;
+use crate::tools::files::writing::atomic_file::Encode;
+use crate::tools::files::writing::output_folder::OutputFolder;
 use crate::tools::files::{AtomicFile, Destinations, FileSet};
 use crate::tools::making::package::{
     PACKAGE_FORMATS, PackageFormat, check_destination, write_package,

@@ -16,11 +16,11 @@ use crate::engine::{ENGINES, Engine};
 use crate::problems::kit::{Fault, ProblemTools};
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Report, Status, Totals};
-use crate::tools::files::file_set::Role;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::names::{answer_path, shown};
 use crate::tools::files::source::Source;
-use crate::tools::files::write_lock::WriteLock;
+use crate::tools::files::writing::file_set::Role;
+use crate::tools::files::writing::write_lock::WriteLock;
 use crate::tools::files::{AtomicFile, Destinations, FileSet};
 
 /// Among more inputs than this, a write for each would cost as much as judging it.

@@ -7,8 +7,8 @@ use tempfile::SpooledTempFile;
 use crate::common::diagnostic::Fallible;
 use crate::engine::verdict::Verdict;
 use crate::problems::kit::{AnyCase, ProblemTools};
-use crate::tools::files::atomic_file::{cannot_write, spool_for};
-use crate::tools::files::write_lock::Warn;
+use crate::tools::files::writing::atomic_file::{cannot_write, spool_for};
+use crate::tools::files::writing::write_lock::Warn;
 use crate::tools::files::{AtomicFile, Destinations, FileSet};
 
 pub struct SavedSuite<'a> {

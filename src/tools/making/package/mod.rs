@@ -9,9 +9,9 @@ use super::write::TestFolder;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::rng::StableRng;
 use crate::problems::kit::{ContestFile, ProblemTools};
-use crate::tools::files::file_set::HIDDEN_PREFIX;
 use crate::tools::files::names::shown;
-use crate::tools::files::output_folder::names_a_zip;
+use crate::tools::files::writing::file_set::HIDDEN_PREFIX;
+use crate::tools::files::writing::output_folder::names_a_zip;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PackageFormat {

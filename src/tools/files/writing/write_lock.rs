@@ -5,8 +5,8 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use super::atomic_file::{cannot_write, is_special};
-use super::names::{folder_of, past_links, shown};
 use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::tools::files::names::{folder_of, past_links, shown};
 use crate::tools::system::file_id::FileId;
 use crate::tools::system::signals::Deferral;
 

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use flate2::write::GzEncoder;
 use tempfile::SpooledTempFile;
 
-use super::names::{folder_of, has_extension, shown};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::Stream;
 use crate::suite::input::decode::unpack;
 use crate::suite::input::zstd_frames;
+use crate::tools::files::names::{folder_of, has_extension, shown};
 
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 /// The build leaves out zstd's slower levels.

@@ -7,8 +7,8 @@ use std::io;
 use std::path::Path;
 
 use super::atomic_file::{AtomicFile, is_special};
-use super::names::{folder_of, past_links, shown};
 use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::tools::files::names::{folder_of, past_links, shown};
 use crate::tools::files::source::Source;
 use crate::tools::system::file_id::FileId;
 use crate::tools::system::streams::duplicate;

@@ -19,9 +19,9 @@ use tempfile::{Builder, TempPath};
 
 use super::atomic_file::{AtomicFile, WholeFile, cannot_write, is_special};
 use super::destinations::Destinations;
-use super::names::{answer_paths, folder_of, forms_of, past_links, shown};
 use super::write_lock::{Warn, WriteLock};
 use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::tools::files::names::{answer_paths, folder_of, forms_of, past_links, shown};
 use crate::tools::system::file_id::FileId;
 use crate::tools::system::permissions::{copy_owner, set_run_bits};
 use crate::tools::system::signals::Deferral;

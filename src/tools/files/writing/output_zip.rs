@@ -8,10 +8,10 @@ use tempfile::SpooledTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::archive::{self, Member};
 use super::atomic_file::{AtomicFile, cannot_write, is_same, spool_for};
 use super::file_set::refusal;
 use crate::common::diagnostic::Fallible;
+use crate::tools::files::archive::{self, Member};
 
 /// The new zip, and the members of an old one that it has not matched yet.
 pub struct OutputZip {

@@ -7,11 +7,11 @@ use std::{fs, io};
 use super::atomic_file::{AtomicFile, cannot_write};
 use super::destinations::Destinations;
 use super::file_set::{FileSet, Role};
-use super::folder::{SUITES, expand};
-use super::names::{folder_of, has_extension, past_links, unpacked_name};
 use super::output_zip::OutputZip;
 use super::write_lock::{Warn, WriteLock};
 use crate::common::diagnostic::{Diagnostic, Fallible};
+use crate::tools::files::folder::{SUITES, expand};
+use crate::tools::files::names::{folder_of, has_extension, past_links, unpacked_name};
 use crate::tools::system::signals::Deferral;
 
 /// The fields are dropped in order: the files first, then their folders, the lock and the signals.
