@@ -2,10 +2,10 @@ use std::io::Write;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::adapter_options::AdapterOptions;
 use super::console::{self, Exit, Failure, Output, json_line};
+use super::options::adapter::AdapterOptions;
+use super::options::shapes::{ShapeOptions, parse_lengths};
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
-use super::shape_options::{ShapeOptions, parse_lengths};
 use crate::common::diagnostic::{Diagnostic, Fallible, listed};
 use crate::problems::connect::tools::strong::strong_suite;
 use crate::problems::kit::erased;

@@ -1,6 +1,5 @@
 //! The `twixt` command. Each subcommand has a file, which holds its arguments too.
 
-mod adapter_options;
 mod audit;
 mod check;
 mod console;
@@ -9,17 +8,12 @@ mod hint;
 mod judge;
 mod options;
 mod progress;
-mod protocol;
-mod record_options;
 mod replay;
 #[cfg(unix)]
 mod run;
-mod shape_options;
 mod show;
 #[cfg(unix)]
 mod solver_messages;
-#[cfg(unix)]
-mod solver_options;
 #[cfg(unix)]
 mod stress;
 mod validate;
@@ -30,7 +24,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::{Exit, Failure};
-use self::protocol::{Protocol, ProtocolArguments};
+use self::options::protocol::{Protocol, ProtocolArguments};
 use crate::common::characters::printable;
 use crate::tools::system::signals;
 

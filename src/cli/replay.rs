@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::console::{Exit, Failure, Output, note};
+use super::options::records::{RulesOptions, without_suite};
 use super::options::{FolderOption, OutputFormat, ThreadsOption};
-use super::record_options::{RulesOptions, without_suite};
 use crate::common::diagnostic::{Diagnostic, Label, counted};
 use crate::records::board::RecordBoard;
 use crate::records::replay::{ASSUMED_SIZE, Replayer};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::console::{self, Exit, Failure, print_styled};
 use super::hint::problem_by_layout;
-use super::record_options::{InputFormat, RulesOptions};
+use super::options::records::{InputFormat, RulesOptions};
 use crate::common::diagnostic::{Diagnostic, Label, counted};
 use crate::common::threads::Threads;
 use crate::draw::Scene;

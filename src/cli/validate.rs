@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit, Failure, Output};
 use super::hint;
+use super::options::protocol::{Protocol, ProtocolArguments};
 use super::options::{FolderOption, ProblemOption};
-use super::protocol::{Protocol, ProtocolArguments};
 use crate::common::diagnostic::Diagnostic;
 use crate::problems::kit::validate::{read_start, validate};
 use crate::tools::files::folder::SUITES;

@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::cli::console::Exit;
+use crate::cli::options::protocol::Protocol;
 use crate::cli::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption};
-use crate::cli::protocol::Protocol;
 use crate::tools::checking::check::CheckResult;
 use crate::tools::files::source::Source;
 

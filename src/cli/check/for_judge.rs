@@ -2,7 +2,7 @@
 
 use super::args::{CheckArgs, Files, cannot_read};
 use crate::cli::console::{Exit, Failure, note};
-use crate::cli::protocol::{Protocol, ProtocolArguments};
+use crate::cli::options::protocol::{Protocol, ProtocolArguments};
 use crate::common::diagnostic::Fallible;
 use crate::tools::checking::answers::{AnswerChecker, Strictness};
 use crate::tools::checking::check::{Check, CheckResult};

@@ -8,7 +8,7 @@ use self::args::Files;
 use self::for_judge::check_for_judge;
 use self::for_user::check_for_user;
 use super::console::{Exit, Failure};
-use super::protocol::ProtocolArguments;
+use super::options::protocol::ProtocolArguments;
 use crate::tools::checking::answers::Strictness;
 use crate::tools::checking::check::Check;
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
+use crate::cli::options::solver::SolverOptions;
 use crate::cli::options::{FolderOption, ProblemOption};
-use crate::cli::solver_options::SolverOptions;
 
 const EXAMPLES: &str = "\
 Solvers are kept from careless writing, but this is no defence against hostile code.

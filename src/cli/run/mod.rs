@@ -15,7 +15,7 @@ use self::args::MarksFormat;
 pub use self::args::RunArgs;
 use self::speed::Speeds;
 use super::console::{self, Exit, Failure, note};
-use super::solver_options::in_workspace;
+use super::options::solver::in_workspace;
 use crate::common::characters::printable;
 use crate::common::diagnostic::Fallible;
 use crate::common::threads::Threads;

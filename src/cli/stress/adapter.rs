@@ -8,7 +8,7 @@ use super::progress::StressProgress;
 use super::start_and_end::{Finding, prepare};
 use crate::cli::console::{Exit, Failure, note, print_styled};
 use crate::cli::options::name_of;
-use crate::cli::record_options::SWAPS;
+use crate::cli::options::records::SWAPS;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Fallible, listed};

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use clap::value_parser;
 
-use crate::cli::adapter_options::AdapterOptions;
+use crate::cli::options::adapter::AdapterOptions;
+use crate::cli::options::shapes::ShapeOptions;
+use crate::cli::options::solver::{SolverOptions, parse_seconds};
 use crate::cli::options::{FolderOption, ProblemOption, SeedOption};
-use crate::cli::shape_options::ShapeOptions;
-use crate::cli::solver_options::{SolverOptions, parse_seconds};
 
 const USUAL_ROUNDS: u64 = 200;
 const MOST_ROUNDS: u64 = u64::MAX >> 8;

@@ -5,8 +5,8 @@ mod solver;
 mod start_and_end;
 
 pub use self::args::StressArgs;
+use super::options::solver::in_workspace;
 use crate::cli::console::{Exit, Failure};
-use crate::cli::solver_options::in_workspace;
 
 pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
     if args.adapter.records {

@@ -8,7 +8,7 @@ use super::args::StressArgs;
 use super::progress::StressProgress;
 use super::start_and_end::{Finding, SaveFile, prepare};
 use crate::cli::console::{self, Exit, Failure, WHOLE_SUITE_CONFIRMS, note, print_styled};
-use crate::cli::shape_options::ContestGames;
+use crate::cli::options::shapes::ContestGames;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
 use crate::common::diagnostic::{Fallible, Label, counted};
 use crate::common::threads::Threads;

@@ -130,3 +130,9 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 pub fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
     choices.iter().find(|choice| choice.1 == value).expect("every value has a name").0
 }
+pub mod adapter;
+pub mod protocol;
+pub mod records;
+pub mod shapes;
+#[cfg(unix)]
+pub mod solver;

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::options::one_of;
+use super::one_of;
 use crate::game::{Board, OwnLinks, SwapKind};
 use crate::records::{RecordFormat, RecordOptions};
 use crate::tools::replaying::row::OWN_LINKS;

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use super::console::Failure;
-use super::options::one_of;
-use super::record_options::{TIMES_SIGNS, parse_holes};
+use super::one_of;
+use super::records::{TIMES_SIGNS, parse_holes};
+use crate::cli::console::Failure;
 use crate::common::characters::printable;
 use crate::game::CONTEST_SIZES;
 use crate::generate::{Generator, Shape};

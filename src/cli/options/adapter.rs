@@ -1,9 +1,9 @@
 //! The options for games that test an engine, which `gen` and `stress` share.
 
-use super::console::Failure;
-use super::options::one_of;
-use super::record_options::SWAPS;
-use super::shape_options::ShapeOptions;
+use super::one_of;
+use super::records::SWAPS;
+use super::shapes::ShapeOptions;
+use crate::cli::console::Failure;
 use crate::game::{OwnLinks, SwapKind};
 use crate::tools::engine_testing::games::AdapterGames;
 use crate::tools::replaying::row::OWN_LINKS;

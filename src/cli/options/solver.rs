@@ -3,7 +3,7 @@
 use std::path::{Component, PathBuf};
 use std::time::Duration;
 
-use super::console::{self, Exit, Failure};
+use crate::cli::console::{self, Exit, Failure};
 use crate::common::characters::printable;
 use crate::common::diagnostic::Diagnostic;
 use crate::tools::checking::answers::Strictness;
