@@ -55,7 +55,7 @@ fn the_table_and_the_masks_agree_with_geometry_for_every_pair_of_links() {
                 assert_eq!(planned.crossed_by(hole, Directions::ALL).contains(direction), crosses);
 
                 let blocks = |rule, mover| {
-                    let mut cells = cells::Cells::default();
+                    let mut cells = board::cells::Cells::default();
                     cells.restart(&[], [24, 24], rule);
                     cells.toggle_links(start, Directions(other.bit()), Player::White);
                     Directions(cells.surroundings(hole, mover).blocked).contains(direction)

@@ -1,6 +1,6 @@
 //! The board that a record is played on.
 
-use crate::game::editing::{EditedMoveError, LinkEdit};
+use crate::game::board::editing::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, SwapKind};
 use crate::records::edit::EditedBoard;
 

@@ -1,6 +1,6 @@
 //! A position of a record in which a player has edited links.
 
-use crate::game::editing::{EditedMoveError, LinkEdit};
+use crate::game::board::editing::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, Outcome, Player};
 
 /// A position whose links may have been edited, so that its moves no longer explain them. Unlike a
@@ -44,7 +44,7 @@ mod tests {
     use crate::engine::reference::segments_cross;
     use crate::engine::rng::StableRng;
     use crate::game::OwnLinks;
-    use crate::game::cells::{FAR, NEAR};
+    use crate::game::board::cells::{FAR, NEAR};
 
     /// A search over plain geometry, through every hole that the opponent has not taken.
     fn has_chain(board: &Board, player: Player) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use thiserror::Error;
 
 use crate::common::characters::printable;
-use crate::game::editing::IllegalEdit;
+use crate::game::board::editing::IllegalEdit;
 use crate::game::{IllegalMove, MAX_SIDE};
 
 /// A cause, and the text within the record that it is about.

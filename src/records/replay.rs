@@ -10,7 +10,7 @@ use super::result::{RecordResult, Replayed};
 use super::{json, move_list, openspiel, sgf, t1j};
 use crate::common::diagnostic::Diagnostic;
 use crate::common::diagnostic::place::Excerpt;
-use crate::game::editing::{EditedMoveError, LinkEdit};
+use crate::game::board::editing::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, Outcome, OwnLinks, Square};
 
 const USUAL_SIDE: u8 = 24;

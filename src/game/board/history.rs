@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Board, Hole, IllegalMove, SwapKind};
+use crate::game::{Board, Hole, IllegalMove, SwapKind};
 
 /// One turn. It prints and parses as `c1`, `swap` or `rotate`, and parsing ignores letter case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Whether a player can still connect.
 
 use super::cells::FAR;
-use super::{Board, Direction, Directions, Hole, HoleSet, Outcome, Player};
+use crate::game::{Board, Direction, Directions, Hole, HoleSet, Outcome, Player};
 
 /// For each player, the directions from the one that gains most ground to the one that loses most.
 const BEST_FIRST: [[usize; 8]; 2] = [[1, 2, 0, 3, 4, 7, 5, 6], [0, 7, 1, 6, 2, 5, 3, 4]];

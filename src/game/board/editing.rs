@@ -7,7 +7,7 @@ use thiserror::Error;
 
 use super::cells::{FAR, NEAR};
 use super::equality::key;
-use super::{Board, Direction, Directions, Hole, IllegalMove, OwnLinks, Player};
+use crate::game::{Board, Direction, Directions, Hole, IllegalMove, OwnLinks, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkEdit {

@@ -17,7 +17,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Board, Direction, Directions, Hole, MAX_SIDE, Offset, Player};
+use crate::game::{Board, Direction, Directions, Hole, MAX_SIDE, Offset, Player};
 
 /// A bijection in which every input bit affects every output bit. Seeded games depend on it.
 pub const fn scramble(value: u64) -> u64 {

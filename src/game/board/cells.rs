@@ -17,8 +17,8 @@
 
 use bitvec::array::BitArray;
 
-use super::crossing::MASKS;
-use super::{Direction, Directions, Hole, MAX_SIDE, Offset, OwnLinks, Player};
+use crate::game::crossing::MASKS;
+use crate::game::{Direction, Directions, Hole, MAX_SIDE, Offset, OwnLinks, Player};
 
 /// Empty cells round the board let a peg at the edge look for neighbours without a test.
 const MARGIN: usize = 2;

@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
 use super::cells::{FAR, NEAR};
-use super::crossing::CROSSERS;
-use super::{BlockedLink, Board, Directions, Hole, Link, OwnLinks};
+use crate::game::crossing::CROSSERS;
+use crate::game::{BlockedLink, Board, Directions, Hole, Link, OwnLinks};
 
 impl Board {
     /// A shortest chain of the winner's pegs, from the endzone at 0 to the other.

@@ -1,4 +1,4 @@
-use super::{Board, Player};
+use crate::game::{Board, Player};
 
 /// How a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

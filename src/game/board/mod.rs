@@ -2,8 +2,8 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::cells::{Cells, Endzones, FAR, NEAR, Surroundings, endzones_if};
-use super::equality::key;
+use self::cells::{Cells, Endzones, FAR, NEAR, Surroundings, endzones_if};
+use self::equality::key;
 use super::limits::{MAX_SIDE, MIN_SIDE};
 use super::{Directions, Hole, HoleSet, IllegalMove, Link, OwnLinks, Player, SwapKind};
 
@@ -595,3 +595,12 @@ impl fmt::Debug for Board {
             .finish_non_exhaustive()
     }
 }
+pub mod cells;
+#[cfg(feature = "records")]
+pub mod editing;
+pub mod equality;
+pub mod history;
+pub mod outcome;
+pub mod routes;
+pub mod sets;
+pub mod trace;

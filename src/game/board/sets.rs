@@ -1,7 +1,7 @@
 //! A position as sets: its pegs, its legal moves and its links. All are read from the bitboards.
 
-use super::hole_set::{Holes, set_bits};
-use super::{Board, Direction, Directions, Hole, HoleSet, Link, Player};
+use crate::game::hole_set::{Holes, set_bits};
+use crate::game::{Board, Direction, Directions, Hole, HoleSet, Link, Player};
 
 impl Board {
     /// The holes that have `player`'s pegs.
