@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::crossing::CROSSERS;
 use super::*;
 use crate::engine::reference::{Reference, segments_cross};
-use crate::generate::planned_links::PlannedLinks;
+use crate::generate::shapes::planned_links::PlannedLinks;
 
 /// Plays a picture: each number is a move, and y runs upwards.
 fn position(rule: OwnLinks, picture: &str) -> Board {

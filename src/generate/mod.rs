@@ -4,29 +4,20 @@
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
-pub mod dense;
-mod filler;
 mod find_failure;
-pub mod for_tools;
 mod from_bytes;
 mod lengths;
-mod planned;
-pub mod planned_links;
-mod planted;
-mod playout;
-mod route;
-mod schedule;
+pub mod shapes;
 pub mod shrink;
 pub mod sketch;
-pub mod tangle;
 
 use std::ops::{Range, RangeInclusive};
 
 use thiserror::Error;
 
-pub use self::planned::GeneratorScratch;
-use self::planned::{Goal, Length, Recipe};
-use self::route::Course;
+pub use self::shapes::planned::GeneratorScratch;
+use self::shapes::planned::{Goal, Length, Recipe};
+use self::shapes::route::Course;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_SIZES, Game, SIZES, playable_holes};
 

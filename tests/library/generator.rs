@@ -1,4 +1,4 @@
-use twixt_judge::internals::generate::tangle;
+use twixt_judge::internals::generate::shapes::tangle;
 use twixt_judge::internals::problems::connect;
 use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use twixt_judge::internals::problems::connect::tools::mistakes;

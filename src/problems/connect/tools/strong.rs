@@ -5,7 +5,7 @@ use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
 use crate::generate::GeneratorScratch;
-use crate::generate::for_tools::crowded;
+use crate::generate::shapes::for_tools::crowded;
 use crate::problems::kit::erased;
 
 /// A game, and whether its last move wins.

@@ -2,7 +2,8 @@
 
 use crate::engine::rng::StableRng;
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Hole};
-use crate::generate::{Generator, dense};
+use crate::generate::Generator;
+use crate::generate::shapes::dense;
 use crate::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use crate::problems::connect::tools::mistakes::BYTE_LIMITS;
 

@@ -5,7 +5,7 @@ use super::facts::{find_facts, wrapped};
 use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, HoleSet, Offset, Player};
-use crate::generate::for_tools::along_an_edge;
+use crate::generate::shapes::for_tools::along_an_edge;
 use crate::generate::{Generator, GeneratorScratch};
 use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 

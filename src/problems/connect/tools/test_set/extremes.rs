@@ -3,7 +3,7 @@
 use super::climb::{ClimbGoal, Climber};
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, HoleSet};
-use crate::generate::planned_links::PlannedLinks;
+use crate::generate::shapes::planned_links::PlannedLinks;
 
 const N: u8 = *CONTEST_SIZES.end();
 const MAX_BLACK_PEGS: usize = CONTEST_MOVES.end().div_ceil(2);

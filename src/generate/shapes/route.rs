@@ -1,8 +1,8 @@
 //! A chain of holes for Black from one endzone to the other, in which no two links cross.
 
+use super::planned_links::PlannedLinks;
 use crate::engine::rng::StableRng;
 use crate::game::{Direction, Directions, Hole, HoleSet, Placement};
-use crate::generate::planned_links::PlannedLinks;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Course {

@@ -1,10 +1,10 @@
 //! The ways of generating that only the contest tools use.
 
-use super::GeneratorScratch;
 use super::planned::{self, Goal, Length, Recipe};
 use super::route::Course;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_SIZES, Game};
+use crate::generate::GeneratorScratch;
 
 /// A long game on the largest contest board, whose route keeps to one of White's endzones.
 pub fn along_an_edge(scratch: &mut GeneratorScratch, rng: &mut StableRng, is_won: bool) -> Game {
