@@ -1,7 +1,7 @@
 //! Tells a file's format by what only that format has, and finds where its games start and end.
 
+use super::formats::{json, sgf, t1j, words};
 use super::parsed::Syntax;
-use super::{json, sgf, t1j, words};
 use crate::common::characters::{first_char, is_blank, lines};
 
 /// A list of moves must have at least half of its first so many words be moves.

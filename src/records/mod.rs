@@ -4,22 +4,14 @@
 pub mod board;
 pub mod edit;
 mod fault;
-mod json;
+pub mod formats;
 pub mod layout;
-mod link_edits;
-mod move_list;
-mod notation;
-mod openspiel;
 mod options;
 pub mod parsed;
 mod reader;
 pub mod replay;
 pub mod result;
-mod sgf;
 pub mod split;
-mod squares;
-mod t1j;
-mod words;
 
 pub use options::{RecordFormat, RecordOptions};
 pub use reader::{GameRecord, RecordError, read_records};

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::board::RecordBoard;
 use super::fault::{FaultCause, RecordFault, quoted};
+use super::formats::{json, move_list, openspiel, sgf, t1j};
 use super::options::RecordOptions;
 use super::parsed::{Action, Capitals, ParsedGame, Record, Syntax};
 use super::result::{RecordResult, Replayed};
-use super::{json, move_list, openspiel, sgf, t1j};
 use crate::common::diagnostic::Diagnostic;
 use crate::common::diagnostic::place::Excerpt;
 use crate::game::board::editing::{EditedMoveError, LinkEdit};

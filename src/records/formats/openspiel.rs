@@ -2,11 +2,11 @@
 //!
 //! In both, the second player swaps by repeating the first move.
 
-use super::fault::{FaultCause, RecordFault, quoted};
-use super::parsed::{Action, ParsedGame};
 use super::squares::leading_square;
 use super::words;
 use crate::game::{Square, SwapKind};
+use crate::records::fault::{FaultCause, RecordFault, quoted};
+use crate::records::parsed::{Action, ParsedGame};
 
 /// No board has a column that starts with `x` or `o`, so these cannot be taken for other moves.
 pub fn is_move(word: &[u8]) -> bool {

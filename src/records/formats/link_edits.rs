@@ -9,10 +9,10 @@
 
 use std::ops::Range;
 
-use super::fault::{FaultCause, RecordFault, quoted};
-use super::parsed::{Edit, ParsedGame};
 use super::squares::{leading_column, leading_row, leading_square};
 use crate::game::Square;
+use crate::records::fault::{FaultCause, RecordFault, quoted};
+use crate::records::parsed::{Edit, ParsedGame};
 
 pub fn has_edits(word: &[u8]) -> bool {
     match leading_square(word, 0) {

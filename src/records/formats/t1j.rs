@@ -6,12 +6,12 @@
 
 use std::ops::Range;
 
-use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::side;
-use super::parsed::{Capitals, ParsedGame};
 use super::{move_list, words};
 use crate::common::characters::lines;
 use crate::game::OwnLinks;
+use crate::records::fault::{FaultCause, RecordFault, quoted};
+use crate::records::parsed::{Capitals, ParsedGame};
 
 const FIXED_LINES: usize = 13;
 const COMMENTATOR: &[u8] = b"File created by Twixt Commentator";

@@ -2,11 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::fault::RecordFault;
 use super::notation::side;
-use super::parsed::{Action, ParsedGame};
 use super::words::{next_word, size_word_split};
 use crate::game::Square;
+use crate::records::fault::RecordFault;
+use crate::records::parsed::{Action, ParsedGame};
 
 /// Parses a list that may start with its board's size.
 pub fn parse_with_size(text: &[u8], game: &mut ParsedGame) -> Result<(), RecordFault> {

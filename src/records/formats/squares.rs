@@ -1,7 +1,7 @@
 //! Column letters and row numbers, and the words that stand in place of them.
 
-use super::parsed::Action;
 use crate::game::Square;
+use crate::records::parsed::Action;
 
 pub(super) fn keyword(word: &[u8]) -> Option<Action> {
     [

@@ -6,12 +6,12 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::fault::{FaultCause, RecordFault};
 use super::notation::side;
-use super::parsed::{Capitals, ParsedGame};
-use super::result::RecordResult;
 use crate::common::characters::printable;
 use crate::game::{OwnLinks, Player};
+use crate::records::fault::{FaultCause, RecordFault};
+use crate::records::parsed::{Capitals, ParsedGame};
+use crate::records::result::RecordResult;
 
 /// Its strings are borrowed from the text, which is how their places are known.
 #[derive(Deserialize)]

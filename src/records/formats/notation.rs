@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::fault::{FaultCause, RecordFault, quoted};
-use super::parsed::{Action, Capitals, ParsedGame};
 use super::squares::{keyword, leading_column, leading_square};
 use super::{link_edits, openspiel};
 use crate::game::MAX_SIDE;
+use crate::records::fault::{FaultCause, RecordFault, quoted};
+use crate::records::parsed::{Action, Capitals, ParsedGame};
 
 impl ParsedGame {
     /// Adds the word at `range` as the next move.

@@ -10,12 +10,12 @@ use std::ops::Range;
 use encoding_rs::Encoding;
 use memchr::memmem;
 
-use super::fault::{FaultCause, RecordFault, quoted};
 use super::notation::side;
-use super::parsed::{Action, Claim, ParsedGame};
-use super::result::RecordResult;
 use super::squares::keyword;
 use crate::game::{OwnLinks, Player, Square};
+use crate::records::fault::{FaultCause, RecordFault, quoted};
+use crate::records::parsed::{Action, Claim, ParsedGame};
+use crate::records::result::RecordResult;
 
 const ESCAPE: u8 = 0x1B;
 /// How far into a game its encoding is looked for.
