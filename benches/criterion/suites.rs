@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use criterion::Throughput;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::kit::erased;
+use twixt_judge::internals::problems::shared_tools::erased;
 use twixt_judge::{Game, Generator, Shape};
 
 pub struct Suite {

@@ -8,14 +8,14 @@ use super::options::shapes::{ShapeOptions, parse_lengths};
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use crate::common::diagnostic::{Diagnostic, Fallible, listed};
 use crate::problems::connect::tools::strong::strong_suite;
-use crate::problems::kit::erased;
+use crate::problems::shared_tools::erased;
 use crate::suite::pipeline::jobs;
 use crate::tools::engine_testing::games::GAMES_PER_ROUND;
 use crate::tools::engine_testing::protocol::{Reply, game_line};
 use crate::tools::files::names::{has_extension, shown, unpacked_name};
-use crate::tools::files::writing::atomic_file::Encode;
 use crate::tools::files::writing::output_folder::OutputFolder;
-use crate::tools::files::{AtomicFile, Destinations, FileSet};
+use crate::tools::files::writing::spooled_file::Encode;
+use crate::tools::files::{Destinations, FileSet, SpooledFile};
 use crate::tools::making::package::{
     PACKAGE_FORMATS, PackageFormat, check_destination, write_package,
 };
@@ -271,7 +271,7 @@ fn write_suite_file(
     let mut destinations = Destinations::new([]);
     let mut suite = destinations.create(path)?;
     let answer_file = args.answers.as_deref().map(|path| destinations.create(path)).transpose()?;
-    let mut answer_file = answer_file.unwrap_or_else(AtomicFile::unnamed);
+    let mut answer_file = answer_file.unwrap_or_else(SpooledFile::unnamed);
     make_parts(suite.share_compression(), &mut |cases, answers| {
         Ok(suite.append(cases).and_then(|()| answer_file.append(answers))?)
     })?;

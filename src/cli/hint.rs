@@ -10,7 +10,7 @@ use crate::common::diagnostic::Diagnostic;
 use crate::common::threads::Threads;
 use crate::engine::Engine;
 use crate::engine::simd::SimdLevel;
-use crate::problems::kit::ProblemTools;
+use crate::problems::shared_tools::ProblemTools;
 use crate::problems::{PROBLEMS, Problem};
 use crate::suite::input::tokens::Tokens;
 use crate::suite::pipeline::Pipeline;

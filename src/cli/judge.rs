@@ -13,7 +13,7 @@ use crate::common::diagnostic::{Cause, Diagnostic, Fallible, counted};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
 use crate::engine::{ENGINES, Engine};
-use crate::problems::kit::{Fault, ProblemTools};
+use crate::problems::shared_tools::{Fault, ProblemTools};
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Report, Status, Totals};
 use crate::tools::files::folder::SUITES;
@@ -21,7 +21,7 @@ use crate::tools::files::names::{answer_path, shown};
 use crate::tools::files::source::Source;
 use crate::tools::files::writing::file_set::Role;
 use crate::tools::files::writing::write_lock::WriteLock;
-use crate::tools::files::{AtomicFile, Destinations, FileSet};
+use crate::tools::files::{Destinations, FileSet, SpooledFile};
 
 /// Among more inputs than this, a write for each would cost as much as judging it.
 const MAX_INPUTS_FLUSHED: usize = 64;
@@ -172,7 +172,7 @@ struct Printer<'a> {
     progress: Progress<'a>,
     flushes_each_input: bool,
     /// With `--write-answers`, the file for each source until that has ended.
-    answers: Option<Vec<Option<AtomicFile>>>,
+    answers: Option<Vec<Option<SpooledFile>>>,
     last_faulty_source: Option<usize>,
     /// How many cases the current source has had so far.
     source_cases: u64,
@@ -221,7 +221,7 @@ impl Printer<'_> {
 /// An input that may have been cut short must not cost the answers that were written when it was
 /// whole, and nor must one that has been replaced since it was read. If it would, the result says so.
 fn write_answers(
-    file: AtomicFile,
+    file: SpooledFile,
     input: &Source,
     may_be_cut: bool,
 ) -> Fallible<Option<Diagnostic>> {
@@ -241,7 +241,7 @@ fn write_answers(
     set.commit(console::report).map(|()| None)
 }
 
-fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<AtomicFile>>, Failure> {
+fn answer_files(sources: &[Source], extension: &str) -> Result<Vec<Option<SpooledFile>>, Failure> {
     let mut destinations = Destinations::new(sources);
     let beside = |source: &Source| match source.own_path() {
         Some(input) => Ok(Some(destinations.create(&answer_path(input, extension))?)),

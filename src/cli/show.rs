@@ -21,7 +21,7 @@ use crate::suite::input::Stream;
 use crate::suite::input::decode::IgnorePauses;
 use crate::suite::pipeline::{Judged, Pipeline, Status};
 use crate::tools::files::source::Source;
-use crate::tools::files::{AtomicFile, Destinations, FileSet};
+use crate::tools::files::{Destinations, FileSet, SpooledFile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,7 +83,7 @@ pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
         })?;
         let answer = connect::PROBLEM.tools.words.lines(&[(game.answer() == Some(true)).into()]);
         let input = file.with(format!("{game}\n0 0\n").as_bytes())?;
-        let answers = AtomicFile::unnamed().with(&answer[..])?;
+        let answers = SpooledFile::unnamed().with(&answer[..])?;
         FileSet::write_test(input, answers, &mut destinations, true, super::console::report)?;
     }
     let printed = print_styled(&match (prints_svg, args.verbose) {

@@ -2,7 +2,7 @@
 
 use crate::common::characters::printable;
 use crate::tools::running::executing::kept_errors::KeptErrors;
-use crate::tools::running::executing::process::Workspace;
+use crate::tools::running::executing::workspace::Workspace;
 use crate::tools::running::marking::failure::SolverFailure;
 
 /// How much of its standard error is shown for a solver that fails a stress test.

@@ -6,7 +6,7 @@ use super::hint;
 use super::options::protocol::{Protocol, ProtocolArguments};
 use super::options::{FolderOption, ProblemOption};
 use crate::common::diagnostic::Diagnostic;
-use crate::problems::kit::validate::{read_start, validate};
+use crate::problems::shared_tools::validate::{read_start, validate};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::{Destinations, FileSet};
 

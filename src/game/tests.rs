@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::crossing::CROSSERS;
 use super::*;
 use crate::engine::reference::{Reference, segments_cross};
-use crate::generate::shapes::planned_links::PlannedLinks;
+use crate::generate::shapes::reserved_links::ReservedLinks;
 
 /// Plays a picture: each number is a move, and y runs upwards.
 fn position(rule: OwnLinks, picture: &str) -> Board {
@@ -50,7 +50,7 @@ fn the_table_and_the_masks_agree_with_geometry_for_every_pair_of_links() {
                 assert_eq!(entries.count(), usize::from(crosses));
 
                 let start = hole.shifted(start);
-                let mut planned = PlannedLinks::default();
+                let mut planned = ReservedLinks::default();
                 planned.insert(start, other);
                 assert_eq!(planned.crossed_by(hole, Directions::ALL).contains(direction), crosses);
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::shapes::planned::{Length, usual_most_moves};
+use super::shapes::move_by_move::{Length, usual_most_moves};
 use super::{Generator, GeneratorScratch, Shape};
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_MOVES, Game};

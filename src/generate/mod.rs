@@ -15,9 +15,10 @@ use std::ops::{Range, RangeInclusive};
 
 use thiserror::Error;
 
-pub use self::shapes::planned::GeneratorScratch;
-use self::shapes::planned::{Goal, Length, Recipe};
+pub use self::shapes::move_by_move::GeneratorScratch;
+use self::shapes::move_by_move::{Goal, Length, Recipe};
 use self::shapes::route::Course;
+use self::shapes::{dense, move_by_move, planted, playout, tangle};
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_SIZES, Game, SIZES, playable_holes};
 
@@ -212,7 +213,7 @@ impl Generator {
         let length = if length == Length::Longest && size == 3 { Length::Any } else { length };
         match shape {
             Shape::Tangle => tangle::play(&mut scratch.board, rng, size, goal == Goal::Win),
-            _ => planned::play(scratch, rng, Recipe { size, goal, course, length }),
+            _ => move_by_move::play(scratch, rng, Recipe { size, goal, course, length }),
         }
         (Game::new(size, scratch.board.moves().iter().copied()), scratch.board.winner().is_some())
     }

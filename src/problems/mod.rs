@@ -1,11 +1,11 @@
 //! The problems, a folder each. A new one is declared here, and added to [`PROBLEMS`].
 
 pub mod connect;
-#[cfg(feature = "tools")]
-pub mod kit;
 mod problem;
 pub mod rows;
 pub mod search;
+#[cfg(feature = "tools")]
+pub mod shared_tools;
 pub mod shooting_range;
 pub mod subtraction;
 pub mod three_battles;

@@ -12,7 +12,7 @@ pub struct Problem {
     pub name: &'static str,
     pub new_reader: fn(Engine, SimdLevel) -> Box<dyn Reader>,
     #[cfg(feature = "tools")]
-    pub tools: super::kit::ProblemTools,
+    pub tools: crate::problems::shared_tools::ProblemTools,
 }
 
 impl Problem {

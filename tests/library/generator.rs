@@ -2,7 +2,7 @@ use twixt_judge::internals::generate::shapes::tangle;
 use twixt_judge::internals::problems::connect;
 use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use twixt_judge::internals::problems::connect::tools::mistakes;
-use twixt_judge::internals::problems::kit::{Case, erased};
+use twixt_judge::internals::problems::shared_tools::{Case, erased};
 use twixt_judge::{Board, Engine, Game, Generator, Judge, Shape};
 
 fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {

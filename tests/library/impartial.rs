@@ -1,6 +1,6 @@
-use twixt_judge::internals::problems::kit::Case;
 use twixt_judge::internals::problems::rows::Puzzle;
 use twixt_judge::internals::problems::rows::tools::PuzzleTools;
+use twixt_judge::internals::problems::shared_tools::Case;
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::subtraction::Subtraction;
 use twixt_judge::internals::problems::three_battles::ThreeBattles;

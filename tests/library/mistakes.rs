@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use twixt_judge::internals::problems::connect::tools::mistakes::catalogue;
-use twixt_judge::internals::problems::kit::erased;
+use twixt_judge::internals::problems::shared_tools::erased;
 use twixt_judge::{Game, Generator};
 
 /// The names of the mistakes that get some file wrong.

@@ -7,7 +7,7 @@ use twixt_judge::internals::common::diagnostic::Diagnostic;
 use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::kit::erased;
+use twixt_judge::internals::problems::shared_tools::erased;
 use twixt_judge::internals::suite::input::locator::Locator;
 use twixt_judge::internals::suite::input::tokens::Lexed;
 use twixt_judge::internals::suite::pipeline::{

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::cli::console::{Exit, Failure, Output, WHOLE_SUITE_CONFIRMS, json_line, note, report};
 use crate::cli::options::OutputFormat;
 use crate::common::diagnostic::Fallible;
-use crate::problems::kit::{ProblemTools, Words};
+use crate::problems::shared_tools::{ProblemTools, Words};
 use crate::tools::checking::check::{CheckResult, Disagreement};
 use crate::tools::checking::saved_suite::SavedSuite;
 use crate::tools::files::Destinations;

@@ -114,7 +114,7 @@ impl ContestGames {
 
     /// Whether a case has one of the sizes that were asked for, if any were.
     #[cfg(unix)]
-    pub fn allow(&self, case: &crate::problems::kit::AnyCase) -> bool {
+    pub fn allow(&self, case: &crate::problems::shared_tools::AnyCase) -> bool {
         self.sizes
             .as_ref()
             .is_none_or(|sizes| sizes.contains(&case.get::<crate::game::Game>().size))

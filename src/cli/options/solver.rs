@@ -7,10 +7,10 @@ use crate::cli::console::{self, Exit, Failure};
 use crate::common::characters::printable;
 use crate::common::diagnostic::Diagnostic;
 use crate::tools::checking::answers::Strictness;
-use crate::tools::running::building::build::{BuildLimits, Builder};
+use crate::tools::running::building::builder::{BuildLimits, Builder};
 use crate::tools::running::building::language::OwnCommands;
 use crate::tools::running::executing::confinement::{Work, is_available};
-use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::executing::workspace::{RunError, Workspace};
 use crate::tools::running::marking::trial::Conditions;
 use crate::tools::running::submissions::solver::Solver;
 

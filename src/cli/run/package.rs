@@ -9,7 +9,7 @@ use crate::cli::hint::problem_by_layout;
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, counted};
 use crate::problems::{PROBLEMS, Problem};
-use crate::tools::running::executing::process::RunError;
+use crate::tools::running::executing::workspace::RunError;
 use crate::tools::running::marking::contest::{Contest, Entry};
 use crate::tools::running::marking::standing::Standing;
 use crate::tools::running::marking::test_file::TestFile;

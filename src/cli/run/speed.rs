@@ -3,7 +3,7 @@
 use super::table::{mebibytes, short_names};
 use crate::common::characters::printable;
 use crate::common::diagnostic::listed;
-use crate::problems::kit::Words;
+use crate::problems::shared_tools::Words;
 use crate::tools::running::marking::baseline::{Baseline, Change, Comparison, LEAST_RUNS};
 use crate::tools::running::marking::standing::Standing;
 use crate::tools::running::marking::test_file::TestFile;

@@ -21,10 +21,10 @@ use crate::tools::engine_testing::saved_games::SavedGames;
 use crate::tools::engine_testing::stress::{AdapterFailure, AdapterStress};
 use crate::tools::files::names::shown;
 use crate::tools::files::source::Source;
-use crate::tools::files::{AtomicFile, FileSet};
+use crate::tools::files::{FileSet, SpooledFile};
 use crate::tools::replaying::row::OWN_LINKS;
 use crate::tools::running::building::launch::Launch;
-use crate::tools::running::executing::process::Workspace;
+use crate::tools::running::executing::workspace::Workspace;
 use crate::tools::running::marking::deadline::Deadline;
 use crate::tools::running::marking::failure::FailureKind;
 
@@ -158,7 +158,7 @@ fn shrink_and_describe(
     mut stress: AdapterStress<'_>,
     found: AdapterFailure,
     shrink_time: Duration,
-    save: AtomicFile,
+    save: SpooledFile,
 ) -> Finding {
     let saved_as = shown(save.path());
     let mut deadline = Deadline::after(shrink_time);

@@ -12,12 +12,12 @@ use crate::cli::options::shapes::ContestGames;
 use crate::cli::solver_messages::{ERROR_LINES_SHOWN, failure_messages, why_shrinking_stopped};
 use crate::common::diagnostic::{Fallible, Label, counted};
 use crate::common::threads::Threads;
-use crate::problems::kit::mistake::{Mistake, NEWEST_CATALOGUE};
-use crate::problems::kit::{Answered, AnyCase, ContestFile, ProblemTools};
+use crate::problems::shared_tools::mistake::{Mistake, NEWEST_CATALOGUE};
+use crate::problems::shared_tools::{Answered, AnyCase, ContestFile, ProblemTools};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::names::shown;
-use crate::tools::files::{AtomicFile, FileSet};
-use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::files::{FileSet, SpooledFile};
+use crate::tools::running::executing::workspace::{RunError, Workspace};
 use crate::tools::running::marking::deadline::Deadline;
 use crate::tools::running::marking::failure::{FailureKind, SolverFailure};
 use crate::tools::running::marking::shrinking::Shrunk;
@@ -155,7 +155,7 @@ fn summary(
 
 fn save_test(mut save: SaveFile, problem: &ProblemTools, test: &StoredTest) -> Fallible {
     let input = save.file.with(File::open(&test.input).map_err(RunError::TemporaryFolder)?)?;
-    let mut answers = AtomicFile::unnamed();
+    let mut answers = SpooledFile::unnamed();
     for verdict in test.verdicts().map_err(RunError::TemporaryFolder)? {
         answers.append(&problem.words.lines(&[verdict]))?;
     }

@@ -5,14 +5,14 @@ use crate::cli::console::{Exit, Failure, print_styled};
 use crate::cli::solver_messages::build_messages;
 use crate::common::diagnostic::Fallible;
 use crate::tools::files::source::Source;
-use crate::tools::files::{AtomicFile, Destinations};
+use crate::tools::files::{Destinations, SpooledFile};
 use crate::tools::running::building::launch::Launch;
-use crate::tools::running::executing::process::Workspace;
+use crate::tools::running::executing::workspace::Workspace;
 use crate::tools::running::submissions::solver::Solver;
 
 /// Where a failure is saved, and the files that saving it must leave alone.
 pub struct SaveFile {
-    pub file: AtomicFile,
+    pub file: SpooledFile,
     pub destinations: Destinations,
 }
 

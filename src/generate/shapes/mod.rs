@@ -1,12 +1,12 @@
 //! The ways of making a seeded game, a file each, and the routes, schedules and filler that they share.
 
+pub mod crowded;
 pub mod dense;
 pub mod filler;
-pub mod for_tools;
-pub mod planned;
-pub mod planned_links;
+pub mod move_by_move;
 pub mod planted;
 pub mod playout;
+pub mod reserved_links;
 pub mod route;
 pub mod schedule;
 pub mod tangle;

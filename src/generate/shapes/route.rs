@@ -1,6 +1,6 @@
 //! A chain of holes for Black from one endzone to the other, in which no two links cross.
 
-use super::planned_links::PlannedLinks;
+use super::reserved_links::ReservedLinks;
 use crate::engine::rng::StableRng;
 use crate::game::{Direction, Directions, Hole, HoleSet, Placement};
 
@@ -18,7 +18,7 @@ pub enum Course {
 pub struct Route {
     pub holes: Vec<Hole>,
     pub reserved: HoleSet,
-    pub links: PlannedLinks,
+    pub links: ReservedLinks,
     /// Whether no other peg of Black's may link to it, so that it is the only way across.
     pub is_exclusive: bool,
 }

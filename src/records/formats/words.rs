@@ -18,7 +18,7 @@ pub fn starts_with_size(line: &[u8]) -> bool {
     next_word(line, 0).is_some_and(|word| size_word_split(&line[word]).is_some())
 }
 
-pub(super) fn is_move(word: &[u8]) -> bool {
+pub fn is_move(word: &[u8]) -> bool {
     let is_square = leading_square(word, 0).is_some_and(|(_, length)| length == word.len());
     is_square || keyword(word).is_some() || link_edits::has_edits(word)
 }

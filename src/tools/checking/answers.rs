@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use crate::common::characters::{first_char, is_blank, printable};
 use crate::engine::verdict::Verdict;
-use crate::problems::kit::Words;
+use crate::problems::shared_tools::Words;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::{IgnorePauses, decode_uncompressed, fill};
 

@@ -8,7 +8,7 @@ use super::answers::{AnswerChecker, Flaw};
 use crate::common::diagnostic::counted;
 use crate::common::lock::lock;
 use crate::engine::verdict::Verdict;
-use crate::problems::kit::{AnyCase, ProblemTools};
+use crate::problems::shared_tools::{AnyCase, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
 use crate::tools::files::source::Source;
 

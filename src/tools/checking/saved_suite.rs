@@ -6,24 +6,24 @@ use tempfile::SpooledTempFile;
 
 use crate::common::diagnostic::Fallible;
 use crate::engine::verdict::Verdict;
-use crate::problems::kit::{AnyCase, ProblemTools};
-use crate::tools::files::writing::atomic_file::{cannot_write, spool_for};
+use crate::problems::shared_tools::{AnyCase, ProblemTools};
+use crate::tools::files::writing::spooled_file::{cannot_write, spool_for};
 use crate::tools::files::writing::write_lock::Warn;
-use crate::tools::files::{AtomicFile, Destinations, FileSet};
+use crate::tools::files::{Destinations, FileSet, SpooledFile};
 
 pub struct SavedSuite<'a> {
     problem: &'a ProblemTools,
-    file: AtomicFile,
+    file: SpooledFile,
     /// Some problems' files start with their count, so the cases wait here.
     cases: SpooledTempFile,
-    answers: AtomicFile,
+    answers: SpooledFile,
     count: u64,
 }
 
 impl<'a> SavedSuite<'a> {
-    pub fn new(problem: &'a ProblemTools, file: AtomicFile) -> Self {
+    pub fn new(problem: &'a ProblemTools, file: SpooledFile) -> Self {
         let cases = spool_for(file.path());
-        Self { problem, file, cases, answers: AtomicFile::unnamed(), count: 0 }
+        Self { problem, file, cases, answers: SpooledFile::unnamed(), count: 0 }
     }
 
     pub fn add(&mut self, case: &AnyCase, answer: Verdict) -> Fallible {

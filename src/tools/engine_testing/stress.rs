@@ -8,7 +8,7 @@ use super::marking::{Marker, ReplyFlaw};
 use super::rounds::{Question, Rounds, nobody_can_connect};
 use crate::game::{Outcome, OwnLinks, SwapKind};
 use crate::tools::running::building::launch::Launch;
-use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::executing::workspace::{RunError, Workspace};
 use crate::tools::running::marking::deadline::Deadline;
 use crate::tools::running::marking::failure::{FailureKind, SolverFailure};
 use crate::tools::running::marking::trial::Conditions;

@@ -11,6 +11,6 @@ pub mod source;
 pub mod writing;
 mod zstd_file;
 
-pub use writing::atomic_file::AtomicFile;
 pub use writing::destinations::Destinations;
 pub use writing::file_set::FileSet;
+pub use writing::spooled_file::SpooledFile;

@@ -8,8 +8,8 @@ use super::cases::{Chunk, with_chunks};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::lock::lock;
 use crate::common::threads::Threads;
-use crate::problems::kit::ProblemTools;
-use crate::problems::kit::mistake::{Mistake, MistakeKind};
+use crate::problems::shared_tools::ProblemTools;
+use crate::problems::shared_tools::mistake::{Mistake, MistakeKind};
 use crate::suite::pipeline::Pipeline;
 use crate::tools::files::source::Source;
 

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::threads::Threads;
-use crate::problems::kit::{Answered, ProblemTools};
+use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
 use crate::tools::files::source::Source;
 

@@ -210,7 +210,7 @@ pub fn any_lists(data: &[u8]) {
     }
 }
 
-/// Games of mixed sizes from the fuzzing kit, on every kernel. The length of the input chooses
+/// Games of mixed sizes from a fuzzer's bytes, on every kernel. The length of the input chooses
 /// the rule, so that each game goes through the reference once.
 pub fn first_wins(data: &[u8]) {
     let games = &Vec::from_iter(parts(data).map(|part| Game::from_bytes(part.0)));

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
-use twixt_judge::internals::problems::kit::validate::validate;
-use twixt_judge::internals::problems::kit::{Answered, erased};
+use twixt_judge::internals::problems::shared_tools::validate::validate;
+use twixt_judge::internals::problems::shared_tools::{Answered, erased};
 use twixt_judge::internals::problems::{Problem, connect, three_battles};
 use twixt_judge::internals::suite::input::form::Form;
 use twixt_judge::internals::suite::input::zstd_frames;

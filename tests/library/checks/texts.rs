@@ -1,7 +1,7 @@
 //! The parsers of what solvers, engines, setters and students write.
 
 use twixt_judge::internals::engine::verdict::Verdict;
-use twixt_judge::internals::problems::kit::validate::validate;
+use twixt_judge::internals::problems::shared_tools::validate::validate;
 use twixt_judge::internals::problems::{PROBLEMS, connect};
 use twixt_judge::internals::suite::input::decode::decode;
 use twixt_judge::internals::suite::input::form::Form;

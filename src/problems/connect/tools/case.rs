@@ -8,7 +8,7 @@ use crate::common::diagnostic::Label;
 use crate::draw::Scene;
 use crate::game::{Game, IllegalGame};
 use crate::problems::connect::text::PAIRS_PER_LINE;
-use crate::problems::kit::{AnyCase, Case, Fault, Shrink};
+use crate::problems::shared_tools::{AnyCase, Case, Fault, Shrink};
 
 const REFUSALS_EXPLAINED: usize = 5;
 

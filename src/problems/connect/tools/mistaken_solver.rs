@@ -2,7 +2,7 @@
 
 use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK, Crosser};
 use crate::game::{Direction, Directions, Game, Hole, MAX_SIDE, Offset, Player};
-use crate::problems::kit::mistake::WrongSolver;
+use crate::problems::shared_tools::mistake::WrongSolver;
 
 /// What the solver knows about one hole.
 #[derive(Clone, Copy, Default)]

@@ -6,7 +6,7 @@
 use super::mistaken_solver::{Method, MistakenSolver, Region, SolverCell};
 use crate::game::crossing::CROSSERS;
 use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Game, Hole, Offset};
-use crate::problems::kit::mistake::{MAX_STEPS, Mistake, MistakeKind};
+use crate::problems::shared_tools::mistake::{MAX_STEPS, Mistake, MistakeKind};
 
 /// A name, a description, and the change that makes the mistake.
 type MethodChange = (&'static str, &'static str, fn(&mut Method));

@@ -15,7 +15,7 @@ use super::reader::GameReader;
 use super::text::PAIRS_PER_LINE;
 use crate::game::CONTEST_DATASETS;
 use crate::generate::{Generator, Shape};
-use crate::problems::kit::{
+use crate::problems::shared_tools::{
     Answered, FileRules, ProblemTools, TestMaker, Words, erased, package_texts,
 };
 

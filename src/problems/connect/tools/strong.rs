@@ -5,8 +5,8 @@ use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
 use crate::generate::GeneratorScratch;
-use crate::generate::shapes::for_tools::crowded;
-use crate::problems::kit::erased;
+use crate::generate::shapes::crowded::crowded;
+use crate::problems::shared_tools::erased;
 
 /// A game, and whether its last move wins.
 type AnsweredGame = (Game, bool);

@@ -11,9 +11,9 @@ use crate::common::diagnostic::Label;
 use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::generate::shrink::{descend, one_by_one};
-use crate::problems::kit::mistake::Mistake;
-use crate::problems::kit::validate::{Gap, StrictReader};
-use crate::problems::kit::{
+use crate::problems::shared_tools::mistake::Mistake;
+use crate::problems::shared_tools::validate::{Gap, StrictReader};
+use crate::problems::shared_tools::{
     Answered, AnyCase, Case, ContestFile, Fault, FileRules, PackageTexts, ProblemTools, Shrink,
     TestMaker, TestSet, Words, erased,
 };

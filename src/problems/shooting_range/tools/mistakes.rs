@@ -1,6 +1,6 @@
 //! The mistakes that solvers of the shooting range make. Each is one change to the right [`RangeMethod`].
 
-use crate::problems::kit::mistake::{Mistake, WrongSolver};
+use crate::problems::shared_tools::mistake::{Mistake, WrongSolver};
 use crate::problems::shooting_range::ShootingRange;
 use crate::problems::shooting_range::reference::draws;
 use crate::problems::shooting_range::scan::row_value;

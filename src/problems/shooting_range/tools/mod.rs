@@ -6,9 +6,9 @@ mod test_set;
 
 use super::ShootingRange;
 use super::scan::row_value;
-use crate::problems::kit::mistake::Mistake;
-use crate::problems::kit::{ContestFile, PackageTexts, package_texts};
 use crate::problems::rows::tools::PuzzleTools;
+use crate::problems::shared_tools::mistake::Mistake;
+use crate::problems::shared_tools::{ContestFile, PackageTexts, package_texts};
 use crate::problems::subtraction::Subtraction;
 
 const ROWS_EXPLAINED: usize = 16;

@@ -2,10 +2,10 @@
 
 use super::mistakes::{NUMBER_TYPES, NumberType};
 use crate::engine::rng::StableRng;
-use crate::problems::kit::ContestFile;
-use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::rows::tools::PuzzleTools;
+use crate::problems::shared_tools::ContestFile;
+use crate::problems::shared_tools::coverage::{Coverage, FactKind, Facts};
 use crate::problems::shooting_range::puzzle::{CONTEST_CELLS, CONTEST_VALUE};
 use crate::problems::shooting_range::{ShootingRange, reference};
 

@@ -1,6 +1,6 @@
 //! The mistakes that solvers of three battles make. Most get one battle wrong and the others right.
 
-use crate::problems::kit::mistake::Mistake;
+use crate::problems::shared_tools::mistake::Mistake;
 use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
 

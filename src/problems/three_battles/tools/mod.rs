@@ -5,9 +5,9 @@ mod mistakes;
 mod test_set;
 
 use super::ThreeBattles;
-use crate::problems::kit::mistake::Mistake;
-use crate::problems::kit::{ContestFile, PackageTexts, package_texts};
 use crate::problems::rows::tools::PuzzleTools;
+use crate::problems::shared_tools::mistake::Mistake;
+use crate::problems::shared_tools::{ContestFile, PackageTexts, package_texts};
 
 impl PuzzleTools for ThreeBattles {
     const CONTEST_CASES: usize = 10;

@@ -4,10 +4,10 @@
 //! which tests them all, or exactly one lost, which tests that one.
 
 use crate::engine::rng::StableRng;
-use crate::problems::kit::ContestFile;
-use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
 use crate::problems::rows::Puzzle;
 use crate::problems::rows::tools::PuzzleTools;
+use crate::problems::shared_tools::ContestFile;
+use crate::problems::shared_tools::coverage::{Coverage, FactKind, Facts};
 use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
 

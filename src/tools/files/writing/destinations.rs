@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::atomic_file::{AtomicFile, is_special};
+use super::spooled_file::{SpooledFile, is_special};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{folder_of, past_links, shown};
 use crate::tools::files::source::Source;
@@ -51,7 +51,7 @@ impl Destinations {
     }
 
     /// Nothing on disk changes until the file is committed.
-    pub fn create(&mut self, path: &Path) -> Fallible<AtomicFile> {
+    pub fn create(&mut self, path: &Path) -> Fallible<SpooledFile> {
         let place = match FileId::of(path) {
             _ if is_special(path) => None,
             Some(file) => Some((file, None)),
@@ -67,7 +67,7 @@ impl Destinations {
                 let message = format!("writing this file would overwrite {other}");
                 Err(Diagnostic::error(message).within(shown(path)).into())
             }
-            None => AtomicFile::new(path),
+            None => SpooledFile::new(path),
         }
     }
 }

@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
-use super::atomic_file::{AtomicFile, WholeFile, cannot_write, is_special};
 use super::destinations::Destinations;
+use super::spooled_file::{SpooledFile, WholeFile, cannot_write, is_special};
 use super::write_lock::{Warn, WriteLock};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{answer_paths, folder_of, forms_of, past_links, shown};
@@ -74,7 +74,7 @@ impl FileSet {
     }
 
     /// Writes one file that is no test.
-    pub fn write_one(file: AtomicFile) -> Fallible {
+    pub fn write_one(file: SpooledFile) -> Fallible {
         let mut set = Self::new(true);
         set.add(file.finish()?, Role::Other)?;
         set.commit(|_| ())
@@ -82,8 +82,8 @@ impl FileSet {
 
     /// Writes one test, and rewrites the answer files that lie beside it.
     pub fn write_test(
-        input: AtomicFile,
-        answers: AtomicFile,
+        input: SpooledFile,
+        answers: SpooledFile,
         destinations: &mut Destinations,
         may_replace: bool,
         warn: Warn,
@@ -111,8 +111,8 @@ impl FileSet {
     /// paired with either is rewritten too. So `a.in` and `a.out` bring `a.ans` and `a.in.gz` along.
     pub fn add_test(
         &mut self,
-        input: AtomicFile,
-        answers: AtomicFile,
+        input: SpooledFile,
+        answers: SpooledFile,
         destinations: &mut Destinations,
     ) -> Fallible {
         let mut input = input.finish()?;

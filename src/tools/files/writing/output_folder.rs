@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::atomic_file::{AtomicFile, cannot_write};
 use super::destinations::Destinations;
 use super::file_set::{FileSet, Role};
 use super::output_zip::OutputZip;
+use super::spooled_file::{SpooledFile, cannot_write};
 use super::write_lock::{Warn, WriteLock};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::folder::{SUITES, expand};
@@ -98,7 +98,7 @@ impl OutputFolder {
         self.files.add_test(input, answers, &mut self.destinations)
     }
 
-    fn file(&mut self, name: &str, contents: &[u8]) -> Fallible<AtomicFile> {
+    fn file(&mut self, name: &str, contents: &[u8]) -> Fallible<SpooledFile> {
         let path = self.path.join(name);
         self.made_folders.make(folder_of(&path)).map_err(cannot_write(&path))?;
         self.destinations.create(&path)?.with(contents)

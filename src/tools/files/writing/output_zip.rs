@@ -8,8 +8,8 @@ use tempfile::SpooledTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::atomic_file::{AtomicFile, cannot_write, is_same, spool_for};
 use super::file_set::refusal;
+use super::spooled_file::{SpooledFile, cannot_write, is_same, spool_for};
 use crate::common::diagnostic::Fallible;
 use crate::tools::files::archive::{self, Member};
 
@@ -62,7 +62,7 @@ impl OutputZip {
 
     /// Copies the whole zip to `file`. Old members stay if their names start with `kept_prefix`,
     /// unless they belong to a test that has changed.
-    pub fn finish(mut self, kept_prefix: Option<&str>, file: AtomicFile) -> Fallible<AtomicFile> {
+    pub fn finish(mut self, kept_prefix: Option<&str>, file: SpooledFile) -> Fallible<SpooledFile> {
         for (name, member) in std::mem::take(&mut self.unmatched) {
             let text = name.to_string_lossy();
             let is_kept = kept_prefix.is_some_and(|prefix| text.starts_with(prefix));

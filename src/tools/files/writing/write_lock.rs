@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use super::atomic_file::{cannot_write, is_special};
+use super::spooled_file::{cannot_write, is_special};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{folder_of, past_links, shown};
 use crate::tools::system::file_id::FileId;

@@ -1,6 +1,6 @@
 //! Step 2: turns a submission into a command that starts it.
 
-pub mod build;
+pub mod builder;
 pub mod language;
 pub mod launch;
 pub mod template;

@@ -25,8 +25,8 @@ use serde::{Deserialize, Serialize};
 use signal_hook::consts::SIGXFSZ;
 
 use super::confinement::{FolderLimit, Work, confine_writes, is_available};
+use super::descendants::{Descendants, Usage};
 use super::kept_errors::KeptErrors;
-use super::processes::{Descendants, Usage};
 use crate::common::lock::lock;
 use crate::tools::system::signals::Deferral;
 use crate::tools::system::streams::{duplicate, enlarge_pipe};

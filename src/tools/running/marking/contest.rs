@@ -3,16 +3,16 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::evidence::Suspects;
 use super::failure::{FailureKind, SolverFailure};
+use super::suspects::Suspects;
 use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
 use crate::common::lock::lock;
-use crate::problems::kit::{ProblemTools, Words};
+use crate::problems::shared_tools::{ProblemTools, Words};
 use crate::suite::pipeline::Pipeline;
-use crate::tools::running::building::build::{BuildOutcome, Built};
+use crate::tools::running::building::builder::{BuildOutcome, Built};
 use crate::tools::running::executing::kept_errors::KeptErrors;
-use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::executing::workspace::{RunError, Workspace};
 use crate::tools::running::submissions::expectation::Expectation;
 use crate::tools::running::submissions::solver::Solver;
 

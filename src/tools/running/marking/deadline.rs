@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::tools::running::executing::process::RunError;
+use crate::tools::running::executing::workspace::RunError;
 
 /// When to start no more attempts.
 pub struct Deadline {

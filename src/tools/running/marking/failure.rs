@@ -3,11 +3,11 @@
 use std::fmt;
 
 use crate::engine::verdict::Verdict;
-use crate::problems::kit::Words;
+use crate::problems::shared_tools::Words;
 use crate::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
 use crate::tools::running::executing::kept_errors::KeptErrors;
-use crate::tools::running::executing::process::FinishedRun;
 use crate::tools::running::executing::supervisor::RunEnding;
+use crate::tools::running::executing::workspace::FinishedRun;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureKind {

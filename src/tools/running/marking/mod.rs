@@ -3,12 +3,12 @@
 pub mod baseline;
 pub mod contest;
 pub mod deadline;
-pub mod evidence;
 pub mod failure;
 pub mod shrinking;
 pub mod standing;
 pub mod stored_test;
 pub mod stress;
+pub mod suspects;
 pub mod test_file;
 pub mod timing;
 pub mod trial;

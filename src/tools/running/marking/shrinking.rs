@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::deadline::Deadline;
-use super::evidence::Suspects;
 use super::failure::{FailureKind, SolverFailure};
 use super::stored_test::StoredTest;
 use super::stress::{FailedFile, PlannedFile, Stress};
-use crate::problems::kit::mistake::Mistake;
-use crate::problems::kit::shrink::shrink;
-use crate::problems::kit::{Answered, AnyCase};
-use crate::tools::running::executing::process::RunError;
+use super::suspects::Suspects;
+use crate::problems::shared_tools::mistake::Mistake;
+use crate::problems::shared_tools::shrink::shrink;
+use crate::problems::shared_tools::{Answered, AnyCase};
+use crate::tools::running::executing::workspace::RunError;
 
 /// How many of the mistakes that fit are tried as stand-ins for the solver.
 const STAND_INS: usize = 3;

@@ -8,9 +8,9 @@ use std::ops::{ControlFlow, Range};
 use tempfile::TempPath;
 
 use crate::engine::verdict::Verdict;
-use crate::problems::kit::{Answered, ProblemTools};
+use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
-use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::executing::workspace::{RunError, Workspace};
 
 /// Its files are removed when it is dropped.
 pub struct StoredTest {

@@ -8,19 +8,19 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::deadline::Deadline;
-use super::evidence::Suspects;
 use super::failure::{FailureKind, SolverFailure};
 use super::stored_test::StoredTest;
+use super::suspects::Suspects;
 use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::lock::lock;
 use crate::common::threads::Threads;
-use crate::problems::kit::{Answered, ProblemTools};
+use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::{Pipeline, jobs};
 use crate::tools::files::source::Source;
 use crate::tools::running::building::launch::Launch;
-use crate::tools::running::executing::process::{RunError, Workspace};
+use crate::tools::running::executing::workspace::{RunError, Workspace};
 
 /// Gives the cases of a round's file, and perhaps more after them.
 pub type RoundCases<'a> = &'a (dyn Fn(u64) -> Box<dyn Iterator<Item = Answered>> + Sync);

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use super::failure::{FailureKind, SolverFailure};
 use super::stored_test::StoredTest;
-use crate::problems::kit::Words;
+use crate::problems::shared_tools::Words;
 use crate::tools::checking::answers::{Strictness, leading_answers};
 use crate::tools::files::names::shown;
 use crate::tools::running::building::launch::{Launch, Runtime};
 use crate::tools::running::executing::confinement::Work;
-use crate::tools::running::executing::process::{FinishedRun, Invocation, RunError, Workspace};
 use crate::tools::running::executing::scratch::Scratch;
 use crate::tools::running::executing::supervisor::{RunEnding, RunLimits};
+use crate::tools::running::executing::workspace::{FinishedRun, Invocation, RunError, Workspace};
 
 /// Unless the user sets a limit, a solver may use this much, and four times the size of its test.
 const USUAL_MEMORY_BYTES: u64 = 2 << 30;

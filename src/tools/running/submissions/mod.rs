@@ -1,7 +1,6 @@
 //! Step 1: finds the solvers that a command line names, in files, class folders, archives and packages.
 
 pub mod expectation;
-pub mod own_files;
 pub mod package;
 pub mod package_settings;
 pub mod project;
@@ -10,3 +9,4 @@ pub mod script;
 pub mod solver;
 pub mod source_file;
 pub mod source_text;
+pub mod submitted_files;

@@ -4,11 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::expectation::Expectation;
-use super::own_files::{Copier, Room, is_archive};
 use super::package_settings::{PackageSettings, fault};
 use super::roster::Roster;
+use super::submitted_files::{Copier, Room, is_archive};
 use crate::common::diagnostic::{Diagnostic, Fallible};
-use crate::problems::kit::Words;
+use crate::problems::shared_tools::Words;
 use crate::tools::checking::answers::AnswerChecker;
 use crate::tools::files::folder::{FolderRule, SUITES, expand};
 use crate::tools::files::names::{shown, unpacked_name};

@@ -11,8 +11,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::own_files::{Copier, Room, files_in, is_archive};
 use super::source_file::SourceFile;
+use super::submitted_files::{Copier, Room, files_in, is_archive};
 use super::{script, source_text};
 use crate::common::diagnostic::listed;
 use crate::tools::files::names::{has_extension, shown};

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::own_files::{Copier, Room, Unpacked, files_in, is_archive};
 use super::project::{HEADER_EXTENSIONS, Project};
 use super::script;
 use super::solver::Solver;
+use super::submitted_files::{Copier, Room, Unpacked, files_in, is_archive};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{has_extension, is_hidden, shown};
 use crate::tools::running::building::language::OwnCommands;
-use crate::tools::running::executing::process::Workspace;
+use crate::tools::running::executing::workspace::Workspace;
 use crate::tools::system::permissions::has_run_bit;
 
 /// An entry of a class that is not marked.

@@ -4,8 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use super::expectation::Expectation;
-use super::own_files::is_archive;
 use super::script;
+use super::submitted_files::is_archive;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::shown;
 

@@ -5,9 +5,9 @@ use super::facts::{find_facts, wrapped};
 use crate::engine::rng::StableRng;
 use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, HoleSet, Offset, Player};
-use crate::generate::shapes::for_tools::along_an_edge;
+use crate::generate::shapes::crowded::along_an_edge;
 use crate::generate::{Generator, GeneratorScratch};
-use crate::problems::kit::coverage::{Coverage, FactKind, Facts};
+use crate::problems::shared_tools::coverage::{Coverage, FactKind, Facts};
 
 /// How many moves a climb may play, over all the games that it tries. Counting moves, and not time,
 /// keeps the result the same on every machine.

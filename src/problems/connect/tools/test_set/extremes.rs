@@ -3,7 +3,7 @@
 use super::climb::{ClimbGoal, Climber};
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, HoleSet};
-use crate::generate::shapes::planned_links::PlannedLinks;
+use crate::generate::shapes::reserved_links::ReservedLinks;
 
 const N: u8 = *CONTEST_SIZES.end();
 const MAX_BLACK_PEGS: usize = CONTEST_MOVES.end().div_ceil(2);
@@ -100,7 +100,7 @@ pub fn longest_paths(rng: &mut StableRng) -> Vec<Game> {
 /// Carries a chain on to x = N, keeping to a low x for some steps and then hurrying.
 fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
     let mut pegs = HoleSet::default();
-    let mut links = PlannedLinks::default();
+    let mut links = ReservedLinks::default();
     let mut path = Vec::<Hole>::new();
     let mut next = start
         .first()

@@ -3,12 +3,12 @@
 mod case;
 pub mod coverage;
 pub mod mistake;
+mod problem_tools;
 pub mod shrink;
-mod tools;
 pub mod validate;
 mod words;
 
 pub use case::{Answered, AnyCase, Case, Fault, Shrink, erased};
-pub(crate) use tools::package_texts;
-pub use tools::{ContestFile, FileRules, PackageTexts, ProblemTools, TestMaker, TestSet};
+pub(crate) use problem_tools::package_texts;
+pub use problem_tools::{ContestFile, FileRules, PackageTexts, ProblemTools, TestMaker, TestSet};
 pub use words::Words;

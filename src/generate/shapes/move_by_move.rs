@@ -42,7 +42,7 @@ pub fn usual_most_moves(size: u8) -> usize {
 
 /// Memory that is reused from game to game. It has no effect on what is generated.
 pub struct GeneratorScratch {
-    pub(super) board: Board,
+    pub(crate) board: Board,
     plan: Plan,
 }
 

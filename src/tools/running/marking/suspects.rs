@@ -1,8 +1,8 @@
 //! The known mistakes that fit a solver's answers, and whether that says anything about the solver.
 
 use super::stored_test::StoredTest;
-use crate::problems::kit::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
-use crate::problems::kit::{Answered, ProblemTools};
+use crate::problems::shared_tools::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
+use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::Pipeline;
 
 /// A mistake is named only if fitting by luck is at most this likely for the whole catalogue.

@@ -21,7 +21,7 @@ const GZIP_LEVEL: flate2::Compression = flate2::Compression::new(2);
 
 /// Since the contents have no name, even a killed run leaves nothing behind. A path that ends in
 /// `.gz` or `.zst` gets them compressed.
-pub struct AtomicFile {
+pub struct SpooledFile {
     path: PathBuf,
     contents: Contents,
 }
@@ -50,7 +50,7 @@ pub fn spool_for(path: &Path) -> SpooledTempFile {
     SpooledTempFile::new_in(MAX_BYTES_IN_MEMORY, folder)
 }
 
-impl AtomicFile {
+impl SpooledFile {
     pub(super) fn new(path: &Path) -> Fallible<Self> {
         let spool = spool_for(path);
         let contents = if has_extension(path, &["gz"]) {
@@ -114,7 +114,7 @@ impl AtomicFile {
     }
 }
 
-/// An [`AtomicFile`] to which nothing more is added.
+/// A [`SpooledFile`] to which nothing more is added.
 pub struct WholeFile {
     pub path: PathBuf,
     stored: SpooledTempFile,

@@ -6,7 +6,7 @@ use crate::game::{CELLS, Direction, Directions, Hole, MAX_SIDE};
 /// Links that a generator means to make. It asks about them far more often than it adds one, so
 /// what is kept is the answer: for each hole, a bit for each direction that would cross one.
 #[derive(Clone)]
-pub struct PlannedLinks(Box<BitArray<[u8; CELLS]>>);
+pub struct ReservedLinks(Box<BitArray<[u8; CELLS]>>);
 
 /// Both ends of each of [`CROSSERS`]: how many cells on it lies, and the direction to the other end.
 const CROSSER_ENDS: [[(u16, u8); 2 * CROSSERS_PER_LINK]; 8] = {
@@ -25,13 +25,13 @@ const CROSSER_ENDS: [[(u16, u8); 2 * CROSSERS_PER_LINK]; 8] = {
     table
 };
 
-impl Default for PlannedLinks {
+impl Default for ReservedLinks {
     fn default() -> Self {
         Self(Box::new(BitArray::ZERO))
     }
 }
 
-impl PlannedLinks {
+impl ReservedLinks {
     #[inline]
     pub fn insert(&mut self, hole: Hole, direction: Direction) {
         // A crosser that leaves the board wraps round to a link that leaves it too, and is harmless.

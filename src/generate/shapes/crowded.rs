@@ -1,6 +1,6 @@
 //! The ways of generating that only the contest tools use.
 
-use super::planned::{self, Goal, Length, Recipe};
+use super::move_by_move::{self, Goal, Length, Recipe};
 use super::route::Course;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_SIZES, Game};
@@ -10,7 +10,7 @@ use crate::generate::GeneratorScratch;
 pub fn along_an_edge(scratch: &mut GeneratorScratch, rng: &mut StableRng, is_won: bool) -> Game {
     let size = *CONTEST_SIZES.end();
     let goal = if is_won { Goal::Win } else { Goal::NearMiss };
-    planned::play(
+    move_by_move::play(
         scratch,
         rng,
         Recipe { size, goal, course: Course::AlongEdge, length: Length::Longest },
@@ -36,6 +36,6 @@ pub fn crowded(
 ) -> Game {
     let goal = if is_won { Goal::Win } else { Goal::NearMiss };
     let course = if is_winding { Course::Winding } else { Course::Direct };
-    planned::play(scratch, rng, Recipe { size, goal, course, length: Length::Longest });
+    move_by_move::play(scratch, rng, Recipe { size, goal, course, length: Length::Longest });
     Game::new(size, scratch.board.moves().iter().copied())
 }
