@@ -10,7 +10,7 @@ from ._types import Record, Source
 
 # These are the files of a folder that the command reads too.
 EXTENSIONS = (".tsgf", ".sgf", ".t1", ".txt", ".json")
-PACKED_EXTENSIONS = (".gz", ".zst", ".zstd")
+COMPRESSED_EXTENSIONS = (".gz", ".zst", ".zstd")
 
 
 def read_records(
@@ -45,7 +45,7 @@ def read_records(
 def files_in(folder: Path) -> list[Path]:
     def is_record(path: Path) -> bool:
         is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        unpacked = path.with_suffix("") if path.suffix.lower() in PACKED_EXTENSIONS else path
+        unpacked = path.with_suffix("") if path.suffix.lower() in COMPRESSED_EXTENSIONS else path
         return unpacked.suffix.lower() in EXTENSIONS and not is_hidden and not path.is_dir()
 
     files = sorted(filter(is_record, folder.rglob("*")))

@@ -12,7 +12,7 @@ use crate::problems::shared_tools::erased;
 use crate::suite::pipeline::jobs;
 use crate::tools::engine_testing::games::GAMES_PER_ROUND;
 use crate::tools::engine_testing::protocol::{Reply, game_line};
-use crate::tools::files::names::{has_extension, shown, unpacked_name};
+use crate::tools::files::names::{has_extension, shown, uncompressed_name};
 use crate::tools::files::writing::output_folder::OutputFolder;
 use crate::tools::files::writing::spooled_file::Encode;
 use crate::tools::files::{Destinations, FileSet, SpooledFile};
@@ -95,7 +95,8 @@ pub struct GenArgs {
 impl GenArgs {
     /// The path of `--out`, if its name is that of one file.
     fn suite_path(&self) -> Option<&Path> {
-        let is_file = |path: &&Path| has_extension(path, &["in"]) || unpacked_name(path) != *path;
+        let is_file =
+            |path: &&Path| has_extension(path, &["in"]) || uncompressed_name(path) != *path;
         self.out.as_deref().filter(is_file)
     }
 
@@ -106,7 +107,7 @@ impl GenArgs {
 
     fn check_out(&self) -> Result<(), Failure> {
         let Some(path) = &self.out else { return Ok(()) };
-        let cause = if has_extension(&unpacked_name(path), &["tar", "tgz"]) {
+        let cause = if has_extension(&uncompressed_name(path), &["tar", "tgz"]) {
             "--out writes no tar archive; name a folder or a .zip"
         } else if self.suite_path().is_some() && path.is_dir() {
             "this is the name of one suite, but a folder has it"

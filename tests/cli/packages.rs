@@ -43,7 +43,7 @@ fn a_package_marks_its_own_solutions_and_validates_its_own_tests() {
 }
 
 #[test]
-fn a_zip_is_flat_repeatable_and_keeps_its_run_bits() {
+fn a_zip_is_flat_repeatable_and_keeps_its_executable_bits() {
     let folder = Folder::new();
     let generate = "gen --problem three-battles --seed 1 --test-set";
     for out in [

@@ -66,7 +66,7 @@ fn a_file_named_test_is_not_guessed_at() {
 }
 
 #[test]
-fn run_bits_survive_an_archive() {
+fn executable_bits_survive_an_archive() {
     let makefile = "all:\n\t./build.sh";
     let script = format!("#!/bin/sh\ncp {TWIXT} solver");
     let folder = folder_with(&[("Makefile", makefile), ("build.sh", &script)]);

@@ -7,7 +7,7 @@ use super::args::{CheckArgs, Files, cannot_read};
 use super::collector::Collector;
 use crate::cli::console::{self, Exit, Failure};
 use crate::common::diagnostic::counted;
-use crate::suite::input::decode::unpack;
+use crate::suite::input::decode::decompressed;
 use crate::tools::checking::answers::{AnswerChecker, Strictness};
 use crate::tools::checking::check::{Check, CheckResult, Disagreement};
 use crate::tools::checking::pairing::Pairing;
@@ -114,7 +114,7 @@ fn mark_pair(
             };
         }
     };
-    let checker = match output.bytes().map(unpack) {
+    let checker = match output.bytes().map(decompressed) {
         Err(error) => return cannot_read(output, &error),
         Ok(Err(error)) => AnswerChecker::new(words, Err(error)),
         Ok(Ok((_, bytes))) => AnswerChecker::of_output(words, strictness, bytes),

@@ -12,7 +12,7 @@ use super::pause::is_pause;
 
 /// The text in `raw` as UTF-8, without a byte-order mark.
 pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
-    let (form, stream) = unpack(Box::new(raw))?;
+    let (form, stream) = decompressed(Box::new(raw))?;
     to_utf8(form, stream)
 }
 
@@ -27,7 +27,7 @@ pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<
 }
 
 /// Undoes one layer of gzip or zstd, if there is one, and tells what was inside.
-pub fn unpack(raw: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
+pub fn decompressed(raw: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
     match recognise(raw)? {
         #[cfg(feature = "compression")]
         (Form::Gzip, stream) => recognise(decompress::gzip(stream)),

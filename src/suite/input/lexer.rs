@@ -312,7 +312,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
         // Longer numbers are about one a game, and are put right afterwards.
         let long = ends & digit_before(2) & digit_before(3);
         if long != 0
-            && mend_long_numbers(text, stop.offset, [ends, long], room, wide, count).is_none()
+            && fix_long_numbers(text, stop.offset, [ends, long], room, wide, count).is_none()
         {
             break;
         }
@@ -336,7 +336,7 @@ fn lex_steps<S: Simd, const PLAIN: bool>(
 /// the first to end in it.
 #[cold]
 #[inline(never)]
-fn mend_long_numbers(
+fn fix_long_numbers(
     text: &[u8],
     offset: usize,
     [ends, mut long]: [u64; 2],

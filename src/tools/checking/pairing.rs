@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::archive;
 use crate::tools::files::folder::{self, FolderRule, skipped_special_file};
-use crate::tools::files::names::{answer_path, shown, unpacked_name};
+use crate::tools::files::names::{answer_path, shown, uncompressed_name};
 use crate::tools::files::source::Source;
 
 const EXTENSIONS: [&str; 4] = ["out", "ans", "a", "txt"];
@@ -106,8 +106,8 @@ impl Pairing {
 fn relative_names(root: &Path, inputs: &[Source]) -> Vec<PathBuf> {
     let top = archive::top_folder(root).unwrap_or_else(|| root.to_owned());
     let name = |input: &Source| match input.path().strip_prefix(&top) {
-        Ok(name) if name.file_name().is_some() => unpacked_name(name),
-        _ => unpacked_name(&at_top(input.path())),
+        Ok(name) if name.file_name().is_some() => uncompressed_name(name),
+        _ => uncompressed_name(&at_top(input.path())),
     };
     inputs.iter().map(name).collect()
 }
@@ -128,7 +128,7 @@ fn output_name(input: &Path, extension: &str) -> Option<PathBuf> {
 
 /// The name under which an output is looked for: `1.OUT.gz` is found as `1.out`.
 fn lookup_name(path: &Path) -> PathBuf {
-    let name = unpacked_name(path);
+    let name = uncompressed_name(path);
     name.with_extension(name.extension().unwrap_or_default().to_ascii_lowercase())
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive;
-use super::names::{has_extension, is_hidden, is_metadata, shown, unpacked_name};
+use super::names::{has_extension, is_hidden, is_metadata, shown, uncompressed_name};
 use super::source::{Origin, Source};
 use crate::common::diagnostic::Diagnostic;
 use crate::tools::system::file_id::FileId;
@@ -40,11 +40,11 @@ pub const RECORDS: FolderRule = FolderRule {
 
 impl FolderRule {
     fn is_first_choice(self, path: &Path) -> bool {
-        has_extension(&unpacked_name(path), self.extensions)
+        has_extension(&uncompressed_name(path), self.extensions)
     }
 
     pub fn is_candidate(self, path: &Path) -> bool {
-        let other_name = || unpacked_name(path).file_name()?.to_str().map(self.other_names);
+        let other_name = || uncompressed_name(path).file_name()?.to_str().map(self.other_names);
         self.is_first_choice(path) || other_name() == Some(true)
     }
 

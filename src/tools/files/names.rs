@@ -6,7 +6,7 @@ use crate::common::characters::printable;
 
 /// The extensions of answer files: Kattis's, most other judges', and Polygon's.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
-const PACKED_EXTENSIONS: [&str; 3] = ["gz", "zst", "zstd"];
+const COMPRESSED_EXTENSIONS: [&str; 3] = ["gz", "zst", "zstd"];
 
 /// A path that is safe to print.
 pub fn shown(path: &Path) -> String {
@@ -19,8 +19,12 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// `path` without a last `.gz` or `.zst`.
-pub fn unpacked_name(path: &Path) -> PathBuf {
-    if has_extension(path, &PACKED_EXTENSIONS) { path.with_extension("") } else { path.to_owned() }
+pub fn uncompressed_name(path: &Path) -> PathBuf {
+    if has_extension(path, &COMPRESSED_EXTENSIONS) {
+        path.with_extension("")
+    } else {
+        path.to_owned()
+    }
 }
 
 fn extended(path: &Path, extension: &str) -> PathBuf {
@@ -31,7 +35,7 @@ fn extended(path: &Path, extension: &str) -> PathBuf {
 
 /// `NAME.in`, `NAME.txt` and their compressed forms lose those endings; other names keep theirs.
 pub fn answer_path(input: &Path, extension: &str) -> PathBuf {
-    match unpacked_name(input) {
+    match uncompressed_name(input) {
         name if has_extension(&name, &["in", "txt"]) => name.with_extension(extension),
         name => extended(&name, extension),
     }
@@ -39,8 +43,8 @@ pub fn answer_path(input: &Path, extension: &str) -> PathBuf {
 
 /// A file's name as plain text, and with each kind of compression.
 pub fn forms_of(path: &Path) -> Vec<PathBuf> {
-    let plain = unpacked_name(path);
-    let packed = PACKED_EXTENSIONS.map(|extension| extended(&plain, extension));
+    let plain = uncompressed_name(path);
+    let packed = COMPRESSED_EXTENSIONS.map(|extension| extended(&plain, extension));
     [plain].into_iter().chain(packed).collect()
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Seek};
 
 use super::plain_file::ReadAt;
 use crate::suite::input::Stream;
-use crate::suite::input::decode::unpack;
+use crate::suite::input::decode::decompressed;
 use crate::suite::input::decompress::{explained, in_users_terms};
 use crate::suite::input::form::Form;
 use crate::suite::input::stitch::Ending;
@@ -29,7 +29,7 @@ impl ZstdFile {
         let start = file.stream_position().ok()?;
         let mut signature = [0; 4];
         io::Read::read_exact(&mut ReadAt(&*file, start), &mut signature).ok()?;
-        let inside = || Some(unpack(Box::new(ReadAt(&*file, start))).ok()?.0);
+        let inside = || Some(decompressed(Box::new(ReadAt(&*file, start))).ok()?.0);
         if Form::of(&signature) != Form::Zstd || inside()? != Form::Plain {
             return None;
         }

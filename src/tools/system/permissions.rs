@@ -1,4 +1,4 @@
-//! The owners and the run bits of files.
+//! The owners and the executable bits of files.
 
 use std::fs::{File, Metadata};
 
@@ -13,13 +13,13 @@ pub fn copy_owner(model: &Metadata, file: &File) {
 pub fn copy_owner(_model: &Metadata, _file: &File) {}
 
 #[cfg(unix)]
-pub fn has_run_bit(path: &std::path::Path) -> bool {
+pub fn is_executable(path: &std::path::Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
-/// Lets whoever may read a file run it too. Other systems have no run bits.
-pub fn set_run_bits(path: &std::path::Path) -> std::io::Result<()> {
+/// Lets whoever may read a file run it too. Other systems have no executable bits.
+pub fn make_executable(path: &std::path::Path) -> std::io::Result<()> {
     let permissions = path.metadata()?.permissions();
     #[cfg(unix)]
     let permissions = {

@@ -9,21 +9,21 @@ use std::sync::Arc;
 use flate2::Crc;
 use flate2::read::DeflateDecoder;
 
-use super::packed_tar::PackedTar;
+use super::compressed_tar::CompressedTar;
 use crate::suite::input::Stream;
 
 pub struct Member {
     pub(super) archive: Arc<Path>,
     /// After unpacking.
     pub size: u64,
-    pub has_run_bit: bool,
+    pub is_executable: bool,
     pub(super) storage: Storage,
 }
 
 pub(super) enum Storage {
     Tar { offset: u64 },
     Zip { stored: Range<u64>, is_deflated: bool, checksum: u32 },
-    PackedTar { tar: Arc<PackedTar>, index: usize },
+    CompressedTar { tar: Arc<CompressedTar>, index: usize },
 }
 
 /// A member's name, and the member or why it cannot be read. An empty name is the archive itself.
@@ -49,7 +49,7 @@ impl Member {
         };
         let (inner, checksum): (Stream<'_>, _) = match &self.storage {
             Storage::Tar { offset } => (Box::new(part(*offset, self.size)?), None),
-            Storage::PackedTar { tar, index } => (tar.open(*index)?, None),
+            Storage::CompressedTar { tar, index } => (tar.open(*index)?, None),
             Storage::Zip { stored, is_deflated, checksum } => {
                 let part = part(stored.start, stored.end - stored.start)?;
                 (

@@ -1,7 +1,7 @@
 //! Lists zip and tar archives, and reads their members.
 
+mod compressed_tar;
 mod member;
-mod packed_tar;
 mod tar_listing;
 mod zip_listing;
 
@@ -11,13 +11,13 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use self::compressed_tar::is_systems;
 use self::member::ListedMember;
 pub use self::member::Member;
-use self::packed_tar::is_systems;
-use super::names::{has_extension, is_hidden, unpacked_name};
+use super::names::{has_extension, is_hidden, uncompressed_name};
 use crate::common::characters::printable;
 use crate::suite::input::Stream;
-use crate::suite::input::decode::{fill, unpack, unsupported};
+use crate::suite::input::decode::{decompressed, fill, unsupported};
 use crate::suite::input::form::{Form, JOIN, SPLIT_ZIP, TAR_BLOCK_BYTES};
 
 /// The members with wanted names, or `None` if the file is no archive.
@@ -59,7 +59,7 @@ fn add_members(
     is_wanted: &dyn Fn(&Path) -> bool,
     entries: &mut Vec<ListedMember>,
 ) -> io::Result<bool> {
-    let is_named_tar = has_extension(&unpacked_name(path), &["tar", "tgz"]);
+    let is_named_tar = has_extension(&uncompressed_name(path), &["tar", "tgz"]);
     let form = |mut stream: Stream<'_>| {
         let mut start = [0; 2 * TAR_BLOCK_BYTES];
         let (length, _) = fill(&mut stream, &mut start);
@@ -70,11 +70,11 @@ fn add_members(
     };
     let open = || File::open(path).map(Box::new);
     let holds_tar =
-        |file: Stream<'_>| unpack(file).is_ok_and(|(_, inner)| form(inner) == Form::Tar);
+        |file: Stream<'_>| decompressed(file).is_ok_and(|(_, inner)| form(inner) == Form::Tar);
     let outer_form = form(open()?);
-    let is_packed = matches!(outer_form, Form::Gzip | Form::Zstd) && holds_tar(open()?);
-    if outer_form == Form::Tar || is_packed {
-        tar_listing::list(path.into(), is_packed, is_wanted, entries)?;
+    let is_compressed = matches!(outer_form, Form::Gzip | Form::Zstd) && holds_tar(open()?);
+    if outer_form == Form::Tar || is_compressed {
+        tar_listing::list(path.into(), is_compressed, is_wanted, entries)?;
     } else if has_extension(path, &["zip"]) && zip_listing::is_last_part(&mut *open()?) {
         return Err(io::Error::new(ErrorKind::Unsupported, unsupported(SPLIT_ZIP, JOIN)));
     } else if outer_form == Form::Zip {

@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::compressed_tar::CompressedTar;
 use super::member::{ListedMember, Member, Storage, safe_name};
-use super::packed_tar::PackedTar;
 use crate::suite::input::Stream;
-use crate::suite::input::decode::unpack;
+use crate::suite::input::decode::decompressed;
 use crate::suite::input::form::TAR_BLOCK_BYTES;
 
 /// A chain of more links than this is taken for a loop, as Linux takes it.
@@ -25,7 +25,7 @@ enum TarEntry {
     /// `place` is in the unpacked archive.
     File {
         place: Range<u64>,
-        has_run_bit: bool,
+        is_executable: bool,
     },
     /// The name that it leads to, from the archive's root.
     SymbolicLink(PathBuf),
@@ -37,13 +37,14 @@ const LEADS_NOWHERE: &str = "it is a link that leads to no file in the archive";
 
 pub fn list(
     archive: Arc<Path>,
-    is_packed: bool,
+    is_compressed: bool,
     is_wanted: &dyn Fn(&Path) -> bool,
     members: &mut Vec<ListedMember>,
 ) -> io::Result<()> {
     let file = Box::new(File::open(&archive)?);
     let mut entries = BTreeMap::new();
-    let listed = read_entries(if is_packed { unpack(file)?.1 } else { file }, &mut entries);
+    let listed =
+        read_entries(if is_compressed { decompressed(file)?.1 } else { file }, &mut entries);
 
     let mut files = Vec::new();
     for (name, entry) in entries.iter().filter(|(name, _)| is_wanted(name.as_ref())) {
@@ -52,25 +53,25 @@ pub fn list(
             _ => None,
         };
         match std::iter::successors(Some(entry), follow).take(MAX_LINKS).last() {
-            Some(TarEntry::File { place, has_run_bit }) => {
-                files.push((name, place.clone(), *has_run_bit))
+            Some(TarEntry::File { place, is_executable }) => {
+                files.push((name, place.clone(), *is_executable))
             }
             Some(&TarEntry::Unreadable(cause)) => members.push((name.into(), Err(cause.into()))),
             _ => members.push((name.into(), Err(LEADS_NOWHERE.into()))),
         }
     }
-    let tar = Arc::new(PackedTar::new(
+    let tar = Arc::new(CompressedTar::new(
         archive.clone(),
         files.iter().map(|(_, place, _)| place.clone()).collect(),
     ));
-    for (index, (name, Range { start, end }, has_run_bit)) in files.into_iter().enumerate() {
-        let storage = match is_packed {
-            true => Storage::PackedTar { tar: tar.clone(), index },
+    for (index, (name, Range { start, end }, is_executable)) in files.into_iter().enumerate() {
+        let storage = match is_compressed {
+            true => Storage::CompressedTar { tar: tar.clone(), index },
             false => Storage::Tar { offset: start },
         };
         members.push((
             name.into(),
-            Ok(Member { archive: archive.clone(), size: end - start, has_run_bit, storage }),
+            Ok(Member { archive: archive.clone(), size: end - start, is_executable, storage }),
         ));
     }
     listed
@@ -94,10 +95,10 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
             // `git archive` notes its commit in a header of this kind.
             kind if kind.is_pax_global_extensions() => continue,
             kind if kind.is_file() || kind.is_contiguous() => {
-                let has_run_bit = entry.header().mode().is_ok_and(|mode| mode & 0o111 != 0);
+                let is_executable = entry.header().mode().is_ok_and(|mode| mode & 0o111 != 0);
                 Some(TarEntry::File {
                     place: start..start.saturating_add(entry.size()),
-                    has_run_bit,
+                    is_executable,
                 })
             }
             // A hard link shares what its target held at the time.

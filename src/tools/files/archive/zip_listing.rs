@@ -9,8 +9,8 @@ use std::sync::Arc;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::compressed_tar::is_systems;
 use super::member::{ListedMember, Member, Storage, safe_name};
-use super::packed_tar::is_systems;
 
 /// Where a kind of header has its name.
 struct HeaderLayout {
@@ -23,8 +23,8 @@ const OWN_HEADER: HeaderLayout =
     HeaderLayout { signature: b"PK\x03\x04", name_length_at: 26, name_at: 30 };
 const DIRECTORY_HEADER: HeaderLayout =
     HeaderLayout { signature: b"PK\x01\x02", name_length_at: 28, name_at: 46 };
-/// A member's data may be followed by a summary of one of these lengths.
-const SUMMARY_BYTES: [u64; 5] = [0, 12, 16, 20, 24];
+/// A member's data may be followed by a data descriptor of one of these lengths.
+const DATA_DESCRIPTOR_BYTES: [u64; 5] = [0, 12, 16, 20, 24];
 
 impl HeaderLayout {
     /// The name in such a header at `offset`, if one is there.
@@ -85,7 +85,7 @@ pub fn list(
             file.data_start().map(|start| start..start.saturating_add(file.compressed_size()));
         let end = data.as_ref().map_or(u64::MAX, |data| data.end);
         let name_after = |gap| OWN_HEADER.name(&mut members, end.saturating_add(gap)).transpose();
-        stored.extend(SUMMARY_BYTES.into_iter().find_map(name_after).transpose()?);
+        stored.extend(DATA_DESCRIPTOR_BYTES.into_iter().find_map(name_after).transpose()?);
 
         // Many programs write UTF-8 without saying so. Any other name is in code page 437.
         let name = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name())?;
@@ -99,8 +99,8 @@ pub fn list(
             _ if file.is_symlink() => Err("it is a link, which is not followed in a zip".into()),
             Some(stored) if is_deflated || file.compression() == CompressionMethod::STORE => {
                 let storage = Storage::Zip { stored, is_deflated, checksum: file.crc32() };
-                let has_run_bit = file.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
-                Ok(Member { archive: archive.clone(), size: file.size(), has_run_bit, storage })
+                let is_executable = file.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+                Ok(Member { archive: archive.clone(), size: file.size(), is_executable, storage })
             }
             _ => Err("it is packed by another method than deflate, which is not supported".into()),
         };

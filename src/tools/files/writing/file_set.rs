@@ -23,7 +23,7 @@ use super::write_lock::{Warn, WriteLock};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{answer_paths, folder_of, forms_of, past_links, shown};
 use crate::tools::system::file_id::FileId;
-use crate::tools::system::permissions::{copy_owner, set_run_bits};
+use crate::tools::system::permissions::{copy_owner, make_executable};
 use crate::tools::system::signals::Deferral;
 
 /// What drafts and old files are called until the set is whole.
@@ -208,7 +208,7 @@ impl Draft {
         }
         file.copy_to(hidden.as_file_mut())?;
         if role == Role::Script {
-            set_run_bits(hidden.path())?;
+            make_executable(hidden.path())?;
         }
         Ok(Self { hidden: hidden.into_temp_path(), path, role })
     }

@@ -11,7 +11,7 @@ use super::spooled_file::{SpooledFile, cannot_write};
 use super::write_lock::{Warn, WriteLock};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::folder::{SUITES, expand};
-use crate::tools::files::names::{folder_of, has_extension, past_links, unpacked_name};
+use crate::tools::files::names::{folder_of, has_extension, past_links, uncompressed_name};
 use crate::tools::system::signals::Deferral;
 
 /// The fields are dropped in order: the files first, then their folders, the lock and the signals.
@@ -72,7 +72,7 @@ impl OutputFolder {
         })
     }
 
-    /// Adds a file that is no test. Its name may start with subfolders, and a script gets run bits.
+    /// Adds a file that is no test. Its name may start with subfolders, and a script gets executable bits.
     pub fn add(&mut self, name: &str, contents: &[u8]) -> Fallible {
         self.stop_if_interrupted()?;
         let is_script = contents.starts_with(b"#!");
@@ -119,7 +119,7 @@ impl OutputFolder {
             Target::Folder(written) => {
                 let (tests, _) = expand(std::slice::from_ref(&self.path), SUITES, false);
                 others.extend(tests.iter().map(|test| test.path().to_owned()));
-                others.retain(|test| test.is_file() && !written.contains(&unpacked_name(test)));
+                others.retain(|test| test.is_file() && !written.contains(&uncompressed_name(test)));
             }
             Target::Zip(zip) => {
                 let file = self.destinations.create(&self.path)?;

@@ -67,7 +67,7 @@ impl OutputZip {
             let text = name.to_string_lossy();
             let is_kept = kept_prefix.is_some_and(|prefix| text.starts_with(prefix));
             if is_kept && !self.changed.contains(&name.with_extension("")) {
-                let started = self.start(&text, member.has_run_bit);
+                let started = self.start(&text, member.is_executable);
                 let copied = started.and_then(|()| io::copy(&mut member.open()?, &mut self.writer));
                 copied.map_err(cannot_write(&self.path))?;
             } else if !self.may_replace {

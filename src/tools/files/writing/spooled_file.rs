@@ -9,7 +9,7 @@ use tempfile::SpooledTempFile;
 
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::Stream;
-use crate::suite::input::decode::unpack;
+use crate::suite::input::decode::decompressed;
 use crate::suite::input::zstd_frames;
 use crate::tools::files::names::{folder_of, has_extension, shown};
 
@@ -129,7 +129,7 @@ impl WholeFile {
     /// The contents as they were before any compression.
     pub(super) fn text(&mut self) -> io::Result<Stream<'_>> {
         self.stored.rewind()?;
-        Ok(unpack(Box::new(&mut self.stored))?.1)
+        Ok(decompressed(Box::new(&mut self.stored))?.1)
     }
 
     /// Whether a file with other contents is at its path. Another way of compressing the same
@@ -139,7 +139,7 @@ impl WholeFile {
             return Ok(false);
         }
         let path = self.path.clone();
-        let mut compare = || is_same(unpack(Box::new(File::open(&path)?))?.1, self.text()?);
+        let mut compare = || is_same(decompressed(Box::new(File::open(&path)?))?.1, self.text()?);
         match compare() {
             Err(error) if error.raw_os_error().is_some() => {
                 Err(Diagnostic::unreadable(error).within(shown(&path)).into())

@@ -1,3 +1,3 @@
 #!/bin/sh
-# Some ways of copying a package lose its run bits.
+# Some ways of copying a package lose its executable bits.
 chmod +x "$(dirname "$0")/run"

@@ -18,7 +18,7 @@ use crate::tools::running::executing::workspace::{Invocation, RunError, Workspac
 use crate::tools::running::submissions::project::{BuildTool, Project, ProjectKind};
 use crate::tools::running::submissions::solver::Solver;
 use crate::tools::running::submissions::{script, source_text};
-use crate::tools::system::permissions::has_run_bit;
+use crate::tools::system::permissions::is_executable;
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 24;
 
@@ -156,7 +156,7 @@ impl Build<'_> {
         recipe: Option<BuildRecipe<'_>>,
     ) -> Result<StartCommand, BuildError> {
         match (recipe, script::interpreter(path)) {
-            (recipe, Some(mut command)) if recipe.is_none() || has_run_bit(path) => {
+            (recipe, Some(mut command)) if recipe.is_none() || is_executable(path) => {
                 script::check_installed(&command)?;
                 let names_python = |word: &OsString| {
                     ["python3", "pypy3"].iter().any(|name| word.to_string_lossy().contains(name))
@@ -177,7 +177,7 @@ impl Build<'_> {
                 Ok(StartCommand::Words(command))
             }
             (Some(recipe), _) => self.sources(&recipe, &[path.into()], false),
-            (None, _) if has_run_bit(path) => Ok(StartCommand::program(path)),
+            (None, _) if is_executable(path) => Ok(StartCommand::program(path)),
             (None, _) => Err(unknown_kind(path).into()),
         }
     }
@@ -432,6 +432,8 @@ fn unknown_kind(path: &Path) -> String {
             "the extension `.{}` is not a known language's; --build and --start add one",
             shown(extension.as_ref())
         ),
-        None => "it has no extension that names its language, no `#!` line and no run bit".into(),
+        None => {
+            "it has no extension that names its language, no `#!` line and no executable bit".into()
+        }
     }
 }

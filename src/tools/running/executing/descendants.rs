@@ -57,7 +57,7 @@ impl Descendants {
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         while process::waitid(WaitId::All, peek).is_ok() {
             // An orphan that was missed must not live on, so all of `/proc` is the last resort.
-            if kill_children(self.look()) == 0 && kill_children(read(every_number())) == 0 {
+            if kill_children(self.look()) == 0 && kill_children(read(every_pid())) == 0 {
                 return;
             }
         }
@@ -65,14 +65,14 @@ impl Descendants {
 
     fn look(&mut self) -> Vec<Process> {
         let [earlier, latest] = self.newest_seen;
-        let newest = newest_number();
+        let newest = newest_pid();
         self.newest_seen = [latest, newest.unwrap_or(latest)];
         let mut numbers = match newest {
             Some(newest) if earlier <= latest && latest <= newest => {
                 self.known.iter().copied().chain(earlier + 1..=newest).collect()
             }
             // The numbers have reached their limit, and started again.
-            _ => every_number(),
+            _ => every_pid(),
         };
         numbers.sort_unstable();
         numbers.dedup();
@@ -91,11 +91,11 @@ impl Descendants {
     }
 }
 
-fn newest_number() -> Option<i32> {
+fn newest_pid() -> Option<i32> {
     fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().last()?.parse().ok()
 }
 
-fn every_number() -> Vec<i32> {
+fn every_pid() -> Vec<i32> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }

@@ -11,7 +11,7 @@ use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::problems::shared_tools::Words;
 use crate::tools::checking::answers::AnswerChecker;
 use crate::tools::files::folder::{FolderRule, SUITES, expand};
-use crate::tools::files::names::{shown, unpacked_name};
+use crate::tools::files::names::{shown, uncompressed_name};
 use crate::tools::files::source::Source;
 use crate::tools::running::marking::test_file::TestFile;
 
@@ -67,7 +67,7 @@ impl Package {
 
     /// A judge would mark by the package's own answers, so they must be the right ones.
     pub fn verify_answers(&self, tests: &[TestFile], words: Words) -> Fallible {
-        let stem = |path: &Path| unpacked_name(path).with_extension("");
+        let stem = |path: &Path| uncompressed_name(path).with_extension("");
         // Kattis lets an answer file be empty.
         for file in self.data_files(ANSWERS).iter().filter(|file| file.size() != Some(0)) {
             let is_its_test = |test: &&TestFile| stem(test.name.as_ref()) == stem(file.path());

@@ -17,7 +17,7 @@ use super::{script, source_text};
 use crate::common::diagnostic::listed;
 use crate::tools::files::names::{has_extension, shown};
 use crate::tools::running::building::language::{BuildRecipe, OwnCommands};
-use crate::tools::system::permissions::{has_run_bit, set_run_bits};
+use crate::tools::system::permissions::{is_executable, make_executable};
 
 pub const HEADER_EXTENSIONS: [&str; 3] = ["h", "hh", "hpp"];
 
@@ -118,7 +118,7 @@ impl<'a> Project<'a> {
     /// The one program that a build has left among `files`, if it left any.
     pub fn built_program(&self, mut files: Vec<PathBuf>) -> Result<Option<PathBuf>, String> {
         files.retain(|path| {
-            has_run_bit(path)
+            is_executable(path)
                 && script::is_machine_code(path)
                 && !has_extension(path, &["so", "dylib"])
         });
@@ -129,7 +129,7 @@ impl<'a> Project<'a> {
     pub fn kind(&self) -> Result<ProjectKind<'a>, String> {
         let entry = self.only_entry(&self.candidates)?;
         let Some(source) = self.sources.iter().find(|it| it.name == self.relative(&entry)) else {
-            set_run_bits(&entry).map_err(|error| error.to_string())?;
+            make_executable(&entry).map_err(|error| error.to_string())?;
             return Ok(ProjectKind::Ready(entry));
         };
         let language = source.recipe.language;

@@ -15,7 +15,7 @@ use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{has_extension, is_hidden, shown};
 use crate::tools::running::building::language::OwnCommands;
 use crate::tools::running::executing::workspace::Workspace;
-use crate::tools::system::permissions::has_run_bit;
+use crate::tools::system::permissions::is_executable;
 
 /// An entry of a class that is not marked.
 pub struct Skipped {
@@ -149,7 +149,7 @@ fn why_no_solver(path: &Path, own: OwnCommands<'_>) -> Option<String> {
         own.recipe(path).is_some()
             || is_archive(path)
             || script::interpreter(path).is_some()
-            || has_run_bit(path) && script::is_machine_code(path)
+            || is_executable(path) && script::is_machine_code(path)
     };
     let reason = match path.metadata() {
         Err(error) => return Some(io_reason(error)),
@@ -162,7 +162,7 @@ fn why_no_solver(path: &Path, own: OwnCommands<'_>) -> Option<String> {
         },
         Ok(found) if !found.is_file() => "it is not an ordinary file",
         Ok(_) if is_program(path) => return None,
-        Ok(_) if script::is_machine_code(path) => "it is machine code without a run bit",
+        Ok(_) if script::is_machine_code(path) => "it is machine code without an executable bit",
         Ok(_) if has_extension(path, &HEADER_EXTENSIONS) => "it is a header",
         Ok(_) if has_extension(path, &["7z", "rar"]) => "only zip and tar archives can be unpacked",
         Ok(_) => "it has no known language's extension, and no `#!` line",

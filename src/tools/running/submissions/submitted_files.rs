@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::tools::files::archive;
 use crate::tools::files::names::{has_extension, is_hidden};
-use crate::tools::system::permissions::{has_run_bit, set_run_bits};
+use crate::tools::system::permissions::{is_executable, make_executable};
 
 /// Who made a folder.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +47,9 @@ fn maker(folder: &Path, exists: &dyn Fn(&Path) -> bool) -> Maker {
 }
 
 pub fn is_archive(path: &Path) -> bool {
-    let is_packed_tar = path.file_stem().is_some_and(|stem| has_extension(stem.as_ref(), &["tar"]));
-    path.is_file() && (has_extension(path, &["zip", "kpp", "tar", "tgz"]) || is_packed_tar)
+    let is_compressed_tar =
+        path.file_stem().is_some_and(|stem| has_extension(stem.as_ref(), &["tar"]));
+    path.is_file() && (has_extension(path, &["zip", "kpp", "tar", "tgz"]) || is_compressed_tar)
 }
 
 /// The student's own files below a folder, shallowest first.
@@ -114,7 +115,7 @@ impl<'a> Copier<'a> {
             if is_archive(&path) && name.iter().count() == 1 && !path.with_extension("").is_dir() {
                 self.whole_archive(&path, name)?;
             } else {
-                self.add(name, File::open(&path)?, has_run_bit(&path), &|name| {
+                self.add(name, File::open(&path)?, is_executable(&path), &|name| {
                     submission.join(name).exists()
                 })?;
             }
@@ -149,7 +150,7 @@ impl<'a> Copier<'a> {
                 Ok(member) => {
                     let exists = |name: &Path| name.strip_prefix(folder).is_ok_and(exists);
                     let contents = member.open()?;
-                    match self.add(&folder.join(name), contents, member.has_run_bit, &exists) {
+                    match self.add(&folder.join(name), contents, member.is_executable, &exists) {
                         Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                             unpacked.unreadable.push((name.clone(), error.to_string()));
                         }
@@ -166,7 +167,7 @@ impl<'a> Copier<'a> {
         &mut self,
         name: &Path,
         contents: impl Read,
-        has_run_bit: bool,
+        is_executable: bool,
         exists: &dyn Fn(&Path) -> bool,
     ) -> io::Result<()> {
         let path = self.root.join(name);
@@ -177,7 +178,7 @@ impl<'a> Copier<'a> {
         if self.used.bytes > self.room.bytes || self.used.files > self.room.files {
             return Err(self.room.error());
         }
-        if has_run_bit { set_run_bits(&path) } else { Ok(()) }
+        if is_executable { make_executable(&path) } else { Ok(()) }
     }
 }
 

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::suite::input::Stream;
-use crate::suite::input::decode::unpack;
+use crate::suite::input::decode::decompressed;
 use crate::tools::files::plain_file::ReadAt;
 
 /// Seeking to an absurd offset fails with a code of the system's too, but the file gave the offset.
@@ -23,7 +23,7 @@ pub fn is_systems(error: &io::Error) -> bool {
 /// One pass collects this much. Twice as much may be held, since threads read at different places.
 const READ_AHEAD_BYTES: u64 = 12 << 20;
 
-pub struct PackedTar {
+pub struct CompressedTar {
     path: Arc<Path>,
     /// Where each member lies in the unpacked file, in the order that they will be asked for.
     members: Vec<Range<u64>>,
@@ -34,7 +34,7 @@ pub struct PackedTar {
     spool: Option<OnceLock<Result<Arc<File>, String>>>,
 }
 
-impl PackedTar {
+impl CompressedTar {
     pub fn new(path: Arc<Path>, members: Vec<Range<u64>>) -> Self {
         let is_in_order = members.is_sorted_by(|one, next| one.end <= next.start);
         let bytes = members
@@ -105,7 +105,7 @@ impl PackedTar {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).take();
         let (mut stream, offset) = match idle.filter(|&(_, offset)| offset <= start) {
             Some(idle) => idle,
-            None => (unpack(Box::new(File::open(&self.path)?))?.1, 0),
+            None => (decompressed(Box::new(File::open(&self.path)?))?.1, 0),
         };
         io::copy(&mut (&mut stream).take(start - offset), &mut io::sink())?;
         Ok(Pass { tar: self.clone(), stream: stream.take(end - start), end })
@@ -114,7 +114,7 @@ impl PackedTar {
 
 /// Reads one member, and then leaves its stream for the next.
 struct Pass {
-    tar: Arc<PackedTar>,
+    tar: Arc<CompressedTar>,
     stream: io::Take<Stream<'static>>,
     end: u64,
 }
