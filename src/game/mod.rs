@@ -16,6 +16,7 @@ mod square;
 mod swap;
 #[cfg(test)]
 mod tests;
+pub mod text;
 
 pub(crate) use board::Placement;
 pub use board::equality::scramble;

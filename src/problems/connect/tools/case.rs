@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::witnesses::witnesses;
 use crate::common::diagnostic::Label;
 use crate::draw::Scene;
+use crate::game::text::PAIRS_PER_LINE;
 use crate::game::{Game, IllegalGame};
-use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::shared_tools::{AnyCase, Case, Fault, Shrink};
 
 const REFUSALS_EXPLAINED: usize = 5;

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use super::framer::DATASET;
 use super::reader::GameReader;
-use super::text::PAIRS_PER_LINE;
 use crate::game::CONTEST_DATASETS;
+use crate::game::text::PAIRS_PER_LINE;
 use crate::generate::{Generator, Shape};
 use crate::problems::shared_tools::{
     Answered, FileRules, ProblemTools, TestMaker, Words, erased, package_texts,

@@ -17,9 +17,9 @@ use self::facts::*;
 use super::case::laid_out;
 use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
+use crate::game::text::PAIRS_PER_LINE;
 use crate::game::{CONTEST_DATASETS, CONTEST_MOVES, Game};
 use crate::generate::{Generator, Shape};
-use crate::problems::connect::text::PAIRS_PER_LINE;
 use crate::problems::shared_tools::coverage::{Coverage, FactKind};
 use crate::problems::shared_tools::{ContestFile, TestSet};
 
