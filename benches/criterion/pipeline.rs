@@ -10,6 +10,7 @@ use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::problems::connect::reader::GameReader;
 use twixt_judge::internals::problems::{Problem, connect};
 use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Reader};
+use twixt_judge::internals::tools::files::judging::judge_sources;
 use twixt_judge::internals::tools::files::source::Source;
 
 use crate::suites::{FULL, Suite, TINY};
@@ -19,7 +20,8 @@ const COPIES: usize = 32;
 /// The verdicts, as text.
 pub fn judge(problem: &Problem, pipeline: &Pipeline<'_>, source: &Source) -> Vec<u8> {
     let mut output = Vec::new();
-    pipeline.run(
+    judge_sources(
+        pipeline,
         std::slice::from_ref(source),
         |judged: Judged<'_>| problem.tools.words.lines(judged.verdicts),
         |report| {

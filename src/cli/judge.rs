@@ -17,6 +17,7 @@ use crate::problems::shared_tools::{Fault, ProblemTools};
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Report, Status, Totals};
 use crate::tools::files::folder::SUITES;
+use crate::tools::files::judging::judge_sources;
 use crate::tools::files::names::{answer_path, shown};
 use crate::tools::files::source::Source;
 use crate::tools::files::writing::file_set::Role;
@@ -110,7 +111,8 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
     let engine = args.engine;
     let simd = args.simd.unwrap_or_default();
     let pipeline = with_hints(args.problem.get(), &threads, engine, simd);
-    Pipeline { keep_going: args.keep_going, ..pipeline }.run(
+    judge_sources(
+        &Pipeline { keep_going: args.keep_going, ..pipeline },
         &sources,
         |judged| render(&judged, problem, args, &sources),
         until_error(&mut outcome, |report| printer.print(report)),

@@ -10,6 +10,7 @@ use crate::common::lock::lock;
 use crate::engine::verdict::Verdict;
 use crate::problems::shared_tools::{AnyCase, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
+use crate::tools::files::judging::judge_sources;
 use crate::tools::files::source::Source;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +82,7 @@ impl Check<'_> {
             let disagreements = given.map(|given| self.disagreements(&judged, &given));
             (judged.verdicts.to_vec(), disagreements.unwrap_or_default())
         };
-        self.pipeline.run(std::slice::from_ref(input), render, |report| {
+        judge_sources(self.pipeline, std::slice::from_ref(input), render, |report| {
             let (verdicts, disagreements) = report.output;
             cases += report.totals.cases;
             if let Some(jury) = &mut jury {

@@ -22,76 +22,78 @@ const BLOCKS_OF_SMALL_FILE: u64 = 4;
 /// Opening a file takes about as long as judging this many bytes.
 const BYTES_PER_OPEN: u64 = 2048;
 
-impl Pipeline<'_> {
-    /// Judges `sources`. `render` runs in parallel; `sink` gets its output in order, and may break.
-    pub fn run<T: Send + 'static>(
-        &self,
-        sources: &[Source],
-        render: impl Fn(Judged<'_>) -> T + Sync,
-        sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send,
-    ) {
-        self.share_out(sources, self.start(render, sink, &|source| sources[source].to_string()));
-    }
+/// Judges `sources`. `render` runs in parallel; `sink` gets its output in order, and may break.
+pub fn judge_sources<T: Send + 'static>(
+    pipeline: &Pipeline<'_>,
+    sources: &[Source],
+    render: impl Fn(Judged<'_>) -> T + Sync,
+    sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send,
+) {
+    share_out(sources, pipeline.start(render, sink, &|source| sources[source].to_string()));
+}
 
-    fn share_out(&self, sources: &[Source], mut run: Run<'_>) {
-        let most = BLOCKS_OF_SMALL_FILE * self.block_bytes as u64;
-        let small_sizes =
-            self.threads.map(sources, |source| source.size().filter(|&size| size <= most));
-        let mut first = 0;
-        let _ = small_sizes.chunk_by(|a, b| a.is_some() && b.is_some()).try_for_each(|sizes| {
-            let files = first..first + sizes.len();
-            first = files.end;
-            match sizes {
-                [_] => run.one_file(files.start, &sources[files.start]),
-                _ => run.small_files(sources, &small_sizes, self.groups(files, &small_sizes)),
-            }
-        });
-    }
-
-    /// Splits consecutive small files into groups of about a block.
-    fn groups(&self, files: Range<usize>, sizes: &[Option<u64>]) -> Vec<Range<usize>> {
-        let mut groups = Vec::new();
-        let mut start = files.start;
-        let mut bytes = 0;
-        for index in files.clone() {
-            bytes += sizes[index].unwrap_or(0).max(BYTES_PER_OPEN);
-            if bytes >= self.block_bytes as u64 || index + 1 == files.end {
-                groups.push(start..index + 1);
-                start = index + 1;
-                bytes = 0;
-            }
+fn share_out(sources: &[Source], mut run: Run<'_>) {
+    let pipeline = run.pipeline;
+    let most = BLOCKS_OF_SMALL_FILE * pipeline.block_bytes as u64;
+    let small_sizes =
+        pipeline.threads.map(sources, |source| source.size().filter(|&size| size <= most));
+    let mut first = 0;
+    let _ = small_sizes.chunk_by(|a, b| a.is_some() && b.is_some()).try_for_each(|sizes| {
+        let files = first..first + sizes.len();
+        first = files.end;
+        match sizes {
+            [_] => one_file(&mut run, files.start, &sources[files.start]),
+            _ => small_files(
+                &mut run,
+                sources,
+                &small_sizes,
+                groups(files, &small_sizes, pipeline.block_bytes),
+            ),
         }
-        groups
+    });
+}
+
+/// Splits consecutive small files into groups of about a block.
+fn groups(files: Range<usize>, sizes: &[Option<u64>], block_bytes: usize) -> Vec<Range<usize>> {
+    let mut groups = Vec::new();
+    let mut start = files.start;
+    let mut bytes = 0;
+    for index in files.clone() {
+        bytes += sizes[index].unwrap_or(0).max(BYTES_PER_OPEN);
+        if bytes >= block_bytes as u64 || index + 1 == files.end {
+            groups.push(start..index + 1);
+            start = index + 1;
+            bytes = 0;
+        }
+    }
+    groups
+}
+
+fn one_file(run: &mut Run<'_>, index: usize, source: &Source) -> ControlFlow<()> {
+    let Some(mut file) = source.file() else {
+        return run.by_blocks(InputState::new(index, false), source.text());
+    };
+    let mut input = InputState::new(index, file.as_ref().is_ok_and(File::is_terminal));
+    if let Some(plain) = file.as_mut().ok().and_then(PlainFile::recognise) {
+        input.file = Some(&plain);
+        run.by_blocks(input, &plain)
+    } else if let Some(zstd) = file.as_mut().ok().and_then(ZstdFile::recognise) {
+        run.by_blocks(input, zstd)
+    } else {
+        run.by_blocks(input, file.map(bytes_of).and_then(decode))
     }
 }
 
-impl Run<'_> {
-    fn one_file(&mut self, index: usize, source: &Source) -> ControlFlow<()> {
-        let Some(mut file) = source.file() else {
-            return self.by_blocks(InputState::new(index, false), source.text());
-        };
-        let mut input = InputState::new(index, file.as_ref().is_ok_and(File::is_terminal));
-        if let Some(plain) = file.as_mut().ok().and_then(PlainFile::recognise) {
-            input.file = Some(&plain);
-            self.by_blocks(input, &plain)
-        } else if let Some(zstd) = file.as_mut().ok().and_then(ZstdFile::recognise) {
-            self.by_blocks(input, zstd)
-        } else {
-            self.by_blocks(input, file.map(bytes_of).and_then(decode))
-        }
-    }
-
-    /// Files share a buffer, so that the lane engine is filled even if each has only a few games.
-    fn small_files(
-        &mut self,
-        sources: &[Source],
-        sizes: &[Option<u64>],
-        groups: Vec<Range<usize>>,
-    ) -> ControlFlow<()> {
-        let Self { pipeline, buffers, render, sink } = self;
-        let read_group = |buffer: &mut BlockBuffer,
-                          group: Range<usize>,
-                          output: &mut JobOutput<'_, '_, _>| {
+/// Files share a buffer, so that the lane engine is filled even if each has only a few games.
+fn small_files(
+    run: &mut Run<'_>,
+    sources: &[Source],
+    sizes: &[Option<u64>],
+    groups: Vec<Range<usize>>,
+) -> ControlFlow<()> {
+    let Run { pipeline, buffers, render, sink } = run;
+    let read_group =
+        |buffer: &mut BlockBuffer, group: Range<usize>, output: &mut JobOutput<'_, '_, _>| {
             for index in group {
                 let input = InputState::new(index, false);
                 let (first, mut rest) = first_block(&sources[index], sizes[index], buffer.room())
@@ -110,15 +112,14 @@ impl Run<'_> {
             }
             buffer.judge_and_report(pipeline, render, output)
         };
-        let claim = jobs::claim_each(groups.into_iter());
-        ordered::run(
-            pipeline.threads,
-            buffers,
-            claim,
-            |buffer, group, output| _ = read_group(buffer, group, output),
-            sink,
-        )
-    }
+    let claim = jobs::claim_each(groups.into_iter());
+    ordered::run(
+        pipeline.threads,
+        buffers,
+        claim,
+        |buffer, group, output| _ = read_group(buffer, group, output),
+        sink,
+    )
 }
 
 /// A small file's first block, and its stream if there may be more.

@@ -2,7 +2,7 @@
 
 pub mod archive;
 pub mod folder;
-mod judging;
+pub mod judging;
 pub mod names;
 mod pipe;
 mod plain_file;

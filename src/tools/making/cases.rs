@@ -8,6 +8,7 @@ use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::threads::Threads;
 use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
+use crate::tools::files::judging::judge_sources;
 use crate::tools::files::source::Source;
 
 /// Consecutive cases of one input. A contest file is a single chunk.
@@ -31,7 +32,8 @@ pub fn with_chunks<T>(
     let (sender, receiver) = mpsc::sync_channel(1);
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            Pipeline { threads: &Threads::new(NonZero::new(1)), ..pipeline.clone() }.run(
+            judge_sources(
+                &Pipeline { threads: &Threads::new(NonZero::new(1)), ..pipeline.clone() },
                 sources,
                 |judged: Judged<'_>| (judged.earlier, problem.file.answered(&judged)),
                 |mut report| {

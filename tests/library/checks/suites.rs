@@ -14,6 +14,7 @@ use twixt_judge::internals::suite::input::form::Form;
 use twixt_judge::internals::suite::input::zstd_frames;
 use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report};
 use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
+use twixt_judge::internals::tools::files::judging::judge_sources;
 use twixt_judge::internals::tools::files::source::Source;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
@@ -85,9 +86,9 @@ fn read_files(texts: &[Vec<u8>], setup: Setup) -> Vec<Reading> {
     let sources: Vec<_> = texts.iter().zip(0..).map(save).collect();
     let mut readings = vec![Reading::default(); texts.len()];
     let render = |judged: Judged<'_>| (judged.earlier, judged.verdicts.to_vec());
-    setup
-        .pipeline(&connect::PROBLEM)
-        .run(&sources, render, |report| readings[report.source].add(report));
+    judge_sources(&setup.pipeline(&connect::PROBLEM), &sources, render, |report| {
+        readings[report.source].add(report)
+    });
     readings
 }
 
