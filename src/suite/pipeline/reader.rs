@@ -1,7 +1,7 @@
-//! What a problem supplies to the pipeline, and what the pipeline gives back.
+//! What a problem supplies to the pipeline.
 
 use std::any::Any;
-use std::ops::{AddAssign, Range};
+use std::ops::Range;
 
 use crate::common::diagnostic::{Diagnostic, Label};
 use crate::common::threads::Threads;
@@ -104,57 +104,5 @@ impl Judged<'_> {
     /// The reader as its own type, which is how a caller gets at the cases themselves.
     pub fn reader<R: Reader>(&self) -> &R {
         (self.reader as &dyn Any).downcast_ref().expect("the caller chose the reader")
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    More,
-    /// The input has gone quiet: what there is should be shown now.
-    Paused,
-    /// The input was read to its end.
-    Finished,
-    /// The input was given up at a fault.
-    Failed,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    pub cases: u64,
-    pub yes: u64,
-    pub invalid: u64,
-    pub units: u64,
-    /// Of text, after decoding.
-    pub bytes: u64,
-}
-
-impl AddAssign for Totals {
-    fn add_assign(&mut self, more: Self) {
-        self.cases += more.cases;
-        self.yes += more.yes;
-        self.invalid += more.invalid;
-        self.units += more.units;
-        self.bytes += more.bytes;
-    }
-}
-
-/// A step of progress through the inputs. Reports arrive in input order.
-pub struct Report<T> {
-    pub source: usize,
-    /// What the caller's `render` made of these cases.
-    pub output: T,
-    pub totals: Totals,
-    pub diagnostics: Vec<Diagnostic>,
-    pub status: Status,
-}
-
-/// What a caller's `render` made of some cases, while the pipeline holds it.
-pub type Rendered = Box<dyn Any + Send>;
-
-impl Report<Rendered> {
-    pub(super) fn downcast<T: 'static>(self) -> Report<T> {
-        let Self { source, output, totals, diagnostics, status } = self;
-        let output = *output.downcast().expect("`render` and the sink agree on the type");
-        Report { source, output, totals, diagnostics, status }
     }
 }

@@ -2,12 +2,17 @@
 
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 
-use super::block_buffer::{BlockBuffer, InputState, Render};
+use super::block_buffer::BlockBuffer;
 use super::block_source::BlockSource;
+use super::input_state::InputState;
 use super::ordered::{self, JobOutput, OnPanic, ScratchPool};
-use super::reader::{Judged, Rendered, Report, Status};
+use super::reader::Judged;
+use super::report::{Report, Status};
+use super::reporting::{Render, Rendered};
 use super::settings::Pipeline;
+use crate::common::lock::lock;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::decode;
 
@@ -28,22 +33,28 @@ impl Pipeline<'_> {
     pub(crate) fn start<'r, T: Send + 'static>(
         &'r self,
         render: impl Fn(Judged<'_>) -> T + Sync + 'r,
-        mut sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send + 'r,
+        sink: impl FnMut(Report<T>) -> ControlFlow<()> + Send + 'r,
         name: &'r (dyn Fn(usize) -> String + Sync),
     ) -> Run<'r> {
-        let sink = move |mut report: Report<Rendered>| {
+        let sink = Arc::new(Mutex::new(sink));
+        let render = move |judged: Judged<'_>| -> Rendered<'r> {
+            let (output, sink) = (render(judged), Arc::clone(&sink));
+            Box::new(move |report| lock(&sink)(report.replace_output(output).0))
+        };
+        let deliver = move |report: Report<Rendered<'r>>| {
+            let (mut report, hand_over) = report.replace_output(());
             for diagnostic in &mut report.diagnostics {
                 diagnostic.source = name(report.source);
             }
             let is_fatal = report.status == Status::Failed && !self.keep_going;
-            sink(report.downcast())?;
+            hand_over(report)?;
             if is_fatal { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         Run {
             pipeline: self,
             buffers: ScratchPool::new(|| BlockBuffer::new(self)),
-            render: Box::new(move |judged| Box::new(render(judged))),
-            sink: Box::new(sink),
+            render: Box::new(render),
+            sink: Box::new(deliver),
         }
     }
 }
@@ -53,7 +64,7 @@ pub(crate) struct Run<'a> {
     pub pipeline: &'a Pipeline<'a>,
     pub buffers: ScratchPool<'a, BlockBuffer>,
     pub render: Box<Render<'a>>,
-    pub sink: Box<dyn FnMut(Report<Rendered>) -> ControlFlow<()> + Send + 'a>,
+    pub sink: Box<dyn FnMut(Report<Rendered<'a>>) -> ControlFlow<()> + Send + 'a>,
 }
 
 impl Run<'_> {
