@@ -1,7 +1,6 @@
 //! `run` on a problem package.
 
 use std::io::Read;
-use std::time::Duration;
 
 use super::args::RunArgs;
 use crate::cli::console::{Failure, note};
@@ -13,7 +12,7 @@ use crate::tools::running::executing::workspace::RunError;
 use crate::tools::running::marking::contest::{Contest, Entry};
 use crate::tools::running::marking::standing::Standing;
 use crate::tools::running::marking::test_file::TestFile;
-use crate::tools::running::submissions::expectation::Expectation;
+use crate::tools::running::marking::trial::Conditions;
 use crate::tools::running::submissions::package::Package;
 
 /// The first lines of a test are within this many bytes.
@@ -56,24 +55,21 @@ fn problem_of(package: &Package) -> Result<&'static Problem, Failure> {
     problem_by_layout(&start).ok_or_else(|| Failure::new(format!("{unknown}; --problem names one")))
 }
 
-/// The time limit for a package that gives none. Its accepted submissions are run to find it.
-pub fn derive_time_limit(
+/// The conditions for a package that gives no time limit. Its accepted submissions are run to find one.
+pub fn derive_conditions(
     package: &Package,
+    args: &RunArgs,
     entries: &[Entry],
-    contest: Contest<'_>,
-) -> Result<Duration, RunError> {
-    let is_accepted =
-        |entry: &&Entry| entry.solver.expectation.is_some_and(Expectation::is_acceptance);
-    let mut accepted = Vec::from_iter(entries.iter().filter(is_accepted).cloned());
-    Contest { fail_fast: true, ..contest }.run(&mut accepted, || ())?;
-    let passed = accepted.iter().flat_map(|entry| &entry.marks).filter(|mark| mark.is_passed());
-    let slowest = passed.flat_map(|mark| &mark.cpu_times).max().copied().unwrap_or_default();
+    contest: &Contest<'_>,
+) -> Result<Conditions, RunError> {
+    let conditions = args.solver.without_usual_timeout().conditions(args.jobs.into());
+    let slowest = Contest { conditions, ..contest.clone() }.slowest_accepted_run(entries)?;
     let limit = package.settings.derived_time_limit(slowest);
+    let seconds = slowest.as_secs_f64();
     note(format_args!(
-        "The package gives no time limit. Its slowest accepted run took {:.3} s, which makes it {limit:?}.",
-        slowest.as_secs_f64()
+        "The package gives no time limit. Its slowest accepted run took {seconds:.3} s, which makes it {limit:?}."
     ));
-    Ok(limit)
+    Ok(args.solver.with_cpu_limit(limit).conditions(args.jobs.into()))
 }
 
 /// Which submissions have results that their folder does not allow.

@@ -4,11 +4,13 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::failure::{FailureKind, SolverFailure};
+use super::stored_test::StoredTest;
 use super::suspects::Suspects;
 use super::test_file::TestFile;
 use super::trial::{Conditions, Trial};
 use crate::common::lock::lock;
-use crate::problems::shared_tools::{ProblemTools, Words};
+use crate::problems::shared_tools::ProblemTools;
+use crate::problems::shared_tools::shrink::lighten;
 use crate::suite::pipeline::Pipeline;
 use crate::tools::running::building::builder::{BuildOutcome, Built};
 use crate::tools::running::executing::kept_errors::KeptErrors;
@@ -136,10 +138,9 @@ impl Entry {
 pub struct Contest<'a> {
     pub workspace: &'a Workspace,
     pub tests: &'a [TestFile],
-    pub words: Words,
+    pub problem: &'a ProblemTools,
     pub conditions: Conditions,
-    /// How many timed runs follow one to warm up. Without it there is a single run. With it, the last
-    /// test is a trivial one, which times each solver's start-up.
+    /// How many timed runs follow one to warm up. Without it there is a single run.
     pub repeat: Option<usize>,
     pub jobs: usize,
     /// Whether a solver gets no more tests after failing one. A package's rules need every test.
@@ -148,13 +149,18 @@ pub struct Contest<'a> {
 
 impl Contest<'_> {
     pub fn runs(&self, solvers: usize) -> usize {
-        solvers * self.tests.len() * self.repeat.map_or(1, |repeat| repeat + 1)
+        solvers
+            * self.repeat.map_or(self.tests.len(), |repeat| (self.tests.len() + 1) * (repeat + 1))
     }
 
     /// Fills in the marks, and calls `progress` after each run. An error leaves those so far.
     pub fn run(&self, entries: &mut [Entry], progress: impl Fn() + Sync) -> Result<(), RunError> {
         let solvers = entries.len();
-        let tests = self.tests.len();
+        // A benchmark has one more test, of a trivial case, which times each solver's start-up.
+        let trivial = self.repeat.map(|_| self.trivial_test()).transpose()?;
+        let stored = Vec::from_iter(self.tests.iter().map(|test| &test.stored).chain(&trivial));
+        let tests = stored.len();
+        entries.iter_mut().for_each(|entry| entry.marks.resize(tests, Mark::default()));
         // In a benchmark the solvers take turns, so that a noisy spell falls on all of them.
         let turn = |index: usize| match self.repeat {
             Some(_) => (index % solvers, index / solvers % tests, index / solvers / tests),
@@ -164,7 +170,7 @@ impl Contest<'_> {
         let entries = Vec::from_iter(entries.iter_mut().map(Mutex::new));
         let take_turns = || {
             while let Some((solver, test, round)) = { lock(&turns).next() } {
-                self.take_turn(&entries[solver], test, round)?;
+                self.take_turn(&entries[solver], stored[test], test, round)?;
                 progress();
             }
             Ok(())
@@ -192,6 +198,21 @@ impl Contest<'_> {
         outcome
     }
 
+    /// The most CPU time that a package's accepted submissions take on any test.
+    pub fn slowest_accepted_run(self, entries: &[Entry]) -> Result<Duration, RunError> {
+        let is_accepted =
+            |entry: &&Entry| entry.solver.expectation.is_some_and(Expectation::is_acceptance);
+        let mut accepted = Vec::from_iter(entries.iter().filter(is_accepted).cloned());
+        Self { fail_fast: true, repeat: None, ..self }.run(&mut accepted, || ())?;
+        let passed = accepted.iter().flat_map(|entry| &entry.marks).filter(|mark| mark.is_passed());
+        Ok(passed.flat_map(|mark| &mark.cpu_times).max().copied().unwrap_or_default())
+    }
+
+    fn trivial_test(&self) -> Result<StoredTest, RunError> {
+        let least = lighten(&(self.problem.tests.generate)(0, 0..1)[0].0, &mut |_| Some(true));
+        StoredTest::of_cases(self.problem, self.workspace, &[least])
+    }
+
     fn stops_early(&self, solver: &Solver) -> bool {
         self.fail_fast && solver.expectation.is_none_or(Expectation::is_acceptance)
     }
@@ -199,6 +220,7 @@ impl Contest<'_> {
     fn take_turn(
         &self,
         entry: &Mutex<&mut Entry>,
+        test: &StoredTest,
         index: usize,
         round: usize,
     ) -> Result<(), RunError> {
@@ -212,11 +234,10 @@ impl Contest<'_> {
                 _ => return Ok(()),
             }
         };
-        let test = &self.tests[index].stored;
-        match self.conditions.try_solver(self.workspace, &launch, self.words, test) {
+        match self.conditions.try_solver(self.workspace, &launch, self.problem.words, test) {
             Ok(mut trial) => {
                 // The user did not ask about the trivial test, so only the way that its run ends counts.
-                let is_trivial = self.repeat.is_some() && index + 1 == self.tests.len();
+                let is_trivial = index == self.tests.len();
                 trial.failure.take_if(|failure| is_trivial && failure.kind.is_about_answers());
                 lock(entry).marks[index].add(trial, round, self.repeat.is_some() && round == 0);
             }

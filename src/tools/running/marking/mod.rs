@@ -4,6 +4,7 @@ pub mod baseline;
 pub mod contest;
 pub mod deadline;
 pub mod failure;
+pub mod preparation;
 pub mod shrinking;
 pub mod standing;
 pub mod stored_test;
