@@ -23,7 +23,7 @@ pub struct Member {
 pub(super) enum Storage {
     Tar { offset: u64 },
     Zip { stored: Range<u64>, is_deflated: bool, checksum: u32 },
-    CompressedTar { tar: Arc<CompressedTar>, index: usize },
+    CompressedTar { tar: Arc<CompressedTar>, offset: u64 },
 }
 
 /// A member's name, and the member or why it cannot be read. An empty name is the archive itself.
@@ -49,7 +49,7 @@ impl Member {
         };
         let (inner, checksum): (Stream<'_>, _) = match &self.storage {
             Storage::Tar { offset } => (Box::new(part(*offset, self.size)?), None),
-            Storage::CompressedTar { tar, index } => (tar.open(*index)?, None),
+            Storage::CompressedTar { tar, offset } => (tar.open(*offset, self.size)?, None),
             Storage::Zip { stored, is_deflated, checksum } => {
                 let part = part(stored.start, stored.end - stored.start)?;
                 (

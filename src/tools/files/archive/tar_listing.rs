@@ -64,9 +64,9 @@ pub fn list(
         archive.clone(),
         files.iter().map(|(_, place, _)| place.clone()).collect(),
     ));
-    for (index, (name, Range { start, end }, is_executable)) in files.into_iter().enumerate() {
+    for (name, Range { start, end }, is_executable) in files {
         let storage = match is_compressed {
-            true => Storage::CompressedTar { tar: tar.clone(), index },
+            true => Storage::CompressedTar { tar: tar.clone(), offset: start },
             false => Storage::Tar { offset: start },
         };
         members.push((
