@@ -1,11 +1,13 @@
 //! The arguments of `check`, the files that they name, and its exit statuses.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::cli::console::Exit;
 use crate::cli::options::protocol::Protocol;
 use crate::cli::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption};
+use crate::problems::shared_tools::Words;
+use crate::suite::input::decode::decompressed;
+use crate::tools::checking::answers::{AnswerChecker, Strictness};
 use crate::tools::checking::check::CheckResult;
 use crate::tools::files::source::Source;
 
@@ -106,6 +108,24 @@ impl Files {
     }
 }
 
-pub fn cannot_read(output: &Source, error: &io::Error) -> (CheckResult, String) {
-    (CheckResult::JuryFault, format!("cannot read {output}: {error}"))
+/// A solver's output, ready to be marked, or else the result of being unable to read it. Another tool's
+/// judge would not decompress an output, so only with no protocol is that done.
+pub fn open_output(
+    output: &Source,
+    protocol: Option<Protocol>,
+    words: Words,
+    strictness: Strictness,
+) -> Result<AnswerChecker<'static>, (CheckResult, String)> {
+    let text = match (output.bytes(), protocol) {
+        (Ok(bytes), None) => decompressed(bytes).map(|(_, text)| text),
+        // Under testlib, a solution that wrote no file has produced malformed output.
+        (bytes @ Ok(_), _) | (bytes, Some(Protocol::Testlib)) => bytes,
+        (Err(error), _) => {
+            return Err((CheckResult::JuryFault, format!("cannot read {output}: {error}")));
+        }
+    };
+    Ok(match text {
+        Ok(text) => AnswerChecker::of_output(words, strictness, text),
+        Err(error) => AnswerChecker::new(words, Err(error)),
+    })
 }

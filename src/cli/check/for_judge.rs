@@ -1,10 +1,10 @@
 //! Checking one output for another tool, which has its own exit statuses and report.
 
-use super::args::{CheckArgs, Files, cannot_read};
+use super::args::{CheckArgs, Files, open_output};
 use crate::cli::console::{Exit, Failure, note};
 use crate::cli::options::protocol::{Protocol, ProtocolArguments};
 use crate::common::diagnostic::Fallible;
-use crate::tools::checking::answers::{AnswerChecker, Strictness};
+use crate::tools::checking::answers::Strictness;
 use crate::tools::checking::check::{Check, CheckResult};
 use crate::tools::files::source::Source;
 use crate::tools::files::{Destinations, FileSet};
@@ -44,18 +44,12 @@ fn mark_files(
     check: &Check<'_>,
     strictness: Strictness,
 ) -> (CheckResult, String) {
-    let words = check.problem.words;
-    let output = match files.output.bytes() {
-        Ok(bytes) => AnswerChecker::of_output(words, strictness, bytes),
-        // Under testlib, a solution that wrote no file has produced malformed output.
-        Err(error) if protocol == Some(Protocol::Testlib) => AnswerChecker::new(words, Err(error)),
-        Err(error) => return cannot_read(&files.output, &error),
-    };
     // A Kattis package must have an answer file, but may leave it empty.
     let is_left_empty =
         |answer: &Source| protocol == Some(Protocol::Kattis) && answer.size() == Some(0);
     let answer = files.answer.as_ref().filter(|answer| !is_left_empty(answer));
-    check.run(&files.input, output, answer, &mut drop)
+    open_output(&files.output, protocol, check.problem.words, strictness)
+        .map_or_else(|fault| fault, |output| check.run(&files.input, output, answer, &mut drop))
 }
 
 impl Files {

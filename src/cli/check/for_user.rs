@@ -3,11 +3,10 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::args::{CheckArgs, Files, cannot_read};
+use super::args::{CheckArgs, Files, open_output};
 use super::collector::Collector;
 use crate::cli::console::{self, Exit, Failure};
 use crate::common::diagnostic::counted;
-use crate::suite::input::decode::decompressed;
 use crate::tools::checking::answers::{AnswerChecker, Strictness};
 use crate::tools::checking::check::{Check, CheckResult, Disagreement};
 use crate::tools::checking::pairing::Pairing;
@@ -114,10 +113,6 @@ fn mark_pair(
             };
         }
     };
-    let checker = match output.bytes().map(decompressed) {
-        Err(error) => return cannot_read(output, &error),
-        Ok(Err(error)) => AnswerChecker::new(words, Err(error)),
-        Ok(Ok((_, bytes))) => AnswerChecker::of_output(words, strictness, bytes),
-    };
-    check.run(input, checker, answer, collect)
+    open_output(output, None, words, strictness)
+        .map_or_else(|fault| fault, |output| check.run(input, output, answer, collect))
 }
