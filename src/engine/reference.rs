@@ -102,7 +102,7 @@ impl Reference {
     }
 
     /// The links, oldest first.
-    #[allow(dead_code, reason = "only tests and benchmarks call it")]
+    #[cfg(feature = "internals")]
     pub fn links(&self) -> Vec<crate::game::Link> {
         let hole = |(x, y): Point| Hole::new(x as u8, y as u8);
         self.segments

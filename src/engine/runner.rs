@@ -239,6 +239,7 @@ mod tests {
 
         fn find_wins(&mut self, _: &[u8], _: &[IndexedGame], _: WinQuery, _: &mut [Option<Win>]) {}
 
+        #[cfg(feature = "internals")]
         fn links(&self, _: usize) -> Vec<crate::game::Link> {
             Vec::new()
         }

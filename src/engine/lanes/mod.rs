@@ -39,7 +39,9 @@ pub use super::batch::IndexedGame;
 use super::{Win, WinQuery};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
-use crate::game::{Direction, Hole, Link, OwnLinks, Player, set_bits};
+#[cfg(feature = "internals")]
+use crate::game::{Direction, Hole, Link, set_bits};
+use crate::game::{OwnLinks, Player};
 
 /// The lane engine for one instruction set, with its working memory.
 pub trait Kernel: Send {
@@ -65,7 +67,7 @@ pub trait Kernel: Send {
     );
 
     /// The links of the game that was `picks[index]` in the latest run.
-    #[allow(dead_code, reason = "only tests and benchmarks call it")]
+    #[cfg(feature = "internals")]
     fn links(&self, index: usize) -> Vec<Link>;
 }
 
@@ -86,8 +88,7 @@ pub fn kernel(level: SimdLevel) -> Box<dyn Kernel> {
 }
 
 /// The kernel at AVX-512's width on SSE2, so that any x86 CPU can test that width.
-#[cfg(target_arch = "x86_64")]
-#[allow(dead_code, reason = "only tests call it")]
+#[cfg(all(target_arch = "x86_64", feature = "internals"))]
 pub fn widest_kernel() -> Box<dyn Kernel> {
     let simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
     Box::new(Lanes::<_, fearless_simd::u64x8<_>>::new(simd))
@@ -220,7 +221,7 @@ impl<S: Simd, V: Plane<S>> Kernel for Lanes<S, V> {
         );
     }
 
-    #[allow(dead_code, reason = "only tests and benchmarks call it")]
+    #[cfg(feature = "internals")]
     fn links(&self, index: usize) -> Vec<Link> {
         let lane = self.layout.lane(index);
         let mut found = Vec::new();

@@ -18,7 +18,7 @@ const STUCK_AFTER: usize = 4;
 const MAX_REWINDS: usize = 400;
 
 /// The depth of the deepest link of a legal game.
-#[allow(dead_code, reason = "only tests and benchmarks call it")]
+#[cfg(feature = "internals")]
 pub fn depth(game: &crate::game::Game) -> u16 {
     let mut board = Board::smallest();
     let mut chain = Chain::new(&mut board, game.size);

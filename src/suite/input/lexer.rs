@@ -131,7 +131,7 @@ pub fn lex(simd: SimdLevel, text: &[u8], numbers: &mut Numbers) -> Lexed {
 }
 
 /// As [`lex`], without vectors: the yardstick for its tests and benchmarks.
-#[allow(dead_code, reason = "only tests and benchmarks call it")]
+#[cfg(feature = "internals")]
 pub fn lex_scalar(text: &[u8], numbers: &mut Numbers) -> Lexed {
     numbers.reserve(text.len().div_ceil(2));
     let mut tokens = Tokens::new(text);
