@@ -1,4 +1,5 @@
-//! The `twixt` command. Each subcommand has a file, which holds its arguments too.
+//! The `twixt` command: it parses arguments and prints results, and leaves the work to `tools`. Each
+//! subcommand has a file or a folder, and `options` has the arguments that several share.
 
 mod audit;
 mod check;

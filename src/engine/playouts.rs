@@ -169,7 +169,9 @@ impl<'a> Drawing<'a> {
         self.start.holes.len() - self.rounds
     }
 
-    /// Makes the hole at `picked` move `index`, and fills the gap from `via`, and that from `edge`.
+    /// One step of a Fisher-Yates shuffle that keeps both players' overlapping ranges whole. The hole at
+    /// `picked` becomes the move with this `index`. The hole at `via`, where the shared range ends, fills
+    /// its place, and the outermost hole, at `edge`, fills that one's. [`Playouts`] has an example.
     #[inline(always)]
     fn take(&mut self, index: usize, picked: usize, via: usize, edge: usize) {
         let Room { holes, moves } = self.room;

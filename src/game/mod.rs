@@ -1,4 +1,5 @@
-//! The rules of Twixt. No text, files or threads.
+//! The rules of Twixt: holes, links, the crossing table and `Board`, with the names that they print as.
+//! Nothing here uses files or threads.
 
 pub(crate) mod board;
 pub mod crossing;

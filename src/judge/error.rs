@@ -14,7 +14,7 @@ pub struct SuiteError(Box<Diagnostic>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SuiteErrorKind {
-    /// The reader failed, or its bytes could not be unpacked or decoded.
+    /// The reader failed, or its bytes could not be decompressed or decoded.
     Io,
     /// The text has something that is not a number.
     Syntax,

@@ -1,3 +1,5 @@
+//! `check`: marks a solver's output, for a user or for another tool's judge.
+
 mod args;
 mod collector;
 mod for_judge;

@@ -1,3 +1,5 @@
+//! `stress`: differential fuzzing of a solver or an engine, against this crate's own answers.
+
 mod adapter;
 mod args;
 mod progress;

@@ -1,4 +1,4 @@
-//! Stage 4: which pegs are linked to a near endzone.
+//! Stage 4: which pegs are linked to a near endzone, by a bit-parallel flood fill.
 //!
 //! In: the links, and which pegs count. Out: the games in which a far endzone is reached.
 //!

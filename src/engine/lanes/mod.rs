@@ -1,7 +1,7 @@
 //! Judges many games at once, a whole row of each at a time, without playing them in order.
 //!
-//! The boards lie side by side in the bits of a vector, each in its own *lane*. `docs/lanes.md`
-//! follows one game through the stages, which are:
+//! The boards lie side by side in the bits of a vector, each in its own *lane*, which is bit
+//! slicing. `docs/lanes.md` follows one game through the stages, which are:
 //!
 //! ```text
 //! scatter   for each move:      time[hole] = the move's number

@@ -1,5 +1,6 @@
 //! A *plane* is a vector that answers one question for a whole row, with a bit for each hole of
-//! each game. Everything after scatter works on planes, and so on all those holes at once.
+//! each game. Everything after scatter works on planes, and so on all those holes at once. This
+//! is bit slicing.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;

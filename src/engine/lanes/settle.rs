@@ -11,7 +11,8 @@
 //! ```
 //!
 //! A link exists exactly when no crosser that was attempted earlier exists. That rule is applied
-//! until nothing changes. Say that A comes first and crosses B, which crosses a later C:
+//! until nothing changes, which is a fixed-point iteration. Say that A comes first and crosses B, which
+//! crosses a later C:
 //!
 //! ```text
 //!                    A  B  C

@@ -1,3 +1,6 @@
+//! `Board`: a position, and playing and undoing moves on it. Each file beside this one adds one thing that
+//! a board can be asked.
+
 use std::fmt;
 
 use thiserror::Error;

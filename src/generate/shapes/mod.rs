@@ -2,11 +2,11 @@
 
 pub mod crowded;
 pub mod dense;
-pub mod filler;
+mod filler;
 pub mod move_by_move;
 pub mod planted;
 pub mod playout;
 pub mod reserved_links;
-pub mod route;
-pub mod schedule;
+pub(super) mod route;
+mod schedule;
 pub mod tangle;

@@ -37,8 +37,8 @@ pub fn one_by_one<T>(
     move |others| others.iter().map_while(&mut is_wanted).position(|is_wanted| is_wanted)
 }
 
-/// Drops ever shorter runs of items, from the end, for as long as the rest are wanted. One item at
-/// least stays. `None` from `is_wanted` ends the search early.
+/// Delta debugging: drops ever shorter runs of items, from the end, for as long as the rest are wanted.
+/// One item at least stays. `None` from `is_wanted` ends the search early.
 pub fn fewer_items<T: Clone>(
     mut items: Vec<T>,
     mut is_wanted: impl FnMut(&[T]) -> Option<bool>,
@@ -80,7 +80,7 @@ pub fn smallest_sketch(
 
 impl Board {
     /// A position with few moves for which `is_wanted` is true, found by dropping moves for as long
-    /// as it stays true. If no smaller one is wanted, that is this one.
+    /// as it stays true, which is delta debugging. If no smaller one is wanted, that is this one.
     ///
     /// The size, the rule and the first `kept` moves stay as they are. `is_wanted` sees only
     /// positions that legal moves reach, and the result depends only on its answers.

@@ -1,4 +1,4 @@
-//! What the problems build their tools from.
+//! What each problem's `tools` folder builds on: a case of any problem, known mistakes, validation and shrinking.
 
 mod case;
 pub mod coverage;

@@ -1,4 +1,4 @@
-//! Shooting range.
+//! Shooting range, an impartial game on a grid of counters, which docs/impartial.md describes.
 
 mod puzzle;
 pub mod reference;

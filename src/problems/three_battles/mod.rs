@@ -1,4 +1,4 @@
-//! Three battles.
+//! Three battles, a set of subtraction games, which docs/impartial.md describes.
 
 mod puzzle;
 #[cfg(feature = "tools")]

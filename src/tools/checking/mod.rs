@@ -1,4 +1,4 @@
-//! Checking answers.
+//! Compares a solver's answers with the right ones, and pairs outputs with their inputs.
 
 pub mod answers;
 pub mod check;

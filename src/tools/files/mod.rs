@@ -1,4 +1,4 @@
-//! Folders, archives and pipes as inputs, and writing files without harming any.
+//! Folders, archives and pipes as inputs. `writing` has the outputs.
 
 pub mod archive;
 pub mod folder;

@@ -44,8 +44,8 @@ pub fn answer_path(input: &Path, extension: &str) -> PathBuf {
 /// A file's name as plain text, and with each kind of compression.
 pub fn forms_of(path: &Path) -> Vec<PathBuf> {
     let plain = uncompressed_name(path);
-    let packed = COMPRESSED_EXTENSIONS.map(|extension| extended(&plain, extension));
-    [plain].into_iter().chain(packed).collect()
+    let compressed = COMPRESSED_EXTENSIONS.map(|extension| extended(&plain, extension));
+    [plain].into_iter().chain(compressed).collect()
 }
 
 /// Every name that would be taken for the answers to `input`.

@@ -1,4 +1,4 @@
-//! What only the tools need.
+//! What only the tools need of shooting range: its generator, its known mistakes and its test set.
 
 mod generate;
 mod mistakes;

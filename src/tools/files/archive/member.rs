@@ -14,7 +14,7 @@ use crate::suite::input::Stream;
 
 pub struct Member {
     pub(super) archive: Arc<Path>,
-    /// After unpacking.
+    /// After decompressing.
     pub size: u64,
     pub is_executable: bool,
     pub(super) storage: Storage,

@@ -22,7 +22,7 @@ const LABEL: u8 = b'V';
 
 #[derive(Clone)]
 enum TarEntry {
-    /// `place` is in the unpacked archive.
+    /// `place` is in the decompressed archive.
     File {
         place: Range<u64>,
         is_executable: bool,

@@ -102,7 +102,10 @@ pub fn list(
                 let is_executable = file.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
                 Ok(Member { archive: archive.clone(), size: file.size(), is_executable, storage })
             }
-            _ => Err("it is packed by another method than deflate, which is not supported".into()),
+            _ => {
+                Err("it is compressed by another method than deflate, which is not supported"
+                    .into())
+            }
         };
         entries.push((name, member));
     }

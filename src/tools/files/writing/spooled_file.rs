@@ -144,7 +144,7 @@ impl WholeFile {
             Err(error) if error.raw_os_error().is_some() => {
                 Err(Diagnostic::unreadable(error).within(shown(&path)).into())
             }
-            // An old file that does not unpack is certainly another.
+            // An old file that does not decompress is certainly another.
             is_same => Ok(!is_same.unwrap_or(false)),
         }
     }

@@ -1,8 +1,8 @@
 //! The processes that descend from this one.
 //!
 //! Not every Linux lists a process's children, and reading all of `/proc` takes longer the more
-//! processes the machine has. But Linux numbers processes in order, so a new descendant has one of
-//! the numbers that were given out since the last look. Only those are read.
+//! processes the machine has. But Linux gives out PIDs in order, so a new descendant has one of
+//! the PIDs that were given out since the last look. Only those are read.
 
 use std::fs;
 use std::time::Duration;
@@ -21,8 +21,8 @@ pub struct Usage {
 
 pub struct Descendants {
     known: Vec<i32>,
-    /// The newest number at each of the last two looks. A process has its number a moment before
-    /// it appears in `/proc`, so each number is tried twice.
+    /// The newest PID at each of the last two looks. A process has its PID a moment before
+    /// it appears in `/proc`, so each PID is tried twice.
     newest_seen: [i32; 2],
 }
 
@@ -67,17 +67,17 @@ impl Descendants {
         let [earlier, latest] = self.newest_seen;
         let newest = newest_pid();
         self.newest_seen = [latest, newest.unwrap_or(latest)];
-        let mut numbers = match newest {
+        let mut pids = match newest {
             Some(newest) if earlier <= latest && latest <= newest => {
                 self.known.iter().copied().chain(earlier + 1..=newest).collect()
             }
-            // The numbers have reached their limit, and started again.
+            // The PIDs have reached their limit, and started again.
             _ => every_pid(),
         };
-        numbers.sort_unstable();
-        numbers.dedup();
+        pids.sort_unstable();
+        pids.dedup();
 
-        let mut others = read(numbers);
+        let mut others = read(pids);
         let mut descendants = Vec::new();
         let mut parents = vec![process::getpid()];
         while let Some(parent) = parents.pop() {
@@ -107,14 +107,14 @@ struct Process {
     cpu: Duration,
 }
 
-fn read(numbers: Vec<i32>) -> Vec<Process> {
-    numbers.into_iter().filter_map(Process::read).collect()
+fn read(pids: Vec<i32>) -> Vec<Process> {
+    pids.into_iter().filter_map(Process::read).collect()
 }
 
 impl Process {
-    /// Threads have numbers too, and give `None`.
-    fn read(number: i32) -> Option<Self> {
-        let status = fs::read(format!("/proc/{number}/stat")).ok()?;
+    /// Threads have IDs among the PIDs too, and give `None`.
+    fn read(pid: i32) -> Option<Self> {
+        let status = fs::read(format!("/proc/{pid}/stat")).ok()?;
         let status = String::from_utf8_lossy(&status);
         // The second field is a name that may hold anything, and ends at the last bracket.
         let fields = Vec::from_iter(status.rsplit(')').next()?.split_whitespace());
@@ -127,7 +127,7 @@ impl Process {
         let ticks: i64 = (14..=17).filter_map(field).sum();
         let ticks_per_second = rustix::param::clock_ticks_per_second();
         Some(Self {
-            pid: Pid::from_raw(number)?,
+            pid: Pid::from_raw(pid)?,
             parent: Pid::from_raw(field(4)? as i32)?,
             resident_bytes: field(24)? as u64 * rustix::param::page_size() as u64,
             cpu: Duration::from_secs_f64(ticks as f64 / ticks_per_second as f64),
@@ -152,9 +152,9 @@ mod tests {
         assert!(Descendants::new(pid).look().iter().any(|process| process.parent == pid));
         child.wait().unwrap();
 
-        let own_number = || fs::read_link("/proc/thread-self").unwrap();
+        let own_id = || fs::read_link("/proc/thread-self").unwrap();
         let read_self =
-            move || Process::read(own_number().file_name()?.to_str()?.parse().ok()?).map(|_| ());
+            move || Process::read(own_id().file_name()?.to_str()?.parse().ok()?).map(|_| ());
         assert_eq!(std::thread::spawn(read_self).join().unwrap(), None);
     }
 }

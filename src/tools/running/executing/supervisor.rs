@@ -177,7 +177,7 @@ fn supervise(
         }
     };
 
-    // The solver has not been reaped, so its number cannot have passed to another group.
+    // The solver has not been reaped, so its PID cannot have passed to another group.
     let _ = process::kill_process_group(Pid::from_child(&child), Signal::KILL);
     let _ = child.kill();
     let status = child.wait()?;
