@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Measures the figures in RESULTS.md, prints them as tables and redraws the chart.
+"""Measures the figures in RESULTS.md, prints them as tables and redraws the charts.
 
-usage: benches/report.py [headline] [inputs] [tools] [scaling] [stages] [emulated] [criterion]
+usage: benches/report.py [SECTION]...
 
-The default is all of them. Needs Linux, cargo, g++, gzip, zstd, perf, valgrind and 4 GB in the
-temporary folder. `emulated` needs QEMU, and Rust and gcc for 64-bit ARM.
-OpenSpiel is measured if `open_spiel` is installed.
+The sections are headline, inputs, tools, stress, gate, scaling, stages, emulated, bitboards, python
+and criterion, and the default is all of them. It needs Linux, cargo, g++, gzip, zstd, perf, valgrind
+and 4 GB in the temporary folder. `emulated` needs QEMU, and Rust and gcc for 64-bit ARM.
+OpenSpiel is measured if `open_spiel` is installed, and Python if `twixt_judge` is too.
 """
 
 import json
@@ -14,7 +15,8 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-from chart import draw
+from chart import draw_headline, draw_widths
+from library import bitboards, python
 from measure import (
     ROOT,
     SUITES,
@@ -30,6 +32,7 @@ from measure import (
     shell,
 )
 from scaling import scaling
+from solvers import gate, stress
 from stages import emulated, stages
 
 OPENSPIEL = shlex.join([sys.executable, str(ROOT / "benches/openspiel.py")])
@@ -56,7 +59,7 @@ def headline() -> None:
     results = {name: rivals(independent(name)) for name in SUITES}
     for who in results["full"]:
         row(who, *(f"{r['tuned.cpp'] / r[who]:.3g}x ({r[who]:.3g} ns)" for r in results.values()))
-    (ROOT / "docs/speed.svg").write_text(draw(results))
+    (ROOT / "docs/speed.svg").write_text(draw_headline(results))
 
     for name, (games, options) in SUITES.items():
         suite = save("big.in", generated(options, games), 20)
@@ -112,11 +115,21 @@ def layouts(clean: str, text: bytes) -> None:
 
 def compressed() -> None:
     """No game is repeated here, because zstd would find the repeats."""
-    save("distinct.in", generated("--size 4..20", 300_000))
-    for tool in ("gzip", "zstd"):
-        shell(f"{tool} -c distinct.in > packed")
-        unpack, one, two = seconds([f"{tool} -dc < packed", judge(1, "packed"), judge(2, "packed")])
-        row(tool, f"{1000 * unpack:.0f} ms to unpack", f"{one / unpack:.2f}", f"{two / unpack:.2f}")
+    make = "./twixt gen --seed 1 --shape planted --count 400000 --force --threads 2 --out planted"
+    forms = {"plain": "planted.in", "zstd from gen": "planted.in.zst", "gzip": "planted.in.gz"}
+    writes = [make + name.removeprefix("planted") for name in forms.values()]
+    for form, write in zip(forms, writes):
+        # Writing one form would rewrite the others beside it, so each has the folder to itself.
+        shell("rm -f planted.in*")
+        row(f"writing {form}", f"{seconds([f'rm -f planted.in*; {write}'], repeat=3)[0]:.2f} s")
+        shell(f"mv {forms[form]} saved-{forms[form]}")
+    shell("zstd -qf saved-planted.in -o saved-one.zst; pzstd -qf saved-planted.in -o saved-p.zst")
+    files = {form: f"saved-{name}" for form, name in forms.items()}
+    files |= {"zstd": "saved-one.zst", "pzstd": "saved-p.zst"}
+    times = iter(seconds([judge(threads, name) for name in files.values() for threads in (1, 2)]))
+    for form, name in files.items():
+        megabytes = f"{(WORK / name).stat().st_size / 1e6:.0f} MB"
+        row(form, megabytes, *(f"{1000 * next(times):.0f} ms on {threads}" for threads in (1, 2)))
 
 
 def many_files() -> None:
@@ -133,11 +146,13 @@ def tools() -> None:
     shapes = [f"{make} --count 200000 --shape {shape}" for shape in ("mixed", "planted", "playout")]
     for command, taken in zip(shapes, seconds(shapes)):
         row(command, f"{len(shell(command)) / taken / 1e6:.0f} MB a second")
-    (tangle,) = seconds([f"{make} --shape tangle --count 512"])
-    row("gen --shape tangle", f"{512 / tangle:.0f} games a second")
+    for shape, count in {"tangle": 512, "dense": 20_000}.items():
+        (taken,) = seconds([f"{make} --shape {shape} --count {count}"], repeat=3)
+        row(f"gen --shape {shape}", f"{count / taken:.0f} games a second")
     sets = [f"{make} --strong"] + [
-        f"{make} --test-set --problem {problem} --out {problem}"
+        f"{make} --test-set --problem {problem} --catalogue {number} --out {problem}{number}"
         for problem in ("connect", "three-battles", "shooting-range")
+        for number in (3, 4)
     ]
     for command, taken in zip(sets, seconds(sets, repeat=3)):
         row(command, f"{taken:.2f} s")
@@ -176,6 +191,7 @@ def criterion() -> None:
         stdout=subprocess.DEVNULL,
         check=True,
     )
+    costs = {}
     for path in sorted(ROOT.glob("target/criterion/*/*/new")):
         about = json.loads((path / "benchmark.json").read_text())
         ((unit, count),) = about["throughput"].items()
@@ -184,10 +200,13 @@ def criterion() -> None:
             about["full_id"],
             f"{taken / count:.3g} ns a{' byte' if unit == 'Bytes' else 'n element'}",
         )
+        costs[about["full_id"]] = taken / count
+    (ROOT / "docs/width.svg").write_text(draw_widths(costs))
 
 
 def main() -> None:
-    sections = (headline, inputs, tools, scaling, stages, emulated, criterion)
+    sections = [headline, inputs, tools, stress, gate, scaling, stages, emulated]
+    sections += [bitboards, python, criterion]
     parts = {part.__name__: part for part in sections}
     if any(name not in parts for name in sys.argv[1:]):
         sys.exit(__doc__)
