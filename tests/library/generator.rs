@@ -120,6 +120,7 @@ fn dense_games_have_many_links_and_the_right_answer_at_every_size() {
             .map(|shape| generator(shape).games(0..4).map(links).sum::<usize>());
         assert!(size < 7 || 10 * dense > 11 * longest, "N = {size}: {dense} and {longest}");
         assert!(size != 20 || dense >= 4 * 275);
+        assert!(size <= 20 || dense >= 4 * usize::from(size).pow(2) * 3 / 4, "N = {size}: {dense}");
     }
 }
 

@@ -14,7 +14,6 @@
 //! Moving that pair of moves changes no other link, so the deciding link can have any number in the
 //! order of play.
 
-use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use super::route::Route;
@@ -28,13 +27,11 @@ const V: Hole = Hole::new(1, 2);
 const W: Hole = Hole::new(2, 0);
 /// A [`Draft`] starts with these.
 const OPENING: [Hole; 4] = [B, V, A, W];
-/// A greedy move is the best of this many holes, which are the next that its player sweeps over.
-const CHOICES: usize = 48;
 /// How many random changes are tried on each game, and what share of its links they may cost in all.
 const CHANGES: usize = 24;
 const PERCENT_OF_LINKS_LOST: usize = 5;
 
-/// The game that was annealed for a board with this N, if the contest allows that size. Greedy moves
+/// The game that was annealed for a board with this N, if the contest allows that size. Parallel lines
 /// would make fewer links, and at N = 20 too few to pass a byte's limit.
 fn annealed_moves(size: u8) -> Option<Vec<Hole>> {
     static GAMES: LazyLock<Vec<Vec<Hole>>> = LazyLock::new(|| {
@@ -85,7 +82,7 @@ struct Draft {
 
 impl Draft {
     fn new(board: &mut Board, rng: &mut StableRng, size: u8) -> Self {
-        let moves = annealed_moves(size).unwrap_or_else(|| greedy_moves(board, size));
+        let moves = annealed_moves(size).unwrap_or_else(|| parallel_lines(board, size));
         let mut draft =
             Self::play(board, size, moves).expect("the first draft is won by its last move");
         let least_links = draft.links() - draft.links() * PERCENT_OF_LINKS_LOST / 100;
@@ -158,9 +155,10 @@ fn keeps_clear(hole: Hole, player: Player) -> bool {
         }
 }
 
-/// Black lays a chain from `B` that lacks only its last peg. Apart from that, each player sweeps
-/// their own half of the board, and each move makes as many links as it can.
-fn greedy_moves(board: &mut Board, size: u8) -> Vec<Hole> {
+/// Black lays a chain from `B` that lacks only its last peg. The players then fill the board from
+/// opposite corners, along parallel lines of knight's moves. No line crosses another, so nearly every
+/// peg makes a link.
+fn parallel_lines(board: &mut Board, size: u8) -> Vec<Hole> {
     let mut route = Route::default();
     let mut last = B;
     while last.x < size {
@@ -176,46 +174,21 @@ fn greedy_moves(board: &mut Board, size: u8) -> Vec<Hole> {
     }
     board.restart_contest(size);
     OPENING.into_iter().for_each(|hole| board.play(hole).expect("the board is large enough"));
-    let mut free = [Player::Black, Player::White].map(|player| {
-        let is_free = |&hole: &Hole| keeps_clear(hole, player) && !route.reserved.contains(hole);
-        let mut holes = Vec::from_iter(board.holes().filter(is_free));
-        // The halves meet along a line of links, so that few of those are lost to the border.
-        let is_blacks =
-            |hole: Hole| 4 * u16::from(hole.y) < 2 * u16::from(hole.x) + u16::from(size);
-        holes.retain(|&hole| is_blacks(hole) == (player == Player::Black));
-        holes.sort_by_key(|hole| Reverse(2 * hole.x + hole.y));
-        holes
-    });
+    let mut holes = Vec::from_iter(board.holes().filter(|&hole| !route.reserved.contains(hole)));
+    holes.sort_by_key(|hole| 2 * i32::from(hole.y) - i32::from(hole.x));
+    let mut unseen = [holes.iter().copied().rev().collect(), holes];
 
     let mut chain = route.holes[..route.holes.len() - 1].iter();
     while board.moves().len() + 1 < most_moves(size) {
         let mover = board.to_move();
-        let of_chain = if mover == Player::Black { chain.next().copied() } else { None };
-        let Some(hole) = of_chain.or_else(|| best_hole(board, &route, &mut free[mover as usize]))
-        else {
-            break;
+        let is_harmless = |&hole: &Hole| {
+            let placement = board.preview(hole).ok().filter(|_| keeps_clear(hole, mover));
+            placement.is_some_and(|placement| !placement.wins() && !route.is_cut_by(placement))
         };
+        let of_chain = if mover == Player::Black { chain.next().copied() } else { None };
+        let of_lines = || std::iter::from_fn(|| unseen[mover as usize].pop()).find(is_harmless);
+        let Some(hole) = of_chain.or_else(of_lines) else { break };
         board.play(hole).expect("the hole is free");
     }
     [&board.moves()[..board.moves().len() & !1], &[last]].concat()
-}
-
-/// Of the last few of `free`, the one that makes most links. It drops those that can never be played.
-fn best_hole(board: &Board, route: &Route, free: &mut Vec<Hole>) -> Option<Hole> {
-    let mut best = None;
-    let mut choices = 0;
-    for index in (0..free.len()).rev() {
-        match board.preview(free[index]) {
-            Ok(placement) if !placement.wins() && !route.is_cut_by(placement) => {
-                let links = placement.linked.count();
-                best = best.filter(|&(most, _)| most >= links).or(Some((links, placement.hole)));
-                choices += 1;
-            }
-            _ => _ = free.remove(index),
-        }
-        if choices == CHOICES {
-            break;
-        }
-    }
-    best.map(|(_, hole)| hole)
 }
