@@ -1,17 +1,14 @@
 //! The games of a user's own file, such as a saved failure, as questions for an engine.
 
-use std::io::Read;
-
 use super::games::GAMES_PER_ROUND;
 use super::illegal_moves::BrokenRule;
 use super::rounds::{Question, Rounds};
 use crate::common::characters::lines;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::records::{GameRecord, RecordOptions, read_records};
-use crate::suite::input::decode::IgnorePauses;
 use crate::tools::files::source::Source;
 
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_MEBIBYTES: u64 = 256;
 /// No generated round has more games than this, so a saved failure is always tried in one run.
 const GAMES_PER_RUN: usize = GAMES_PER_ROUND as usize + BrokenRule::ALL.len();
 
@@ -23,14 +20,7 @@ pub struct SavedGames<'a> {
 
 impl<'a> SavedGames<'a> {
     pub fn read(source: &'a Source) -> Fallible<Self> {
-        let mut text = Vec::new();
-        let read = |stream| IgnorePauses(stream).take(MAX_BYTES + 1).read_to_end(&mut text);
-        let error = match source.text().and_then(read) {
-            Ok(length) if length as u64 <= MAX_BYTES => return Ok(Self { source, text }),
-            Ok(_) => Diagnostic::error(format!("a file of games may have {} MiB", MAX_BYTES >> 20)),
-            Err(error) => Diagnostic::unreadable(error),
-        };
-        Err(error.within(source).into())
+        Ok(Self { source, text: source.whole_text(MAX_MEBIBYTES, "a file of games")? })
     }
 
     /// The games under the engine's own rules, as many at a time as one run of it is given.

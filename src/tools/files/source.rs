@@ -1,6 +1,7 @@
 //! One input: a file, a member of an archive, or standard input.
 
 use std::fs::{File, Metadata};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -9,8 +10,9 @@ use std::{fmt, io};
 use super::archive::Member;
 use super::names::shown;
 use super::pipe::{ReportPauses, USUAL_PATIENCE};
+use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::suite::input::Stream;
-use crate::suite::input::decode::decode;
+use crate::suite::input::decode::{IgnorePauses, decode};
 use crate::tools::system::file_id::FileId;
 use crate::tools::system::streams::duplicate;
 
@@ -78,6 +80,20 @@ impl Source {
     /// The decoded text. Reading it may report a pause too.
     pub fn text(&self) -> io::Result<Stream<'static>> {
         decode(self.bytes()?)
+    }
+
+    /// All the decoded text of an input that is held in memory. `what` names such an input in the error
+    /// for one that is too long.
+    pub fn whole_text(&self, most_mebibytes: u64, what: &str) -> Fallible<Vec<u8>> {
+        let mut text = Vec::new();
+        let read =
+            |stream| IgnorePauses(stream).take((most_mebibytes << 20) + 1).read_to_end(&mut text);
+        let error = match self.text().and_then(read) {
+            Ok(length) if length as u64 <= most_mebibytes << 20 => return Ok(text),
+            Ok(_) => Diagnostic::error(format!("{what} may have {most_mebibytes} MiB")),
+            Err(error) => Diagnostic::unreadable(error),
+        };
+        Err(error.within(self).into())
     }
 
     /// As [`Self::text`], for a writer who may wait for the answer to each line.

@@ -1,7 +1,6 @@
 //! An earlier benchmark, read from its JSON lines, and how each solver has changed since.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,10 +9,9 @@ use super::test_file::TestFile;
 use super::timing::Timing;
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, Fallible, counted, listed};
-use crate::suite::input::decode::IgnorePauses;
 use crate::tools::files::source::Source;
 
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_MEBIBYTES: u64 = 64;
 /// Two runs of one solver drift apart by more than the quartiles of either show, so a smaller
 /// change than this is not flagged, unless the user asks.
 pub const USUAL_LEAST_PERCENT: f64 = 10.0;
@@ -105,18 +103,12 @@ pub fn machine() -> String {
     format!("{}, {processor}, {}, {:08x}", std::env::consts::OS, counted(cores, "core"), name.sum())
 }
 
-fn read_rows(source: &Source) -> Result<Vec<EarlierRow>, Box<Diagnostic>> {
-    let mut text = Vec::new();
-    let read = |stream| IgnorePauses(stream).take(MAX_BYTES + 1).read_to_end(&mut text);
-    if source.text().and_then(read).map_err(Diagnostic::unreadable)? as u64 > MAX_BYTES {
-        return Err(
-            Diagnostic::error(format!("a baseline may have {} MiB", MAX_BYTES >> 20)).into()
-        );
-    }
+fn read_rows(source: &Source) -> Fallible<Vec<EarlierRow>> {
+    let text = source.whole_text(MAX_MEBIBYTES, "a baseline")?;
     let rows = serde_json::Deserializer::from_slice(&text).into_iter().collect::<Result<_, _>>();
     rows.map_err(|error| {
         let message = format!("this is not the output of `run --format jsonl`: {error}");
-        Diagnostic::error(printable(message)).into()
+        Diagnostic::error(printable(message)).within(source).into()
     })
 }
 
@@ -152,7 +144,7 @@ impl Baseline {
         solvers: &[String],
         least_percent: f64,
     ) -> Fallible<Self> {
-        let mut rows = read_rows(source).map_err(|fault| Box::new(fault.within(source)))?;
+        let mut rows = read_rows(source)?;
         rows.retain(|row| row.test.is_some());
         if let [only] = solvers
             && rows.iter().all(|row| row.solver == rows[0].solver)

@@ -1,6 +1,5 @@
 //! What a package's YAML files say, and whether `run` can apply it all.
 
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,8 +10,6 @@ use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::has_extension;
 use crate::tools::files::source::Source;
-
-const MAX_SETTINGS_BYTES: u64 = 1 << 20;
 
 /// These files and folders, below a package's root, change how its submissions are built or marked.
 const UNAPPLIED_PATHS: [&str; 6] = [
@@ -136,10 +133,7 @@ pub fn fault(file: &Source, message: &str) -> Box<Diagnostic> {
 }
 
 fn text_of(file: &Source) -> Fallible<String> {
-    let mut bytes = Vec::new();
-    let read = file.text().and_then(|text| text.take(MAX_SETTINGS_BYTES).read_to_end(&mut bytes));
-    read.map_err(|error| Diagnostic::unreadable(error).within(file))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy(&file.whole_text(1, "a file of settings")?).into_owned())
 }
 
 fn positive(number: &str, file: &Source, what: &str) -> Fallible<f64> {
