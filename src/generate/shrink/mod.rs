@@ -97,8 +97,11 @@ impl Board {
     /// ```
     #[must_use]
     pub fn shrink(&self, kept: usize, mut is_wanted: impl FnMut(&Self) -> bool) -> Self {
-        let is_wanted =
-            |sketch: &Sketch| Some(sketch.play().is_some_and(|board| is_wanted(&board)));
+        // Dropping a peg can call for idle moves, and so make a game longer.
+        let is_no_longer = |board: &Self| board.moves().len() <= self.moves().len();
+        let is_wanted = |sketch: &Sketch| {
+            Some(sketch.play().filter(is_no_longer).is_some_and(|board| is_wanted(&board)))
+        };
         let smallest = smallest_sketch(Sketch::of(self, kept), self.width(), one_by_one(is_wanted));
         smallest.play().expect("it was played before")
     }
