@@ -19,9 +19,9 @@ const LENGTH_MARK: [u8; 8] = [0x50, 0x2A, 0x4D, 0x18, 4, 0, 0, 0];
 const HEADER_BYTES: usize = LENGTH_MARK.len() + 4;
 /// The largest frame, and the most text in one, that is held in memory. It allows for `pzstd -19`.
 const MAX_FRAME_BYTES: usize = 33 << 20;
-/// Suites hardly repeat themselves. This level all but skips the search for matches, and leaves the
+/// Suites hardly repeat themselves. This level, which is zstd's lowest, skips the search for matches, and leaves the
 /// work to Huffman coding, which is several times as quick and saves nearly as much.
-const HUFFMAN_ONLY_LEVEL: i32 = -1000;
+const HUFFMAN_ONLY_LEVEL: i32 = -(1 << 17);
 
 /// `text` as one frame, after its length.
 pub fn compress(text: &[u8]) -> io::Result<Vec<u8>> {

@@ -139,7 +139,14 @@ impl WholeFile {
             return Ok(false);
         }
         let path = self.path.clone();
-        let mut compare = || is_same(decompressed(Box::new(File::open(&path)?))?.1, self.text()?);
+        let mut compare = || {
+            // Repeating a command gives the very same bytes, which are much quicker to compare.
+            self.stored.rewind()?;
+            if is_same(File::open(&path)?, &mut self.stored)? {
+                return Ok(true);
+            }
+            is_same(decompressed(Box::new(File::open(&path)?))?.1, self.text()?)
+        };
         match compare() {
             Err(error) if error.raw_os_error().is_some() => {
                 Err(Diagnostic::unreadable(error).within(shown(&path)).into())
