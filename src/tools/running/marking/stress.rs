@@ -117,7 +117,15 @@ impl<'a> Stress<'a> {
         let take_result = |result: Result<(String, StoredTest, Trial), Stop>| {
             lock(&unfinished).pop_front();
             let (name, test, trial) = result?;
-            suspects.add_test(&self.pipeline, &test, &trial.answers);
+            // The known mistakes are slower than a good solver, so they see only the start of a long
+            // file that passed.
+            let most =
+                if trial.failure.is_some() { usize::MAX } else { self.problem.file.max_cases };
+            suspects.add_test(
+                &self.pipeline,
+                &test,
+                &trial.answers[..most.min(trial.answers.len())],
+            );
             if let Some(failure) = trial.failure {
                 return Err(Stop::Failed(name, test, failure.into()));
             }
