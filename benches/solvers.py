@@ -34,7 +34,7 @@ def gate() -> None:
     (WORK / "busy.cpp").write_text(BUSY_LOOP)
     shell("g++ -O2 -o busy busy.cpp; mkdir -p three")
     shell("for n in 4 5 6; do echo $n 1 1 1 0 0 > three/$n.in; done")
-    run = "./twixt run --tests three --repeat 9"
+    run = "./twixt run --tests three --repeat 15"
     failures: dict[float, list[bool]] = {1: [], 1.3: []}
     for attempt in range(20):
         shell(f"{run} --format jsonl './busy 1' > before.jsonl")
