@@ -9,8 +9,10 @@
 //!
 //! A frame is decompressed whole before any of its text is used, so a damaged one gives no verdict.
 
+use std::cell::RefCell;
 use std::io::{self, Cursor, ErrorKind, Read};
 
+use zstd::bulk::Decompressor;
 use zstd::zstd_safe::{self, CParameter, ParamSwitch};
 
 use super::Stream;
@@ -19,8 +21,9 @@ const LENGTH_MARK: [u8; 8] = [0x50, 0x2A, 0x4D, 0x18, 4, 0, 0, 0];
 const HEADER_BYTES: usize = LENGTH_MARK.len() + 4;
 /// The largest frame, and the most text in one, that is held in memory. It allows for `pzstd -19`.
 const MAX_FRAME_BYTES: usize = 33 << 20;
-/// Suites hardly repeat themselves. This level, which is zstd's lowest, skips the search for matches, and leaves the
-/// work to Huffman coding, which is several times as quick and saves nearly as much.
+/// Suites hardly repeat themselves. This level, which is zstd's lowest, skips the search for
+/// matches. It leaves the work to Huffman coding, which is several times as quick and saves nearly
+/// as much.
 const HUFFMAN_ONLY_LEVEL: i32 = -(1 << 17);
 
 /// `text` as one frame, after its length.
@@ -48,7 +51,10 @@ impl Frame {
 
     /// Returns the length of the text.
     pub fn decompress_to(&self, buffer: &mut [u8]) -> io::Result<usize> {
-        zstd::bulk::decompress_to_buffer(&self.bytes[HEADER_BYTES..], buffer)
+        // Making a decompressor asks the CPU for its features, which is slow in a virtual machine.
+        thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
+        let frame = &self.bytes[HEADER_BYTES..];
+        DECOMPRESSOR.with_borrow_mut(|own| own.decompress_to_buffer(frame, buffer))
     }
 }
 
