@@ -8,9 +8,7 @@ use pyo3::types::{PyList, PyString, PyTuple, PyType};
 use twixt_judge::{Board, Hole, Link, Move, Outcome, OwnLinks, SwapKind};
 
 use crate::IllegalMoveError;
-use crate::convert::{
-    self, HoleTuples, OWN_LINKS, SWAPS, choice, player_member, player_number,
-};
+use crate::convert::{self, HoleTuples, OWN_LINKS, SWAPS, choice, player_member, player_number};
 
 const USUAL_SIDE: u8 = 24;
 /// The steps in row and column of the planes of `link_planes`. Each is the reverse of the one four later.
@@ -74,7 +72,9 @@ impl PyBoard {
 
     /// Whether this move is legal and wins.
     fn would_win(&self, hole: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(matches!(convert::move_on_any_board(hole)?, Some(Move::Peg(hole)) if self.0.would_win(hole)))
+        Ok(
+            matches!(convert::move_on_any_board(hole)?, Some(Move::Peg(hole)) if self.0.would_win(hole)),
+        )
     }
 
     /// Takes back the last move or the swap, and returns the hole that it empties. With no move to

@@ -25,6 +25,7 @@ pub fn generate<'py>(
     let generator = generator.map_err(|error| PyValueError::new_err(error.to_string()))?;
     let mut text = Vec::new();
     let write = |(game, is_won)| writeln!(text, "{game}").map(|()| is_won);
-    let answers: std::io::Result<Vec<bool>> = py.detach(|| generator.games(first..first + count).map(write).collect());
+    let answers: std::io::Result<Vec<bool>> =
+        py.detach(|| generator.games(first..first + count).map(write).collect());
     Ok((text, answers?.into_pyarray(py)))
 }
