@@ -37,7 +37,7 @@ fn annealed_moves(size: u8) -> Option<Vec<Hole>> {
     static GAMES: LazyLock<Vec<Vec<Hole>>> = LazyLock::new(|| {
         let moves = |dataset: &str| {
             let numbers =
-                dataset.split_whitespace().map(|word| word.parse().expect("it is a byte"));
+                dataset.split_whitespace().map(|word| word.parse::<u8>().expect("it is a byte"));
             Vec::from_iter(numbers.skip(2))
                 .chunks(2)
                 .map(|pair| Hole::new(pair[0], pair[1]))
