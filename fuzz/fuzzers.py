@@ -37,16 +37,9 @@ def build(targets: list[str], root: Path = FUZZ.parent) -> list[Path]:
     for is_engine in {target in ENGINE_TARGETS for target in targets}:
         chosen = [target for target in targets if (target in ENGINE_TARGETS) == is_engine]
         folder = BUILDS / ("engines" if is_engine else "texts")
-        command = [
-            "cargo",
-            "fuzz",
-            "build",
-            "--dev",
-            "--sanitizer",
-            "none",
-            "--codegen-units",
-            "16",
-        ]
+        command = ["cargo", "fuzz", "build", "--dev", "--sanitizer", "none"]
+        # Nothing is inlined between units here, and that more than halves an engine target's speed.
+        command += ["--codegen-units", "1" if is_engine else "16"]
         # cargo-fuzz builds one target, or all of them.
         command += ["--target-dir", str(folder), *(chosen if len(chosen) == 1 else [])]
         # The dev profile is incremental by default, and that limits the compiler's inlining.
