@@ -3,6 +3,27 @@
 use crate::game::hole_set::{Holes, set_bits};
 use crate::game::{Board, Direction, Directions, Hole, HoleSet, Link, Player};
 
+/// For each set of forward directions, the step of each member, and how many members it has.
+///
+/// A link is packed as the bytes `[x, y, end_x, end_y]` of a word. Adding the step `[0, 0, 2, -1]` to
+/// `[5, 7, 5, 7]` gives `[5, 7, 7, 6]`, the link from (5, 7) to (7, 6). Only the last byte can carry,
+/// and its carry leaves the word.
+static FORWARD_STEPS: [([u32; 4], usize); 16] = {
+    let mut table = [([0; 4], 0); 16];
+    let mut entry = 0;
+    while entry < 16 * 4 {
+        let (set, direction) = (entry / 4, Direction::from_index(entry % 4));
+        if Directions(set as u8).contains(direction) {
+            let (steps, length) = &mut table[set];
+            let offset = direction.offset();
+            steps[*length] = u32::from_le_bytes([0, 0, offset.x as u8, offset.y as u8]);
+            *length += 1;
+        }
+        entry += 1;
+    }
+    table
+};
+
 impl Board {
     /// The holes that have `player`'s pegs.
     ///
@@ -97,28 +118,26 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn links(&self) -> impl Iterator<Item = Link> {
-        // Which links leave a peg cannot be predicted. So all four forward ones are written, and the
-        // count moves past only those that exist.
-        let mut links = vec![[0; 4]; 4 * self.moves().len()];
+        // How many links leave a peg cannot be predicted. So four are always written, in one vector,
+        // and the count moves past only those that exist.
+        let mut links = vec![0; 4 * self.moves().len()];
         let mut count = 0;
         for pegs in &self.pegs {
             for (x, &row) in (0..self.width()).zip(pegs.rows()) {
-                for hole in set_bits(row).map(|y| Hole::new(x, y)) {
-                    let made = self.links_at(hole);
-                    let room = &mut links[count..][..4];
-                    let mut kept = 0;
-                    for direction in [0, 1, 2, 3].map(Direction::from_index) {
-                        let end = hole.step(direction);
-                        room[kept % 4] = [hole.x, hole.y, end.x, end.y];
-                        kept += usize::from(made.contains(direction));
-                    }
-                    count += kept;
+                for y in set_bits(row) {
+                    let made = self.links_at(Hole::new(x, y)).0 & Directions::FORWARD.0;
+                    let (steps, length) = &FORWARD_STEPS[usize::from(made)];
+                    let start = u32::from_le_bytes([x, y, x, y]);
+                    let ends = steps.map(|step| start.wrapping_add(step));
+                    links[count..][..4].copy_from_slice(&ends);
+                    count += length;
                 }
             }
         }
         links.truncate(count);
-        links
-            .into_iter()
-            .map(|[x, y, end_x, end_y]| Link::forward(Hole::new(x, y), Hole::new(end_x, end_y)))
+        links.into_iter().map(|link| {
+            let [x, y, end_x, end_y] = link.to_le_bytes();
+            Link::forward(Hole::new(x, y), Hole::new(end_x, end_y))
+        })
     }
 }
