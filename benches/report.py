@@ -157,12 +157,33 @@ def tools() -> None:
     for command, taken in zip(sets, seconds(sets, repeat=3)):
         row(command, f"{taken:.2f} s")
 
-    save("big.in", generated("--answers big.ans", 400_000))
-    plain, check = seconds([judge(2, "big.in"), "./twixt check --threads 2 big.in big.ans big.ans"])
-    row("check", f"{check / plain:.2f} times the time of judge")
+    check()
+    confinement()
     replay()
     if find_spec("pyspiel"):
         row("OpenSpiel's rollouts", f"{float(shell(f'{OPENSPIEL} rollouts')):.0f} a second")
+
+
+def check() -> None:
+    """The last output has one wrong answer in 2,000, so that there is something to save."""
+    save("big.in", generated("--shape planted --answers big.ans", 1_000_000))
+    shell("sed -E '0~2000 { s/yes/no/; t; s/no/yes/ }' big.ans > wrong.ans")
+    marking = "./twixt check --threads 2"
+    commands = {
+        "check, with an answer file": f"{marking} big.in big.ans big.ans",
+        "check --save": f"rm -f saved.in; ! {marking} --save saved.in big.in wrong.ans",
+    }
+    plain, *times = seconds([judge(2, "big.in"), *commands.values()])
+    for name, taken in zip(commands, times, strict=True):
+        row(name, f"{taken / plain:.2f} times the time of judge")
+
+
+def confinement() -> None:
+    tests = 500
+    shell(f"rm -rf small; ./twixt gen --seed 1 --size 4 --count {20 * tests} --out small")
+    run = "./twixt run --tests small ./tuned"
+    confined, unconfined = seconds([run, f"{run} --unconfined"])
+    row("confining a solver", f"{1000 * (confined - unconfined) / tests:.2f} ms a test")
 
 
 def replay() -> None:
