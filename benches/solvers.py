@@ -1,5 +1,7 @@
 """The two commands that run solvers: how fast `stress` goes, and how surely `run` gates."""
 
+import json
+import statistics
 import subprocess
 
 from measure import WORK, row, seconds, shell
@@ -12,11 +14,16 @@ BUSY_LOOP = """#include <cstdio>
 int main(int, char **words) {
   int n = 0;
   if (scanf("%d", &n) != 1) return 1;
-  volatile unsigned long long state = 1;
-  for (long left = 3e7 * (n == 5 ? atof(words[1]) : 1); left > 0; left--) state = state * 3 + 1;
-  puts("no");
+  QUALIFIER unsigned long long state = n;
+  for (long left = 3e7 * (n == 5 ? atof(words[1]) : 1); left > 0; left--) state = STEP;
+  puts(state ? "no" : "yes");
 }
 """
+# On a shared core, the loop through memory can take twice as long in one run as in the next.
+LOOPS = {
+    "in a register": "-DQUALIFIER= -D'STEP=(state ^ state >> 7) * 1000003 + 1'",
+    "through memory": "-DQUALIFIER=volatile -D'STEP=state * 3 + 1'",
+}
 
 
 def stress() -> None:
@@ -30,17 +37,26 @@ def stress() -> None:
 
 
 def gate() -> None:
-    """Each try has a baseline of its own, so that no one lucky baseline decides the figure."""
     (WORK / "busy.cpp").write_text(BUSY_LOOP)
-    shell("g++ -O2 -o busy busy.cpp; mkdir -p three")
-    shell("for n in 4 5 6; do echo $n 1 1 1 0 0 > three/$n.in; done")
+    shell("mkdir -p three; for n in 4 5 6; do echo $n 1 1 1 0 0 > three/$n.in; done")
+    for name, definitions in LOOPS.items():
+        shell(f"g++ -O2 {definitions} -o busy busy.cpp")
+        try_gate(name)
+
+
+def try_gate(loop: str) -> None:
+    """Each try has a baseline of its own, so that no one lucky baseline decides the figure."""
     run = "./twixt run --tests three --repeat 15"
     failures: dict[float, list[bool]] = {1: [], 1.3: []}
+    spreads = []
     for attempt in range(20):
         shell(f"{run} --format jsonl './busy 1' > before.jsonl")
+        for test in map(json.loads, (WORK / "before.jsonl").read_text().splitlines()):
+            lower, upper = test["quartiles"]
+            spreads.append((upper - lower) / 2 / test["seconds"])
         for work in (1, 1.3) if attempt < 10 else (1,):
             command = f"{run} --baseline before.jsonl --fail-if-slower './busy {work}'"
             ended = subprocess.run(command, shell=True, cwd=WORK, capture_output=True, check=False)
             failures[work].append(ended.returncode == 1)
-    for work, failed in failures.items():
-        row(f"the gate, at {work} times the work", f"fails {sum(failed)} of {len(failed)}")
+    counts = (f"{work}x fails {sum(each)} of {len(each)}" for work, each in failures.items())
+    row(f"the gate, on a loop {loop}", f"±{statistics.median(spreads):.0%}", *counts)
