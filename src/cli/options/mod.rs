@@ -1,5 +1,12 @@
 //! Arguments that several subcommands share.
 
+pub mod adapter;
+pub mod protocol;
+pub mod records;
+pub mod shapes;
+#[cfg(unix)]
+pub mod solver;
+
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -130,9 +137,3 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 pub fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
     choices.iter().find(|choice| choice.1 == value).expect("every value has a name").0
 }
-pub mod adapter;
-pub mod protocol;
-pub mod records;
-pub mod shapes;
-#[cfg(unix)]
-pub mod solver;

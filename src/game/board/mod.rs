@@ -1,6 +1,16 @@
 //! `Board`: a position, and playing and undoing moves on it. Each file beside this one adds one thing that
 //! a board can be asked.
 
+pub mod cells;
+#[cfg(feature = "records")]
+pub mod editing;
+pub mod equality;
+pub mod history;
+pub mod outcome;
+pub mod routes;
+pub mod sets;
+pub mod trace;
+
 use std::fmt;
 
 use thiserror::Error;
@@ -598,12 +608,3 @@ impl fmt::Debug for Board {
             .finish_non_exhaustive()
     }
 }
-pub mod cells;
-#[cfg(feature = "records")]
-pub mod editing;
-pub mod equality;
-pub mod history;
-pub mod outcome;
-pub mod routes;
-pub mod sets;
-pub mod trace;
