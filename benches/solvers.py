@@ -19,7 +19,8 @@ int main(int, char **words) {
   puts(state ? "no" : "yes");
 }
 """
-# On a shared core, the loop through memory can take twice as long in one run as in the next.
+# These compiler flags fill in `QUALIFIER` and `STEP`. The gate is tried on both loops, because on a
+# shared core the one through memory can take twice as long in one run as in the next.
 LOOPS = {
     "in a register": "-DQUALIFIER= -D'STEP=(state ^ state >> 7) * 1000003 + 1'",
     "through memory": "-DQUALIFIER=volatile -D'STEP=state * 3 + 1'",
