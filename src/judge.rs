@@ -74,7 +74,7 @@ impl Tally {
 pub struct Summary {
     /// The number of games judged.
     pub games: u64,
-    /// For people to read: that title lines were skipped, or that the final `0 0` is missing.
+    /// For people to read: that title lines were skipped, or that a short suite lacks its `0 0`.
     pub warnings: Vec<String>,
 }
 
@@ -354,7 +354,8 @@ impl Judge {
     ///
     /// # Errors
     ///
-    /// At the first illegal game, malformed text or failed read, after all verdicts before it.
+    /// At the first illegal game, malformed text or failed read, after all verdicts before it. Text
+    /// that is empty, or has over 20 datasets and no final `0 0`, was cut short, and is an error too.
     pub fn suite(
         &self,
         text: impl Read + Send,

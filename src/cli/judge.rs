@@ -102,7 +102,6 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
         flushes_each_input: sources.len() <= MAX_INPUTS_FLUSHED,
         answers,
         last_faulty_source: None,
-        source_cases: 0,
         totals: Totals::default(),
     };
 
@@ -176,15 +175,12 @@ struct Printer<'a> {
     /// With `--write-answers`, the file for each source until that has ended.
     answers: Option<Vec<Option<SpooledFile>>>,
     last_faulty_source: Option<usize>,
-    /// How many cases the current source has had so far.
-    source_cases: u64,
     totals: Totals,
 }
 
 impl Printer<'_> {
     fn print(&mut self, mut report: Report<Vec<u8>>) -> Result<(), Failure> {
         self.totals += report.totals;
-        self.source_cases += report.totals.cases;
         self.progress.update(self.totals.bytes);
         if report.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
             self.last_faulty_source = Some(report.source);
@@ -196,7 +192,7 @@ impl Printer<'_> {
             let whole =
                 file.take_if(|_| is_end).filter(|_| self.last_faulty_source != Some(report.source));
             let is_unclosed = |warning: &Diagnostic| matches!(warning.cause, Cause::CutShort);
-            let may_be_cut = self.source_cases == 0 || report.diagnostics.iter().any(is_unclosed);
+            let may_be_cut = report.diagnostics.iter().any(is_unclosed);
             if let Some(file) = whole
                 && let Some(refusal) =
                     write_answers(file, &self.sources[report.source], may_be_cut)?
@@ -206,9 +202,6 @@ impl Printer<'_> {
             }
         } else {
             self.output.write_all(&report.output)?;
-        }
-        if is_end {
-            self.source_cases = 0;
         }
         if !report.diagnostics.is_empty() {
             self.progress.aside(|| self.output.report(&report.diagnostics))?;
@@ -234,7 +227,7 @@ fn write_answers(
             "these answers were not written, since their input changed while it was judged";
         return Ok(Some(Diagnostic::error(message).within(shown(&whole.path))));
     } else if may_be_cut && whole.would_change_a_file()? {
-        let message = "these answers were kept, since their input is empty or may be cut short";
+        let message = "these answers were kept, since their input may be cut short";
         let help = Some("if the input is right, delete this file and run again");
         return Ok(Some(Diagnostic::error(message).within(shown(&whole.path)).with_help(help)));
     }

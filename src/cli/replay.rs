@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::console::{Exit, Failure, Output, note};
 use super::options::records::{RulesOptions, without_suite};
 use super::options::{FolderOption, OutputFormat, ThreadsOption};
-use crate::common::diagnostic::{Diagnostic, Label, counted};
+use crate::common::diagnostic::{Cause, Diagnostic, Label, counted};
 use crate::records::board::RecordBoard;
 use crate::records::replay::{ASSUMED_SIZE, Replayer};
 use crate::records::result::{INVALID, RESULT_NAMES, Replayed};
@@ -67,6 +67,8 @@ struct ReplayTotals {
     games: [u64; RESULT_NAMES.len()],
     moves: u64,
     left_out: u64,
+    /// Whether some input could not be read to its end.
+    is_cut: bool,
 }
 
 /// What a batch of games comes to.
@@ -93,6 +95,7 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
         tally.games.iter_mut().zip(rendered.tally.games).for_each(|(total, more)| *total += more);
         tally.moves += rendered.tally.moves;
         tally.left_out += rendered.tally.left_out;
+        tally.is_cut |= rendered.tally.is_cut;
         output.write_all(&rendered.text)?;
         // Once is enough for an assumed size, since every game of a file is alike in that.
         output.report(rendered.diagnostics.iter().filter(|diagnostic| {
@@ -119,7 +122,8 @@ pub fn run(args: &ReplayArgs) -> Result<Exit, Failure> {
         |replayer, batch, results| _ = results.send(replay(replayer, &batch, &sources, args), 0),
         &mut until_error(&mut printed, print),
     );
-    let closing = args.to.map_or("", |_| "0 0\n");
+    // Whoever reads the suite takes `0 0` for proof that nothing is missing.
+    let closing = if args.to.is_some() && !tally.is_cut { "0 0\n" } else { "" };
     let printed =
         printed.and_then(|()| output.write_all(closing.as_bytes())).and_then(|()| output.flush());
     let exit = if tally.games[INVALID] > 0 { Exit::FAULT } else { Exit::SUCCESS };
@@ -157,15 +161,13 @@ fn replay(
         };
         let (game, line) = match record {
             Ok(record) => (replayer.replay(record, None), Some(record.origin.line + 1)),
-            Err(error) if error.is_error() => (replayer.unreadable(error.clone()), None),
-            Err(warning) => {
-                rendered.diagnostics.push(warning.clone().within(file));
-                continue;
-            }
+            Err(error) => (replayer.unreadable(error.clone()), None),
         };
         rendered.tally.games[game.kind()] += 1;
         rendered.tally.moves += game.moves as u64;
         let error = game.error.as_deref().map(place);
+        rendered.tally.is_cut |= line.is_none()
+            || error.as_ref().is_some_and(|error| matches!(error.cause, Cause::CutShort));
         if name.0 != source {
             name = (
                 source,

@@ -22,7 +22,7 @@ pub enum SuiteErrorKind {
     Header,
     /// A move breaks a rule.
     IllegalMove,
-    /// The text ends inside a dataset.
+    /// The text is empty, ends inside a dataset, or has over 20 datasets and no final `0 0`.
     CutShort,
 }
 

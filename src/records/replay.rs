@@ -8,8 +8,8 @@ use super::formats::{json, move_list, openspiel, sgf, t1j};
 use super::options::RecordOptions;
 use super::parsed::{Action, Capitals, ParsedGame, Record, Syntax};
 use super::result::{RecordResult, Replayed};
-use crate::common::diagnostic::Diagnostic;
 use crate::common::diagnostic::place::Excerpt;
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::game::board::editing::{EditedMoveError, LinkEdit};
 use crate::game::{Board, Hole, IllegalMove, Outcome, OwnLinks, Square};
 
@@ -69,7 +69,11 @@ impl Replayer {
         if let Err(RecordFault { marked, cause }) =
             self.play(record.text, &mut game).and(parse_result)
         {
-            game.error = Some(Diagnostic::error(cause.to_string()).at(place(marked)).into());
+            let may_be_cut =
+                matches!(cause, FaultCause::Unclosed | FaultCause::Json(_) | FaultCause::NoHeader);
+            let error = Diagnostic::error(cause.to_string()).at(place(marked));
+            game.error =
+                Some(if may_be_cut { error.because(Cause::CutShort) } else { error }.into());
         } else if let Some(((result, winner), marked)) = self.parsed.claim.clone() {
             match game.result {
                 RecordResult::Unfinished if result != RecordResult::Connected => {

@@ -48,7 +48,7 @@ fn every_protocol_gives_its_own_status() {
             [2, 3, 2],
         ),
         ("4 1\n0 0\n", "no\n", "no\n".into(), "FAIL the input is at fault", [2, 3, 2]),
-        ("", "", Vec::new(), "FAIL the input a.in is empty", [2, 3, 2]),
+        ("", "", Vec::new(), "FAIL the input is at fault\nerror: the input is empty", [2, 3, 2]),
     ];
     for (input, answer, output, message, [plain, testlib, kattis]) in cases {
         let folder = Folder::new();

@@ -4,6 +4,7 @@ mod check;
 mod compression;
 #[cfg(unix)]
 mod confinement;
+mod cut_input;
 mod docs;
 #[cfg(unix)]
 mod engines;

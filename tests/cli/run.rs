@@ -3,7 +3,9 @@ use crate::support::*;
 #[test]
 fn each_solver_gets_its_verdict_and_the_rest_go_on() {
     let folder = Folder::new();
-    folder.write("t/a.in", SAMPLE).write("t/b.in.gz", gzip(format!("Title\n{}", GOOD.repeat(21))));
+    folder
+        .write("t/a.in", SAMPLE)
+        .write("t/b.in.gz", gzip(format!("Title\n{}0 0\n", GOOD.repeat(21))));
     folder.write("s/broken.rs", "fn main() { \x1b }").write("s/notes.md", "");
     folder.write("s/right.rs", include_str!("../../examples/solver.rs")).write("s/x.unknown", "");
     let solvers = "s 'echo no yes yes' 'sleep 600' 'kill -SEGV $$' yes ./missing";

@@ -249,8 +249,8 @@ fn answers_are_not_written_beside_an_input_that_has_been_replaced() {
 fn a_cut_input_destroys_no_answers() {
     let folder = Folder::new();
     folder.write("a.ans", SAMPLE_ANSWERS).write("b.in", SAMPLE);
-    for cut in ["", "0 0\n", GOOD] {
-        folder.write("a.in", cut).twixt("--write-answers a.in b.in").exits(2).says("were kept");
+    for (cut, cause) in [("", "is empty"), (GOOD, "were kept")] {
+        folder.write("a.in", cut).twixt("--write-answers a.in b.in").exits(2).says(cause);
         assert_eq!([folder.read("a.ans"), folder.read("b.ans")], [SAMPLE_ANSWERS; 2]);
     }
     folder.write("a.in", SAMPLE.replace("\n0 0\n", "\n")).twixt("--write-answers a.in").exits(0);

@@ -221,7 +221,7 @@ fn a_failure_that_does_not_repeat_is_flaky_and_the_saved_file_is_one_that_failed
 #[test]
 fn the_report_gives_the_number_of_the_dataset_in_a_long_test() {
     let folder = Folder::new();
-    folder.write("a.in", "4 1\n1 1\n".repeat(300_000) + GOOD);
+    folder.write("a.in", "4 1\n1 1\n".repeat(300_000) + GOOD + "0 0\n");
     let run = folder.shell("twixt stress --tests a.in --timeout 60 'twixt | sed s/yes/no/'");
     run.exits(1).says("found in: a.in, dataset 300001\n");
 }

@@ -157,7 +157,8 @@ fn a_shared_judge_is_free_while_a_suite_waits_for_its_reader() {
     let ((reached, is_reached), (release, released)) = (mpsc::channel(), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            judge.suite(text.as_bytes().chain(Stalled(reached, released)), drop).unwrap()
+            let rest = Stalled(reached, released).chain(&b"0 0\n"[..]);
+            judge.suite(text.as_bytes().chain(rest), drop).unwrap()
         });
         is_reached.recv().unwrap();
         assert_eq!(judge.games(&vec![Game::new(4, [(1, 1)]); 20_000]), [Ok(false); 20_000]);

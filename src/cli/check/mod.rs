@@ -9,7 +9,7 @@ pub use self::args::CheckArgs;
 use self::args::Files;
 use self::for_judge::check_for_judge;
 use self::for_user::check_for_user;
-use super::console::{Exit, Failure};
+use super::console::{Exit, Failure, report};
 use super::options::protocol::ProtocolArguments;
 use crate::tools::checking::answers::Strictness;
 use crate::tools::checking::check::Check;
@@ -21,6 +21,7 @@ pub fn run(args: &CheckArgs, judge: &ProtocolArguments) -> Result<Exit, Failure>
         problem: args.problem.tools(),
         pipeline: &pipeline,
         wants_cases: args.save.is_some(),
+        warn: args.protocol.is_none().then_some(report),
     };
     let strictness = if args.exact { Strictness::all(true) } else { judge.strictness };
     match (args.protocol, Files::new(args)) {

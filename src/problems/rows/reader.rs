@@ -54,7 +54,7 @@ impl RowFramer {
         let case = finished + 1;
         let field = G::FIELDS[carried.len()].name;
         let message = match carried.len() {
-            _ if promised == finished => return ParseState::Closed,
+            _ if promised == finished => return ParseState::AllCounted,
             0 => format!("T = {promised}, but the input ends after {finished} of them"),
             _ => format!("the input ends inside case {case} of {promised}, before {field}"),
         };

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::block_source::{Block, ChangeableFile};
-use super::messages;
+use super::messages::{self, EndOfInput};
 use super::ordered_lock::OrderedLock;
 use super::reader::{Carried, ParseState, Reader};
 use super::report::Status;
@@ -180,12 +180,21 @@ fn conclude(
             let label = excerpt.is_some().then_some(Label::Note("the last number read"));
             Some(Diagnostic::unreadable(error.clone()).at(excerpt).labelled(label))
         }
-        (ParseState::Closed, ..) if is_terminal => None,
+        (ParseState::Closed | ParseState::AllCounted, ..) if is_terminal => None,
         (state, ..) => match block.ending {
             Ending::Full => return (Status::More, None),
             Ending::Paused => return (Status::Paused, None),
             Ending::EndOfInput => {
-                messages::at_end(state, progress.last_number.clone(), progress.has_title)
+                let end = EndOfInput {
+                    last_number: progress.last_number.clone(),
+                    ends_in_number: lexed
+                        .last_number
+                        .as_ref()
+                        .is_some_and(|it| it.end == text.len()),
+                    cases: progress.cases,
+                    has_title: progress.has_title,
+                };
+                messages::at_end(state, end)
             }
         },
     };

@@ -4,6 +4,7 @@ use super::reader::ParseState;
 use crate::common::characters::first_char;
 use crate::common::diagnostic::place::Excerpt;
 use crate::common::diagnostic::{Cause, Diagnostic, Label};
+use crate::game::CONTEST_DATASETS;
 use crate::suite::input::tokens::{Kind, MAX_DIGITS};
 
 /// For a token that the lexer stopped at. `word` is its text as written.
@@ -38,25 +39,42 @@ pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -
     Diagnostic::error(message).at(excerpt).labelled(label).with_help(help)
 }
 
-/// What there is to say when an input ends. `last` is its last number.
-pub fn at_end(state: ParseState, last: Option<Excerpt>, has_title: bool) -> Option<Diagnostic> {
-    match state {
-        ParseState::Closed | ParseState::Refused => None,
-        ParseState::Empty if has_title => {
-            Some(Diagnostic::error("the input has text, but no line of numbers"))
+/// A suite of more cases than a contest allows was not typed, so a missing end means that it was cut.
+const MOST_TYPED_CASES: u64 = CONTEST_DATASETS as u64;
+
+/// How an input ended, apart from the state of its parser.
+pub struct EndOfInput {
+    pub last_number: Option<Excerpt>,
+    /// Whether the last number has nothing after it, so that it may have lost digits.
+    pub ends_in_number: bool,
+    pub cases: u64,
+    pub has_title: bool,
+}
+
+/// What there is to say when an input ends.
+pub fn at_end(state: ParseState, end: EndOfInput) -> Option<Diagnostic> {
+    let last_number = Label::Note("the last number");
+    let message = match state {
+        ParseState::Empty if end.has_title => {
+            return Some(Diagnostic::error("the input has text, but no line of numbers"));
         }
-        ParseState::Empty => Some(Diagnostic::warning("the input is empty")),
+        ParseState::Empty => Diagnostic::error("the input is empty"),
+        ParseState::Inside { cut_short, .. } => cut_short,
+        ParseState::Unclosed { closing, .. } if end.cases > MOST_TYPED_CASES => {
+            Diagnostic::error(format!("there is no final `{closing}`, so the input was cut short"))
+                .labelled(last_number)
+                .with_help(Some(format!("if it is whole, end it with `{closing}`")))
+        }
         ParseState::Unclosed { closing, .. } => {
             let message = format!("there is no final `{closing}`, so the file may be cut short");
-            Some(
-                Diagnostic::warning(message)
-                    .because(Cause::CutShort)
-                    .at(last)
-                    .labelled(Label::Note("the last number")),
-            )
+            Diagnostic::warning(message).labelled(last_number)
         }
-        ParseState::Inside { cut_short, .. } => Some(cut_short.because(Cause::CutShort).at(last)),
-    }
+        ParseState::AllCounted if end.ends_in_number => {
+            Diagnostic::warning("no line end follows the last number, so it may be cut short")
+        }
+        ParseState::AllCounted | ParseState::Closed | ParseState::Refused => return None,
+    };
+    Some(message.because(Cause::CutShort).at(end.last_number))
 }
 
 pub fn title(excerpt: Excerpt) -> Diagnostic {

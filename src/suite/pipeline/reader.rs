@@ -75,8 +75,10 @@ pub struct JudgeOptions<'a> {
 pub enum ParseState {
     /// No number yet.
     Empty,
-    /// At the proper end of a suite.
+    /// After the mark that ends a suite.
     Closed,
+    /// After as many cases as the input promised, in a format that has no such mark.
+    AllCounted,
     /// Between cases, with `closing` still to come. `expected` is what the next number would be.
     Unclosed { next: Label, expected: &'static str, closing: &'static str },
     /// The input may not end here.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use super::answers::{AnswerChecker, Flaw};
-use crate::common::diagnostic::counted;
+use crate::common::diagnostic::{Diagnostic, counted};
 use crate::common::lock::lock;
 use crate::engine::verdict::Verdict;
 use crate::problems::shared_tools::{AnyCase, ProblemTools};
@@ -35,6 +35,8 @@ pub struct Check<'a> {
     pub problem: &'a ProblemTools,
     pub pipeline: &'a Pipeline<'a>,
     pub wants_cases: bool,
+    /// Takes the warnings about an input. Without it, they end the reason for the mark.
+    pub warn: Option<fn(&Diagnostic)>,
 }
 
 /// The output's answers, read as far as any thread has asked. A thread can then pick out its own
@@ -104,8 +106,6 @@ impl Check<'_> {
         };
         if let Some(fault) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
             return (CheckResult::JuryFault, format!("the input is at fault\n{fault}"));
-        } else if cases == 0 {
-            return (CheckResult::JuryFault, format!("the input {input} is empty"));
         } else if let (Some(source), Some(flaws @ [_, ..])) =
             (answer, jury.map(AnswerChecker::finish).as_deref())
         {
@@ -121,6 +121,9 @@ impl Check<'_> {
             [Flaw::Wrong { .. }, ..] => (CheckResult::Wrong, describe(&flaws)),
             _ => (CheckResult::Malformed, describe(&flaws)),
         };
+        if let Some(warn) = self.warn {
+            diagnostics.drain(..).for_each(|warning| warn(&warning));
+        }
         (mark, diagnostics.iter().fold(details, |details, warning| format!("{details}\n{warning}")))
     }
 

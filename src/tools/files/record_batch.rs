@@ -33,7 +33,7 @@ pub struct RecordBatch {
 }
 
 impl RecordBatch {
-    /// An error stands for a game that could not be read. A warning stands for a file with none.
+    /// An error stands for a game that could not be read, or for a file with none.
     pub fn games(&self) -> impl Iterator<Item = (GameId, Result<Record<'_>, &Diagnostic>)> {
         self.entries.iter().map(|(id, entry)| match entry {
             Ok((format, range, origin)) => (
@@ -67,7 +67,7 @@ pub fn batches(
                 if id.number == 1 {
                     batch
                         .entries
-                        .push((*id, Err(Box::new(Diagnostic::warning("the input is empty")))));
+                        .push((*id, Err(Box::new(Diagnostic::error("the input is empty")))));
                 }
                 current = None;
                 continue;

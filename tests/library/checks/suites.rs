@@ -166,9 +166,11 @@ fn plain_judge(text: &[u8]) -> (Vec<Verdict>, bool) {
     let (numbers, _, is_complete) = plain_lex(text);
     let mut rest = &numbers[..];
     let mut verdicts = Vec::new();
+    let mut is_closed = false;
     while let [size, count, more @ ..] = rest {
         let Some((moves, after)) = more.split_at_checked(2 * *count as usize) else { break };
-        if (*size, *count) != (0, 0) {
+        is_closed = (*size, *count) == (0, 0);
+        if !is_closed {
             let byte = |value: u64| value.min(255) as u8;
             let game =
                 Game::new(byte(*size), moves.chunks(2).map(|pair| (byte(pair[0]), byte(pair[1]))));
@@ -177,7 +179,9 @@ fn plain_judge(text: &[u8]) -> (Vec<Verdict>, bool) {
         }
         rest = after;
     }
-    (verdicts, !(is_complete && rest.is_empty()))
+    let is_whole =
+        is_complete && rest.is_empty() && (is_closed || (1..=20).contains(&verdicts.len()));
+    (verdicts, !is_whole)
 }
 
 pub fn gzip(text: &[u8]) -> Vec<u8> {
