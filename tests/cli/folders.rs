@@ -159,3 +159,55 @@ fn other_archives_are_named_with_what_to_do() {
         Folder::new().write(name, bytes).twixt(name).exits(2).says(words);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn every_file_is_a_test_an_answer_or_named() {
+    let folder = Folder::new();
+    for (name, text) in
+        [("p0.in.zst", zstd(SAMPLE)), ("p1.zst", zstd(SAMPLE)), ("p2.gz", gzip(SAMPLE))]
+    {
+        folder.write(&format!("d/{name}"), text);
+        folder.write(&format!("o/{}.out", &name[..2]), SAMPLE_ANSWERS);
+    }
+    assert_eq!(folder.twixt("check d o").exits(0).says("ok 3 files").err, "");
+    folder.write("o/p1.out", "no\n").twixt("check d o").exits(1).says("o/p1.out, for d/p1.zst");
+    folder.write("o/p1.out", SAMPLE_ANSWERS).write("o/lost.out", "");
+    for name in ["hard.txt", "b.inp", "inner.tar.gz", "gone.ans", "p0.ans", ".gitignore"] {
+        folder.write(&format!("d/{name}"), SAMPLE);
+    }
+    folder.shell("tar czf d.tgz d; python3 -m zipfile -c o.zip o").exits(0);
+    for (inputs, outputs) in [("d", "o"), ("d.tgz", "o.zip")] {
+        let run = folder.twixt(&format!("check {inputs} {outputs}")).exits(0);
+        let run = run.says("passed over 4 files").says("passed over 1 file ").says("o/lost.out");
+        for name in ["b.inp", "gone.ans", "hard.txt", "inner.tar.gz"] {
+            assert!(run.err.contains(&format!("d/{name}")), "{}", run.err);
+        }
+    }
+    folder.write("d/b.in.bz2", "BZh9").shell("tar cf d.tar d").exits(0);
+    for inputs in ["d", "d.tar"] {
+        folder.twixt(inputs).exits(2).says("d/b.in.bz2").says("only gzip and zstd");
+    }
+}
+
+#[test]
+fn nothing_that_gen_wrote_is_passed_over() {
+    let folder = Folder::new();
+    for (options, out) in [
+        ("--count 45", "a"),
+        ("--test-set --answer-extension ans", "b.zip"),
+        ("--test-set --package legacy", "c"),
+        ("--test-set --package legacy", "d.zip"),
+        ("--test-set --package 2025-09", "e"),
+    ] {
+        folder
+            .twixt(&format!("gen --problem three-battles --seed 1 {options} --out {out}"))
+            .exits(0);
+        let run = folder.twixt(&format!("check --problem three-battles {out} {out}")).exits(0);
+        assert_eq!(run.err, "", "{out}");
+    }
+    assert_eq!(
+        folder.twixt("--problem three-battles c/data/secret e/data/secret").exits(0).err,
+        ""
+    );
+}

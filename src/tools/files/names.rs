@@ -41,6 +41,16 @@ pub fn answer_path(input: &Path, extension: &str) -> PathBuf {
     }
 }
 
+/// As [`answer_path`], except that `input01.txt` has `output01.txt`.
+pub fn output_name(input: &Path, extension: &str) -> PathBuf {
+    let name = answer_path(input, extension);
+    let number = name.file_name().and_then(|name| name.to_str()?.strip_prefix("input"));
+    match number.filter(|_| name == uncompressed_name(input)) {
+        Some(number) => name.with_file_name(format!("output{number}")),
+        None => name,
+    }
+}
+
 /// A file's name as plain text, and with each kind of compression.
 pub fn forms_of(path: &Path) -> Vec<PathBuf> {
     let plain = uncompressed_name(path);

@@ -23,7 +23,7 @@ pub struct Source {
     metadata: OnceLock<Option<Metadata>>,
 }
 
-pub(super) enum Origin {
+pub enum Origin {
     Stdin,
     File,
     Member(Member),
@@ -32,7 +32,7 @@ pub(super) enum Origin {
 }
 
 impl Source {
-    pub(super) fn new(path: PathBuf, origin: Origin) -> Self {
+    pub fn new(path: PathBuf, origin: Origin) -> Self {
         Self { path, origin, metadata: OnceLock::new() }
     }
 

@@ -5,7 +5,6 @@ mod member;
 mod tar_listing;
 mod zip_listing;
 
-use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -21,9 +20,9 @@ use crate::suite::input::decode::{decompressed, fill, unsupported};
 use crate::suite::input::form::{Form, JOIN, SPLIT_ZIP, TAR_BLOCK_BYTES};
 
 /// The members with wanted names, or `None` if the file is no archive.
-pub fn list(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<ListedMember>> {
+pub fn list(path: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> Option<Vec<ListedMember>> {
     let mut entries = Vec::new();
-    let reason = match add_members(path, &is_wanted, &mut entries) {
+    let reason = match add_members(path, &mut is_wanted, &mut entries) {
         Ok(is_archive) => return is_archive.then_some(entries),
         // The system's trouble, such as too many open files, is not the archive's fault.
         Err(error) if is_systems(&error) => error.to_string(),
@@ -37,17 +36,17 @@ pub fn list(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<Listed
 /// The archive's path, and then the name of the one folder that holds all its members, if one does.
 /// Hidden files at the top, such as a Mac adds, do not count. It is `None` if this is no archive.
 pub fn top_folder(path: &Path) -> Option<PathBuf> {
-    let tops = RefCell::new(HashSet::new());
+    let mut tops = HashSet::new();
     let note_top = |name: &Path| {
         let mut parts = name.iter().map(PathBuf::from);
         if let Some(first) = parts.next().filter(|first| !is_hidden(first)) {
-            tops.borrow_mut().insert(parts.next().map(|_| first));
+            tops.insert(parts.next().map(|_| first));
         }
         false
     };
     // Opening a FIFO would take bytes that its reader needs.
     path.is_file().then(|| list(path, note_top))??;
-    Some(match &Vec::from_iter(tops.into_inner())[..] {
+    Some(match &Vec::from_iter(tops)[..] {
         [Some(top)] => path.join(top),
         _ => path.to_owned(),
     })
@@ -56,7 +55,7 @@ pub fn top_folder(path: &Path) -> Option<PathBuf> {
 /// Returns whether the file is an archive.
 fn add_members(
     path: &Path,
-    is_wanted: &dyn Fn(&Path) -> bool,
+    is_wanted: &mut dyn FnMut(&Path) -> bool,
     entries: &mut Vec<ListedMember>,
 ) -> io::Result<bool> {
     let is_named_tar = has_extension(&uncompressed_name(path), &["tar", "tgz"]);

@@ -38,7 +38,7 @@ const LEADS_NOWHERE: &str = "it is a link that leads to no file in the archive";
 pub fn list(
     archive: Arc<Path>,
     is_compressed: bool,
-    is_wanted: &dyn Fn(&Path) -> bool,
+    is_wanted: &mut dyn FnMut(&Path) -> bool,
     members: &mut Vec<ListedMember>,
 ) -> io::Result<()> {
     let file = Box::new(File::open(&archive)?);

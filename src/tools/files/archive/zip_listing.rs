@@ -62,7 +62,7 @@ fn true_cause(error: ZipError) -> io::Error {
 
 pub fn list(
     archive: Arc<Path>,
-    is_wanted: &dyn Fn(&Path) -> bool,
+    is_wanted: &mut dyn FnMut(&Path) -> bool,
     entries: &mut Vec<ListedMember>,
 ) -> io::Result<()> {
     let open = || File::open(&archive).map(BufReader::new);

@@ -10,16 +10,13 @@ use super::submitted_files::{Copier, Room, is_archive};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::problems::shared_tools::Words;
 use crate::tools::checking::answers::AnswerChecker;
-use crate::tools::files::folder::{FolderRule, SUITES, expand};
+use crate::tools::files::folder::{EVERY_FILE, FolderRule, SUITES, expand};
 use crate::tools::files::names::{shown, uncompressed_name};
 use crate::tools::files::source::Source;
 use crate::tools::running::marking::test_file::TestFile;
 
-const EVERY_FILE: FolderRule =
-    FolderRule { extensions: &[], other_names: |_| true, description: "`problem.yaml`" };
-
 const ANSWERS: FolderRule =
-    FolderRule { extensions: &["ans"], other_names: |_| false, description: "`NAME.ans`" };
+    FolderRule { is_input: |path| path.extension() == Some("ans".as_ref()), ..EVERY_FILE };
 
 pub struct Package {
     /// The folder or the archive.
