@@ -211,3 +211,20 @@ fn nothing_that_gen_wrote_is_passed_over() {
         ""
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn no_member_hides_behind_another_or_behind_the_end_of_a_tar() {
+    let folder = Folder::new();
+    folder.write("a.in", SAMPLE).write("b.in", SAMPLE);
+    for names in ["a.in a.in", "b.in a.in a.in", "a.in b.in a.in", "a.in ./a.in"] {
+        let script = "import sys, zipfile\nwith zipfile.ZipFile('t.zip', 'w') as z:\n \
+            for name in sys.argv[1:]: z.writestr(name, open(name).read())";
+        let run = folder.write("z.py", script).shell(&format!("python3 z.py {names}; twixt t.zip"));
+        run.exits(2).says("two members named `a.in`");
+    }
+    for flags in ["c", "cz"] {
+        let run = folder.shell(&format!("(tar {flags} a.in; tar {flags} b.in) > t; twixt t"));
+        run.exits(2).prints(SAMPLE_ANSWERS).says("a second tar");
+    }
+}

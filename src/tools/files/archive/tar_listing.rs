@@ -111,12 +111,15 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
         entries.insert(name.into(), found.unwrap_or(TarEntry::Unreadable(LEADS_NOWHERE)));
     }
     // The library stops at a blank block, and takes the end of the file for one.
-    let mut rest = tar.into_inner();
+    let rest = tar.into_inner();
     if rest.has_ended {
         return Err(io::Error::other(CUT_SHORT));
     }
-    // A checksum comes after the last member.
-    io::copy(&mut rest, &mut io::sink()).map(drop)
+    // Reading to the end also reaches the checksum of a compressed tar.
+    match rest.inner.bytes().find(|byte| !matches!(byte, Ok(0))).transpose()? {
+        Some(_) => Err(io::Error::other("more follows its end, such as a second tar")),
+        None => Ok(()),
+    }
 }
 
 struct NotesEnd<R> {

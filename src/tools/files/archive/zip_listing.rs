@@ -69,8 +69,11 @@ pub fn list(
     let mut zip = ZipArchive::new(open()?).map_err(true_cause)?;
     let mut directory = open()?;
     let mut members = open()?;
+    let mut names = HashSet::new();
+    // The library keeps only the last of two members with one name, so each member that is stored
+    // must be found among the offsets that it lists.
     let mut listed = HashSet::new();
-    let mut stored = Vec::from_iter(OWN_HEADER.name(&mut members, 0)?);
+    let mut stored = Vec::from_iter(OWN_HEADER.name(&mut members, 0)?.map(|name| (0, name)));
     let mut disputed = None;
     for index in 0..zip.len() {
         let file = zip.by_index_raw(index).map_err(true_cause)?;
@@ -80,17 +83,23 @@ pub fn list(
             disputed.get_or_insert(own_name.unwrap_or_else(|| file.name_raw().into()));
             continue;
         }
-        listed.extend(listed_name);
+        listed.insert(file.header_start());
         let data =
             file.data_start().map(|start| start..start.saturating_add(file.compressed_size()));
         let end = data.as_ref().map_or(u64::MAX, |data| data.end);
-        let name_after = |gap| OWN_HEADER.name(&mut members, end.saturating_add(gap)).transpose();
-        stored.extend(DATA_DESCRIPTOR_BYTES.into_iter().find_map(name_after).transpose()?);
+        for offset in DATA_DESCRIPTOR_BYTES.map(|gap| end.saturating_add(gap)) {
+            if let Some(name) = OWN_HEADER.name(&mut members, offset)? {
+                stored.push((offset, name));
+                break;
+            }
+        }
 
         // Many programs write UTF-8 without saying so. Any other name is in code page 437.
         let name = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name())?;
         let name = safe_name(name.replace('\\', "/").as_ref());
-        if file.is_dir() || !is_wanted(&name) {
+        if !file.is_dir() && !names.insert(name.clone()) {
+            return Err(two_members(&name.to_string_lossy()));
+        } else if file.is_dir() || !is_wanted(&name) {
             continue;
         }
         let is_deflated = file.compression() == CompressionMethod::DEFLATE;
@@ -109,13 +118,18 @@ pub fn list(
         };
         entries.push((name, member));
     }
-    match disputed.or_else(|| stored.into_iter().find(|name| !listed.contains(name))) {
-        Some(name) => Err(io::Error::other(format!(
-            "its directory disagrees with the member `{:.100}`",
-            String::from_utf8_lossy(&name)
-        ))),
-        None => Ok(()),
-    }
+    let unlisted =
+        stored.into_iter().find(|(at, name)| !listed.contains(at) && !name.ends_with(b"/"));
+    let Some(name) = disputed.or(unlisted.map(|(_, name)| name)) else { return Ok(()) };
+    let name = String::from_utf8_lossy(&name);
+    Err(match names.contains(&safe_name(name.as_ref().as_ref())) {
+        true => two_members(&name),
+        false => io::Error::other(format!("its directory disagrees with the member `{name:.100}`")),
+    })
+}
+
+fn two_members(name: &str) -> io::Error {
+    io::Error::other(format!("it has two members named `{name:.100}`"))
 }
 
 /// Whether the record that ends a zip gives a number other than 0 for this part of it. Only a
