@@ -78,7 +78,7 @@ pub struct GenArgs {
     /// Write one suite to NAME.in, NAME.in.gz or NAME.in.zst. Any other folder or .zip gets contest-legal files, with their answers
     #[arg(long, value_name = "PATH", conflicts_with = "records")]
     out: Option<PathBuf>,
-    /// Let --out replace tests that differ, or an archive
+    /// Let --out replace tests that differ
     #[arg(long, requires = "out")]
     force: bool,
     /// With --out, the extension of the answer files

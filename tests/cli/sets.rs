@@ -61,21 +61,47 @@ fn whatever_replaces_a_test_rewrites_all_that_is_paired_with_it() {
 }
 
 #[test]
-fn a_zip_loses_no_member_unasked_and_grows_with_skip() {
+fn a_zip_takes_shards_in_any_order_and_loses_no_member() {
     let folder = Folder::new();
     let generate = |options: &str| folder.twixt(&format!("gen --seed 1 --out out/t.zip {options}"));
-    for options in ["--count 40", "--count 40", "--count 20 --skip 40"] {
+    for options in ["--count 20 --skip 40", "--count 40", "--count 40", "--skip 0 --force"] {
         generate(options).exits(0);
     }
     let before = snapshot(&folder);
-    assert_eq!(folder.twixt("out/t.zip").out.lines().count(), 60);
-    generate("--count 20").exits(2).says("drop this member").says("t.zip/mixed-1-000002.in");
+    folder.twixt("out/t.zip").prints(&folder.shell("twixt gen --seed 1 --count 60 | twixt").out);
     generate("--count 59").exits(2).says("would change").says("t.zip/mixed-1-000003.in");
+    generate("--test-set --package legacy").exits(2).says("never mixed");
     assert!(snapshot(&folder) == before);
-    folder.write("out/t.zip", "notes");
-    generate("").exits(2).says("it is no archive");
-    generate("--force").exits(0);
-    assert_eq!(folder.twixt("out/t.zip").out.lines().count(), 20);
+    let run = generate("--count 19 --skip 40 --answer-extension ans --force").exits(0);
+    run.says("rewrote out/t.zip/mixed-1-000003.out too").says("mixed-1-000001.in");
+    folder
+        .shell("python3 -m zipfile -e out/t.zip d; cmp d/*3.ans d/*3.out; ls d | wc -l")
+        .prints("7\n");
+
+    let whole = std::fs::read(folder.path("out/t.zip")).unwrap();
+    let mut flipped = whole.clone();
+    flipped[200] ^= 1;
+    for damaged in [&b"notes"[..], &whole[..whole.len() / 2], &flipped] {
+        folder.write("out/t.zip", damaged);
+        generate("--skip 80 --force").exits(2).says("nothing can be added");
+        assert!(std::fs::read(folder.path("out/t.zip")).unwrap() == damaged);
+    }
+}
+
+#[test]
+fn eight_processes_write_shards_to_one_zip() {
+    let folder = Folder::new();
+    let answers = folder.shell("twixt gen --seed 1 --size 5 --count 160 | twixt").out;
+    for trial in 0..30 {
+        let mut shards = Vec::from_iter((0..8).map(|shard| (20 * shard).to_string()));
+        twixt_judge::internals::engine::rng::StableRng::new(47, trial).shuffle(&mut shards);
+        let script = format!(
+            "for skip in {}; do twixt gen --seed 1 --size 5 --skip $skip --out {trial}.zip & jobs+=($!); done
+            for job in ${{jobs[@]}}; do wait $job; done; twixt {trial}.zip",
+            shards.join(" ")
+        );
+        folder.shell(&script).exits(0).prints(&answers);
+    }
 }
 
 #[test]
@@ -225,7 +251,7 @@ fn a_second_writer_at_any_moment_loses_nothing() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_waiting_writer_can_be_stopped_and_otherwise_sees_the_first_ones_files() {
-    let commands = ["gen --seed 1 --out t.zip", "gen --seed 2 --out t.zip"];
+    let commands = ["gen --seed 1 --out t.zip", "gen --seed 1 --count 19 --out t.zip"];
     let stop = "kill $second; until [ $(state $second) = Z ]; do sleep 0.005; done";
     for (meanwhile, statuses) in [(stop, "0\n143\n"), ("", "0\n2\n")] {
         let folder = folder_with_faults();
@@ -250,7 +276,11 @@ fn a_cut_input_destroys_no_answers() {
     let folder = Folder::new();
     folder.write("a.ans", SAMPLE_ANSWERS).write("b.in", SAMPLE);
     for (cut, cause) in [("", "is empty"), (GOOD, "were kept")] {
-        folder.write("a.in", cut).twixt("--write-answers a.in b.in").exits(2).says(cause);
+        folder
+            .write("a.in", cut)
+            .twixt("--write-answers --keep-going a.in b.in")
+            .exits(2)
+            .says(cause);
         assert_eq!([folder.read("a.ans"), folder.read("b.ans")], [SAMPLE_ANSWERS; 2]);
     }
     folder.write("a.in", SAMPLE.replace("\n0 0\n", "\n")).twixt("--write-answers a.in").exits(0);

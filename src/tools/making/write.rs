@@ -65,9 +65,6 @@ impl TestFolder<'_> {
         indices: Range<u64>,
         threads: &Threads,
     ) -> Fallible {
-        if indices.start > 0 {
-            self.folder.kept_prefix = Some(format!("{name}-"));
-        }
         let per_file = self.problem.file.max_cases as u64;
         let make =
             |_: &mut (), indices: Range<u64>| (indices.start / per_file + 1, generate(indices));

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use self::compressed_tar::is_systems;
 use self::member::ListedMember;
 pub use self::member::Member;
+pub use self::zip_listing::member_name;
 use super::names::{has_extension, is_hidden, uncompressed_name};
 use crate::common::characters::printable;
 use crate::suite::input::Stream;

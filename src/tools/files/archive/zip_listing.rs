@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use zip::read::ZipFile;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
@@ -94,9 +95,7 @@ pub fn list(
             }
         }
 
-        // Many programs write UTF-8 without saying so. Any other name is in code page 437.
-        let name = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name())?;
-        let name = safe_name(name.replace('\\', "/").as_ref());
+        let name = member_name(&file)?;
         if !file.is_dir() && !names.insert(name.clone()) {
             return Err(two_members(&name.to_string_lossy()));
         } else if file.is_dir() || !is_wanted(&name) {
@@ -126,6 +125,12 @@ pub fn list(
         true => two_members(&name),
         false => io::Error::other(format!("its directory disagrees with the member `{name:.100}`")),
     })
+}
+
+/// Many programs write UTF-8 without saying so. Any other name is in code page 437.
+pub fn member_name(file: &ZipFile<'_, impl Read>) -> io::Result<PathBuf> {
+    let name = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name())?;
+    Ok(safe_name(name.replace('\\', "/").as_ref()))
 }
 
 fn two_members(name: &str) -> io::Error {

@@ -49,7 +49,7 @@ pub struct FileSet {
     /// Devices and pipes, which are written to and not replaced.
     streams: Vec<WholeFile>,
     /// The files that are rewritten only because they would be paired with a test of the set.
-    unasked: Vec<PathBuf>,
+    pub(super) unasked: Vec<PathBuf>,
     /// Signals wait until the drafts, which are dropped first, are gone.
     deferral: Deferral,
 }

@@ -21,8 +21,6 @@ pub struct OutputFolder {
     files: FileSet,
     made_folders: MadeFolders,
     destinations: Destinations,
-    /// In a zip, the old members whose names start like this are kept.
-    pub kept_prefix: Option<String>,
     warn: Warn,
     _lock: WriteLock,
     _deferral: Deferral,
@@ -40,7 +38,7 @@ pub fn names_a_zip(path: &Path) -> bool {
 }
 
 impl OutputFolder {
-    /// Unless `may_replace` is set, writing fails where it would change or drop a file.
+    /// Unless `may_replace` is set, writing fails where it would change a file.
     pub fn create(path: &Path, may_replace: bool, warn: Warn) -> Fallible<Self> {
         let deferral = Deferral::start();
         let mut made_folders = MadeFolders::default();
@@ -65,7 +63,6 @@ impl OutputFolder {
             files: FileSet::new(may_replace || names_a_zip(path)),
             made_folders,
             destinations: Destinations::new([]),
-            kept_prefix: None,
             warn,
             _lock: lock,
             _deferral: deferral,
@@ -77,7 +74,7 @@ impl OutputFolder {
         self.stop_if_interrupted()?;
         let is_script = contents.starts_with(b"#!");
         match &mut self.target {
-            Target::Zip(zip) => zip.add(name, contents, is_script),
+            Target::Zip(zip) => zip.add(name.as_ref(), contents, is_script).map(drop),
             Target::Folder(_) => {
                 let file = self.file(name, contents)?.finish()?;
                 self.files.add(file, if is_script { Role::Script } else { Role::Other }).map(drop)
@@ -87,12 +84,13 @@ impl OutputFolder {
 
     /// Adds an input and its answers, each as a name and its contents.
     pub fn add_test(&mut self, input: (&str, &[u8]), answers: (&str, &[u8])) -> Fallible {
-        let Target::Folder(written) = &mut self.target else {
-            self.add(input.0, input.1)?;
-            return self.add(answers.0, answers.1);
-        };
-        written.insert(self.path.join(input.0));
         self.stop_if_interrupted()?;
+        match &mut self.target {
+            Target::Zip(zip) => {
+                return zip.add_test(input, answers).map(|more| self.files.unasked.extend(more));
+            }
+            Target::Folder(written) => written.insert(self.path.join(input.0)),
+        };
         let input = self.file(input.0, input.1)?;
         let answers = self.file(answers.0, answers.1)?;
         self.files.add_test(input, answers, &mut self.destinations)
@@ -123,7 +121,8 @@ impl OutputFolder {
             }
             Target::Zip(zip) => {
                 let file = self.destinations.create(&self.path)?;
-                let whole = zip.finish(self.kept_prefix.as_deref(), file)?.finish()?;
+                others.extend(zip.others().into_iter().filter(|path| SUITES.is_candidate(path)));
+                let whole = zip.finish(file)?.finish()?;
                 self.files.add(whole, Role::Other)?;
             }
         }

@@ -121,7 +121,7 @@ pub struct WholeFile {
 }
 
 impl WholeFile {
-    pub(super) fn copy_to(&mut self, target: &mut File) -> io::Result<()> {
+    pub(super) fn copy_to(&mut self, target: &mut impl Write) -> io::Result<()> {
         self.stored.rewind()?;
         io::copy(&mut self.stored, target).map(drop)
     }

@@ -9,6 +9,7 @@ use super::write::TestFolder;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::rng::StableRng;
 use crate::problems::shared_tools::{ContestFile, ProblemTools};
+use crate::tools::files::archive;
 use crate::tools::files::names::shown;
 use crate::tools::files::writing::file_set::HIDDEN_PREFIX;
 use crate::tools::files::writing::output_folder::names_a_zip;
@@ -34,15 +35,19 @@ pub fn check_destination(path: &Path, may_replace: bool) -> Fallible {
     // A run that was killed may have left its drafts, and the folders that it made for them.
     let is_left_over = |file: DirEntry| file.file_type().is_dir() || is_draft(file);
     let is_empty = || WalkDir::new(path).into_iter().flatten().all(is_left_over);
-    if names_a_zip(path) {
-        Ok(())
-    } else if name.is_empty() || !name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
-    {
+    let is_plain =
+        !name.is_empty() && name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    let has_settings = || {
+        let members = || archive::list(path, |name| name == Path::new("problem.yaml"));
+        path.join("problem.yaml").is_file()
+            || names_a_zip(path) && members().is_some_and(|found| !found.is_empty())
+    };
+    if !names_a_zip(path) && !is_plain {
         refuse(
             "a package's folder may have only a to z and 0 to 9 in its name",
             "the contest tools refuse any other name",
         )
-    } else if path.exists() && !may_replace && !path.join("problem.yaml").is_file() && !is_empty() {
+    } else if path.exists() && !may_replace && !has_settings() && !is_empty() {
         refuse(
             "something is there already, and a package is never mixed with it",
             "name a new or an empty folder",
