@@ -68,13 +68,11 @@ fn frames_of_any_size_and_frames_without_a_length_are_read() {
 }
 
 #[test]
-fn a_damaged_frame_or_a_false_length_is_an_error_after_the_frames_before_it() {
+fn a_damaged_frame_is_an_error_after_the_frames_before_it() {
     let (folder, frames) = suite_in_frames();
     let before = folder.pipe("", frames[..4].concat()).out;
     let length = frames[4].len() as u32 - 12;
-    let with_length =
-        |length: u32| [&frames[4][..8], &length.to_le_bytes(), &frames[4][12..]].concat();
-    let mut damaged = Vec::from([0, 1, length - 1, length + 1, 1 << 24, u32::MAX].map(with_length));
+    let mut damaged = Vec::new();
     for at in [12, 40, length as usize / 2, length as usize + 11] {
         damaged.push(frames[4].clone());
         damaged.last_mut().unwrap()[at] ^= 0x10;
@@ -83,8 +81,36 @@ fn a_damaged_frame_or_a_false_length_is_an_error_after_the_frames_before_it() {
         let file = [frames[..4].concat(), frame, frames[5..].concat()].concat();
         judge_every_way(&folder, &file).exits(2).prints(&before).says("the zstd archive");
     }
-    for kept in [3, 12, 13, length as usize] {
+    for kept in [3, 13, length as usize] {
         let file = [&frames[..4].concat(), &frames[4][..kept]].concat();
         judge_every_way(&folder, &file).exits(2).prints(&before).says("cut off");
+    }
+}
+
+#[test]
+fn another_tools_skippable_frame_is_no_length() {
+    let (folder, frames) = suite_in_frames();
+    let length = frames[4].len() as u32 - 12;
+    for number in [0, 1, length - 1, length, length + 1, 1 << 24, u32::MAX] {
+        let foreign = [&frames[4][..8], &number.to_le_bytes()].concat();
+        let (before, after) = (frames[..4].concat(), frames[4..].concat());
+        for parts in [
+            [&before[..], &foreign, &after[12..]],
+            [&before, &after, &foreign],
+            [&foreign, &before, &after],
+        ] {
+            judge_every_way(&folder, &parts.concat()).exits(0).prints(&folder.read("answers"));
+        }
+    }
+}
+
+#[test]
+fn a_huge_window_gets_advice_and_validate_quotes_no_compressed_byte() {
+    let folder = Folder::new();
+    // The sixth byte of this empty frame gives its window, of 2 to the power 10 + 21 bytes.
+    let file = [0x28, 0xB5, 0x2F, 0xFD, 0, 21 << 3, 1, 0, 0];
+    judge_every_way(&folder, &file).exits(2).says("`zstd -d --long=31`");
+    for file in [zstd(SAMPLE), gzip(SAMPLE)] {
+        assert!(!pipe("validate", file).exits(1).says("is compressed").err.contains('|'));
     }
 }

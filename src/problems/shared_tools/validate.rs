@@ -34,6 +34,9 @@ pub fn validate(validator: Validator, text: &[u8]) -> Vec<Diagnostic> {
         label: None,
         complaints: Vec::new(),
     };
+    let unquoted = |what| {
+        vec![Diagnostic::error(format!("[encoding] the file is {what}, and not plain ASCII text"))]
+    };
     match Form::of(text) {
         _ if text.is_empty() => file.complain("empty", 0..0, "the file is empty"),
         Form::Plain | Form::Utf8WithMark => {
@@ -42,7 +45,9 @@ pub fn validate(validator: Validator, text: &[u8]) -> Vec<Diagnostic> {
             }
         }
         Form::Utf16(_) => file.complain("encoding", 0..2, "the file is in UTF-16, not ASCII"),
-        _ => file.complain("encoding", 0..2, "the file is not plain ASCII text"),
+        Form::Unsupported(what, _) => return unquoted(what),
+        Form::Gzip | Form::Zstd => return unquoted("compressed"),
+        Form::Zip | Form::Tar => return unquoted("an archive"),
     }
     file.complaints.into_iter().map(|(_, complaint)| complaint).collect()
 }

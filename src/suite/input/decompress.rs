@@ -46,6 +46,9 @@ pub fn explained(error: io::Error, kind: &str) -> io::Error {
         ErrorKind::WouldBlock | ErrorKind::Interrupted => return error,
         _ if error.raw_os_error().is_some() => return error,
         ErrorKind::UnexpectedEof => "is cut off".into(),
+        _ if error.to_string().contains("too much memory") => {
+            "needs a window of over 128 MiB; pipe it through `zstd -d --long=31`".into()
+        }
         _ => format!("does not unpack ({error})"),
     };
     io::Error::new(error.kind(), format!("the {kind} archive {cause}"))

@@ -89,12 +89,11 @@ impl<'a> Frames<'a> {
         let frame = &self.pending[HEADER_BYTES..];
         match zstd_safe::find_frame_compressed_size(frame) {
             Ok(true_length) if true_length == length => {}
-            Err(_) if frame.len() < wanted => return Err(ErrorKind::UnexpectedEof.into()),
-            Err(_) if wanted < length => return self.rest(),
-            _ => {
-                let cause = "a frame is damaged, or the length before it is false";
-                return Err(io::Error::new(ErrorKind::InvalidData, cause));
+            Err(_) if (1..wanted).contains(&frame.len()) => {
+                return Err(ErrorKind::UnexpectedEof.into());
             }
+            // Any tool may write a skippable frame of four bytes, so these need not be a length.
+            _ => return self.rest(),
         }
         match zstd_safe::decompress_bound(frame) {
             Ok(bound) if bound <= MAX_FRAME_BYTES as u64 => {

@@ -151,12 +151,23 @@ fn in_frames(text: &[u8], choices: &mut Choices<'_>) -> Vec<u8> {
     let setup = Setup { block_bytes: 1 << 17, ..Setup::default() };
     let (found, whole) =
         (read(&connect::PROBLEM, &file[..], setup), read(&connect::PROBLEM, text, setup));
-    // A change to a bit that nothing reads is no damage.
-    if how % 4 < 2 || found != whole {
+    // A false length is only a skippable frame, and a change to a bit that nothing reads is no damage.
+    if how % 4 == 0 {
+        assert!(
+            found.has_error == whole.has_error && found.verdicts == whole.verdicts,
+            "{found:?}"
+        );
+    } else if how % 4 == 1 || found != whole {
         let before = read(&connect::PROBLEM, &parts[..frame].concat()[..], setup);
         assert!(found.has_error && whole.verdicts.starts_with(&found.verdicts), "{found:?}");
         // The last number before the damage may go on in the damaged frame.
-        assert!(before.verdicts.len().abs_diff(found.verdicts.len()) <= 1, "{found:?} {before:?}");
+        // Damage to its structure leaves the frame with no true length, and it is read as it comes.
+        let is_whole =
+            zstd::zstd_safe::find_frame_compressed_size(&frames[frame][12..]) == Ok(end - 12);
+        assert!(
+            !is_whole || before.verdicts.len().abs_diff(found.verdicts.len()) <= 1,
+            "{found:?} {before:?}"
+        );
     }
     file
 }
