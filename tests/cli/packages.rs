@@ -111,7 +111,6 @@ fn run_holds_each_submission_to_its_folder_under_the_packages_limits() {
         .write("p/data/secret/a.in", "1\n7 11 15 2 6 3 5\n")
         .write("p/data/secret/a.ans", "YES\n")
         .write("p/submissions/accepted/a", script("echo YES"))
-        .write("p/submissions/other/a", script("echo YES"))
         .write("p/submissions/rejected/a", script("exit 1"))
         .write(
             "p/submissions/run_time_error/a",
@@ -122,9 +121,7 @@ fn run_holds_each_submission_to_its_folder_under_the_packages_limits() {
     folder.shell("tar czf p.tgz p").exits(0);
     for package in ["p", "p.tgz"] {
         let run = folder.twixt(&format!("run --timeout 100 {package}")).exits(0);
-        run.says("300ms of CPU")
-            .says("more than 40 MiB")
-            .says("/submissions/other: it is no folder");
+        run.says("300ms of CPU").says("more than 40 MiB");
     }
     folder.shell("cd p/submissions; mv wrong_answer/a accepted/b").exits(0);
     let run = folder.twixt("run --timeout 100 p").exits(1);
@@ -147,6 +144,7 @@ fn package_of_three(settings: &str) -> Folder {
             &format!("p/data/secret/{test}.in"),
             format!("{test}\n") + &"7 11 15 2 6 3 5\n".repeat(test),
         );
+        folder.write(&format!("p/data/secret/{test}.ans"), "YES\n".repeat(test));
     }
     folder.write("p/submissions/accepted/AAA", submission("AAA"));
     folder
@@ -227,6 +225,14 @@ fn a_package_that_uses_what_run_does_not_apply_is_refused() {
         ("problem.yaml", "constants: {k: 5}", "`constants`"),
         ("problem.yaml", "validator_flags: case_sensitive", "`validator_flags`"),
         ("problem.yaml", "validation: custom", "`validation`"),
+        ("problem.yaml", "languages: [java]", "`languages`"),
+        ("problem.yaml", "limits: {code: 1}", "`code`"),
+        ("problem.yaml", "limits: {compilation_time: 1}", "`compilation_time`"),
+        ("problem.yaml", "limits: {time_multipliers: {ac_to_time_limit: 3}}", "`time_multipliers`"),
+        ("problem.yaml", "limts: {memory: 1}", "`limts`"),
+        ("problem.yaml", "credits: Nobody", "`credits`"),
+        ("data/secret/1.yaml", "descripton: x", "`descripton`"),
+        ("domjudge-problem.ini", "timelimit=1", "`domjudge-problem.ini`"),
         ("problem.yaml", "type: [pass-fail, interactive]", "`type`"),
         ("problem.yaml", "problem_format_version: 2031-01", "`problem_format_version`"),
         (
@@ -255,4 +261,61 @@ fn a_package_that_uses_what_run_does_not_apply_is_refused() {
     package_of_three("constants: {}\nvalidator_flags: ''\nvalidation: default")
         .twixt("run p")
         .exits(0);
+}
+
+#[test]
+fn a_submission_or_data_that_a_judge_would_take_otherwise_is_refused() {
+    let input = "1\n7 11 15 2 6 3 5\n";
+    for (name, bytes, cause) in [
+        (
+            "submissions/time_limit_exeeded/a",
+            submission("AAA").into_bytes(),
+            "no folder named for a verdict",
+        ),
+        ("submissions/accepted/b.rb", b"puts 1".into(), "cannot be run"),
+        ("data/secret/1.in", format!("\u{FEFF}{input}").into(), "has a byte-order mark"),
+        ("data/secret/1.in", gzip(input), "is not plain text"),
+        ("data/secret/4.in", input.into(), "has no `.ans` file"),
+        ("data/more/4.in", input.into(), "a judge reads only"),
+        ("data/secret/1.ans", Vec::new(), "is empty"),
+        ("data/secret/1.ans", utf16("\u{FEFF}YES\n", u16::to_le_bytes), "is in UTF-16"),
+    ] {
+        let folder = package_of_three("");
+        folder.write(&format!("p/{name}"), bytes).shell("tar cf p.tar p").exits(0);
+        for package in ["p", "p.tar"] {
+            folder
+                .twixt(&format!("run {package}"))
+                .exits(2)
+                .says(cause)
+                .says(name.trim_end_matches("/a"));
+        }
+    }
+}
+
+#[test]
+fn a_solver_gets_the_packages_own_bytes_and_its_limit_on_output() {
+    let folder = package_of_three("limits: {output: 2, time_limit: 9}");
+    let printing = |bytes: u32, stream: u8| {
+        submission("AAA") + &format!("yes ' ' | head -c {bytes} >&{stream}\n")
+    };
+    folder.write("p/submissions/accepted/long", printing(1_500_000, 1));
+    folder.write("p/submissions/wrong_answer/floods", printing(2_200_000, 1));
+    folder.write("p/submissions/wrong_answer/floods-errors", printing(2_200_000, 2));
+    folder.twixt("run p").exits(0);
+    folder.write("p/data/secret/1.in", "# A comment\n1\n7 11 15 2 6 3 5\n");
+    folder.twixt("run p").exits(1).says("AAA is in `accepted`");
+}
+
+#[test]
+fn in_the_newer_format_every_run_that_may_not_time_out_bounds_the_limit() {
+    let slow_and_wrong =
+        "#!/usr/bin/env python3\nimport time\nwhile time.process_time() < 1.1: pass\nprint('NO')\n";
+    for (version, status) in [("2025-09", 0), ("legacy", 1)] {
+        let folder = package_of_three(&format!("problem_format_version: {version}"));
+        folder.shell("rm p/data/secret/[23].*").exits(0);
+        folder
+            .write("p/submissions/wrong_answer/a.py", slow_and_wrong)
+            .twixt("run p")
+            .exits(status);
+    }
 }

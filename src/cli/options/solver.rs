@@ -36,6 +36,9 @@ pub struct SolverOptions {
     /// The limit on what a solver writes to its scratch folder [default: 256]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     disk: Option<u32>,
+    /// Only a package gives a limit on output.
+    #[arg(skip)]
+    pub output: Option<u32>,
     /// The time limit for a build [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     build_timeout: Option<Duration>,
@@ -171,6 +174,7 @@ impl SolverOptions {
             cpu: self.cpu_limit,
             memory_bytes: bytes(self.memory),
             disk_bytes: bytes(self.disk),
+            output_bytes: bytes(self.output),
             is_confined: !self.unconfined,
             strictness: Strictness::all(self.exact),
             input_file: self.input_file.clone(),

@@ -56,11 +56,13 @@ fn run_all(
     }
     let names = found?;
     args.solver.warn_about(&roster.solvers);
-    let sources = match package {
-        _ if !args.tests.is_empty() => args.folders.sources(&args.tests, SUITES)?,
-        Some(package) => package.tests()?,
-        None => Vec::new(),
+    let given = if args.tests.is_empty() {
+        Vec::new()
+    } else {
+        args.folders.sources(&args.tests, SUITES)?
     };
+    let with_own_tests = package.filter(|_| given.is_empty());
+    let sources = with_own_tests.map_or(&given, |package| &package.tests);
     let words = roster.solvers.iter().flat_map(|solver| &solver.command);
     let programs = Vec::from_iter(words.map(|word| Source::named(word.as_ref())));
     let baseline_file = args.baseline.as_deref().map(Source::named);
@@ -77,14 +79,14 @@ fn run_all(
         problem,
         builder,
         pipeline: &pipeline,
-        sources: &sources,
+        sources,
         seed: args.seed,
         warn: console::report,
     };
     let bar = progress_bar("building", roster.solvers.len());
     let (mut entries, tests) = preparation.run(roster.solvers, move || bar.inc(1))?;
     entries.iter_mut().zip(&names).for_each(|(entry, name)| entry.solver.name.clone_from(name));
-    package.map(|package| package.verify_answers(&tests, problem.words)).transpose()?;
+    with_own_tests.map(|package| package.use_own_data(&tests, problem.words)).transpose()?;
     let least_percent = args.fail_if_slower.flatten().unwrap_or(USUAL_LEAST_PERCENT);
     let baseline = baseline_file
         .map(|file| Baseline::read(&file, &tests, &names, least_percent))
@@ -115,7 +117,7 @@ fn run_all(
     };
     let mut text = report::report(args, &entries, &roster.skipped, &speeds);
     if matches!(args.format, MarksFormat::Text) {
-        text.extend(report::shrink_command(&entries, &sources, args, workspace).bytes());
+        text.extend(report::shrink_command(&entries, sources, args, workspace).bytes());
     }
     let printed = Exit::of(console::print(&text));
     if package.is_some() {

@@ -37,6 +37,7 @@ pub fn take_from(args: &mut RunArgs) -> Result<Option<Package>, Failure> {
     // A judge's time limit is on CPU time.
     args.solver.cpu_limit = args.solver.cpu_limit.or(package.settings.time_limit);
     args.solver.memory = args.solver.memory.or(package.settings.memory_mebibytes);
+    args.solver.output = package.settings.output_mebibytes;
     Ok(Some(package))
 }
 
@@ -47,10 +48,10 @@ fn problem_of(package: &Package) -> Result<&'static Problem, Failure> {
     if let Some(problem) = PROBLEMS.into_iter().find(has_title) {
         return Ok(problem);
     }
-    let test = package.tests()?.remove(0);
+    let test = &package.tests[0];
     let mut start = Vec::new();
     let read = test.text().and_then(|text| text.take(LAYOUT_BYTES).read_to_end(&mut start));
-    read.map_err(|error| Box::new(Diagnostic::unreadable(error).within(&test)))?;
+    read.map_err(|error| Box::new(Diagnostic::unreadable(error).within(test)))?;
     let unknown = "the package is for no problem that twixt knows by its title or its first test";
     problem_by_layout(&start).ok_or_else(|| Failure::new(format!("{unknown}; --problem names one")))
 }
@@ -63,11 +64,11 @@ pub fn derive_conditions(
     contest: &Contest<'_>,
 ) -> Result<Conditions, RunError> {
     let conditions = args.solver.without_usual_timeout().conditions(args.jobs.into());
-    let slowest = Contest { conditions, ..contest.clone() }.slowest_accepted_run(entries)?;
+    let slowest = Contest { conditions, ..contest.clone() }.slowest_bounding_run(entries)?;
     let limit = package.settings.derived_time_limit(slowest);
     let seconds = slowest.as_secs_f64();
     note(format_args!(
-        "The package gives no time limit. Its slowest accepted run took {seconds:.3} s, which makes it {limit:?}."
+        "The package gives no time limit. The slowest run that bounds it took {seconds:.3} s, which makes it {limit:?}."
     ));
     Ok(args.solver.with_cpu_limit(limit).conditions(args.jobs.into()))
 }

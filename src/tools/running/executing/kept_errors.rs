@@ -31,6 +31,8 @@ pub struct KeptErrors {
     pub first_cause: Option<String>,
     pub last_cause: Option<String>,
     pub cause_count: u32,
+    /// The length of the whole text.
+    pub bytes: u64,
     #[serde(skip)]
     line: Vec<u8>,
 }
@@ -44,6 +46,7 @@ impl KeptErrors {
     }
 
     pub fn add(&mut self, bytes: &[u8]) {
+        self.bytes += bytes.len() as u64;
         self.start.extend(&bytes[..bytes.len().min(KEPT_BYTES - self.start.len())]);
         self.end.extend(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
         self.end.drain(..self.end.len().saturating_sub(KEPT_BYTES));

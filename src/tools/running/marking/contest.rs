@@ -198,14 +198,20 @@ impl Contest<'_> {
         outcome
     }
 
-    /// The most CPU time that a package's accepted submissions take on any test.
-    pub fn slowest_accepted_run(self, entries: &[Entry]) -> Result<Duration, RunError> {
-        let is_accepted =
-            |entry: &&Entry| entry.solver.expectation.is_some_and(Expectation::is_acceptance);
-        let mut accepted = Vec::from_iter(entries.iter().filter(is_accepted).cloned());
-        Self { fail_fast: true, repeat: None, ..self }.run(&mut accepted, || ())?;
-        let passed = accepted.iter().flat_map(|entry| &entry.marks).filter(|mark| mark.is_passed());
-        Ok(passed.flat_map(|mark| &mark.cpu_times).max().copied().unwrap_or_default())
+    /// The most CPU time that is taken on any test by the submissions that bound a package's time
+    /// limit. A run that the submission's folder does not allow, such as a timeout, bounds nothing.
+    pub fn slowest_bounding_run(self, entries: &[Entry]) -> Result<Duration, RunError> {
+        let is_bound =
+            |entry: &&Entry| entry.solver.expectation.is_some_and(Expectation::bounds_time_limit);
+        let mut bounding = Vec::from_iter(entries.iter().filter(is_bound).cloned());
+        Self { fail_fast: true, repeat: None, ..self }.run(&mut bounding, || ())?;
+        let times = bounding.iter().flat_map(|Entry { solver, marks, .. }| {
+            let is_permitted = |failure: &SolverFailure| {
+                solver.expectation.is_some_and(|it| it.permits(failure.kind))
+            };
+            marks.iter().filter(move |mark| mark.failure.as_ref().is_none_or(is_permitted))
+        });
+        Ok(times.flat_map(|mark| &mark.cpu_times).max().copied().unwrap_or_default())
     }
 
     fn trivial_test(&self) -> Result<StoredTest, RunError> {

@@ -40,6 +40,8 @@ pub struct Conditions {
     pub cpu: Option<Duration>,
     pub memory_bytes: Option<u64>,
     pub disk_bytes: Option<u64>,
+    /// A package's limit on both output streams together, in place of the usual one.
+    pub output_bytes: Option<u64>,
     /// Whether memory and disk have their usual limits, and a scratch folder is all that a solver
     /// in one may write to.
     pub is_confined: bool,
@@ -114,7 +116,7 @@ impl Conditions {
         }
         let output_file = in_scratch(&self.output_file);
         let test_bytes = input.metadata().map_err(RunError::TemporaryFolder)?.len();
-        let mut limits = self.limits(launch, test_bytes, output_bytes);
+        let mut limits = self.limits(launch, test_bytes, self.output_bytes.unwrap_or(output_bytes));
         limits.disk_bytes.take_if(|_| scratch.is_none());
         let command = launch.command(limits.memory_bytes);
         let sanitizer_options =
@@ -136,6 +138,10 @@ impl Conditions {
             && cause.contains("OutOfMemoryError: Java heap space")
         {
             run.report.ending = RunEnding::OutOfMemory;
+        }
+        let printed = run.output.metadata().map_or(0, |file| file.len()) + run.report.errors.bytes;
+        if self.output_bytes.is_some_and(|most| printed > most) {
+            run.report.ending = RunEnding::Flooded;
         }
         // The report names the limit that the user set, without the room for the test.
         run.limits.disk_bytes = self.own_disk_bytes();

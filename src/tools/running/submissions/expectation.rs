@@ -35,6 +35,7 @@ pub struct Expectation {
     required: &'static [Rejection],
     /// No test may fail in another way.
     permitted: &'static [Rejection],
+    version: FormatVersion,
 }
 
 impl Expectation {
@@ -43,7 +44,7 @@ impl Expectation {
     pub fn of_folder(name: &str, version: FormatVersion) -> Option<Self> {
         use Rejection::*;
         let is_legacy = version == FormatVersion::Legacy;
-        let row = |folder, required, permitted| Self { folder, required, permitted };
+        let row = |folder, required, permitted| Self { folder, required, permitted, version };
         let table = [
             row("accepted", &[], &[]),
             row("wrong_answer", &[Wrong], &[Wrong]),
@@ -61,6 +62,13 @@ impl Expectation {
 
     pub fn is_acceptance(self) -> bool {
         self.required.is_empty()
+    }
+
+    /// Whether a derived time limit must leave room for its runs. The newer format counts every
+    /// submission that may not time out.
+    pub fn bounds_time_limit(self) -> bool {
+        self.is_acceptance()
+            || self.version == FormatVersion::V2025 && !self.permits(FailureKind::Timeout)
     }
 
     pub fn permits(self, kind: FailureKind) -> bool {

@@ -12,7 +12,8 @@ use crate::tools::files::names::has_extension;
 use crate::tools::files::source::Source;
 
 /// These files and folders, below a package's root, change how its submissions are built or marked.
-const UNAPPLIED_PATHS: [&str; 6] = [
+const UNAPPLIED_PATHS: [&str; 7] = [
+    "domjudge-problem.ini",
     "submissions/submissions.yaml",
     "include",
     "output_validator",
@@ -20,18 +21,61 @@ const UNAPPLIED_PATHS: [&str; 6] = [
     "static_validator",
     "graders",
 ];
-/// So do these keys, in `problem.yaml` or in a YAML file among the tests.
-const UNAPPLIED_KEYS: [&str; 5] =
-    ["constants", "validator_flags", "output_validator_flags", "output_validator_args", "args"];
-/// And these, with any other value.
-const USUAL_VALUES: [(&str, &str); 2] = [("type", "pass-fail"), ("validation", "default")];
+
+/// The keys that `run` applies, or that cannot change a mark. Any other key is refused.
+const KEYS: [&str; 8] = [
+    "problem_format_version",
+    "name",
+    "uuid",
+    "source",
+    "license",
+    "rights_owner",
+    "keywords",
+    "limits",
+];
+const LEGACY_KEYS: [&str; 2] = ["author", "source_url"];
+const NEWER_KEYS: [&str; 3] = ["version", "credits", "embargo_until"];
+const LIMITS: [&str; 7] = [
+    "time_limit",
+    "time_resolution",
+    "memory",
+    "output",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+];
+/// These are for the YAML files among the tests.
+const TEST_KEYS: [&str; 7] = [
+    "description",
+    "hint",
+    "full_feedback",
+    "input_validator_args",
+    "input_validator_flags",
+    "input_visualizer_args",
+    "output_visualizer_args",
+];
+/// These keys may also be there, but only empty or with their default value.
+const DEFAULTS: [(&str, &str); 11] = [
+    ("type", "pass-fail"),
+    ("validation", "default"),
+    ("languages", "all"),
+    ("allow_file_writing", "false"),
+    ("grading", "default"),
+    ("on_reject", "break"),
+    ("constants", ""),
+    ("validator_flags", ""),
+    ("output_validator_flags", ""),
+    ("output_validator_args", ""),
+    ("args", ""),
+];
 
 pub struct PackageSettings {
     pub title: Option<String>,
     pub version: FormatVersion,
     pub time_limit: Option<Duration>,
     pub memory_mebibytes: Option<u32>,
-    /// The least ratio of the time limit to the slowest accepted run.
+    pub output_mebibytes: Option<u32>,
+    /// The least ratio of the time limit to the slowest run that must not time out.
     time_multiplier: f64,
     /// A derived time limit is a multiple of this many seconds.
     time_resolution: f64,
@@ -50,7 +94,14 @@ impl PackageSettings {
                 _ => return Err(unapplied(file, "this `problem_format_version`")),
             },
         };
-        refuse_unapplied_keys(file, &yaml)?;
+        let limits = &yaml["limits"];
+        let (own_keys, multiplier) = match version {
+            FormatVersion::Legacy => (&LEGACY_KEYS[..], "time_multiplier"),
+            FormatVersion::V2025 => (&NEWER_KEYS[..], "time_multipliers"),
+        };
+        allow_only(file, &yaml, &[&KEYS, own_keys].concat())?;
+        allow_only(file, limits, &[&LIMITS[..], &[multiplier]].concat())?;
+        allow_only(file, &limits["time_multipliers"], &["ac_to_time_limit"])?;
         for file in files {
             let Ok(name) = file.path().strip_prefix(root) else { continue };
             let has_own_files = name.starts_with("data")
@@ -60,11 +111,10 @@ impl PackageSettings {
             } else if has_own_files {
                 return Err(unapplied(file, "a test's `.files`"));
             } else if name.starts_with("data") && has_extension(name, &["yaml"]) {
-                refuse_unapplied_keys(file, &yaml_of(file)?)?;
+                allow_only(file, &yaml_of(file)?, &TEST_KEYS)?;
             }
         }
 
-        let limits = &yaml["limits"];
         let number = |map: &Yaml, key: &str| match &map[key] {
             Yaml::BadValue | Yaml::Null => Ok(None),
             Yaml::Integer(number) => positive(&number.to_string(), file, key).map(Some),
@@ -81,6 +131,7 @@ impl PackageSettings {
             version,
             time_limit: seconds.map(Duration::from_secs_f64),
             memory_mebibytes: number(limits, "memory")?.map(|limit| limit.ceil() as u32),
+            output_mebibytes: number(limits, "output")?.map(|limit| limit.ceil() as u32),
             time_multiplier: match version {
                 FormatVersion::Legacy => number(limits, "time_multiplier")?.unwrap_or(5.0),
                 FormatVersion::V2025 => {
@@ -91,29 +142,38 @@ impl PackageSettings {
         })
     }
 
-    /// The time limit that problemtools gives a package which has none, from its slowest accepted run.
+    /// The time limit of a package that gives none, from the slowest run that must not time out.
     pub fn derived_time_limit(&self, slowest: Duration) -> Duration {
         let steps = (slowest.as_secs_f64() * self.time_multiplier / self.time_resolution).ceil();
         Duration::from_secs_f64(steps.max(1.0) * self.time_resolution)
     }
 }
 
-fn refuse_unapplied_keys(file: &Source, yaml: &Yaml) -> Fallible {
-    let is_set = |key: &&str| match &yaml[*key] {
-        Yaml::BadValue | Yaml::Null => false,
-        Yaml::String(text) => !text.trim().is_empty(),
-        Yaml::Array(items) => !items.is_empty(),
-        Yaml::Hash(entries) => !entries.is_empty(),
-        _ => true,
+fn allow_only(file: &Source, map: &Yaml, keys: &[&str]) -> Fallible {
+    let entries = match map {
+        Yaml::Hash(entries) => entries,
+        Yaml::BadValue | Yaml::Null => return Ok(()),
+        _ => return Err(fault(file, "keys and their values are expected here")),
     };
-    let has_other_value = |(key, usual): &(&str, &str)| {
-        let values = yaml[*key].as_vec().map_or(std::slice::from_ref(&yaml[*key]), Vec::as_slice);
-        is_set(key) && values.iter().any(|value| value.as_str() != Some(usual))
-    };
-    let key = UNAPPLIED_KEYS.into_iter().find(is_set);
-    match key.or(USUAL_VALUES.into_iter().find(has_other_value).map(|(key, _)| key)) {
-        Some(key) => Err(unapplied(file, &format!("this `{key}`"))),
-        None => Ok(()),
+    for (key, value) in entries {
+        let key = key.as_str().unwrap_or("?");
+        let has_default =
+            |&(name, default): &(&str, &str)| name == key && is_default(value, default);
+        if !keys.contains(&key) && !DEFAULTS.iter().any(has_default) {
+            return Err(unapplied(file, &format!("this `{key}`")));
+        }
+    }
+    Ok(())
+}
+
+fn is_default(value: &Yaml, default: &str) -> bool {
+    match value {
+        Yaml::Null => true,
+        Yaml::Boolean(value) => value.to_string() == default,
+        Yaml::String(text) => ["", default].contains(&text.trim()),
+        Yaml::Array(items) => items.iter().all(|item| is_default(item, default)),
+        Yaml::Hash(entries) => entries.is_empty(),
+        _ => false,
     }
 }
 
