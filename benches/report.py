@@ -16,6 +16,7 @@ import sys
 from importlib.util import find_spec
 
 from chart import draw_headline, draw_widths
+from gate import gate
 from library import bitboards, python
 from measure import (
     ROOT,
@@ -32,7 +33,7 @@ from measure import (
     shell,
 )
 from scaling import scaling
-from solvers import gate, stress
+from solvers import stress
 from stages import emulated, stages
 
 OPENSPIEL = shlex.join([sys.executable, str(ROOT / "benches/openspiel.py")])

@@ -9,6 +9,8 @@ mod docs;
 #[cfg(unix)]
 mod engines;
 mod folders;
+#[cfg(unix)]
+mod gate;
 mod generate;
 #[cfg(unix)]
 mod harm;

@@ -164,6 +164,7 @@ fn a_baseline_is_compared_only_on_its_own_tests_and_solvers() {
     let with_time = |seconds: f64, machine: Option<&str>| {
         let mut row = rows[0].clone();
         row["seconds"] = seconds.into();
+        row["cpu_seconds"] = seconds.into();
         row["quartiles"] = [seconds, seconds].into();
         machine.into_iter().for_each(|machine| row["machine"] = machine.into());
         folder.write("base.jsonl", row.to_string());
@@ -172,12 +173,16 @@ fn a_baseline_is_compared_only_on_its_own_tests_and_solvers() {
         |rest: &str| folder.shell(&format!("twixt run --repeat 3 --baseline base.jsonl {rest}"));
 
     with_time(1000.0, None);
-    let run = compare("--tests moved.in twixt").exits(0).says("1000000.00 ms ±0%  -100%, faster");
+    let run = compare("--tests moved.in twixt")
+        .exits(0)
+        .says("1000000.00 ms  -100.0% (")
+        .says("), faster");
     assert!(run.out.starts_with("solver ") && !run.err.contains("machine"));
-    with_time(1e-9, Some("elsewhere"));
+    with_time(1e-6, Some("elsewhere"));
     compare("--tests a.in --name mine twixt twixt")
         .exits(0)
-        .says(", slower")
+        .says("mine ")
+        .says(" slower in total: +")
         .says("  new  ")
         .says("another machine");
     let renamed = "--tests a.in twixt 'twixt -'";
@@ -233,41 +238,6 @@ fn a_name_leaves_the_source_alone() {
     folder.write("a.in", SAMPLE).write("s.sh", "#!/bin/sh\necho no yes yes");
     let run = folder.twixt("run --tests a.in --format jsonl --name mine s.sh").exits(0);
     assert_eq!([run.column("solver"), run.column("source")], [["mine"], ["s.sh"]]);
-}
-
-#[test]
-fn the_gate_sees_one_slower_test_behind_a_faster_total() {
-    let folder = Folder::new();
-    folder.shell("mkdir t; for n in 1 2 3; do twixt gen --seed $n > t/$n.in; done").exits(0);
-    let mut rows =
-        folder.twixt(&format!("run --tests t --repeat 3 --format jsonl {TWIXT}")).exits(0).json();
-    assert!(rows[0].get("comparison").is_none());
-    for (row, seconds) in rows.iter_mut().zip([1e-6, 1000.0, 1000.0]) {
-        row["seconds"] = seconds.into();
-        row["quartiles"] = [seconds, seconds].into();
-    }
-    folder.write("base.jsonl", String::from_iter(rows.iter().map(|row| format!("{row}\n"))));
-    folder.shell("twixt gen --seed 4 > t/3.in").exits(0);
-    let compare = |rest: &str| {
-        folder.shell(&format!("twixt run --tests t --repeat 3 --baseline base.jsonl {rest} twixt"))
-    };
-
-    let run = compare("")
-        .exits(0)
-        .says("% slower on t/1.in: ")
-        .says("-100%, faster")
-        .says("memory change");
-    run.says("only the baseline has these tests: t/3.in")
-        .says("the baseline lacks these tests: t/3.in");
-    let run = compare("--fail-if-slower --format jsonl").exits(1).says("% slower on t/1.in: ");
-    assert_eq!(run.column("comparison"), ["slower", "faster", "new"]);
-    let now = run.json();
-    assert_eq!(now[1]["before_seconds"], 1000.0);
-    assert_eq!(now[1]["before_peak_bytes"], rows[1]["peak_bytes"]);
-    assert!(now[1]["change"].as_f64().unwrap() < -0.9 && now[2]["change"].is_null());
-    compare("--fail-if-slower=1e12").exits(0);
-    compare("--fail-if-slower=-1").exits(2).says("a percentage");
-    folder.twixt("run --repeat 3 --fail-if-slower true").exits(2).says("--baseline");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod checks;
 mod corpus;
 mod engines;
+#[cfg(all(unix, feature = "tools"))]
+mod gate;
 #[cfg(feature = "tools")]
 mod generator;
 #[cfg(feature = "tools")]

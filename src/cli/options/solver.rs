@@ -177,6 +177,7 @@ impl SolverOptions {
             output_bytes: bytes(self.output),
             is_confined: !self.unconfined,
             strictness: Strictness::all(self.exact),
+            counts_instructions: false,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
         }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use crate::cli::options::solver::SolverOptions;
-use crate::cli::options::{FolderOption, ProblemOption};
+use crate::cli::options::{FolderOption, ProblemOption, one_of};
+use crate::tools::running::marking::gate::ROUNDS_PER_STEP;
+use crate::tools::running::marking::timing::{METRICS, Metric};
 
 const EXAMPLES: &str = "\
 Solvers are kept from careless writing, but this is no defence against hostile code.
@@ -17,7 +19,8 @@ must get the verdicts that its folder allows.
 Examples:
   twixt run submissions/ --jobs 4 --cpu-limit 2 --memory 256 --format csv
   twixt run --tests big.in --repeat 9 --svg speed.svg old.cpp new.rs './solver --fast'
-  twixt run --tests big.in --repeat 9 --baseline before.jsonl --fail-if-slower solver.cpp";
+  twixt run --tests big.in --fail-if-slower old.cpp new.cpp
+  twixt run --tests big.in --metric instructions --baseline before.jsonl --fail-if-slower=1 new.cpp";
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum MarksFormat {
@@ -50,14 +53,17 @@ pub struct RunArgs {
     pub problem: ProblemOption,
     #[command(flatten)]
     pub solver: SolverOptions,
-    /// Benchmark: warm up, and then time each solver K times on each test
+    /// Benchmark: warm up, and then time each solver K times on each test. A gate in pairs adds rounds until it can decide [default: 15 for a comparison or a --metric, and 1 for instructions]
     #[arg(long, value_name = "K", value_parser = value_parser!(u16).range(1..))]
-    pub repeat: Option<u16>,
+    repeat: Option<u16>,
+    /// What is ranked, compared and gated. Valgrind counts the instructions [default: clock]
+    #[arg(long, value_parser = one_of(&METRICS))]
+    metric: Option<Metric>,
     /// Compare each solver with its times in an earlier run's --format jsonl
-    #[arg(long, value_name = "FILE", requires = "repeat")]
+    #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    /// Exit 1 if a solver is slower than in the baseline by this much, in total or on any one test [default: 10]
-    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_percent)]
+    /// Exit 1 unless each solver is shown to be less than this much slower than in the baseline, or else than the first solver, in total and on every test [default: 10]
+    #[arg(long, value_name = "PERCENT",  value_parser = parse_percent)]
     #[arg(num_args = 0..=1, require_equals = true)]
     pub fail_if_slower: Option<Option<f64>>,
     /// A short name for a solver. It may be repeated, in the order of the solvers
@@ -75,6 +81,20 @@ pub struct RunArgs {
     /// Draw the accepted solvers' times to this file
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
+}
+
+impl RunArgs {
+    pub fn metric(&self) -> Metric {
+        self.metric.unwrap_or(Metric::Clock)
+    }
+
+    /// The fewest timed rounds, if this is a benchmark.
+    pub fn repeat(&self) -> Option<usize> {
+        let is_implied =
+            self.metric.is_some() || self.baseline.is_some() || self.fail_if_slower.is_some();
+        let usual = if self.metric().is_exact() { 1 } else { ROUNDS_PER_STEP };
+        self.repeat.map(usize::from).or(is_implied.then_some(usual))
+    }
 }
 
 fn parse_percent(text: &str) -> Result<f64, &'static str> {

@@ -39,7 +39,7 @@ fn bars(speeds: &Speeds<'_>) -> String {
         let [from, to] = spread.map(|seconds| LEFT + scale * seconds);
         let [name, whole_name] =
             [name.trim_end(), &printable(&ranked.entry.solver.name)].map(escaped);
-        let label = format!("{:.2} ms, {:.2}x", 1e3 * median, ranked.ratio);
+        let label = format!("{}, {:.2}x", speeds.cost(median), ranked.ratio);
         parts.extend([
             format!(
                 r#"<text x="{}" y="{}" text-anchor="end">{name}<title>{whole_name}</title></text>"#,
@@ -57,7 +57,7 @@ fn bars(speeds: &Speeds<'_>) -> String {
             format!(r#"<text x="{:.1}" y="{}">{label}</text>"#, to + 8.0, y + 14),
         ]);
     }
-    document("Median time, with the quartiles. Shorter is faster.", 64 + 26 * ranking.len(), &parts)
+    document("Median cost, with the quartiles. Shorter is faster.", 64 + 26 * ranking.len(), &parts)
 }
 
 /// A logarithmic axis, from one power of ten to another.
@@ -96,12 +96,13 @@ fn curves(speeds: &Speeds<'_>) -> String {
     const BOTTOM: f64 = 380.0;
     let order = speeds.tests_by_size();
     let sizes = Vec::from_iter(order.iter().map(|&test| speeds.tests[test].units as f64));
-    let milliseconds = Vec::from_iter(speeds.ranking.iter().map(|ranked| {
-        let time = |&test: &usize| Timing::of(ranked.entry.marks[test].times.iter().copied());
-        Vec::from_iter(order.iter().map(|test| 1e3 * time(test).median))
+    let (cost_unit, scale) = speeds.unit();
+    let costs = Vec::from_iter(speeds.ranking.iter().map(|ranked| {
+        let cost = |&test: &usize| scale * ranked.entry.marks[test].timing(speeds.metric).median;
+        Vec::from_iter(order.iter().map(cost))
     }));
     let across = Axis::around(sizes.iter().copied(), [LEFT, RIGHT]);
-    let up = Axis::around(milliseconds.iter().flatten().copied(), [BOTTOM, TOP]);
+    let up = Axis::around(costs.iter().flatten().copied(), [BOTTOM, TOP]);
     let mut parts = Vec::new();
     for (label, x) in across.ticks() {
         parts.push(format!(r##"<path d="M{x:.1} {TOP}V{BOTTOM}" stroke="#dddddd"/>"##));
@@ -113,7 +114,7 @@ fn curves(speeds: &Speeds<'_>) -> String {
     for (label, y) in up.ticks() {
         parts.push(format!(r##"<path d="M{LEFT} {y:.1}H{RIGHT}" stroke="#dddddd"/>"##));
         parts.push(format!(
-            r#"<text x="{}" y="{:.1}" text-anchor="end">{label} ms</text>"#,
+            r#"<text x="{}" y="{:.1}" text-anchor="end">{label} {cost_unit}</text>"#,
             LEFT - 6.0,
             y + 4.0
         ));
@@ -123,7 +124,7 @@ fn curves(speeds: &Speeds<'_>) -> String {
         r#"<text x="320" y="{}" text-anchor="middle">{unit} in the test</text>"#,
         BOTTOM + 40.0
     ));
-    for (row, (times, name)) in milliseconds.iter().zip(speeds.names()).enumerate() {
+    for (row, (times, name)) in costs.iter().zip(speeds.names()).enumerate() {
         let colour = COLOURS[row % COLOURS.len()];
         let mut points = String::new();
         for (&size, &time) in sizes.iter().zip(times) {
@@ -140,9 +141,5 @@ fn curves(speeds: &Speeds<'_>) -> String {
             escaped(&name)
         ));
     }
-    document(
-        "Median time against the size of the test",
-        (62 + 20 * milliseconds.len()).max(440),
-        &parts,
-    )
+    document("Median cost against the size of the test", (62 + 20 * costs.len()).max(440), &parts)
 }

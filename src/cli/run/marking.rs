@@ -36,7 +36,7 @@ pub fn report(entries: &[Entry], tests: &[TestFile], words: Words) -> String {
 
 fn letter(mark: &Mark) -> char {
     match mark.failure.as_ref().map(|failure| failure.kind) {
-        None if mark.times.is_empty() => '-',
+        None if mark.costs.is_empty() => '-',
         None => '.',
         Some(FailureKind::WrongAnswer) => 'W',
         Some(FailureKind::MalformedOutput) => 'M',
@@ -78,7 +78,7 @@ pub fn verdicts(entries: &[Entry], words: Words) -> String {
         let test = standing.failed_test.map_or("-".into(), |test| (test + 1).to_string());
         let case = standing.failed_case.map_or("-".into(), |case| case.to_string());
         text += &format!("{name}\t{}\t{}\t{test}\t{case}\t", standing.verdict, standing.passed);
-        let [clock, cpu] = [standing.worst_time, standing.worst_cpu].map(|time| time.as_secs_f64());
+        let [clock, cpu] = [standing.worst_time, standing.worst_cpu];
         let memory = mebibytes(standing.peak_bytes);
         text += &match standing.verdict {
             SolverVerdict::BuildFailed => "-\t-\t-".into(),

@@ -17,16 +17,20 @@ use self::speed::Speeds;
 use super::console::{self, Exit, Failure, note};
 use super::options::solver::in_workspace;
 use crate::common::characters::printable;
+use crate::common::diagnostic::{Diagnostic, Severity};
 use crate::common::threads::Threads;
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::source::Source;
 use crate::tools::files::{Destinations, FileSet};
+use crate::tools::running::executing::cachegrind;
 use crate::tools::running::executing::workspace::{RunError, Workspace};
-use crate::tools::running::marking::baseline::{Baseline, USUAL_LEAST_PERCENT};
+use crate::tools::running::marking::baseline::Baseline;
 use crate::tools::running::marking::contest::{Contest, Entry};
+use crate::tools::running::marking::gate::{Gate, USUAL_THRESHOLD_PERCENT};
 use crate::tools::running::marking::preparation::Preparation;
 use crate::tools::running::marking::standing::Standing;
 use crate::tools::running::marking::timing::ranking;
+use crate::tools::running::marking::trial::Conditions;
 use crate::tools::running::submissions::package::Package;
 use crate::tools::running::submissions::roster::Roster;
 
@@ -55,6 +59,11 @@ fn run_all(
         note(format_args!("skipped {}: {}", printable(&skipped.name), skipped.reason));
     }
     let names = found?;
+    if args.fail_if_slower.is_some() && args.baseline.is_none() && names.len() < 2 {
+        return Err(Failure::new("--fail-if-slower needs two solvers, or a --baseline"));
+    } else if args.metric().is_exact() {
+        cachegrind::check_installed()?;
+    }
     args.solver.warn_about(&roster.solvers);
     let given = if args.tests.is_empty() {
         Vec::new()
@@ -87,33 +96,55 @@ fn run_all(
     let (mut entries, tests) = preparation.run(roster.solvers, move || bar.inc(1))?;
     entries.iter_mut().zip(&names).for_each(|(entry, name)| entry.solver.name.clone_from(name));
     with_own_tests.map(|package| package.use_own_data(&tests, problem.words)).transpose()?;
-    let least_percent = args.fail_if_slower.flatten().unwrap_or(USUAL_LEAST_PERCENT);
-    let baseline = baseline_file
-        .map(|file| Baseline::read(&file, &tests, &names, least_percent))
-        .transpose()?;
+    let metric = args.metric();
+    let baseline =
+        baseline_file.map(|file| Baseline::read(&file, &tests, &names, metric)).transpose()?;
+    for fault in baseline.iter().flat_map(|baseline| &baseline.faults) {
+        if args.fail_if_slower.is_some() {
+            return Err(Box::new(fault.clone()).into());
+        }
+        console::report(&Diagnostic { severity: Severity::Warning, ..fault.clone() });
+    }
     baseline.iter().flat_map(|baseline| &baseline.warnings).for_each(console::report);
+    let threshold = args.fail_if_slower.flatten().unwrap_or(USUAL_THRESHOLD_PERCENT) / 100.0;
+    let gate = (baseline.is_some() || args.fail_if_slower.is_some()).then_some(Gate {
+        metric,
+        threshold,
+        baseline,
+    });
 
     let mut contest = Contest {
         workspace,
         tests: &tests,
         problem,
-        conditions: args.solver.conditions(args.jobs.into()),
-        repeat: args.repeat.map(usize::from),
+        conditions: Conditions {
+            counts_instructions: metric.is_exact(),
+            ..args.solver.conditions(args.jobs.into())
+        },
+        repeat: args.repeat(),
+        gate: gate.as_ref(),
         jobs: args.jobs.into(),
         fail_fast: args.fail_fast,
     };
     if let Some(package) = package.filter(|_| args.solver.cpu_limit.is_none()) {
         contest.conditions = package::derive_conditions(package, args, &entries, &contest)?;
     }
-    let bar = progress_bar("running", contest.runs(entries.len()));
-    let outcome = contest.run(&mut entries, move || bar.inc(1));
+    let bar = progress_bar("running", 0);
+    let outcome = contest.run(&mut entries, &move |done, planned| {
+        bar.set_length(planned as u64);
+        bar.set_position(done as u64);
+    });
+    if let Err(error @ RunError::CannotCount(_)) = outcome {
+        return Err(error.into());
+    }
     entries.iter_mut().for_each(|entry| entry.find_suspects(problem, &tests, &pipeline));
 
     let speeds = Speeds {
-        ranking: ranking(&entries),
+        ranking: ranking(&entries, metric),
+        metric,
         tests: &tests,
         words: problem.words,
-        baseline: baseline.as_ref(),
+        gate: gate.as_ref(),
     };
     let mut text = report::report(args, &entries, &roster.skipped, &speeds);
     if matches!(args.format, MarksFormat::Text) {
@@ -134,7 +165,7 @@ fn run_all(
 }
 
 fn exit_status(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> Exit {
-    if let Some(fault) = args.fail_if_slower.and_then(|_| speeds.gate_fault()) {
+    if let Some(fault) = args.fail_if_slower.and_then(|_| speeds.gate?.fault(entries)) {
         note(format_args!("--fail-if-slower: {fault}"));
         return Exit::FINDING;
     }

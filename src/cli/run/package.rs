@@ -66,11 +66,14 @@ pub fn derive_conditions(
     let conditions = args.solver.without_usual_timeout().conditions(args.jobs.into());
     let slowest = Contest { conditions, ..contest.clone() }.slowest_bounding_run(entries)?;
     let limit = package.settings.derived_time_limit(slowest);
-    let seconds = slowest.as_secs_f64();
     note(format_args!(
-        "The package gives no time limit. The slowest run that bounds it took {seconds:.3} s, which makes it {limit:?}."
+        "The package gives no time limit. The slowest run that bounds it took {slowest:.3} s, which makes it {limit:?}."
     ));
-    Ok(args.solver.with_cpu_limit(limit).conditions(args.jobs.into()))
+    let counts_instructions = contest.conditions.counts_instructions;
+    Ok(Conditions {
+        counts_instructions,
+        ..args.solver.with_cpu_limit(limit).conditions(args.jobs.into())
+    })
 }
 
 /// Which submissions have results that their folder does not allow.

@@ -19,11 +19,11 @@ pub fn report(
     skipped: &[Skipped],
     speeds: &Speeds<'_>,
 ) -> Vec<u8> {
-    if speeds.baseline.is_some() && matches!(args.format, MarksFormat::Jsonl | MarksFormat::Csv) {
+    if speeds.gate.is_some() && matches!(args.format, MarksFormat::Jsonl | MarksFormat::Csv) {
         note((table::columns(&speeds.ranking_table()) + &speeds.regressions()).trim_end());
     }
     match args.format {
-        MarksFormat::Jsonl => rows::json_lines(entries, skipped, speeds.tests, speeds.baseline),
+        MarksFormat::Jsonl => rows::json_lines(entries, skipped, speeds),
         MarksFormat::Csv => rows::csv(entries, skipped, speeds.tests),
         MarksFormat::Markdown => markdown_report(args, entries, speeds).into_bytes(),
         MarksFormat::Text => text_report(args, entries, speeds).into_bytes(),
@@ -33,7 +33,7 @@ pub fn report(
 /// A benchmark leads with its ranking, and says no more of the marks than who failed.
 fn text_report(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> String {
     let Speeds { tests, words, .. } = *speeds;
-    if args.repeat.is_none() || speeds.ranking.is_empty() {
+    if args.repeat().is_none() || speeds.ranking.is_empty() {
         return marking::report(entries, tests, words);
     }
     let mut parts = Vec::from_iter(speeds.tables().iter().map(|text| table::columns(text)));
@@ -44,11 +44,11 @@ fn text_report(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> String
 
 fn markdown_report(args: &RunArgs, entries: &[Entry], speeds: &Speeds<'_>) -> String {
     let mut tables = Vec::new();
-    if args.repeat.is_some() {
+    if args.repeat().is_some() {
         tables = speeds.tables();
         speeds.regressions().lines().chain(speeds.warnings().lines()).for_each(note);
     }
-    if args.repeat.is_none() || !entries.iter().all(Entry::is_accepted) {
+    if args.repeat().is_none() || !entries.iter().all(Entry::is_accepted) {
         tables.push(marking::verdicts(entries, speeds.words));
     }
     Vec::from_iter(tables.iter().map(|text| table::markdown(text))).join("\n")

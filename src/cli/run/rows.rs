@@ -2,15 +2,17 @@
 
 use serde::Serialize;
 
+use super::speed::Speeds;
 use crate::cli::console::json_line;
 use crate::cli::solver_messages::build_messages;
 use crate::common::characters::printable;
-use crate::tools::running::marking::baseline::{Baseline, Comparison, machine};
+use crate::tools::running::marking::baseline::machine;
+use crate::tools::running::marking::comparison::Comparison;
 use crate::tools::running::marking::contest::{Entry, Mark};
 use crate::tools::running::marking::failure::SolverFailure;
+use crate::tools::running::marking::gate::Gate;
 use crate::tools::running::marking::standing::Standing;
 use crate::tools::running::marking::test_file::TestFile;
-use crate::tools::running::marking::timing::Timing;
 use crate::tools::running::submissions::roster::Skipped;
 
 #[derive(Default, Serialize)]
@@ -21,6 +23,8 @@ struct MarkRow<'a> {
     verdict: String,
     seconds: f64,
     cpu_seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instructions: Option<u64>,
     peak_bytes: u64,
     runs: usize,
     quartiles: [f64; 2],
@@ -35,61 +39,64 @@ struct MarkRow<'a> {
     change: Option<ChangeKeys>,
 }
 
-/// What a row gains from a baseline. A test that the solver did not pass has no comparison.
+/// What a row gains from a comparison. A test that the solver did not pass has none.
 #[derive(Serialize)]
 struct ChangeKeys {
     before_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before_instructions: Option<Option<u64>>,
     before_peak_bytes: Option<u64>,
     change: Option<f64>,
+    change_interval: Option<[f64; 2]>,
     comparison: Option<Comparison>,
 }
 
 impl ChangeKeys {
-    fn of(baseline: &Baseline, entry: &Entry, test: usize) -> Self {
-        let change = baseline.change_on(entry, test);
-        let change = change.as_ref();
-        let uncompared = entry.marks[test].is_passed().then_some(Comparison::New);
+    fn of(gate: &Gate, entry: &Entry, test: usize) -> Self {
+        let change = entry.change_on(Some(test));
+        let is_new = gate.baseline.is_some() && entry.marks[test].is_passed();
         Self {
-            before_seconds: change.map(|change| change.before.timing.median),
-            before_peak_bytes: change.map(|change| change.before.peak_bytes),
-            change: change.map(|change| change.share),
-            comparison: change.map(|change| change.comparison).or(uncompared),
+            before_seconds: change.map(|change| change.before_seconds),
+            before_instructions: gate.metric.is_exact().then(|| change.map(|it| it.before as u64)),
+            before_peak_bytes: change.map(|change| change.memory_bytes[0]),
+            change: change.map(|change| change.ratio.value - 1.0),
+            change_interval: change.map(|change| [change.ratio.low - 1.0, change.ratio.high - 1.0]),
+            comparison: change
+                .map(|change| change.comparison)
+                .or(is_new.then_some(Comparison::New)),
         }
     }
 }
 
 /// A run whose turn never came has no row.
-pub fn json_lines(
-    entries: &[Entry],
-    skipped: &[Skipped],
-    tests: &[TestFile],
-    baseline: Option<&Baseline>,
-) -> Vec<u8> {
+pub fn json_lines(entries: &[Entry], skipped: &[Skipped], speeds: &Speeds<'_>) -> Vec<u8> {
+    let Speeds { tests, gate, metric, .. } = *speeds;
     let checksums = Vec::from_iter(tests.iter().map(|test| test.checksum().ok()));
     let mut text = Vec::new();
     let machine = machine();
     for entry @ Entry { solver, source, built, marks, suspects, .. } in entries {
         for (index, (test, mark)) in tests.iter().zip(marks).enumerate() {
-            let Mark { failure, times, cpu_times, peak_bytes, .. } = mark;
+            let Mark { failure, costs, peak_bytes, .. } = mark;
             let (verdict, details) = match (built, failure) {
                 (_, Some(failure)) => (failure.kind.to_string(), Some(with_cause(failure))),
-                _ if !times.is_empty() => ("accepted".into(), None),
+                _ if !costs.is_empty() => ("accepted".into(), None),
                 (Err(messages), _) => {
                     ("build failed".into(), Some(build_messages(messages).trim().into()))
                 }
                 _ => continue,
             };
-            let Timing { median, spread } = Timing::of(times.iter().copied());
+            let runs = mark.runs();
             let row = MarkRow {
                 solver: &solver.name,
                 source: source.as_deref(),
                 test: Some(&test.name),
                 verdict,
-                seconds: median,
-                cpu_seconds: Timing::of(cpu_times.iter().copied()).median,
+                seconds: runs.clock.median,
+                cpu_seconds: runs.cpu,
+                instructions: metric.is_exact().then_some(runs.instructions as u64),
                 peak_bytes: *peak_bytes,
-                runs: times.len(),
-                quartiles: spread,
+                runs: runs.count,
+                quartiles: runs.clock.spread,
                 units: test.units,
                 beyond_limits: !test.is_within_contest,
                 dataset: failure.as_ref().and_then(|failure| failure.case),
@@ -97,7 +104,7 @@ pub fn json_lines(
                 mistakes: if failure.is_some() { suspects } else { &[] },
                 test_checksum: checksums[index],
                 machine: Some(&machine),
-                change: baseline.map(|baseline| ChangeKeys::of(baseline, entry, index)),
+                change: gate.map(|gate| ChangeKeys::of(gate, entry, index)),
             };
             json_line(&mut text, &row);
         }
@@ -161,8 +168,8 @@ pub fn csv(entries: &[Entry], skipped: &[Skipped], tests: &[TestFile]) -> Vec<u8
             standing.passed.to_string(),
             tests.len().to_string(),
             standing.failed_test.map(|test| as_text(&tests[test].name)).unwrap_or_default(),
-            format!("{:.3}", standing.worst_time.as_secs_f64()),
-            format!("{:.3}", standing.worst_cpu.as_secs_f64()),
+            format!("{:.3}", standing.worst_time),
+            format!("{:.3}", standing.worst_cpu),
             standing.peak_bytes.to_string(),
             as_text(entry.source.as_deref().unwrap_or_default()),
             as_text(&reason(entry)),

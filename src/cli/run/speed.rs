@@ -2,12 +2,13 @@
 
 use super::table::{mebibytes, short_names};
 use crate::common::characters::printable;
-use crate::common::diagnostic::listed;
+use crate::common::diagnostic::{counted, listed};
 use crate::problems::shared_tools::Words;
-use crate::tools::running::marking::baseline::{Baseline, Change, Comparison, LEAST_RUNS};
+use crate::tools::running::marking::comparison::{Comparison, LEAST_RUNS};
+use crate::tools::running::marking::gate::{Change, Gate};
 use crate::tools::running::marking::standing::Standing;
 use crate::tools::running::marking::test_file::TestFile;
-use crate::tools::running::marking::timing::{Ranked, Timing};
+use crate::tools::running::marking::timing::{Metric, Ranked};
 
 /// Past this many tests, only the JSON lines have the time of each.
 const MAX_TESTS_SHOWN: usize = 30;
@@ -17,12 +18,40 @@ pub struct Speeds<'a> {
     pub ranking: Vec<Ranked<'a>>,
     pub tests: &'a [TestFile],
     pub words: Words,
-    pub baseline: Option<&'a Baseline>,
+    pub metric: Metric,
+    pub gate: Option<&'a Gate>,
 }
 
 impl Speeds<'_> {
     pub fn names(&self) -> Vec<String> {
         short_names(self.ranking.iter().map(|ranked| &*ranked.entry.solver.name))
+    }
+
+    /// The unit in which costs are shown, and how many of it make one second or one instruction.
+    pub fn unit(&self) -> (&'static str, f64) {
+        if self.metric.is_exact() { ("M instr", 1e-6) } else { ("ms", 1e3) }
+    }
+
+    pub fn cost(&self, cost: f64) -> String {
+        let (unit, scale) = self.unit();
+        format!("{:.2} {unit}", scale * cost)
+    }
+
+    /// Two cells: a cost, and then the same for each of some moves, battles or cells.
+    fn cost_and_rate(&self, cost: f64, units: u64) -> [String; 2] {
+        let (unit, scale) = if self.metric.is_exact() { ("instr", 1.0) } else { ("ns", 1e9) };
+        [self.cost(cost), format!("{:.2} {unit}", scale * cost / units as f64)]
+    }
+
+    /// The cells for a comparison, if there is one: the change in cost, and that in memory.
+    fn change_cells(&self, change: Option<&Change>) -> String {
+        let Some(change @ Change { memory_bytes: [before, now], .. }) = change else {
+            let word = |gate: &Gate| if gate.baseline.is_some() { "\tnew\t-" } else { "\t-\t-" };
+            return self.gate.map_or("", word).into();
+        };
+        let comparison = format!("{:?}", change.comparison).to_lowercase();
+        let memory = percent(*now as f64 / *before.max(&1) as f64);
+        format!("\t{}, {comparison}\t{memory}", with_interval(change))
     }
 
     /// The indices of the tests, smallest first.
@@ -47,22 +76,21 @@ impl Speeds<'_> {
             "solver\tmedian\tspread\ta {}\tratio\tmemory",
             self.words.unit.trim_end_matches('s')
         );
-        text += if self.baseline.is_some() { "\tbefore\tchange\tmemory change\n" } else { "\n" };
+        text += if self.gate.is_some() { "\tbefore\tchange\tmemory change\n" } else { "\n" };
         for (ranked, name) in self.ranking.iter().zip(self.names()) {
-            let median = ranked.timing.median;
+            let [median, rate] = self.cost_and_rate(ranked.timing.median, units);
             text += &format!(
-                "{name}\t{:.2} ms\t±{:.0}%\t{:.2} ns\t{:.2}x\t{}",
-                1e3 * median,
+                "{name}\t{median}\t±{:.0}%\t{rate}\t{:.2}x\t{}",
                 ranked.timing.percent_spread(),
-                1e9 * median / units as f64,
                 ranked.ratio,
                 mebibytes(Standing::of(ranked.entry).peak_bytes)
             );
-            if let Some(baseline) = self.baseline {
+            let change = ranked.entry.change_on(None);
+            if self.gate.is_some() {
                 text +=
-                    &baseline.total_change(ranked.entry).map_or("\t-\tnew\t-".into(), change_cells);
+                    &format!("\t{}", change.map_or("-".into(), |change| self.cost(change.before)));
             }
-            text += "\n";
+            text += &(self.change_cells(change) + "\n");
         }
         text
     }
@@ -70,7 +98,7 @@ impl Speeds<'_> {
     fn scaling_table(&self) -> String {
         let unit = self.words.unit;
         let each = format!("a {}", unit.trim_end_matches('s'));
-        let changes = if self.baseline.is_some() { "\tchange\tmemory change" } else { "" };
+        let changes = if self.gate.is_some() { "\tchange\tmemory change" } else { "" };
         let header = |name: &String| format!("\t{name}\t{each}\tmemory{changes}");
         let headers = String::from_iter(self.names().iter().map(header));
         let mut text = format!("test\t{unit}{headers}\n");
@@ -79,48 +107,37 @@ impl Speeds<'_> {
             let units = self.tests[test].units;
             text += &format!("{}\t{units}", test_names[test]);
             for ranked in &self.ranking {
-                let median = Timing::of(ranked.entry.marks[test].times.iter().copied()).median;
-                text += &format!("\t{:.2} ms\t{:.2} ns", 1e3 * median, 1e9 * median / units as f64);
-                text += &format!("\t{}", mebibytes(ranked.entry.marks[test].peak_bytes));
-                if let Some(baseline) = self.baseline {
-                    text += &baseline
-                        .change_on(ranked.entry, test)
-                        .map_or("\tnew\t-".into(), |change| shares(&change));
-                }
+                let mark = &ranked.entry.marks[test];
+                let [median, rate] = self.cost_and_rate(mark.timing(self.metric).median, units);
+                text += &format!("\t{median}\t{rate}\t{}", mebibytes(mark.peak_bytes));
+                text += &self.change_cells(ranked.entry.change_on(Some(test)));
             }
             text += "\n";
         }
         text
     }
 
-    /// A line for each test on which a solver has become slower, and for each such total.
+    /// A line for each test and each total on which a solver is slower, or may be.
     pub fn regressions(&self) -> String {
         let mut text = String::new();
         for (ranked, name) in self.ranking.iter().zip(self.names()) {
-            let regressions =
-                self.baseline.into_iter().flat_map(|baseline| baseline.regressions(ranked.entry));
-            for (test, Change { before, now, share, .. }) in regressions {
-                let place = test.map_or("in total".into(), |test| {
-                    format!("on {}", printable(&self.tests[test].name))
-                });
-                let [before, now] = [before, now].map(|cost| 1e3 * cost.timing.median);
+            for change in &ranked.entry.changes {
+                let verb = match change.comparison {
+                    Comparison::Slower => "is",
+                    Comparison::Inconclusive => "may be",
+                    _ => continue,
+                };
+                let on = |test: usize| format!("on {}", printable(&self.tests[test].name));
+                let place = change.test.map_or("in total".into(), on);
+                let rounds =
+                    counted(ranked.entry.marks[change.test.unwrap_or(0)].costs.len(), "round");
                 text += &format!(
-                    "{name} is {:.0}% slower {place}: {now:.2} ms, and it was {before:.2} ms.\n",
-                    100.0 * share
+                    "{name} {verb} slower {place}: {} after {rounds}.\n",
+                    with_interval(change)
                 );
             }
         }
         text
-    }
-
-    /// Why `--fail-if-slower` fails, if it does.
-    pub fn gate_fault(&self) -> Option<&'static str> {
-        let baseline = self.baseline?;
-        if self.ranking.iter().all(|ranked| baseline.total_change(ranked.entry).is_none()) {
-            return Some("nothing was compared");
-        }
-        let is_slower = |ranked: &Ranked<'_>| !baseline.regressions(ranked.entry).is_empty();
-        self.ranking.iter().any(is_slower).then_some("a solver is slower than in the baseline")
     }
 
     /// A line for each kind of doubt about the times.
@@ -146,29 +163,23 @@ impl Speeds<'_> {
             let who = listed(&overlaps, NAMES_IN_A_WARNING);
             text += &format!("{who}: the spread hides the difference.\n");
         }
-        if self
-            .ranking
-            .first()
-            .is_some_and(|fastest| fastest.entry.marks[0].times.len() < LEAST_RUNS)
-        {
+        let runs = self.ranking.first().map(|fastest| fastest.entry.marks[0].costs.len());
+        if !self.metric.is_exact() && runs.is_some_and(|runs| runs < LEAST_RUNS) {
             text += &format!("Fewer than {LEAST_RUNS} runs say little about the spread.\n");
         }
         text
     }
 }
 
-fn change_cells(change: Change) -> String {
-    let before = change.before.timing;
-    format!("\t{:.2} ms ±{:.0}%{}", 1e3 * before.median, before.percent_spread(), shares(&change))
+fn percent(ratio: f64) -> String {
+    format!("{:+.1}%", 100.0 * (ratio - 1.0))
 }
 
-/// Two cells: the change in time, and that in memory.
-fn shares(Change { before, now, share, comparison }: &Change) -> String {
-    let flag = match comparison {
-        Comparison::Slower => "slower",
-        Comparison::Faster => "faster",
-        Comparison::Same | Comparison::New => "no clear change",
-    };
-    let memory_share = now.peak_bytes as f64 / before.peak_bytes.max(1) as f64 - 1.0;
-    format!("\t{:+.0}%, {flag}\t{:+.0}%", 100.0 * share, 100.0 * memory_share)
+fn with_interval(Change { ratio, .. }: &Change) -> String {
+    match ratio.high.is_finite() {
+        true => {
+            format!("{} ({} to {})", percent(ratio.value), percent(ratio.low), percent(ratio.high))
+        }
+        false => format!("{} (no upper bound)", percent(ratio.value)),
+    }
 }

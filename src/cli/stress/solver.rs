@@ -115,15 +115,15 @@ fn round_cases(
 /// How long the solver took over the files that it passed.
 #[derive(Default)]
 struct FileTimes {
-    total: Duration,
-    slowest: (Duration, String),
+    total: f64,
+    slowest: (f64, String),
 }
 
 impl FileTimes {
-    fn add(&mut self, PassedFile { name, duration, .. }: PassedFile) {
-        self.total += duration;
-        if duration >= self.slowest.0 {
-            self.slowest = (duration, name);
+    fn add(&mut self, PassedFile { name, seconds, .. }: PassedFile) {
+        self.total += seconds;
+        if seconds >= self.slowest.0 {
+            self.slowest = (seconds, name);
         }
     }
 }
@@ -141,8 +141,8 @@ fn summary(
         These include start-up. `twixt run --repeat` compares speeds.\n",
         counted(progress.cases, args.problem.tools().words.case),
         counted(progress.files, "file"),
-        1000.0 * times.total.as_secs_f64() / progress.files as f64,
-        1000.0 * times.slowest.0.as_secs_f64(),
+        1000.0 * times.total / progress.files as f64,
+        1000.0 * times.slowest.0,
         times.slowest.1,
     );
     if !args.tests.is_empty() {

@@ -370,6 +370,7 @@ impl Build<'_> {
         let own_temporary_folder = [("TMPDIR", temporary_folder.to_str())];
         let invocation = Invocation {
             command,
+            wrapper: &[],
             folder,
             scratch: Some(&self.scratch),
             environment: &[&BUILD_ENVIRONMENT[..], &own_temporary_folder].concat(),

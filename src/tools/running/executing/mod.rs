@@ -1,5 +1,6 @@
 //! Step 3: runs one command within limits, and leaves no process or file behind.
 
+pub mod cachegrind;
 pub mod confinement;
 pub mod descendants;
 pub mod kept_errors;

@@ -18,6 +18,7 @@ use super::scratch::Scratch;
 use super::supervisor::{self, RunEnding, RunLimits, RunReport};
 use super::temporary_folder::TemporaryFolder;
 use super::toolchain::Toolchains;
+use crate::common::characters::printable;
 use crate::common::diagnostic::Diagnostic;
 use crate::tools::files::names::shown;
 use crate::tools::system::signals::Deferral;
@@ -31,6 +32,8 @@ pub enum RunError {
     CannotStart { program: String, cause: String },
     #[error("cannot use the temporary folder {} (TMPDIR chooses it): {}", shown(&std::env::temp_dir()), .0)]
     TemporaryFolder(io::Error),
+    #[error("cannot count instructions: {}", printable(.0))]
+    CannotCount(String),
     #[error("cannot supervise the solver: {0}")]
     Supervisor(io::Error),
 }
@@ -46,12 +49,16 @@ pub struct FinishedRun {
     pub limits: RunLimits,
     /// Its standard output, from the start.
     pub output: File,
+    /// It is 0 unless they were counted.
+    pub instructions: u64,
 }
 
 /// A command, and how it is to be run.
 pub struct Invocation<'a> {
     /// It has at least one word.
     pub command: &'a [OsString],
+    /// The words of a program that runs the command, if one does.
+    pub wrapper: &'a [OsString],
     /// Without one, it runs in the caller's folder.
     pub folder: Option<&'a Path>,
     /// It must be given if the limits confine the command.
@@ -126,7 +133,7 @@ impl Workspace {
             return Err(RunError::Interrupted);
         }
         output.rewind().map_err(RunError::TemporaryFolder)?;
-        Ok(FinishedRun { report, limits: invocation.limits, output })
+        Ok(FinishedRun { report, limits: invocation.limits, output, instructions: 0 })
     }
 
     /// What a short command prints, in the caller's own folder and environment.
@@ -139,6 +146,7 @@ impl Workspace {
         let input = Path::new("/dev/null");
         let invocation = Invocation {
             command,
+            wrapper: &[],
             folder: None,
             scratch: None,
             environment: &[],
@@ -181,6 +189,7 @@ impl Workspace {
             .args([supervisor::MODE, &serde_json::to_string(&invocation.limits)?])
             .args([invocation.input, invocation.output_file.unwrap_or("".as_ref())])
             .arg(invocation.scratch.map_or(Path::new(""), |scratch| &scratch.root))
+            .args(invocation.wrapper)
             .args(words)
             .stdin(OwnedFd::from(other_end))
             .stdout(output.try_clone()?)

@@ -1,12 +1,15 @@
 //! Runs every solver on every test.
 
+use std::ops::Range;
 use std::sync::Mutex;
-use std::time::Duration;
 
+use super::comparison::{Comparison, Runs};
 use super::failure::{FailureKind, SolverFailure};
+use super::gate::{Change, Gate, ROUNDS_PER_STEP};
 use super::stored_test::StoredTest;
 use super::suspects::Suspects;
 use super::test_file::TestFile;
+use super::timing::{Cost, METRICS, Metric, Timing};
 use super::trial::{Conditions, Trial};
 use crate::common::lock::lock;
 use crate::problems::shared_tools::ProblemTools;
@@ -23,8 +26,7 @@ use crate::tools::running::submissions::solver::Solver;
 pub struct Mark {
     pub failure: Option<SolverFailure>,
     /// One for each run that counts. There is none if its turn never came.
-    pub times: Vec<Duration>,
-    pub cpu_times: Vec<Duration>,
+    pub costs: Vec<Cost>,
     pub peak_bytes: u64,
     answers: Vec<bool>,
     /// The round of the run that `failure` is from. In a benchmark, round 0 warms up.
@@ -35,7 +37,16 @@ pub struct Mark {
 
 impl Mark {
     pub fn is_passed(&self) -> bool {
-        self.failure.is_none() && !self.times.is_empty()
+        self.failure.is_none() && !self.costs.is_empty()
+    }
+
+    pub fn timing(&self, metric: Metric) -> Timing {
+        Timing::of(&metric.totals(std::slice::from_ref(self)))
+    }
+
+    pub fn runs(&self) -> Runs {
+        let [clock, cpu, instructions] = METRICS.map(|(_, metric)| self.timing(metric));
+        Runs { count: self.costs.len(), clock, cpu: cpu.median, instructions: instructions.median }
     }
 
     /// After a failure in its first run, a test gets one more, which shows whether that was chance.
@@ -45,8 +56,7 @@ impl Mark {
 
     fn add(&mut self, trial: Trial, round: usize, is_warm_up: bool) {
         if !is_warm_up || trial.failure.is_some() {
-            self.times.push(trial.duration);
-            self.cpu_times.push(trial.cpu);
+            self.costs.push(trial.cost);
         }
         self.peak_bytes = self.peak_bytes.max(trial.peak_bytes);
         *if trial.failure.is_some() { &mut self.failed_runs } else { &mut self.passed_runs } += 1;
@@ -79,6 +89,8 @@ pub struct Entry {
     pub start_up: Mark,
     /// The names of the known mistakes that fit.
     pub suspects: Vec<String>,
+    /// What a gate found on each test that it could compare, and then in total.
+    pub changes: Vec<Change>,
 }
 
 impl Entry {
@@ -90,12 +102,21 @@ impl Entry {
             marks: vec![Mark::default(); tests],
             start_up: Mark::default(),
             suspects: Vec::new(),
+            changes: Vec::new(),
         }
     }
 
     /// The first test that it failed, and how.
     pub fn first_failure(&self) -> Option<(usize, &SolverFailure)> {
         self.marks.iter().enumerate().find_map(|(test, mark)| Some((test, mark.failure.as_ref()?)))
+    }
+
+    pub fn change_on(&self, test: Option<usize>) -> Option<&Change> {
+        self.changes.iter().find(|change| change.test == test)
+    }
+
+    pub fn has_change(&self, comparison: Comparison) -> bool {
+        self.changes.iter().any(|change| change.comparison == comparison)
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -134,6 +155,9 @@ impl Entry {
     }
 }
 
+/// Takes the number of steps that are done, and the number that are planned.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
 #[derive(Clone)]
 pub struct Contest<'a> {
     pub workspace: &'a Workspace,
@@ -142,76 +166,95 @@ pub struct Contest<'a> {
     pub conditions: Conditions,
     /// How many timed runs follow one to warm up. Without it there is a single run.
     pub repeat: Option<usize>,
+    pub gate: Option<&'a Gate>,
     pub jobs: usize,
     /// Whether a solver gets no more tests after failing one. A package's rules need every test.
     pub fail_fast: bool,
 }
 
 impl Contest<'_> {
-    pub fn runs(&self, solvers: usize) -> usize {
-        solvers
-            * self.repeat.map_or(self.tests.len(), |repeat| (self.tests.len() + 1) * (repeat + 1))
-    }
-
-    /// Fills in the marks, and calls `progress` after each run. An error leaves those so far.
-    pub fn run(&self, entries: &mut [Entry], progress: impl Fn() + Sync) -> Result<(), RunError> {
-        let solvers = entries.len();
+    /// Fills in the marks. After each run, `progress` gets the number of runs so far and the number
+    /// planned. An error leaves the marks so far.
+    pub fn run(&self, entries: &mut [Entry], progress: Progress<'_>) -> Result<(), RunError> {
         // A benchmark has one more test, of a trivial case, which times each solver's start-up.
         let trivial = self.repeat.map(|_| self.trivial_test()).transpose()?;
         let stored = Vec::from_iter(self.tests.iter().map(|test| &test.stored).chain(&trivial));
-        let tests = stored.len();
-        entries.iter_mut().for_each(|entry| entry.marks.resize(tests, Mark::default()));
-        // In a benchmark the solvers take turns, so that a noisy spell falls on all of them.
-        let turn = |index: usize| match self.repeat {
-            Some(_) => (index % solvers, index / solvers % tests, index / solvers / tests),
-            None => (index / tests, index % tests, 0),
-        };
-        let turns = Mutex::new((0..self.runs(solvers)).map(turn));
-        let entries = Vec::from_iter(entries.iter_mut().map(Mutex::new));
-        let take_turns = || {
-            while let Some((solver, test, round)) = { lock(&turns).next() } {
-                self.take_turn(&entries[solver], stored[test], test, round)?;
-                progress();
+        entries.iter_mut().for_each(|entry| entry.marks.resize(stored.len(), Mark::default()));
+        // Round 0 warms up, which counting has no need of.
+        let mut rounds =
+            usize::from(self.conditions.counts_instructions)..self.repeat.unwrap_or(0) + 1;
+        let outcome = loop {
+            let outcome = self.run_rounds(entries, &stored, rounds.clone(), progress);
+            let Some(gate) = self.gate else { break outcome };
+            gate.compare(entries, self.tests.len());
+            if outcome.is_err() || !gate.wants_more_rounds(entries, rounds.end - 1) {
+                break outcome;
             }
-            Ok(())
+            rounds = rounds.end..rounds.end + ROUNDS_PER_STEP;
         };
-        let outcome = std::thread::scope(|scope| {
-            let others = Vec::from_iter((1..self.jobs).map(|_| scope.spawn(take_turns)));
-            let join = |other: std::thread::ScopedJoinHandle<'_, _>| {
-                other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            others.into_iter().map(join).fold(take_turns(), Result::and)
-        });
-        // Later tests may have been under way when a solver failed. The marks must not depend on that.
-        for entry in &entries {
-            let mut entry = lock(entry);
+        for entry in entries {
+            // Later tests may have been under way when a solver failed. The marks must not depend on that.
             if let Some((failed, _)) =
                 entry.first_failure().filter(|_| self.stops_early(&entry.solver))
             {
                 entry.marks[failed + 1..].fill(Mark::default());
             }
+            if self.repeat.is_some() {
+                entry.end_benchmark();
+            }
         }
-        entries
-            .iter()
-            .filter(|_| self.repeat.is_some())
-            .for_each(|entry| lock(entry).end_benchmark());
         outcome
     }
 
-    /// The most CPU time that is taken on any test by the submissions that bound a package's time
+    fn run_rounds(
+        &self,
+        entries: &mut [Entry],
+        stored: &[&StoredTest],
+        rounds: Range<usize>,
+        progress: Progress<'_>,
+    ) -> Result<(), RunError> {
+        let (solvers, tests) = (entries.len(), stored.len());
+        let [first, end] = [rounds.start, rounds.end].map(|round| round * solvers * tests);
+        // In a benchmark the solvers take turns, so that a noisy spell falls on all of them.
+        let turn = |index: usize| match self.repeat {
+            Some(_) => (index % solvers, index / solvers % tests, index / solvers / tests),
+            None => (index / tests, index % tests, 0),
+        };
+        let turns = Mutex::new(first..end);
+        let entries = Vec::from_iter(entries.iter_mut().map(Mutex::new));
+        let take_turns = || {
+            while let Some(index) = { lock(&turns).next() } {
+                let (solver, test, round) = turn(index);
+                self.take_turn(&entries[solver], stored[test], test, round)?;
+                progress(index + 1, end);
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let others = Vec::from_iter((1..self.jobs).map(|_| scope.spawn(take_turns)));
+            let join = |other: std::thread::ScopedJoinHandle<'_, _>| {
+                other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            others.into_iter().map(join).fold(take_turns(), Result::and)
+        })
+    }
+
+    /// The most CPU seconds that are taken on any test by the submissions that bound a package's time
     /// limit. A run that the submission's folder does not allow, such as a timeout, bounds nothing.
-    pub fn slowest_bounding_run(self, entries: &[Entry]) -> Result<Duration, RunError> {
+    pub fn slowest_bounding_run(self, entries: &[Entry]) -> Result<f64, RunError> {
         let is_bound =
             |entry: &&Entry| entry.solver.expectation.is_some_and(Expectation::bounds_time_limit);
         let mut bounding = Vec::from_iter(entries.iter().filter(is_bound).cloned());
-        Self { fail_fast: true, repeat: None, ..self }.run(&mut bounding, || ())?;
+        let conditions = Conditions { counts_instructions: false, ..self.conditions };
+        Self { fail_fast: true, repeat: None, gate: None, conditions, ..self }
+            .run(&mut bounding, &|_, _| ())?;
         let times = bounding.iter().flat_map(|Entry { solver, marks, .. }| {
             let is_permitted = |failure: &SolverFailure| {
                 solver.expectation.is_some_and(|it| it.permits(failure.kind))
             };
             marks.iter().filter(move |mark| mark.failure.as_ref().is_none_or(is_permitted))
         });
-        Ok(times.flat_map(|mark| &mark.cpu_times).max().copied().unwrap_or_default())
+        Ok(times.map(|mark| mark.timing(Metric::Cpu).median).fold(0.0, f64::max))
     }
 
     fn trivial_test(&self) -> Result<StoredTest, RunError> {

@@ -1,9 +1,11 @@
 //! Step 4: gives solvers tests and marks their answers, for `run`, for benchmarks and for `stress`.
 
 pub mod baseline;
+pub mod comparison;
 pub mod contest;
 pub mod deadline;
 pub mod failure;
+pub mod gate;
 pub mod preparation;
 pub mod shrinking;
 pub mod standing;

@@ -1,9 +1,8 @@
 //! What the marks come to, for each solver and for each test.
 
-use std::time::Duration;
-
-use super::contest::{Entry, Mark};
+use super::contest::Entry;
 use super::failure::SolverVerdict;
+use super::timing::Metric;
 use crate::tools::running::submissions::expectation::Expectation;
 
 /// How one solver did over all the tests.
@@ -14,8 +13,9 @@ pub struct Standing {
     pub failed_test: Option<usize>,
     /// The first case of that test without a right answer, from 1.
     pub failed_case: Option<u64>,
-    pub worst_time: Duration,
-    pub worst_cpu: Duration,
+    /// These two are in seconds.
+    pub worst_time: f64,
+    pub worst_cpu: f64,
     pub peak_bytes: u64,
 }
 
@@ -40,7 +40,7 @@ impl Standing {
             Some((SolverVerdict::BuildFailed, None))
         } else if let Some((test, kind)) = failures.find(|&(_, kind)| !expectation.permits(kind)) {
             Some((SolverVerdict::Failed(kind), Some(test)))
-        } else if entry.marks.iter().any(|mark| mark.times.is_empty()) {
+        } else if entry.marks.iter().any(|mark| mark.costs.is_empty()) {
             Some((SolverVerdict::Unfinished, None))
         } else {
             (!expectation.is_satisfied_by(kinds.flatten())).then(|| (Self::of(entry).verdict, None))
@@ -56,16 +56,20 @@ impl Standing {
             None => SolverVerdict::Unfinished,
         };
         let marks = entry.marks.iter();
-        let worst = |times: fn(&Mark) -> &Vec<Duration>| {
-            marks.clone().flat_map(times).max().copied().unwrap_or_default()
+        let worst = |metric: Metric| {
+            marks
+                .clone()
+                .flat_map(|mark| &mark.costs)
+                .map(|cost| cost[metric as usize])
+                .fold(0.0, f64::max)
         };
         Self {
             verdict,
             passed: marks.clone().filter(|mark| mark.is_passed()).count(),
             failed_test: failure.map(|(test, _)| test),
             failed_case: failure.and_then(|(_, failure)| failure.case),
-            worst_time: worst(|mark| &mark.times),
-            worst_cpu: worst(|mark| &mark.cpu_times),
+            worst_time: worst(Metric::Clock),
+            worst_cpu: worst(Metric::Cpu),
             peak_bytes: marks.clone().map(|mark| mark.peak_bytes).max().unwrap_or(0),
         }
     }

@@ -5,7 +5,6 @@ use std::num::NonZero;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError, RwLock};
-use std::time::Duration;
 
 use super::deadline::Deadline;
 use super::failure::{FailureKind, SolverFailure};
@@ -55,7 +54,7 @@ pub struct Stress<'a> {
 pub struct PassedFile {
     pub name: String,
     pub cases: u64,
-    pub duration: Duration,
+    pub seconds: f64,
 }
 
 /// The first file that a solver failed on, and all that shrinking needs to go on from there.
@@ -129,7 +128,7 @@ impl<'a> Stress<'a> {
             if let Some(failure) = trial.failure {
                 return Err(Stop::Failed(name, test, failure.into()));
             }
-            on_pass(PassedFile { name, cases: test.count, duration: trial.duration });
+            on_pass(PassedFile { name, cases: test.count, seconds: trial.cost[0] });
             Ok(())
         };
         match jobs::try_map(&Threads::new(Some(jobs)), || (), started, try_file, take_result) {

@@ -1,10 +1,36 @@
 //! How solvers compare in speed.
 
-use std::time::Duration;
-
 use super::contest::{Entry, Mark};
 
-/// The times of some runs, in seconds.
+/// What a benchmark ranks, compares and gates by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Metric {
+    Clock,
+    Cpu,
+    Instructions,
+}
+
+pub const METRICS: [(&str, Metric); 3] =
+    [("clock", Metric::Clock), ("cpu", Metric::Cpu), ("instructions", Metric::Instructions)];
+
+impl Metric {
+    /// Whether other processes cannot disturb it, so that one run is enough.
+    pub fn is_exact(self) -> bool {
+        self == Self::Instructions
+    }
+
+    /// For each round that was completed, the cost of all the tests together.
+    pub fn totals(self, marks: &[Mark]) -> Vec<f64> {
+        let rounds = marks.iter().map(|mark| mark.costs.len()).min().unwrap_or(0);
+        let total = |round: usize| marks.iter().map(|mark| mark.costs[round][self as usize]).sum();
+        (0..rounds).map(total).collect()
+    }
+}
+
+/// The cost of one run in each [`Metric`]: seconds, seconds, and instructions if they were counted.
+pub type Cost = [f64; METRICS.len()];
+
+/// The costs of some runs, in one metric.
 #[derive(Clone, Copy, Default)]
 pub struct Timing {
     pub median: f64,
@@ -13,8 +39,8 @@ pub struct Timing {
 }
 
 impl Timing {
-    pub fn of(times: impl IntoIterator<Item = Duration>) -> Self {
-        let mut times = Vec::from_iter(times.into_iter().map(|time| time.as_secs_f64()));
+    pub fn of(costs: &[f64]) -> Self {
+        let mut times = costs.to_vec();
         times.sort_by(f64::total_cmp);
         let Some(last) = times.len().checked_sub(1) else { return Self::default() };
         Self {
@@ -26,21 +52,6 @@ impl Timing {
     /// Half the distance between the quartiles, as a percentage of the median.
     pub fn percent_spread(self) -> f64 {
         50.0 * (self.spread[1] - self.spread[0]) / self.median
-    }
-
-    /// Over all the tests together, for the rounds that were completed.
-    pub fn of_all(marks: &[Mark]) -> Self {
-        let rounds = marks.iter().map(|mark| mark.times.len()).min().unwrap_or(0);
-        Self::of((0..rounds).map(|round| marks.iter().map(|mark| mark.times[round]).sum()))
-    }
-}
-
-impl std::iter::Sum for Timing {
-    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), |sum, part| Self {
-            median: sum.median + part.median,
-            spread: [0, 1].map(|end| sum.spread[end] + part.spread[end]),
-        })
     }
 }
 
@@ -58,14 +69,14 @@ pub struct Ranked<'a> {
 }
 
 /// The accepted solvers, fastest first.
-pub fn ranking(entries: &[Entry]) -> Vec<Ranked<'_>> {
+pub fn ranking(entries: &[Entry], metric: Metric) -> Vec<Ranked<'_>> {
     let accepted = entries.iter().filter(|entry| entry.is_accepted());
-    let mut timed = Vec::from_iter(accepted.map(|entry| (entry, Timing::of_all(&entry.marks))));
+    let mut timed =
+        Vec::from_iter(accepted.map(|entry| (entry, Timing::of(&metric.totals(&entry.marks)))));
     timed.sort_by(|a, b| a.1.median.total_cmp(&b.1.median));
     let rank = |place: usize| {
         let (entry, timing) = timed[place];
-        let start_up =
-            Timing::of(entry.start_up.times.iter().copied()).median * entry.marks.len() as f64;
+        let start_up = entry.start_up.timing(metric).median * entry.marks.len() as f64;
         Ranked {
             entry,
             timing,
@@ -84,7 +95,7 @@ mod tests {
 
     #[test]
     fn one_slow_run_moves_neither_the_median_nor_the_spread() {
-        let Timing { median, spread } = Timing::of([4, 90, 2, 1, 5, 3].map(Duration::from_secs));
+        let Timing { median, spread } = Timing::of(&[4.0, 90.0, 2.0, 1.0, 5.0, 3.0]);
         assert_eq!((median, spread), (3.5, [2.0, 5.0]));
     }
 }

@@ -8,13 +8,16 @@ use std::time::Duration;
 
 use super::failure::{FailureKind, SolverFailure};
 use super::stored_test::StoredTest;
+use super::timing::Cost;
 use crate::problems::shared_tools::Words;
 use crate::tools::checking::answers::{Strictness, leading_answers};
 use crate::tools::files::names::shown;
 use crate::tools::running::building::launch::{Launch, Runtime};
+use crate::tools::running::executing::cachegrind;
 use crate::tools::running::executing::confinement::Work;
 use crate::tools::running::executing::scratch::Scratch;
 use crate::tools::running::executing::supervisor::{RunEnding, RunLimits};
+use crate::tools::running::executing::temporary_folder::TemporaryFolder;
 use crate::tools::running::executing::workspace::{FinishedRun, Invocation, RunError, Workspace};
 
 /// Unless the user sets a limit, a solver may use this much, and four times the size of its test.
@@ -46,6 +49,7 @@ pub struct Conditions {
     /// in one may write to.
     pub is_confined: bool,
     pub strictness: Strictness,
+    pub counts_instructions: bool,
     /// The names, in its scratch folder, of the files that it reads and writes.
     pub input_file: Option<PathBuf>,
     pub output_file: Option<PathBuf>,
@@ -53,8 +57,7 @@ pub struct Conditions {
 
 pub struct Trial {
     pub failure: Option<SolverFailure>,
-    pub duration: Duration,
-    pub cpu: Duration,
+    pub cost: Cost,
     pub peak_bytes: u64,
     /// Its first answers, as far as they can be read.
     pub answers: Vec<bool>,
@@ -88,8 +91,11 @@ impl Conditions {
         let report = run.report;
         Ok(Trial {
             failure,
-            duration: report.duration,
-            cpu: report.cpu,
+            cost: [
+                report.duration.as_secs_f64(),
+                report.cpu.as_secs_f64(),
+                run.instructions as f64,
+            ],
             peak_bytes: report.peak_bytes,
             answers,
         })
@@ -119,10 +125,16 @@ impl Conditions {
         let mut limits = self.limits(launch, test_bytes, self.output_bytes.unwrap_or(output_bytes));
         limits.disk_bytes.take_if(|_| scratch.is_none());
         let command = launch.command(limits.memory_bytes);
+        // A confined solver can write its counts only below its scratch folder.
+        let parent = root.as_ref().map_or(workspace.path(""), |root| root.path().into());
+        let counts = self.counts_instructions.then(|| TemporaryFolder::create("counts-", &parent));
+        let counts = counts.transpose().map_err(RunError::TemporaryFolder)?;
+        let wrapper = counts.as_ref().map(|counts| cachegrind::wrapper(counts.path(), &mut limits));
         let sanitizer_options =
             format!("{SANITIZER_OPTIONS}:{}", std::env::var("ASAN_OPTIONS").unwrap_or_default());
         let mut run = workspace.run(&Invocation {
             command: &if folder.is_some() { self.with_absolute_paths(&command) } else { command },
+            wrapper: &wrapper.unwrap_or_default(),
             folder,
             scratch: scratch.as_ref(),
             environment: &[("ONLINE_JUDGE", Some("1")), ("ASAN_OPTIONS", Some(&sanitizer_options))],
@@ -130,6 +142,10 @@ impl Conditions {
             output_file: output_file.as_deref(),
             limits,
         })?;
+        if let Some(counts) = counts {
+            run.instructions = cachegrind::count(counts.path(), &run.report)?;
+        }
+
         launch.original_names.restore(&mut run.report.errors);
         let cause = run.report.errors.last_cause.as_deref().unwrap_or_default();
         if launch.runtime == Runtime::Jvm

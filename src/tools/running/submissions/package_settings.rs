@@ -143,8 +143,8 @@ impl PackageSettings {
     }
 
     /// The time limit of a package that gives none, from the slowest run that must not time out.
-    pub fn derived_time_limit(&self, slowest: Duration) -> Duration {
-        let steps = (slowest.as_secs_f64() * self.time_multiplier / self.time_resolution).ceil();
+    pub fn derived_time_limit(&self, slowest_seconds: f64) -> Duration {
+        let steps = (slowest_seconds * self.time_multiplier / self.time_resolution).ceil();
         Duration::from_secs_f64(steps.max(1.0) * self.time_resolution)
     }
 }
