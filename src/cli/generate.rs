@@ -7,8 +7,8 @@ use super::options::adapter::AdapterOptions;
 use super::options::shapes::{ShapeOptions, parse_lengths};
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use crate::common::diagnostic::{Diagnostic, Fallible, listed};
+use crate::problems::connect::tools::case::game_cases;
 use crate::problems::connect::tools::strong::strong_suite;
-use crate::problems::shared_tools::erased;
 use crate::suite::pipeline::jobs;
 use crate::tools::engine_testing::games::GAMES_PER_ROUND;
 use crate::tools::engine_testing::protocol::{Reply, game_line};
@@ -196,16 +196,18 @@ fn write_games(args: &GenArgs) -> Result<(), Failure> {
     let seed = args.seed.get();
     if args.strong {
         let suite = strong_suite(seed, &args.threads.get());
-        return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| erased(suite.clone()));
+        return write(args, &format!("strong-{seed}"), CASES_PER_JOB, &|_| {
+            game_cases(suite.clone())
+        });
     }
     let generator = games.generator(seed);
     if let Some(lengths) = &args.moves {
         let name = format!("{}-m{}-{}-{seed}", games.name(), lengths.start(), lengths.end());
         let generator = generator.with_lengths(lengths.clone()).map_err(Failure::new)?;
-        return write(args, &name, CASES_PER_JOB, &|indices| erased(generator.games(indices)));
+        return write(args, &name, CASES_PER_JOB, &|indices| game_cases(generator.games(indices)));
     }
     let name = format!("{}-{seed}", games.name());
-    write(args, &name, generator.batch_size(), &|indices| erased(generator.games(indices)))
+    write(args, &name, generator.batch_size(), &|indices| game_cases(generator.games(indices)))
 }
 
 fn write(

@@ -1,12 +1,9 @@
-//! The lines of a report that say how a build, a run or shrinking ended.
+//! The lines of a report that say how a build or a run ended.
 
 use crate::common::characters::printable;
 use crate::tools::running::executing::kept_errors::KeptErrors;
-use crate::tools::running::executing::workspace::Workspace;
 use crate::tools::running::marking::failure::SolverFailure;
 
-/// How much of its standard error is shown for a solver that fails a stress test.
-pub const ERROR_LINES_SHOWN: usize = 8;
 const BUILD_LINES_SHOWN: usize = 8;
 const LONGEST_LINE: usize = 400;
 
@@ -27,15 +24,6 @@ pub fn failure_messages(failure: &SolverFailure, most: usize) -> String {
     );
     messages
         + &failure.advice.as_ref().map(|advice| format!("  help: {advice}\n")).unwrap_or_default()
-}
-
-/// A sentence, for shrinking that was cut short.
-pub fn why_shrinking_stopped(workspace: &Workspace) -> &'static str {
-    if workspace.is_interrupted() {
-        "Shrinking was interrupted."
-    } else {
-        "Shrinking ran out of time."
-    }
 }
 
 fn with_cause(cause: Option<&str>, lines: &[&str]) -> String {

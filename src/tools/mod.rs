@@ -7,4 +7,6 @@ pub mod making;
 pub mod replaying;
 #[cfg(unix)]
 pub mod running;
+#[cfg(unix)]
+pub mod stress;
 pub mod system;

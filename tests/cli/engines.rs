@@ -330,3 +330,19 @@ fn a_saved_failure_is_tried_again_and_shrunk_further() {
         .exits(2)
         .says("nothing to try");
 }
+
+#[test]
+fn an_engine_gets_a_file_whole_and_a_lost_reply_is_named() {
+    let folder = Folder::new();
+    folder.shell("twixt gen --records --seed 3 --size 6 --count 200 > games").exits(0);
+    let stress = |filter: &str| {
+        folder.write("e.sh", format!("twixt replay --format jsonl --position | awk '{filter}'"));
+        folder.shell("twixt stress --records --tests games --shrink-time 200 -- sh e.sh").exits(1)
+    };
+    stress("NR == 31 { exit 7 } 1")
+        .says("status 7")
+        .says("these 31 games together")
+        .says("Only their number");
+    let run = stress("NR != 9").says("it answered 8 of 9 games");
+    assert!(!run.out.contains("differences"));
+}

@@ -306,8 +306,9 @@ fn a_file_has_as_many_datasets_as_were_asked_for_and_time_ends_the_rounds() {
 fn a_bug_that_needs_earlier_games_is_said_to_and_the_saved_file_fails() {
     let folder = with_narrow_counter("EPOCH");
     let run = folder
-        .twixt("stress --seed 1 --shape planted --count 50000 --jobs 2 --shrink-time 2 ./narrow");
-    assert!(!run.exits(1).says(" alone, and fails on these ").out.contains("● Black"));
+        .twixt("stress --seed 1 --shape planted --count 50000 --jobs 2 --shrink-time 200 ./narrow");
+    let run = run.exits(1).says("passes dataset 256 alone").says("What matters is dataset 1 (from");
+    assert!(!run.says("), dataset 256 (from").out.contains("● Black"));
     folder.shell("./narrow < twixt-failure.in | twixt check twixt-failure.in -").exits(1);
     folder
         .twixt("stress --tests twixt-failure.in --save smaller.in --shrink-time 0.1 ./narrow")
@@ -338,4 +339,72 @@ fn dense_games_find_a_link_number_that_overflows_a_byte() {
         .twixt("stress --seed 1 --shape dense --shrink-time 0.1 ./narrow")
         .exits(1)
         .says("expected no");
+}
+
+fn with_misleading_solver() -> Folder {
+    let folder = Folder::new();
+    let source = data("wrong-solvers/misleading.cpp");
+    folder.shell(&format!("g++ -O2 -std=c++17 -o solver '{}'", source.display())).exits(0);
+    folder
+}
+
+#[test]
+fn faults_that_are_easy_to_misdiagnose_get_their_right_reports() {
+    let folder = with_misleading_solver();
+    let stress = |rest: &str| {
+        folder.twixt(&format!("stress --seed 1 --rounds 1 --shrink-time 200 {rest}")).exits(1)
+    };
+    stress("--shape planted --count 100000 ./solver slow-wrong")
+        .says("It fails on dataset 16 alone");
+    let run = stress("--shape planted --count 4000 --timeout 2 ./solver slow");
+    assert!(
+        !run.says("too slow for a file of 4000 datasets")
+            .says("or lower --count")
+            .out
+            .contains("state")
+    );
+    stress("--shape planted --count 100000 ./solver leak").says("Only their number matters");
+    let saved = games_of(&folder.read("twixt-failure.in"));
+    assert!(saved.len() == 3000 && saved.iter().all(|game| game.moves.len() == 5));
+    stress("--shape dense ./solver two-crashes").says("SIGSEGV");
+    folder.shell("./solver two-crashes < twixt-failure.in || exit $?").exits(128 + 11);
+}
+
+#[test]
+fn a_lost_line_a_repeated_line_and_a_hidden_wrong_answer_are_named_for_what_they_are() {
+    let folder = Folder::new();
+    folder.shell("twixt gen --seed 2 --count 300 > a.in").exits(0);
+    let stress = |solver: &str| {
+        folder.write("s", solver).shell("twixt stress --tests a.in --shrink-time 200 sh s").exits(1)
+    };
+    // These solvers mishandle each game with N = 19, of which the first is known from the file.
+    let first = 1 + games_of(&folder.read("a.in")).iter().position(|game| game.size == 19).unwrap();
+    let with_sizes = "cat > in; awk 'left > 0 { left -= NF; next } $1 { print $1; left = 2 * $2 }' in > sizes; twixt in | paste sizes - | ";
+    for (action, report) in
+        [("$1 != 19", "no output"), ("1; $1 == 19", "follows the last of 1 answers")]
+    {
+        let run = stress(&format!("{with_sizes} awk '{action}' | cut -f 2"))
+            .says("malformed output; shrinking");
+        assert!(!run.says(report).says(&format!("dataset {first} alone")).out.contains("state"));
+    }
+    let run = stress(&format!(
+        "{with_sizes} awk '$1 == 19 {{ $2 = $2 == \"no\" ? \"yes\" : \"no\" }} {{ print $2 }}' > out\n[ $(wc -l < out) -lt 250 ] && cat out"
+    ));
+    run.says("wrong answer: dataset 1")
+        .says(&format!("found in: a.in, dataset {first}\n"))
+        .says("in another way too");
+}
+
+#[test]
+fn a_smaller_case_fails_the_same_assertion() {
+    let folder = Folder::new();
+    let solver = "import sys\nfor line in sys.stdin.readlines()[1:]:\n n = int(line.split()[0])\n assert n > 100\n assert n < 5000\n print('YES')";
+    folder.write("s.py", solver).write("a.in", "1\n900000 11 15 2 6 3 5\n");
+    folder
+        .twixt("stress --problem three-battles --tests a.in --shrink-time 200 s.py")
+        .exits(1)
+        .says("assert n < 5000");
+    let cells: u64 =
+        folder.read("twixt-failure.in").split_whitespace().nth(1).unwrap().parse().unwrap();
+    assert!((5000..900_000).contains(&cells));
 }

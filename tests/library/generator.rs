@@ -1,8 +1,8 @@
 use twixt_judge::internals::generate::shapes::tangle;
 use twixt_judge::internals::problems::connect;
+use twixt_judge::internals::problems::connect::tools::case::game_cases;
 use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use twixt_judge::internals::problems::connect::tools::mistakes;
-use twixt_judge::internals::problems::shared_tools::{Case, erased};
 use twixt_judge::{Board, Engine, Game, Generator, Judge, Shape};
 
 fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
@@ -11,7 +11,7 @@ fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, 
 
 fn count_wrong(name: &str, cases: &[(Game, bool)]) -> usize {
     let mut mistake = mistakes::catalogue(2).into_iter().find(|found| found.name == name).unwrap();
-    erased(cases.to_vec()).chunks(1).filter(|case| mistake.first_wrong(case).is_some()).count()
+    game_cases(cases.to_vec()).chunks(1).filter(|case| mistake.first_wrong(case).is_some()).count()
 }
 
 #[test]
@@ -22,7 +22,10 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
             let engine = if size <= 20 { Engine::Reference } else { Engine::Bitboard };
             for (game, won) in generate(&generator, 0..if size <= 12 { 30 } else { 3 }) {
                 assert_eq!(
-                    Case::answer(&game).filter(|_| Case::is_within_contest(&game)),
+                    {
+                        let (case, _) = &game_cases([(game.clone(), won)])[0];
+                        case.answer().filter(|_| case.is_within_contest())
+                    },
                     (4..=20).contains(&size).then_some(won),
                     "{shape:?} {game:?}"
                 );
@@ -36,7 +39,7 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
 fn a_game_depends_only_on_its_index() {
     let tools = &connect::PROBLEM.tools;
     let [together, alone] =
-        [(tools.tests.generate)(9, 20..60), erased(generate(&Generator::new(9), 20..60))];
+        [(tools.tests.generate)(9, 20..60), game_cases(generate(&Generator::new(9), 20..60))];
     assert_eq!(tools.file.text(&together), tools.file.text(&alone));
 }
 

@@ -2,6 +2,8 @@
 
 mod checks;
 mod corpus;
+#[cfg(all(unix, feature = "tools"))]
+mod diagnosis;
 mod engines;
 #[cfg(all(unix, feature = "tools"))]
 mod gate;

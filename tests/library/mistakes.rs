@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
+use twixt_judge::internals::problems::connect::tools::case::game_cases;
 use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
 use twixt_judge::internals::problems::connect::tools::mistakes::catalogue;
-use twixt_judge::internals::problems::shared_tools::erased;
 use twixt_judge::{Game, Generator};
 
 /// The names of the mistakes that get some file wrong.
@@ -11,7 +11,7 @@ fn exposed(files: &[&[(Game, bool)]]) -> Vec<String> {
     mistakes.retain_mut(|mistake| {
         files.iter().any(|file| {
             mistake.solver.start_file();
-            mistake.first_wrong(&erased(file.to_vec())).is_some()
+            mistake.first_wrong(&game_cases(file.to_vec())).is_some()
         })
     });
     mistakes.into_iter().map(|mistake| mistake.name).collect()

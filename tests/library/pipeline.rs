@@ -7,7 +7,7 @@ use twixt_judge::internals::common::diagnostic::Diagnostic;
 use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::shared_tools::erased;
+use twixt_judge::internals::problems::connect::tools::case::game_cases;
 use twixt_judge::internals::suite::input::locator::Locator;
 use twixt_judge::internals::suite::input::tokens::Lexed;
 use twixt_judge::internals::suite::pipeline::{
@@ -23,7 +23,7 @@ fn suite(count: u64) -> (Vec<u8>, Vec<Verdict>) {
     let generator = Generator::new(3).sizes(4..=24).unwrap();
     let cases: Vec<_> = (0..count).map(|index| generator.game(index)).collect();
     (
-        connect::PROBLEM.tools.file.text(&erased(cases.clone())),
+        connect::PROBLEM.tools.file.text(&game_cases(cases.clone())),
         cases.iter().map(|&(_, won)| won.into()).collect(),
     )
 }

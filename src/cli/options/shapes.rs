@@ -26,7 +26,7 @@ pub struct ShapeOptions {
 
 /// Contest games, as far as the options choose them.
 pub struct ContestGames {
-    sizes: Option<RangeInclusive<u8>>,
+    pub sizes: Option<RangeInclusive<u8>>,
     shape: Shape,
 }
 
@@ -110,14 +110,6 @@ impl ContestGames {
     #[cfg(unix)]
     pub fn let_white_win(&self) -> bool {
         self.shape == Shape::Playout
-    }
-
-    /// Whether a case has one of the sizes that were asked for, if any were.
-    #[cfg(unix)]
-    pub fn allow(&self, case: &crate::problems::shared_tools::AnyCase) -> bool {
-        self.sizes
-            .as_ref()
-            .is_none_or(|sizes| sizes.contains(&case.get::<crate::game::Game>().size))
     }
 
     pub fn generator(&self, seed: u64) -> Generator {

@@ -171,6 +171,7 @@ impl SolverOptions {
         Conditions {
             time: self.timeout.unwrap_or(USUAL_TIMEOUT.saturating_add(allowance)),
             time_per_megabyte: self.timeout.map_or(USUAL_TIMEOUT_PER_MEGABYTE, |_| Duration::ZERO),
+            most_time: Duration::MAX,
             cpu: self.cpu_limit,
             memory_bytes: bytes(self.memory),
             disk_bytes: bytes(self.disk),

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::StressArgs;
-use crate::cli::console::Failure;
+use crate::cli::console::{Failure, note};
 use crate::common::diagnostic::counted;
+use crate::tools::running::marking::failure::FailureKind;
+use crate::tools::stress::Observer;
 
 const BAR_STEPS: f64 = 1000.0;
 
@@ -34,21 +36,9 @@ impl StressProgress {
         Self { bar, start: Instant::now(), most_files, most_time, noun, files: 0, cases: 0 }
     }
 
-    pub fn add_file(&mut self, cases: u64) {
-        self.files += 1;
-        self.cases += cases;
-        let by_files = self.files as f64 / self.most_files as f64;
-        let by_time = self.start.elapsed().div_duration_f64(self.most_time);
-        self.bar.set_position((BAR_STEPS * by_files.max(by_time)) as u64);
-        self.bar.set_message(self.rate());
-    }
-
-    pub fn clear(&self) {
-        self.bar.finish_and_clear();
-    }
-
     /// The last line of a pass. A test that tried nothing has not passed.
-    pub fn last_line(&self) -> Result<String, Failure> {
+    pub fn finish(&self) -> Result<String, Failure> {
+        self.bar.finish_and_clear();
         match self.cases {
             0 => Err(Failure::new("there was nothing to try")),
             _ => Ok(format!("tried: {}\n", self.rate())),
@@ -59,5 +49,21 @@ impl StressProgress {
         let seconds = self.start.elapsed().as_secs_f64();
         let rate = self.cases as f64 / seconds;
         format!("{} in {seconds:.1} s, {rate:.0} a second", counted(self.cases, self.noun))
+    }
+}
+
+impl Observer for StressProgress {
+    fn passed_file(&mut self, cases: u64) {
+        self.files += 1;
+        self.cases += cases;
+        let by_files = self.files as f64 / self.most_files as f64;
+        let by_time = self.start.elapsed().div_duration_f64(self.most_time);
+        self.bar.set_position((BAR_STEPS * by_files.max(by_time)) as u64);
+        self.bar.set_message(self.rate());
+    }
+
+    fn failed_file(&mut self, origin: &str, kind: FailureKind) {
+        self.bar.finish_and_clear();
+        note(format_args!("{origin}: {kind}; shrinking"));
     }
 }

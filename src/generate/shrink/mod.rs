@@ -1,6 +1,6 @@
 //! The shrinker, which the library, `stress` and the Python module all use.
 //!
-//! [`descend`] makes any one thing smaller, and [`fewer_items`] drops things from a list. A game of
+//! [`descend`] makes any one thing smaller. A game of
 //! any kind is shrunk by [`smallest_sketch`]. Its callers differ only in how they ask whether a
 //! smaller game still fails.
 
@@ -10,6 +10,9 @@ use std::collections::HashMap;
 
 use super::sketch::Sketch;
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, IllegalGame, SIZES};
+
+/// Playing a sketch takes time, so only this many are played before any is asked about.
+pub const SKETCHES_PER_BATCH: usize = 40;
 
 /// Moves to a variation of `best` for as long as one is wanted. `first_wanted` picks one out of a
 /// list, and may try several at once. Each variation must be smaller than what it comes from.
@@ -28,34 +31,6 @@ pub fn descend<T>(
         resume_at = (resume_at + index) % others.len();
         best = others.swap_remove(index);
     }
-}
-
-/// Picks from a list by asking about each in turn. `None` from `is_wanted` ends the search early.
-pub fn one_by_one<T>(
-    mut is_wanted: impl FnMut(&T) -> Option<bool>,
-) -> impl FnMut(&[T]) -> Option<usize> {
-    move |others| others.iter().map_while(&mut is_wanted).position(|is_wanted| is_wanted)
-}
-
-/// Delta debugging: drops ever shorter runs of items, from the end, for as long as the rest are wanted.
-/// One item at least stays. `None` from `is_wanted` ends the search early.
-pub fn fewer_items<T: Clone>(
-    mut items: Vec<T>,
-    mut is_wanted: impl FnMut(&[T]) -> Option<bool>,
-) -> Vec<T> {
-    let mut run = items.len();
-    while run > 1 {
-        run = run.div_ceil(2);
-        for end in (1..=items.len()).rev().step_by(run) {
-            let fewer = [&items[..end.saturating_sub(run)], &items[end..]].concat();
-            match if fewer.is_empty() { Some(false) } else { is_wanted(&fewer) } {
-                Some(true) => items = fewer,
-                Some(false) => {}
-                None => return items,
-            }
-        }
-    }
-    items
 }
 
 /// Drops pegs, and then single moves, for as long as a smaller sketch is wanted. All the while it cuts
@@ -99,10 +74,12 @@ impl Board {
     pub fn shrink(&self, kept: usize, mut is_wanted: impl FnMut(&Self) -> bool) -> Self {
         // Dropping a peg can call for idle moves, and so make a game longer.
         let is_no_longer = |board: &Self| board.moves().len() <= self.moves().len();
-        let is_wanted = |sketch: &Sketch| {
-            Some(sketch.play().filter(is_no_longer).is_some_and(|board| is_wanted(&board)))
+        let mut is_wanted = |sketch: &Sketch| {
+            sketch.play().filter(is_no_longer).is_some_and(|board| is_wanted(&board))
         };
-        let smallest = smallest_sketch(Sketch::of(self, kept), self.width(), one_by_one(is_wanted));
+        let smallest = smallest_sketch(Sketch::of(self, kept), self.width(), |others| {
+            others.iter().position(&mut is_wanted)
+        });
         smallest.play().expect("it was played before")
     }
 }
@@ -134,16 +111,19 @@ impl Game {
         if start != *self && (start.moves.is_empty() || !is_wanted(&start)) {
             return self.clone();
         }
-        start.smallest(*SIZES.start(), |_| true, |game| Some(is_wanted(game)))
+        start.smallest(*SIZES.start(), |_| true, |games| games.iter().position(&mut is_wanted))
     }
 
-    /// Shrinks a legal game without breaking any of the contest's limits that it keeps to. `None` from
-    /// `is_wanted` ends the search early.
-    pub(crate) fn shrink_for_contest(&self, is_wanted: impl FnMut(&Self) -> Option<bool>) -> Self {
+    /// Shrinks a legal game without breaking any of the contest's limits that it keeps to. `first_wanted` is
+    /// as for [`descend`].
+    pub(crate) fn shrink_for_contest(
+        &self,
+        first_wanted: impl FnMut(&[Self]) -> Option<usize>,
+    ) -> Self {
         let least_moves = self.moves.len().min(*CONTEST_MOVES.start());
         let may_be_even = self.moves.len().is_multiple_of(2);
         let may_end = |moves: usize| moves >= least_moves && (moves % 2 == 1 || may_be_even);
-        self.smallest(self.size.min(*CONTEST_SIZES.start()), may_end, is_wanted)
+        self.smallest(self.size.min(*CONTEST_SIZES.start()), may_end, first_wanted)
     }
 
     /// A smaller game gets idle moves at its end until it has a length at which it `may_end`.
@@ -151,7 +131,7 @@ impl Game {
         &self,
         least_size: u8,
         may_end: impl Fn(usize) -> bool,
-        mut is_wanted: impl FnMut(&Self) -> Option<bool>,
+        mut first_wanted: impl FnMut(&[Self]) -> Option<usize>,
     ) -> Self {
         let game_of = |sketch: &Sketch| {
             let board = sketch.play_until(&may_end)?;
@@ -159,15 +139,32 @@ impl Game {
         };
         // Many sketches give the same game, and each answer may cost a run of a solver.
         let mut answers = HashMap::from([(self.clone(), true)]);
-        let is_wanted = |sketch: &Sketch| {
-            let Some(game) = game_of(sketch) else { return Some(false) };
-            let answer = answers.get(&game).copied().or_else(|| is_wanted(&game))?;
-            answers.insert(game, answer);
-            Some(answer)
+        let mut first_of_batch = |(batch, sketches): (usize, &[Sketch])| {
+            let (mut indices, mut games, mut known) = (Vec::new(), Vec::new(), None);
+            for (index, game) in
+                sketches.iter().enumerate().filter_map(|(at, it)| Some((at, game_of(it)?)))
+            {
+                match answers.get(&game) {
+                    Some(true) => {
+                        known = Some(index);
+                        break;
+                    }
+                    None if !games.contains(&game) => {
+                        indices.push(index);
+                        games.push(game);
+                    }
+                    _ => {}
+                }
+            }
+            let picked = first_wanted(&games);
+            let asked = games.into_iter().enumerate().take(picked.map_or(usize::MAX, |at| at + 1));
+            answers.extend(asked.map(|(at, game)| (game, Some(at) == picked)));
+            Some(SKETCHES_PER_BATCH * batch + picked.map(|at| indices[at]).or(known)?)
         };
         let board = Board::try_from(self).expect("the game is legal");
-        let smallest =
-            smallest_sketch(Sketch::of(&board, 0), least_size + 1, one_by_one(is_wanted));
+        let smallest = smallest_sketch(Sketch::of(&board, 0), least_size + 1, |sketches| {
+            sketches.chunks(SKETCHES_PER_BATCH).enumerate().find_map(&mut first_of_batch)
+        });
         let is_smaller = |game: &Self| game.moves.len() < self.moves.len() || game.size < self.size;
         game_of(&smallest).filter(is_smaller).unwrap_or_else(|| self.clone())
     }

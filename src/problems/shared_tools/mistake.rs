@@ -125,11 +125,6 @@ impl Mistake {
         cases.iter().position(|(case, right)| self.solver.answer(&**case, *right) != *right)
     }
 
-    pub fn is_exposed_by(&mut self, file: &[Answered]) -> bool {
-        self.solver.start_file();
-        self.first_wrong(file).is_some()
-    }
-
     /// Whether it gives the answers that a real solver gave to a file. They may be too few.
     pub fn fits(&mut self, file: &[Answered], given: &[bool]) -> bool {
         self.solver.start_file();

@@ -1,77 +1,78 @@
 //! Marks an engine's replies, a line for each game.
 
+use std::cell::Cell;
+
 use super::differences::{KeySet, compare, given_keys};
 use super::protocol::Reply;
 use super::rounds::Question;
 use crate::common::characters::printable;
 use crate::common::diagnostic::counted;
-use crate::tools::running::marking::failure::FailureKind;
+use crate::tools::running::marking::failure::Symptom;
 
 pub const NO_KEY: &str = "has none of winner, result, links, position and legal_moves";
 const DIFFERENCES_SHOWN: usize = 4;
 
-/// What is wrong with the reply to one game.
+/// What is wrong with an engine's output.
 pub struct ReplyFlaw {
-    /// From 0.
+    /// The first game without a right reply, from 0.
     pub game: usize,
-    pub kind: FailureKind,
+    pub symptom: Symptom,
     pub details: String,
 }
 
 #[derive(Default)]
 pub struct Marker {
     /// The keys that the engine has ever given. Every reply is held to all of them.
-    pub known_keys: KeySet,
+    pub known_keys: Cell<KeySet>,
 }
 
 impl Marker {
     pub fn knows_no_key(&self) -> bool {
-        !self.known_keys.contains(&true)
+        !self.known_keys.get().contains(&true)
     }
 
-    /// Finds the first reply that is wrong.
+    /// Finds the first reply that is wrong. Replies are compared only if there is one for each game,
+    /// since after a lost line each would be held against another game.
     pub fn mark(
-        &mut self,
-        games: &[Question],
+        &self,
+        games: &[&Question],
         output: &str,
         allows_early_draws: bool,
     ) -> Result<(), ReplyFlaw> {
-        let mut lines =
-            output.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
-        let replies =
-            Vec::from_iter(lines.by_ref().take(games.len()).map(|line| (line, parse_reply(line))));
-        for reply in replies.iter().filter_map(|(_, reply)| reply.as_ref().ok()) {
-            for (is_known, is_given) in self.known_keys.iter_mut().zip(given_keys(reply)) {
-                *is_known |= is_given;
-            }
-        }
-        let answered = replies.len();
-        for (game, (question, (line, reply))) in games.iter().zip(replies).enumerate() {
-            let differences =
-                reply.and_then(|reply| self.differences(question, reply, allows_early_draws));
-            let (kind, details) = match differences {
-                Ok(differences) if differences.is_empty() => continue,
-                Ok(differences) => (FailureKind::WrongAnswer, summarise(differences)),
-                Err(cause) => (
-                    FailureKind::MalformedOutput,
-                    printable(format!("the reply `{line:.60}` {cause:.200}")),
-                ),
-            };
-            return Err(ReplyFlaw { game, kind, details });
-        }
-        let (game, kind, details) = match lines.next() {
-            Some(extra) => {
-                let details = printable(format!("it printed `{extra:.60}` after its last reply"));
-                (answered.saturating_sub(1), FailureKind::MalformedOutput, details)
-            }
-            None if answered == games.len() => return Ok(()),
-            None if answered == 0 => (0, FailureKind::NoOutput, "it printed nothing".into()),
-            None => {
-                let details = format!("it answered {answered} of {}", counted(games.len(), "game"));
-                (answered, FailureKind::MalformedOutput, details)
-            }
+        let lines = Vec::from_iter(
+            output.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty()),
+        );
+        let unreadable = |game: usize, cause: String| {
+            let details = printable(format!("the reply `{:.60}` {cause:.200}", lines[game]));
+            ReplyFlaw { game, symptom: Symptom::NotAnAnswer, details }
         };
-        Err(ReplyFlaw { game, kind, details })
+        let reply = |game: usize| parse_reply(lines[game]).map_err(|cause| unreadable(game, cause));
+        for game in 0..lines.len().min(games.len()) {
+            let (known, given) = (self.known_keys.get(), given_keys(&reply(game)?));
+            self.known_keys.set(std::array::from_fn(|key| known[key] | given[key]));
+        }
+        if let Some(extra) = lines.get(games.len()) {
+            let details = printable(format!("it printed `{extra:.60}` after its last reply"));
+            return Err(ReplyFlaw { game: games.len(), symptom: Symptom::TooManyAnswers, details });
+        } else if lines.len() < games.len() {
+            let details = match lines.len() {
+                0 => "it printed nothing".into(),
+                answered => format!("it answered {answered} of {}", counted(games.len(), "game")),
+            };
+            return Err(ReplyFlaw { game: lines.len(), symptom: Symptom::TooFewAnswers, details });
+        }
+        for (game, question) in games.iter().enumerate() {
+            let differences = self.differences(question, reply(game)?, allows_early_draws);
+            let differences = differences.map_err(|cause| unreadable(game, cause))?;
+            if !differences.is_empty() {
+                return Err(ReplyFlaw {
+                    game,
+                    symptom: Symptom::WrongAnswer,
+                    details: summarise(differences),
+                });
+            }
+        }
+        Ok(())
     }
 
     /// The error goes on from "the reply".
@@ -90,11 +91,11 @@ impl Marker {
                 ending.rule
             )]),
             // Before any game is won, an engine that leaves out nulls may have nothing to say.
-            (None, false) if self.knows_no_key() && question.board.winner().is_some() => {
+            (None, false) if self.knows_no_key() && question.board().winner().is_some() => {
                 Err(NO_KEY.into())
             }
             (None, false) => {
-                Ok(compare(&question.board, reply, self.known_keys, allows_early_draws))
+                Ok(compare(&question.board(), reply, self.known_keys.get(), allows_early_draws))
             }
         }
     }

@@ -16,7 +16,3 @@ pub mod protocol;
 pub mod rounds;
 #[cfg(unix)]
 pub mod saved_games;
-#[cfg(unix)]
-mod shrinking;
-#[cfg(unix)]
-pub mod stress;

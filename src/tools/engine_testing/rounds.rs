@@ -1,10 +1,10 @@
 //! Which games `stress` gives an engine in each round.
 
-use super::games::{AdapterGames, GAMES_PER_ROUND};
+use super::games::{AdapterGames, BoardSizes, GAMES_PER_ROUND};
 use super::illegal_moves::{BrokenRule, IllegalEnding};
 use super::protocol::game_line;
 use crate::engine::rng::StableRng;
-use crate::game::{Board, Move, Player};
+use crate::game::{Board, Move, OwnLinks, Player};
 
 /// These keep the random numbers for sizes and for illegal moves apart from those of the games.
 const SIZE_STREAMS: u64 = 1 << 62;
@@ -13,31 +13,59 @@ const ILLEGAL_MOVE_STREAMS: u64 = 1 << 63;
 /// One line of an engine's input: a legal game, and perhaps an illegal move after it.
 #[derive(Clone)]
 pub struct Question {
-    pub board: Board,
+    /// A whole board would take too much memory, since a file may have very many games.
+    size: [u8; 2],
+    own_links: OwnLinks,
+    pub history: Vec<Move>,
     pub illegal_ending: Option<IllegalEnding>,
 }
 
 impl Question {
+    pub fn new(board: &Board, illegal_ending: Option<IllegalEnding>) -> Self {
+        let size = [board.width(), board.height()];
+        Self {
+            size,
+            own_links: board.own_links(),
+            history: board.history().collect(),
+            illegal_ending,
+        }
+    }
+
+    /// The position before any illegal move.
+    pub fn board(&self) -> Board {
+        self.replay().expect("the game was played before")
+    }
+
+    fn replay(&self) -> Option<Board> {
+        let mut board = Board::new(self.size[0], self.size[1], self.own_links).ok()?;
+        self.history.iter().try_for_each(|&played| board.play_move(played)).ok()?;
+        Some(board)
+    }
+
+    pub fn only_size(&self) -> BoardSizes {
+        BoardSizes::only(self.size[1], self.size[0])
+    }
+
+    /// Its columns and rows.
+    pub fn size(&self) -> (u8, u8) {
+        (self.size[1], self.size[0])
+    }
+
     /// The same line as other rules take it, unless they make a legal move illegal or the reverse.
     pub fn under(&self, rules: AdapterGames) -> Option<Self> {
-        let mut board =
-            Board::new(self.board.width(), self.board.height(), rules.own_links).ok()?;
-        for played in self.board.history() {
-            let played = if let (Move::Swap(_), Some(kind)) = (played, rules.swap) {
-                Move::Swap(kind)
-            } else {
-                played
-            };
-            board.play_move(played).ok()?;
+        let mut other = Self { own_links: rules.own_links, ..self.clone() };
+        if let (Some(Move::Swap(kind)), Some(other_kind)) = (other.history.get_mut(1), rules.swap) {
+            *kind = other_kind;
         }
+        let board = other.replay()?;
         let is_still_illegal =
             |ending: IllegalEnding| ending.rule.endings(&board).contains(&ending);
-        self.illegal_ending.is_none_or(is_still_illegal).then_some(Self { board, ..*self })
+        self.illegal_ending.is_none_or(is_still_illegal).then_some(other)
     }
 
     /// The line has its line feed.
     pub fn line(&self) -> String {
-        let legal_line = game_line(&self.board);
+        let legal_line = game_line(&self.board());
         match self.illegal_ending {
             Some(ending) => format!("{} {}\n", legal_line.trim_end(), ending.name().to_lowercase()),
             None => legal_line,
@@ -68,7 +96,7 @@ impl Rounds {
             let illegal = self.illegal_questions(&questions, rng);
             questions.extend(illegal);
         }
-        questions.sort_by_key(|question| question.board.width());
+        questions.sort_by_key(|question| question.size[0]);
         questions
     }
 
@@ -80,7 +108,7 @@ impl Rounds {
                 board.undo();
             }
         }
-        Question { board, illegal_ending: None }
+        Question::new(&board, None)
     }
 
     /// The games go through all the sizes again and again, each time in a new order, so that no size
@@ -99,14 +127,14 @@ impl Rounds {
 
     /// For each rule, one of the `legal` games with a move that breaks it, if any has such a move.
     fn illegal_questions(&self, legal: &[Question], rng: &mut StableRng) -> Vec<Question> {
-        let mut boards = Vec::from_iter(legal.iter().map(|question| &question.board));
+        let mut boards = Vec::from_iter(legal.iter().map(Question::board));
         let is_in_force =
             |&rule: &BrokenRule| rule != BrokenRule::SwapOutOfTurn || self.games.swap.is_some();
         let break_rule = |rule: BrokenRule| {
             rng.shuffle(&mut boards);
-            let mut choices = boards.iter().map(|&board| (board, rule.endings(board)));
+            let mut choices = boards.iter().map(|board| (board, rule.endings(board)));
             let (board, endings) = choices.find(|(_, endings)| !endings.is_empty())?;
-            Some(Question { board: board.clone(), illegal_ending: Some(rng.pick(&endings)) })
+            Some(Question::new(board, Some(rng.pick(&endings))))
         };
         BrokenRule::ALL.into_iter().filter(is_in_force).filter_map(break_rule).collect()
     }

@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 
 use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
+use twixt_judge::internals::problems::connect::tools::case::game_cases;
+use twixt_judge::internals::problems::shared_tools::Answered;
 use twixt_judge::internals::problems::shared_tools::validate::validate;
-use twixt_judge::internals::problems::shared_tools::{Answered, erased};
 use twixt_judge::internals::problems::{Problem, connect, three_battles};
 use twixt_judge::internals::suite::input::form::Form;
 use twixt_judge::internals::suite::input::zstd_frames;
@@ -219,7 +220,7 @@ fn encode(text: &[u8], form: u8) -> Vec<u8> {
 
 fn small_games(choices: &mut Choices<'_>) -> Vec<Answered> {
     let generator = Generator::new(choices.byte().into()).sizes(4..=7).unwrap();
-    erased((0..=choices.byte() % 8).map(|index| generator.game(index.into())))
+    game_cases((0..=choices.byte() % 8).map(|index| generator.game(index.into())))
 }
 
 /// A good suite with a few chosen edits.

@@ -63,7 +63,7 @@ pub fn any_replies(data: &[u8]) {
     let played = &moves[..2 * usize::from(choices.byte() % 6)];
     let board = Board::from_bytes(&Board::new(5, 5, OwnLinks::Block).unwrap(), None, played);
     let right = serde_json::to_value(Reply::of(&board)).unwrap();
-    let games = [Question { board, illegal_ending: None }];
+    let games = [&Question::new(&board, None)];
     assert!(Marker::default().mark(&games, &right.to_string(), false).is_ok());
 
     let output = String::from_utf8_lossy(choices.0);

@@ -1,80 +1,55 @@
 //! A game as a case for the contest tools.
 
-use std::any::Any;
 use std::sync::Arc;
 
-use super::witnesses::witnesses;
 use crate::common::diagnostic::Label;
 use crate::draw::Scene;
 use crate::game::text::PAIRS_PER_LINE;
-use crate::game::{Game, IllegalGame};
-use crate::problems::shared_tools::{AnyCase, Case, Fault, Shrink};
+use crate::game::{Board, Game, IllegalGame};
+use crate::problems::shared_tools::{Answered, AnyCase, Case, Fault};
 
 const REFUSALS_EXPLAINED: usize = 5;
 
-impl Case for Game {
-    fn write(&self, text: &mut Vec<u8>) {
-        self.write_text(text);
-    }
-
-    fn answer(&self) -> Option<bool> {
-        Game::answer(self)
-    }
-
-    fn is_within_contest(&self) -> bool {
-        Game::is_within_contest(self)
-    }
-
-    fn fault(&self) -> Fault {
-        match crate::game::Board::try_from(self).err() {
-            Some(IllegalGame::Move { number, cause, .. }) => {
-                Fault { number: Some(number), error: cause.to_string() }
-            }
-            other => Fault {
-                number: None,
-                error: other.map(|fault| fault.to_string()).unwrap_or_default(),
-            },
-        }
-    }
-
-    fn explanation(&self, name: Option<Label>) -> String {
-        Scene::of_game(self, &name.map(|name| name.to_string()).unwrap_or_default())
-            .to_terminal(REFUSALS_EXPLAINED)
-    }
-}
-
-impl Shrink for Game {
-    fn weight(&self) -> u128 {
-        2 * (self.moves.len() as u128 + u128::from(self.size))
-    }
-
-    fn lightest(&self, is_wanted: &mut dyn FnMut(AnyCase) -> Option<bool>) -> AnyCase {
-        Arc::new(self.shrink_for_contest(|game| is_wanted(Arc::new(game.clone()))))
-    }
-
-    fn probes(&self) -> Vec<AnyCase> {
-        witnesses(self).into_iter().map(|game| Arc::new(game) as _).collect()
-    }
-}
-
-/// A game with another number of pairs on each line than the usual. It keeps that number as it
-/// shrinks, since the layout may be what a solver fails on.
-struct LaidOutGame {
-    game: Game,
+/// A game and its layout, which may be what a solver fails on.
+pub struct GameCase {
+    pub game: Game,
     pairs_per_line: usize,
 }
 
-impl Case for LaidOutGame {
-    fn write(&self, text: &mut Vec<u8>) {
-        text.extend(format!("{} {}\n", self.game.size, self.game.moves.len()).bytes());
-        for line in self.game.moves.chunks(self.pairs_per_line) {
-            let pairs = Vec::from_iter(line.iter().map(|hole| format!("{} {}", hole.x, hole.y)));
-            text.extend(pairs.join(" ").bytes().chain([b'\n']));
-        }
+impl GameCase {
+    pub fn laid_out(game: Game, pairs_per_line: usize) -> AnyCase {
+        let longest = |pairs: usize| pairs.min(game.moves.len());
+        let is_usual = longest(pairs_per_line) == longest(PAIRS_PER_LINE);
+        Arc::new(Self {
+            game,
+            pairs_per_line: if is_usual { PAIRS_PER_LINE } else { pairs_per_line },
+        })
     }
 
-    fn contents(&self) -> Option<&dyn Any> {
-        Some(&self.game)
+    /// A game and its answer, in the usual layout.
+    pub fn answered((game, answer): (Game, bool)) -> Answered {
+        (Self::laid_out(game, PAIRS_PER_LINE), answer)
+    }
+}
+
+/// Some games and their answers, in the usual layout.
+pub fn game_cases(games: impl IntoIterator<Item = (Game, bool)>) -> Vec<Answered> {
+    games.into_iter().map(GameCase::answered).collect()
+}
+
+impl Case for GameCase {
+    fn write(&self, text: &mut Vec<u8>) {
+        let start = text.len();
+        self.game.write_text(text);
+        if self.pairs_per_line != PAIRS_PER_LINE
+            && let Some((_, numbers)) = text[start..].split_last_mut()
+        {
+            // Every second gap ends a pair, and the first pair is the header.
+            let gaps = numbers.iter_mut().filter(|byte| !byte.is_ascii_digit());
+            for (pairs, gap) in gaps.skip(1).step_by(2).enumerate() {
+                *gap = if pairs % self.pairs_per_line == 0 { b'\n' } else { b' ' };
+            }
+        }
     }
 
     fn answer(&self) -> Option<bool> {
@@ -86,37 +61,29 @@ impl Case for LaidOutGame {
     }
 
     fn fault(&self) -> Fault {
-        self.game.fault()
+        match Board::try_from(&self.game).err() {
+            Some(IllegalGame::Move { number, cause, .. }) => {
+                Fault { number: Some(number), error: cause.to_string() }
+            }
+            other => Fault {
+                number: None,
+                error: other.map(|fault| fault.to_string()).unwrap_or_default(),
+            },
+        }
     }
 
     fn explanation(&self, name: Option<Label>) -> String {
-        self.game.explanation(name)
-    }
-}
-
-impl Shrink for LaidOutGame {
-    /// The same game in the usual layout is lighter.
-    fn weight(&self) -> u128 {
-        self.game.weight() + 1
+        Scene::of_game(&self.game, &name.map(|name| name.to_string()).unwrap_or_default())
+            .to_terminal(REFUSALS_EXPLAINED)
     }
 
-    fn lightest(&self, is_wanted: &mut dyn FnMut(AnyCase) -> Option<bool>) -> AnyCase {
-        if is_wanted(Arc::new(self.game.clone())) == Some(true) {
-            return self.game.lightest(is_wanted);
-        }
-        let laid_out = |game: &Game| laid_out(game.clone(), self.pairs_per_line);
-        laid_out(&self.game.shrink_for_contest(|game| is_wanted(laid_out(game))))
-    }
-
-    fn probes(&self) -> Vec<AnyCase> {
-        self.game.probes()
-    }
-}
-
-pub fn laid_out(game: Game, pairs_per_line: usize) -> AnyCase {
-    let longest = |pairs: usize| pairs.min(game.moves.len());
-    match longest(pairs_per_line) == longest(PAIRS_PER_LINE) {
-        true => Arc::new(game),
-        false => Arc::new(LaidOutGame { game, pairs_per_line }),
+    /// Another layout than the usual is kept only if the game is not picked in the usual one.
+    fn shrink(&self, pick: &mut dyn FnMut(&[AnyCase]) -> Option<usize>) {
+        let usual = [Self::laid_out(self.game.clone(), PAIRS_PER_LINE)];
+        let keeps_layout = self.pairs_per_line != PAIRS_PER_LINE && pick(&usual).is_none();
+        let pairs = if keeps_layout { self.pairs_per_line } else { PAIRS_PER_LINE };
+        self.game.shrink_for_contest(|games| {
+            pick(&Vec::from_iter(games.iter().map(|game| Self::laid_out(game.clone(), pairs))))
+        });
     }
 }

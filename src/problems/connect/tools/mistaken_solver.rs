@@ -1,5 +1,6 @@
 //! A contestant's solver in which every step can be made to go wrong.
 
+use super::case::GameCase;
 use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK, Crosser};
 use crate::game::{Direction, Directions, Game, Hole, MAX_SIDE, Offset, Player};
 use crate::problems::shared_tools::mistake::WrongSolver;
@@ -240,7 +241,7 @@ impl MistakenSolver {
     }
 }
 
-impl WrongSolver<Game> for MistakenSolver {
+impl WrongSolver<GameCase> for MistakenSolver {
     fn start_file(&mut self) {
         self.previous_answer = false;
         if self.method.leftover.is_some() {
@@ -250,7 +251,7 @@ impl WrongSolver<Game> for MistakenSolver {
 
     /// It asks only about Black, as the contest does. So where the last move is White's, it counts
     /// as right unless it finds a win for Black.
-    fn answer(&mut self, game: &Game, right: bool) -> bool {
+    fn answer(&mut self, GameCase { game, .. }: &GameCase, right: bool) -> bool {
         self.finds_win(game) != (right && game.moves.len().is_multiple_of(2))
     }
 }

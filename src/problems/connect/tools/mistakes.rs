@@ -3,9 +3,10 @@
 //! Catalogue 1 decides what `gen --strong` generates, so its two tables must never change. A new
 //! mistake is a row in the table of the catalogue that has not been released yet.
 
+use super::case::GameCase;
 use super::mistaken_solver::{Method, MistakenSolver, Region, SolverCell};
 use crate::game::crossing::CROSSERS;
-use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Game, Hole, Offset};
+use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Hole, Offset};
 use crate::problems::shared_tools::mistake::{MAX_STEPS, Mistake, MistakeKind};
 
 /// A name, a description, and the change that makes the mistake.
@@ -257,7 +258,7 @@ fn edge_slips((edge, region): (&str, Region)) -> [MistakenMethod; 2] {
 }
 
 /// A step is a look in one direction from one peg.
-fn steps_over_every_path(game: &Game) -> u64 {
+fn steps_over_every_path(GameCase { game, .. }: &GameCase) -> u64 {
     fn reaches_end(
         board: &crate::game::Board,
         path: &mut [bool],

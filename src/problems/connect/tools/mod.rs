@@ -1,14 +1,13 @@
 //! What only the contest tools need of Twixt.
 
-mod case;
+pub mod case;
 pub mod mistaken_solver;
 pub mod mistakes;
 pub mod strong;
 mod test_set;
 mod validate;
-mod witnesses;
 
-use std::sync::Arc;
+use self::case::{GameCase, game_cases};
 
 use super::framer::DATASET;
 use super::reader::GameReader;
@@ -16,7 +15,7 @@ use crate::game::CONTEST_DATASETS;
 use crate::game::text::PAIRS_PER_LINE;
 use crate::generate::{Generator, Shape};
 use crate::problems::shared_tools::{
-    Answered, FileRules, ProblemTools, TestMaker, Words, erased, package_texts,
+    Answered, FileRules, ProblemTools, TestMaker, Words, package_texts,
 };
 
 pub const TOOLS: ProblemTools = ProblemTools {
@@ -25,15 +24,20 @@ pub const TOOLS: ProblemTools = ProblemTools {
         max_cases: CONTEST_DATASETS,
         opening_and_closing: |_| [String::new(), "0 0\n".to_owned()],
         validator: validate::suite,
-        case: |judged, index| Arc::new(judged.reader::<GameReader>().game(judged.first + index)),
+        case: |judged, index| {
+            GameCase::laid_out(
+                judged.reader::<GameReader>().game(judged.first + index),
+                PAIRS_PER_LINE,
+            )
+        },
         case_as_written: |judged, index| {
             let reader = judged.reader::<GameReader>();
             let pairs = reader.pairs_per_line(judged.block, judged.first + index, judged.locator);
-            case::laid_out(reader.game(judged.first + index), pairs.unwrap_or(PAIRS_PER_LINE))
+            GameCase::laid_out(reader.game(judged.first + index), pairs.unwrap_or(PAIRS_PER_LINE))
         },
     },
     tests: TestMaker {
-        generate: |seed, indices| erased(Generator::new(seed).games(indices)),
+        generate: |seed, indices| game_cases(Generator::new(seed).games(indices)),
         stress_file,
         test_set: test_set::files,
     },
@@ -49,5 +53,5 @@ fn stress_file(seed: u64, round: u64) -> Vec<Answered> {
     // Some files are short, and a tangle is slow to make.
     let cases = if shape == Tangle { 1 + round / 10 % 3 } else { CONTEST_DATASETS as u64 };
     let first = round * CONTEST_DATASETS as u64;
-    erased(Generator::new(seed).shape(shape).games(first..first + cases))
+    game_cases(Generator::new(seed).shape(shape).games(first..first + cases))
 }

@@ -1,12 +1,12 @@
 //! One contest file that exposes all of catalogue 1, by greedy choice among crowded games.
 
+use super::case::GameCase;
 use super::mistakes;
 use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::game::{CONTEST_DATASETS, CONTEST_SIZES, Game};
 use crate::generate::GeneratorScratch;
 use crate::generate::shapes::crowded::crowded;
-use crate::problems::shared_tools::erased;
 
 /// A game, and whether its last move wins.
 type AnsweredGame = (Game, bool);
@@ -47,7 +47,7 @@ fn attempt(seed: u64, round: &mut u64, threads: &Threads) -> Option<Vec<Answered
         suite.push(game);
         hidden = still_hidden;
     }
-    let cases = erased(suite.clone());
+    let cases = Vec::from_iter(suite.iter().cloned().map(GameCase::answered));
     let mut catalogue = mistakes::catalogue(1);
     catalogue.iter_mut().all(|mistake| mistake.first_wrong(&cases).is_some()).then_some(suite)
 }

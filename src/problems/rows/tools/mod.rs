@@ -9,13 +9,12 @@ use super::reader::CASE;
 use super::{BadField, Field, FieldFault, Puzzle, RowReader};
 use crate::common::diagnostic::Label;
 use crate::common::threads::Threads;
-use crate::engine::rng::StableRng;
-use crate::generate::shrink::{descend, one_by_one};
+use crate::generate::shrink::descend;
 use crate::problems::shared_tools::mistake::Mistake;
 use crate::problems::shared_tools::validate::{Gap, StrictReader};
 use crate::problems::shared_tools::{
-    Answered, AnyCase, Case, ContestFile, Fault, FileRules, PackageTexts, ProblemTools, Shrink,
-    TestMaker, TestSet, Words, erased,
+    Answered, AnyCase, Case, ContestFile, Fault, FileRules, PackageTexts, ProblemTools, TestMaker,
+    TestSet, Words,
 };
 use crate::suite::pipeline::Judged;
 
@@ -66,8 +65,11 @@ pub const fn tools_for<G: PuzzleTools>() -> ProblemTools {
 }
 
 fn generate<G: PuzzleTools>(seed: u64, indices: Range<u64>) -> Vec<Answered> {
-    let cases = indices.map(|index| G::draw(seed, index));
-    erased(cases.map(|case| (case, case.first_player_wins())))
+    indices.map(|index| answered(&G::draw(seed, index))).collect()
+}
+
+fn answered<G: PuzzleTools>(case: &G) -> Answered {
+    (Arc::new(*case), case.first_player_wins())
 }
 
 fn case<G: PuzzleTools>(judged: &Judged<'_>, index: usize) -> AnyCase {
@@ -75,9 +77,10 @@ fn case<G: PuzzleTools>(judged: &Judged<'_>, index: usize) -> AnyCase {
 }
 
 fn test_set<G: PuzzleTools>(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
-    Box::new(G::test_set(seed, catalogue).map(|ContestFile { name, purpose, cases }| {
-        let cases = erased(threads.map(&cases, |case| (*case, case.first_player_wins())));
-        ContestFile { name, purpose, cases }
+    Box::new(G::test_set(seed, catalogue).map(|ContestFile { name, purpose, cases }| ContestFile {
+        name,
+        purpose,
+        cases: threads.map(&cases, answered),
     }))
 }
 
@@ -138,6 +141,12 @@ impl<G: PuzzleTools> Case for G {
     fn explanation(&self, name: Option<Label>) -> String {
         name.map_or_else(|| self.explain(), |name| format!("{name}: {}\n", self.explain()))
     }
+
+    fn shrink(&self, pick: &mut dyn FnMut(&[AnyCase]) -> Option<usize>) {
+        let pick =
+            |cases: &[Self]| pick(&Vec::from_iter(cases.iter().map(|&case| Arc::new(case) as _)));
+        descend(*self, with_a_smaller_value, pick);
+    }
 }
 
 /// Variations of a case, which are within the contest's limits if it is.
@@ -154,27 +163,4 @@ fn with_a_smaller_value<G: PuzzleTools>(case: &G) -> Vec<G> {
     }
     cases.retain(|other| other.is_within_contest() || !case.is_within_contest());
     cases
-}
-
-impl<G: PuzzleTools> Shrink for G {
-    fn weight(&self) -> u128 {
-        self.values().into_iter().map(u128::from).sum()
-    }
-
-    fn lightest(&self, is_wanted: &mut dyn FnMut(AnyCase) -> Option<bool>) -> AnyCase {
-        let copy = |case: &Self| Self::from_values(&case.values());
-        let is_wanted = |case: &Self| is_wanted(Arc::new(copy(case)));
-        Arc::new(descend(copy(self), with_a_smaller_value, one_by_one(is_wanted)))
-    }
-
-    fn probes(&self) -> Vec<AnyCase> {
-        let small = |index: u64| {
-            let rng = &mut StableRng::new(0, index);
-            let spread = index.min(40) / 4;
-            let values =
-                G::FIELDS.iter().map(|field| field.contest.start() + rng.between(0, spread));
-            Arc::new(G::from_values(&values.collect::<Vec<_>>())) as AnyCase
-        };
-        (0..200).map(small).collect()
-    }
 }

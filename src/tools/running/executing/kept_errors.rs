@@ -71,6 +71,27 @@ impl KeptErrors {
         }
     }
 
+    /// The last cause and its place in the source, without the values that depend on the input. So
+    /// `a.rs:3:9: the index is 17` gives the same as `a.rs:3:9: the index is 4`, and `a.rs:5:9` does not.
+    pub fn cause_without_values(&self) -> String {
+        let cause = self.last_cause.as_deref().unwrap_or_default();
+        let is_kept = |word: &&str| {
+            let is_place = word.contains(':') && word.contains('.');
+            // The numbers of an assertion in C are its source text.
+            is_place
+                || cause.contains("Assertion ")
+                || !word.contains(|character: char| character.is_ascii_digit())
+        };
+        // Python names the place in the last frame before the cause, and Java in the first after it.
+        let [start, end] = [&self.start, &self.end].map(|text| String::from_utf8_lossy(text));
+        let python = end.lines().rfind(|line| line.starts_with("  File \""));
+        let java = start
+            .lines()
+            .find(|line| line.starts_with("\tat "))
+            .filter(|_| !cause.contains("StackOverflow"));
+        Vec::from_iter(cause.split(' ').filter(is_kept).chain(python).chain(java)).join(" ")
+    }
+
     /// Looks at the line in hand. It is also called at the end of the text.
     pub fn end_line(&mut self) {
         let line = String::from_utf8_lossy(&self.line);
@@ -89,6 +110,24 @@ impl KeptErrors {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn values_do_not_tell_causes_apart_and_places_and_assertions_do() {
+        let cause = |text: String| KeptErrors::of(text.as_bytes()).cause_without_values();
+        for (text, is_same) in [
+            ("thread 'main' panicked at a.rs:3:9:\nthe index is #", true),
+            ("thread 'main' panicked at a.rs:#:9:\nthe index is 4", false),
+            ("a: a.c:3: main: Assertion `n < #' failed.", false),
+            ("Exception in thread \"main\" Error: # is bad\n\tat A.f(A.java:3)", true),
+            ("Exception in thread \"main\" Error\n\tat A.f(A.java:#)", false),
+        ] {
+            assert_eq!(
+                cause(text.replace('#', "5")) == cause(text.replace('#', "17")),
+                is_same,
+                "{text}"
+            );
+        }
+    }
 
     #[test]
     fn the_cause_is_found_among_any_amount_of_noise() {

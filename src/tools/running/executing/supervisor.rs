@@ -53,6 +53,11 @@ pub struct RunLimits {
 }
 
 impl RunLimits {
+    /// The lower of the two limits on time.
+    pub fn seconds(&self) -> f64 {
+        self.cpu.map_or(self.time, |cpu| cpu.min(self.time)).as_secs_f64()
+    }
+
     fn broken_by(&self, usage: &Usage) -> Option<RunEnding> {
         if self.memory_bytes.is_some_and(|most| usage.largest_bytes > most + self.runtime_bytes) {
             return Some(RunEnding::OutOfMemory);

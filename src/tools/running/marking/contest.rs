@@ -13,7 +13,6 @@ use super::timing::{Cost, METRICS, Metric, Timing};
 use super::trial::{Conditions, Trial};
 use crate::common::lock::lock;
 use crate::problems::shared_tools::ProblemTools;
-use crate::problems::shared_tools::shrink::lighten;
 use crate::suite::pipeline::Pipeline;
 use crate::tools::running::building::builder::{BuildOutcome, Built};
 use crate::tools::running::executing::kept_errors::KeptErrors;
@@ -147,7 +146,7 @@ impl Entry {
         }
         let mut suspects = Suspects::new(problem);
         for (test, mark) in tests.iter().zip(&self.marks) {
-            suspects.add_test(pipeline, &test.stored, &mark.answers);
+            suspects.add(pipeline, &test.stored, &mark.answers);
         }
         if suspects.beat_chance() {
             self.suspects = suspects.mistakes.into_iter().map(|mistake| mistake.name).collect();
@@ -258,8 +257,12 @@ impl Contest<'_> {
     }
 
     fn trivial_test(&self) -> Result<StoredTest, RunError> {
-        let least = lighten(&(self.problem.tests.generate)(0, 0..1)[0].0, &mut |_| Some(true));
-        StoredTest::of_cases(self.problem, self.workspace, &[least])
+        let mut least = (self.problem.tests.generate)(0, 0..1).remove(0).0;
+        least
+            .clone()
+            .shrink(&mut |cases| cases.first().map(|case| least = case.clone()).map(|()| 0));
+        let answer = least.answer().expect("shrinking keeps a case legal");
+        StoredTest::of_cases(self.problem, self.workspace, &[(least, answer)])
     }
 
     fn stops_early(&self, solver: &Solver) -> bool {

@@ -44,9 +44,22 @@ impl fmt::Display for FailureKind {
     }
 }
 
+/// What two failures must share to count as the same one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    WrongAnswer,
+    TooFewAnswers,
+    TooManyAnswers,
+    NotAnAnswer,
+    /// The signal or the exit status, and the assertion or exception if the solver names one.
+    Crash(String),
+    Limit(FailureKind),
+}
+
 #[derive(Clone)]
 pub struct SolverFailure {
     pub kind: FailureKind,
+    pub symptom: Symptom,
     pub details: String,
     /// The first case that has no right answer, from 1.
     pub case: Option<u64>,
@@ -68,22 +81,28 @@ impl SolverFailure {
         let FinishedRun { report, output, .. } = run;
         let mut checker = AnswerChecker::of_output(words, strictness, output);
         checker.mark(verdicts);
-        let flaw = checker.finish().into_iter().next();
-        let case = flaw.as_ref().and_then(Flaw::case);
-        let (kind, details) = match (Self::of_ending(run), flaw) {
-            (Some(failure), _) => return Some(Self { case, ..failure }),
-            (_, None) => return None,
-            (_, Some(Flaw::TooFew { given: 0 })) if !report.has_read => {
+        let flaws = checker.finish();
+        let case = flaws.first().and_then(Flaw::case);
+        if let Some(failure) = Self::of_ending(run) {
+            return Some(Self { case, ..failure });
+        }
+        let described =
+            Vec::from_iter(flaws.iter().map(|flaw| flaw.describe(words, cases))).join("; ");
+        let (kind, details) = match flaws.first()? {
+            Flaw::TooFew { given: 0 } if !report.has_read => {
                 (NoOutput, "it exited without reading its input, and printed nothing".into())
             }
-            (_, Some(Flaw::TooFew { given: 0 })) => (NoOutput, "it printed nothing".into()),
-            (_, Some(flaw)) => {
-                let kind =
-                    if let Flaw::Wrong { .. } = flaw { WrongAnswer } else { MalformedOutput };
-                (kind, flaw.describe(words, cases))
-            }
+            Flaw::TooFew { given: 0 } => (NoOutput, "it printed nothing".into()),
+            Flaw::Wrong { .. } => (WrongAnswer, described),
+            _ => (MalformedOutput, described),
         };
-        Some(Self { kind, details, case, errors: report.errors.clone(), advice: None })
+        let symptom = match flaws.last()? {
+            Flaw::Wrong { .. } => Symptom::WrongAnswer,
+            Flaw::TooFew { .. } => Symptom::TooFewAnswers,
+            Flaw::TooMany { .. } => Symptom::TooManyAnswers,
+            _ => Symptom::NotAnAnswer,
+        };
+        Some(Self { kind, symptom, details, case, errors: report.errors.clone(), advice: None })
     }
 
     /// How a run failed, if it did so whatever it printed.
@@ -121,7 +140,18 @@ impl SolverFailure {
                 (OutputFlood, format!("it wrote more than {limit} MiB of files (--disk)"))
             }
         };
-        Some(Self { kind, details, case: None, errors: report.errors.clone(), advice: None })
+        let symptom = match kind {
+            Crash => Symptom::Crash(format!("{details} {}", report.errors.cause_without_values())),
+            _ => Symptom::Limit(kind),
+        };
+        Some(Self {
+            kind,
+            symptom,
+            details,
+            case: None,
+            errors: report.errors.clone(),
+            advice: None,
+        })
     }
 }
 

@@ -1,16 +1,13 @@
-//! Step 4: gives solvers tests and marks their answers, for `run`, for benchmarks and for `stress`.
+//! Step 4: gives solvers tests and marks their answers, for `run` and for benchmarks.
 
 pub mod baseline;
 pub mod comparison;
 pub mod contest;
-pub mod deadline;
 pub mod failure;
 pub mod gate;
 pub mod preparation;
-pub mod shrinking;
 pub mod standing;
 pub mod stored_test;
-pub mod stress;
 pub mod suspects;
 pub mod test_file;
 pub mod timing;

@@ -2,7 +2,7 @@
 //! that memory does not grow with it.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::ops::{ControlFlow, Range};
 
 use tempfile::TempPath;
@@ -15,9 +15,72 @@ use crate::tools::running::executing::workspace::{RunError, Workspace};
 /// Its files are removed when it is dropped.
 pub struct StoredTest {
     pub input: TempPath,
-    /// A byte for each case: 1 for yes.
-    pub(super) answers: TempPath,
+    /// An [`index_entry`] for each case.
+    pub(super) index: TempPath,
     pub count: u64,
+}
+
+/// The length of a case's text, and its answer in the lowest bit.
+pub(super) fn index_entry(text_bytes: usize, answer: bool) -> [u8; 4] {
+    ((text_bytes as u32) << 1 | u32::from(answer)).to_le_bytes()
+}
+
+fn read_index_entry(index: &mut impl Read) -> io::Result<(usize, bool)> {
+    let mut entry = [0; 4];
+    index.read_exact(&mut entry)?;
+    Ok((u32::from_le_bytes(entry) as usize >> 1, entry[0] & 1 == 1))
+}
+
+pub struct TestWriter {
+    input: BufWriter<File>,
+    index: BufWriter<File>,
+    test: StoredTest,
+    closing: String,
+    text: Vec<u8>,
+}
+
+impl TestWriter {
+    pub fn add(&mut self, (case, answer): &Answered) -> io::Result<()> {
+        self.text.clear();
+        case.write(&mut self.text);
+        self.add_text(*answer)
+    }
+
+    fn add_text(&mut self, answer: bool) -> io::Result<()> {
+        self.input.write_all(&self.text)?;
+        self.index.write_all(&index_entry(self.text.len(), answer))
+    }
+
+    pub fn finish(mut self) -> io::Result<StoredTest> {
+        self.input
+            .write_all(self.closing.as_bytes())
+            .and(self.input.flush())
+            .and(self.index.flush())?;
+        Ok(self.test)
+    }
+}
+
+/// Goes forward through a test, and copies cases byte for byte.
+pub struct TestReader {
+    input: BufReader<File>,
+    index: BufReader<File>,
+    next: u64,
+}
+
+impl TestReader {
+    pub fn copy_to(&mut self, writer: &mut TestWriter, indices: Range<u64>) -> io::Result<()> {
+        for index in std::mem::replace(&mut self.next, indices.end)..indices.end {
+            let (bytes, answer) = read_index_entry(&mut self.index)?;
+            if index < indices.start {
+                self.input.seek_relative(bytes as i64)?;
+            } else {
+                writer.text.resize(bytes, 0);
+                self.input.read_exact(&mut writer.text)?;
+                writer.add_text(answer)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl StoredTest {
@@ -29,42 +92,47 @@ impl StoredTest {
         Self::write(problem, workspace, cases.len() as u64, cases.iter().cloned())
     }
 
-    /// Stores the first `count` of `cases`. There may be fewer only if the problem's files do not start
-    /// with their count.
+    /// Stores the first `count` of `cases`.
     pub fn write(
         problem: &ProblemTools,
         workspace: &Workspace,
         count: u64,
         cases: impl Iterator<Item = Answered>,
     ) -> Result<Self, RunError> {
-        let (mut input, input_path) = workspace.temporary_file()?;
-        let (mut answers, answers_path) = workspace.temporary_file()?;
-        let [opening, closing] = (problem.file.opening_and_closing)(count);
-        let mut stored = 0;
-        let write = || {
-            input.write_all(opening.as_bytes())?;
-            let mut text = Vec::new();
-            for (case, answer) in
-                cases.take(count as usize).take_while(|_| !workspace.is_interrupted())
-            {
-                text.clear();
-                case.write(&mut text);
-                input.write_all(&text)?;
-                answers.write_all(&[answer.into()])?;
-                stored += 1;
+        let mut writer = Self::writer(problem, workspace, count)?;
+        for case in cases.take(count as usize) {
+            if workspace.is_interrupted() {
+                return Err(RunError::Interrupted);
             }
-            input.write_all(closing.as_bytes()).and(input.flush()).and(answers.flush())
-        };
-        write().map_err(RunError::TemporaryFolder)?;
-        if workspace.is_interrupted() {
-            return Err(RunError::Interrupted);
+            writer.add(&case).map_err(RunError::TemporaryFolder)?;
         }
-        Ok(Self { input: input_path, answers: answers_path, count: stored })
+        writer.finish().map_err(RunError::TemporaryFolder)
+    }
+
+    /// Exactly `count` cases must then be added.
+    pub fn writer(
+        problem: &ProblemTools,
+        workspace: &Workspace,
+        count: u64,
+    ) -> Result<TestWriter, RunError> {
+        let (mut input, input_path) = workspace.temporary_file()?;
+        let (index, index_path) = workspace.temporary_file()?;
+        let [opening, closing] = (problem.file.opening_and_closing)(count);
+        input.write_all(opening.as_bytes()).map_err(RunError::TemporaryFolder)?;
+        let test = Self { input: input_path, index: index_path, count };
+        Ok(TestWriter { input, index, test, closing, text: Vec::new() })
+    }
+
+    pub fn reader(&self, problem: &ProblemTools) -> io::Result<TestReader> {
+        let [opening, _] = (problem.file.opening_and_closing)(self.count);
+        let mut input = BufReader::with_capacity(1 << 16, File::open(&self.input)?);
+        input.seek_relative(opening.len() as i64)?;
+        Ok(TestReader { input, index: BufReader::new(File::open(&self.index)?), next: 0 })
     }
 
     pub fn verdicts(&self) -> io::Result<impl Iterator<Item = Verdict> + use<>> {
-        let bytes = BufReader::new(File::open(&self.answers)?).bytes();
-        Ok(bytes.map_while(Result::ok).map(|byte| (byte == 1).into()))
+        let mut index = BufReader::new(File::open(&self.index)?);
+        Ok(std::iter::from_fn(move || Some(read_index_entry(&mut index).ok()?.1.into())))
     }
 
     /// Reads back the cases with these indices, as far as the test has them.

@@ -1,8 +1,8 @@
 //! The known mistakes that fit a solver's answers, and whether that says anything about the solver.
 
 use super::stored_test::StoredTest;
+use crate::problems::shared_tools::ProblemTools;
 use crate::problems::shared_tools::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
-use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::Pipeline;
 
 /// A mistake is named only if fitting by luck is at most this likely for the whole catalogue.
@@ -26,18 +26,16 @@ impl<'a> Suspects<'a> {
         Self { problem, mistakes, catalogue_size, answers: Default::default() }
     }
 
-    /// Takes account of the first answers that the solver gave to a file.
-    pub fn add(&mut self, file: &[Answered], given: &[bool]) {
-        self.mistakes.retain_mut(|mistake| mistake.fits(file, given));
+    /// Takes account of the first answers that the solver gave to a test. Its cases are read back
+    /// only while some mistake still fits.
+    pub fn add(&mut self, pipeline: &Pipeline<'_>, test: &StoredTest, given: &[bool]) {
+        if self.mistakes.is_empty() || given.is_empty() {
+            return;
+        }
+        let file = test.cases(self.problem, pipeline, 0..given.len() as u64);
+        self.mistakes.retain_mut(|mistake| mistake.fits(&file, given));
         for (&(_, right), &given) in file.iter().zip(given) {
             self.answers[usize::from(right)][usize::from(given == right)] += 1;
-        }
-    }
-
-    /// As [`Self::add`]. The cases are read back only while some mistake still fits.
-    pub fn add_test(&mut self, pipeline: &Pipeline<'_>, test: &StoredTest, given: &[bool]) {
-        if !self.mistakes.is_empty() {
-            self.add(&test.cases(self.problem, pipeline, 0..given.len() as u64), given);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
 
-use super::stored_test::StoredTest;
+use super::stored_test::{StoredTest, index_entry};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::verdict::Verdict;
 use crate::problems::shared_tools::ProblemTools;
@@ -26,18 +26,18 @@ pub struct TestFile {
 /// Some consecutive cases, in the form that a [`StoredTest`] has.
 struct Rewritten {
     text: Vec<u8>,
-    answers: Vec<u8>,
+    index: Vec<u8>,
     is_within_contest: bool,
 }
 
 impl Rewritten {
     fn of(problem: &ProblemTools, judged: &Judged<'_>) -> Self {
-        let answers = judged.verdicts.iter().map(|&verdict| u8::from(verdict == Verdict::Yes));
-        let mut part =
-            Self { text: Vec::new(), answers: answers.collect(), is_within_contest: true };
-        for index in 0..judged.verdicts.len() {
+        let mut part = Self { text: Vec::new(), index: Vec::new(), is_within_contest: true };
+        for (index, &verdict) in judged.verdicts.iter().enumerate() {
             let case = (problem.file.case)(judged, index);
+            let start = part.text.len();
             case.write(&mut part.text);
+            part.index.extend(index_entry(part.text.len() - start, verdict == Verdict::Yes));
             part.is_within_contest &= case.is_within_contest();
         }
         part
@@ -70,7 +70,7 @@ impl TestFile {
     ) -> Fallible<Self> {
         let start = read_start(Box::new(&mut bytes)).map_err(Diagnostic::unreadable)?;
         let (mut body, body_path) = workspace.temporary_file()?;
-        let (mut answers, answers_path) = workspace.temporary_file()?;
+        let (mut index, index_path) = workspace.temporary_file()?;
         let mut totals = Totals::default();
         let mut is_within_contest = true;
         let mut outcome: Fallible = Ok(());
@@ -87,7 +87,7 @@ impl TestFile {
             totals += report.totals;
             is_within_contest &= report.output.is_within_contest;
             let written =
-                body.write_all(&report.output.text).and(answers.write_all(&report.output.answers));
+                body.write_all(&report.output.text).and(index.write_all(&report.output.index));
             Ok(written.map_err(RunError::TemporaryFolder)?)
         });
         let rewrite = |judged: Judged<'_>| Rewritten::of(problem, &judged);
@@ -102,7 +102,8 @@ impl TestFile {
         let [opening, closing] = (problem.file.opening_and_closing)(totals.cases);
         let (mut whole, whole_path) = workspace.temporary_file()?;
         let finish = || {
-            body.write_all(closing.as_bytes()).and(body.flush()).and(answers.flush())?;
+            body.write_all(closing.as_bytes()).and(body.flush()).and(index.flush())?;
+            // A valid file differs from the usual layout only in which gaps are line ends, so the index holds.
             if validate(problem.file.validator, &start).is_empty() {
                 whole.write_all(&start)?;
             } else if opening.is_empty() {
@@ -115,7 +116,7 @@ impl TestFile {
         let input = finish().map_err(RunError::TemporaryFolder)?;
         Ok(Self {
             name,
-            stored: StoredTest { input, answers: answers_path, count: totals.cases },
+            stored: StoredTest { input, index: index_path, count: totals.cases },
             units: totals.units,
             is_within_contest: is_within_contest && totals.cases <= problem.file.max_cases as u64,
         })

@@ -6,7 +6,7 @@ use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::failure::{FailureKind, SolverFailure};
+use super::failure::SolverFailure;
 use super::stored_test::StoredTest;
 use super::timing::Cost;
 use crate::problems::shared_tools::Words;
@@ -40,6 +40,7 @@ pub struct Conditions {
     /// The limit by the clock, and what each whole MB of the test adds to it.
     pub time: Duration,
     pub time_per_megabyte: Duration,
+    pub most_time: Duration,
     pub cpu: Option<Duration>,
     pub memory_bytes: Option<u64>,
     pub disk_bytes: Option<u64>,
@@ -58,18 +59,21 @@ pub struct Conditions {
 pub struct Trial {
     pub failure: Option<SolverFailure>,
     pub cost: Cost,
+    pub limit_seconds: f64,
     pub peak_bytes: u64,
     /// Its first answers, as far as they can be read.
     pub answers: Vec<bool>,
 }
 
-impl Trial {
-    pub fn fails_by(&self, kind: FailureKind) -> bool {
-        self.failure.as_ref().is_some_and(|failure| failure.kind == kind)
-    }
-}
-
 impl Conditions {
+    /// The same, with the clock stopped after `seconds` at the latest.
+    pub fn within(&self, seconds: f64) -> Self {
+        Self {
+            most_time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
+            ..self.clone()
+        }
+    }
+
     /// Runs a solver on a test, and marks its answers.
     pub fn try_solver(
         &self,
@@ -96,6 +100,7 @@ impl Conditions {
                 report.cpu.as_secs_f64(),
                 run.instructions as f64,
             ],
+            limit_seconds: run.limits.seconds(),
             peak_bytes: report.peak_bytes,
             answers,
         })
@@ -186,7 +191,8 @@ impl Conditions {
         RunLimits {
             time: self
                 .time
-                .saturating_add(self.time_per_megabyte * (test_bytes / 1_000_000) as u32),
+                .saturating_add(self.time_per_megabyte * (test_bytes / 1_000_000) as u32)
+                .min(self.most_time),
             cpu: self.cpu,
             memory_bytes: self.memory_bytes.or(usual_memory),
             runtime_bytes: launch

@@ -14,7 +14,7 @@ use std::thread;
 
 use self::climb::{ClimbGoal, Climber, Starts};
 use self::facts::*;
-use super::case::laid_out;
+use super::case::GameCase;
 use crate::common::threads::Threads;
 use crate::engine::rng::StableRng;
 use crate::game::text::PAIRS_PER_LINE;
@@ -204,7 +204,10 @@ pub fn files(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
         let has_other_layouts = catalogue >= 3 && number >= FIRST_WITH_OTHER_LAYOUTS;
         let case = |(game, pairs): (Game, usize)| {
             let answer = game.answer().expect("the games are legal");
-            (laid_out(game, if has_other_layouts { pairs } else { PAIRS_PER_LINE }), answer)
+            (
+                GameCase::laid_out(game, if has_other_layouts { pairs } else { PAIRS_PER_LINE }),
+                answer,
+            )
         };
         let cases = games.into_iter().zip(PAIRS_PER_LINE_IN_TURN.into_iter().cycle()).map(case);
         ContestFile { name: name.into(), purpose, cases: cases.collect() }
