@@ -5,7 +5,7 @@ pub mod error;
 use std::fmt;
 use std::io::{self, Read};
 use std::num::NonZero;
-use std::ops::{ControlFlow, Range};
+use std::ops::{Add, AddAssign, ControlFlow, Range};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -58,13 +58,37 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn add(mut self, winner: Option<Player>, games: u64) -> Self {
+    fn with(mut self, winner: Option<Player>, games: u64) -> Self {
         *match winner {
             Some(Player::Black) => &mut self.black,
             Some(Player::White) => &mut self.white,
             None => &mut self.drawn,
         } += games;
         self
+    }
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self {
+            black: self.black + more.black,
+            white: self.white + more.white,
+            drawn: self.drawn + more.drawn,
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        *self = *self + more;
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), Add::add)
     }
 }
 
@@ -253,7 +277,7 @@ impl Judge {
         cancel: &AtomicBool,
     ) -> Option<Tally> {
         if start.outcome() != Outcome::Open {
-            return Some(Tally::default().add(start.winner(), count));
+            return Some(Tally::default().with(start.winner(), count));
         }
         let playouts = Playouts::new(Opening::new(start.clone()));
         let mut total = Tally::default();
@@ -263,7 +287,8 @@ impl Judge {
             let winners = self.map_tasks_until(&tasks, cancel, |runner, indices| {
                 Vec::from_iter(playouts.winners(runner, seed, indices.clone()))
             })?;
-            total = winners.into_iter().flatten().fold(total, |total, winner| total.add(winner, 1));
+            total =
+                winners.into_iter().flatten().fold(total, |total, winner| total.with(winner, 1));
         }
         Some(total)
     }

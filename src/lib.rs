@@ -56,10 +56,11 @@ mod tools;
 pub use draw::Picture;
 pub use engine::Engine;
 pub use game::{
-    BlockedLink, Board, BoardSizeError, Game, Hole, HoleSet, IllegalGame, IllegalMove, Link, Move,
-    NotAContestGame, Outcome, OwnLinks, ParseHoleError, ParseMoveError, Player, SwapKind,
+    BlockedLink, Board, BoardSizeError, Game, Hole, HoleSet, Holes, IllegalGame, IllegalMove, Link,
+    Move, NotAContestGame, Outcome, OwnLinks, ParseBoardError, ParseHoleError, ParseMoveError,
+    Player, SwapKind,
 };
-pub use generate::{Generator, Shape, SizeRangeError};
+pub use generate::{Generator, ParseShapeError, Shape, SizeRangeError};
 pub use judge::error::{SuiteError, SuiteErrorKind};
 pub use judge::{Judge, Summary, Tally, UnknownProblem};
 pub use problems::connect::text::ParseGameError;

@@ -27,15 +27,8 @@ pub(crate) type Rows = [u64; MAX_SIDE as usize];
 /// assert_eq!(&middle_row - taken, middle_row & board.legal_holes());
 /// # Ok::<(), twixt_judge::IllegalGame>(())
 /// ```
-#[derive(Clone, Eq)]
+#[derive(Clone, Default, Eq)]
 pub struct HoleSet(BitArray<Rows>);
-
-impl Default for HoleSet {
-    #[inline]
-    fn default() -> Self {
-        Self(BitArray::ZERO)
-    }
-}
 
 /// For the side of lower x and that of higher x: the directions that five bits around y stand for.
 /// A knight's move is 2 away in y when it is 1 away in x, so two words share one pattern.
@@ -55,6 +48,42 @@ pub const DIRECTIONS_OF_PATTERN: [[u8; 32]; 2] = {
 };
 
 impl HoleSet {
+    /// An empty set.
+    #[inline]
+    pub const fn new() -> Self {
+        Self(BitArray::ZERO)
+    }
+
+    /// Adds `hole`, and returns whether it was new.
+    ///
+    /// # Panics
+    ///
+    /// If the hole is on no board, with x or y past 63. Leaving it out would hide an engine's bug from
+    /// a test that compares sets.
+    #[inline]
+    pub fn insert(&mut self, hole: Hole) -> bool {
+        assert!(hole.x.max(hole.y) < MAX_SIDE, "{hole} is on no board");
+        let is_new = !self.contains(hole);
+        self.put(hole);
+        is_new
+    }
+
+    /// Removes `hole`, and returns whether it was there.
+    #[inline]
+    pub fn remove(&mut self, hole: Hole) -> bool {
+        self.contains(hole).then(|| self.take_out(hole)).is_some()
+    }
+
+    /// Whether every hole of this set is in `other`.
+    pub fn is_subset(&self, other: &Self) -> bool {
+        (self - other).is_empty()
+    }
+
+    /// Whether the two sets share no hole.
+    pub fn is_disjoint(&self, other: &Self) -> bool {
+        (self & other).is_empty()
+    }
+
     /// Whether `hole` is in the set.
     #[inline]
     pub fn contains(&self, hole: Hole) -> bool {
@@ -94,14 +123,14 @@ impl HoleSet {
         self.rows().get(usize::from(x)).copied().unwrap_or(0)
     }
 
-    /// The hole must be on some board, here and in [`Self::remove`].
+    /// As [`Self::insert`] for a hole that is known to be on some board.
     #[inline(always)]
-    pub(crate) fn insert(&mut self, hole: Hole) {
+    pub(crate) fn put(&mut self, hole: Hole) {
         self.rows_mut()[usize::from(hole.x % MAX_SIDE)] |= 1 << (hole.y % MAX_SIDE);
     }
 
     #[inline(always)]
-    pub(crate) fn remove(&mut self, hole: Hole) {
+    pub(crate) fn take_out(&mut self, hole: Hole) {
         self.rows_mut()[usize::from(hole.x % MAX_SIDE)] &= !(1 << (hole.y % MAX_SIDE));
     }
 
@@ -208,17 +237,18 @@ impl fmt::Debug for HoleSet {
     }
 }
 
-/// # Panics
-///
-/// If a hole is on no board, with x or y past 63. Leaving it out would hide an engine's bug from
-/// a test that compares sets.
+/// It panics as [`HoleSet::insert`] does.
+impl Extend<Hole> for HoleSet {
+    fn extend<I: IntoIterator<Item = Hole>>(&mut self, holes: I) {
+        holes.into_iter().for_each(|hole| _ = self.insert(hole));
+    }
+}
+
+/// It panics as [`HoleSet::insert`] does.
 impl FromIterator<Hole> for HoleSet {
     fn from_iter<I: IntoIterator<Item = Hole>>(holes: I) -> Self {
-        let mut set = Self::default();
-        for hole in holes {
-            assert!(hole.x.max(hole.y) < MAX_SIDE, "{hole} is on no board");
-            set.insert(hole);
-        }
+        let mut set = Self::new();
+        set.extend(holes);
         set
     }
 }

@@ -25,6 +25,15 @@ impl Player {
     }
 }
 
+/// `!player` is the other side.
+impl std::ops::Not for Player {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.opponent()
+    }
+}
+
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -11,6 +11,7 @@ pub mod shapes;
 pub mod shrink;
 pub mod sketch;
 
+use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
 use thiserror::Error;
@@ -69,6 +70,26 @@ impl Shape {
             Self::Planted => "planted",
             Self::Dense => "dense",
         }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Text that is not the [name](Shape::name) of a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[error("the shape must be one of {}", Vec::from_iter(Shape::ALL.iter().map(|shape| shape.name())).join(", "))]
+#[non_exhaustive]
+pub struct ParseShapeError;
+
+impl std::str::FromStr for Shape {
+    type Err = ParseShapeError;
+
+    fn from_str(name: &str) -> Result<Self, ParseShapeError> {
+        Self::ALL.iter().copied().find(|shape| shape.name() == name).ok_or(ParseShapeError)
     }
 }
 

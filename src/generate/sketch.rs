@@ -54,9 +54,13 @@ impl Sketch {
         }
         let mut planned = [Player::Black, Player::White].map(|player| board.pegs(player).clone());
         for &(hole, owner) in &self.pegs {
-            planned[owner as usize].insert(hole);
+            planned[owner as usize].put(hole);
         }
-        let mut idle_holes = [board.holes(), board.holes()];
+        let [x, y] = self.idle_from;
+        let first = Hole::new(x * board.width() / 4, y * board.height() / 4);
+        let from_first =
+            || board.holes().skip_while(move |&hole| hole < first).chain(board.holes());
+        let mut idle_holes = [from_first(), from_first()];
         let mut play_idly = |board: &mut Board| {
             let mover = board.to_move() as usize;
             let is_idle = |&hole: &Hole| {
@@ -64,7 +68,7 @@ impl Sketch {
                 board.is_legal(hole) && !is_planned && planned[mover].around(hole).0 == 0
             };
             let idle = idle_holes[mover].find(is_idle)?;
-            planned[mover].insert(idle);
+            planned[mover].put(idle);
             board.play(idle).ok()
         };
         for &(hole, owner) in &self.pegs {

@@ -1,5 +1,6 @@
 //! Tests of the library. They start no process, so they also run under emulation.
 
+mod bitboards;
 mod checks;
 mod corpus;
 #[cfg(all(unix, feature = "tools"))]
@@ -18,3 +19,4 @@ mod mistakes;
 mod pipeline;
 mod properties;
 mod sweeps;
+mod traits;

@@ -6,12 +6,11 @@ pub mod cells;
 pub mod editing;
 pub mod equality;
 pub mod history;
+pub mod line;
 pub mod outcome;
 pub mod routes;
 pub mod sets;
 pub mod trace;
-
-use std::fmt;
 
 use thiserror::Error;
 
@@ -250,7 +249,7 @@ impl Board {
         links: Directions,
     ) {
         self.cells.put_peg(hole, owner, endzones, links);
-        self.pegs[owner as usize].insert(hole);
+        self.pegs[owner as usize].put(hole);
         self.key_sum = self.key_sum.wrapping_add(key(hole, Some(owner), links));
     }
 
@@ -260,7 +259,7 @@ impl Board {
         let links = self.cells.links(hole);
         self.cells.toggle_links(hole, links, owner);
         self.cells.clear(hole);
-        self.pegs[owner as usize].remove(hole);
+        self.pegs[owner as usize].take_out(hole);
         self.key_sum = self.key_sum.wrapping_sub(key(hole, Some(owner), links));
     }
 
@@ -595,16 +594,5 @@ impl Board {
     #[inline]
     pub(crate) fn links_at(&self, hole: Hole) -> Directions {
         self.cells.links(hole)
-    }
-}
-
-impl fmt::Debug for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Board")
-            .field("width", &self.width())
-            .field("height", &self.height())
-            .field("own_links", &self.own_links)
-            .field("moves", &self.moves)
-            .finish_non_exhaustive()
     }
 }

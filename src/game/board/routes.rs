@@ -97,7 +97,7 @@ impl Board {
                 {
                     Some(next) if self.endzones_at(next, player) == FAR => return true,
                     Some(next) => {
-                        seen.insert(next);
+                        seen.put(next);
                         stack.push((next, open_directions(next)));
                     }
                     None => _ = stack.pop(),

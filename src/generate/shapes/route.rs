@@ -26,7 +26,7 @@ pub struct Route {
 impl Route {
     pub fn reserve(&mut self, hole: Hole) {
         self.holes.push(hole);
-        self.reserved.insert(hole);
+        self.reserved.put(hole);
     }
 
     #[inline]

@@ -179,7 +179,7 @@ fn change(from: &Scored, rng: &mut StableRng) -> Option<Game> {
             let hole = game.moves[index].step(any_direction(rng));
             put(&mut game, rng, hole, Player::of_move(index))?;
             let mut black = HoleSet::default();
-            game.moves.iter().step_by(2).for_each(|&peg| black.insert(peg));
+            game.moves.iter().step_by(2).for_each(|&peg| black.put(peg));
             let onward = Vec::from_iter(black.around(hole));
             if onward.len() > 1 && rng.percent(60) {
                 let direction = rng.pick(&onward);

@@ -109,7 +109,7 @@ fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
     let hurries_from = start.len() + rng.below(60);
     while path.len() < MAX_BLACK_PEGS {
         pegs.around(next).for_each(|back| links.insert(next, back));
-        pegs.insert(next);
+        pegs.put(next);
         path.push(next);
         if next.x == N {
             return Some(path);
