@@ -54,6 +54,18 @@ impl PyBoard {
         Ok(board)
     }
 
+    /// The board that has this `line`. Bad text raises ValueError, which names the move.
+    #[staticmethod]
+    fn parse(line: &str) -> PyResult<Self> {
+        line.parse().map(Self).map_err(|error| PyValueError::new_err(error.to_string()))
+    }
+
+    /// The size, the rule and the history, such as "7x5 cross c1 swap d3". The columns come first.
+    #[getter]
+    fn line(&self) -> String {
+        self.0.to_string()
+    }
+
     /// Places a peg for the player to move, and links it. It also takes "swap", and "rotate" for
     /// OpenSpiel's swap. An illegal move changes nothing, and raises IllegalMoveError.
     fn play(&mut self, hole: &Bound<'_, PyAny>) -> PyResult<()> {

@@ -17,11 +17,9 @@ pub fn generate<'py>(
     shape: &str,
     sizes: (u8, u8),
 ) -> PyResult<(Vec<u8>, Bound<'py, PyArray1<bool>>)> {
-    let Some(shape) = Shape::ALL.iter().find(|known| known.name() == shape) else {
-        let names = Vec::from_iter(Shape::ALL.iter().map(|shape| shape.name())).join(", ");
-        return Err(PyValueError::new_err(format!("shape must be one of {names}, not {shape:?}")));
-    };
-    let generator = Generator::new(seed).shape(*shape).sizes(sizes.0..=sizes.1);
+    let refuse = |error| PyValueError::new_err(format!("{error}, not {shape:?}"));
+    let shape: Shape = shape.parse().map_err(refuse)?;
+    let generator = Generator::new(seed).shape(shape).sizes(sizes.0..=sizes.1);
     let generator = generator.map_err(|error| PyValueError::new_err(error.to_string()))?;
     let mut text = Vec::new();
     let write = |(game, is_won)| writeln!(text, "{game}").map(|()| is_won);

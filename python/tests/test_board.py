@@ -139,3 +139,17 @@ def test_questions_about_a_bad_move_raise_nothing_but_playing_it_does():
     assert (hole_name((0, 2)), hole_name((9, 26))) == ("C1", "AA10")
     with pytest.raises(ValueError, match="no board"):
         hole_name((64, 0))
+
+
+@pytest.mark.parametrize("rule", ["block", "cross"])
+@pytest.mark.parametrize("moves", ["", "c1 swap d3", "c2 rotate e4 b2"])
+def test_a_line_parses_back_with_its_history(rule, moves):
+    board = Board.from_moves(moves, 5, 7, rule)
+    assert board.line == f"7x5 {rule} {moves}".strip()
+    parsed = Board.parse(board.line)
+    assert parsed == board and parsed.moves == board.moves
+
+
+def test_a_bad_line_names_the_move():
+    with pytest.raises(ValueError, match="move 3, `c1`: the hole was taken"):
+        Board.parse("5x5 c1 a2 c1")
