@@ -69,11 +69,8 @@ impl Board {
                 Player::Black => Hole::new(a % width, 1 + b % (height - 2)),
                 Player::White => Hole::new(1 + a % (width - 2), b % height),
             };
-            if self.play(wanted).is_err() {
-                let next =
-                    self.legal_moves().find(|&hole| hole > wanted).or(self.legal_moves().next());
-                self.play(next.expect("an open game has a move")).expect("it is legal");
-            }
+            let hole = self.legal_move_from(wanted).expect("an open game has a move");
+            self.play(hole).expect("it is legal");
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A position as sets: its pegs, its legal moves and its links. All are read from the bitboards.
 
+use std::ops::Range;
+
 use crate::game::hole_set::{Holes, set_bits};
 use crate::game::{Board, Direction, Directions, Hole, HoleSet, Link, Player};
 
@@ -56,15 +58,35 @@ impl Board {
         }
     }
 
+    /// The rows in which `player` may ever play, and the holes of each.
+    #[inline(always)]
+    fn playable_rows(&self, player: Player) -> (Range<usize>, u64) {
+        let width = usize::from(self.width());
+        let whole_row = u64::MAX >> (64 - self.height());
+        match player {
+            Player::Black => (0..width, whole_row >> 1 & !1),
+            Player::White => (1..width - 1, whole_row),
+        }
+    }
+
+    /// The first empty hole for the player to move, going on in sorted order from one that they may
+    /// ever play, and then round from the start.
+    #[inline]
+    pub(crate) fn legal_move_from(&self, wanted: Hole) -> Option<Hole> {
+        let (rows, playable) = self.playable_rows(self.to_move());
+        let [black, white] = self.pegs.each_ref().map(HoleSet::rows);
+        let first_in = |x: usize, holes: u64| {
+            Some(Hole::new(x as u8, set_bits(holes & !(black[x] | white[x])).next()?))
+        };
+        let x = usize::from(wanted.x);
+        first_in(x, playable & u64::MAX << wanted.y)
+            .or_else(|| (x + 1..rows.end).chain(rows).find_map(|x| first_in(x, playable)))
+    }
+
     /// The empty holes outside the endzones of `player`'s opponent.
     #[inline(always)]
     pub(crate) fn holes_open_to(&self, player: Player) -> HoleSet {
-        let width = usize::from(self.width());
-        let whole_row = u64::MAX >> (64 - self.height());
-        let (rows, playable) = match player {
-            Player::Black => (0..width, whole_row >> 1 & !1),
-            Player::White => (1..width - 1, whole_row),
-        };
+        let (rows, playable) = self.playable_rows(player);
         let [black, white] = self.pegs.each_ref().map(|pegs| &pegs.rows()[rows.clone()]);
         let mut open = HoleSet::default();
         for (row, (black, white)) in open.rows_mut()[rows].iter_mut().zip(black.iter().zip(white)) {
