@@ -1,8 +1,8 @@
 //! Why a player is not connected.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
-use crate::game::{BlockedLink, Board, Hole, Player};
+use crate::game::{BlockedLink, Board, Hole, HoleSet, Player};
 
 /// The reason as a clause, and the fewest refused links that would have joined the endzones.
 /// `refusal` puts one of the `blocked` links into words.
@@ -22,7 +22,11 @@ pub fn why_not_connected(
     let starts = board.moves().iter().filter(|&&hole| along(hole) == 0);
     let mut queue: VecDeque<(Hole, Vec<BlockedLink>)> =
         starts.map(|&hole| (hole, Vec::new())).collect();
-    let mut seen = HashSet::new();
+    let mut refused_at = HashMap::<Hole, Vec<BlockedLink>>::new();
+    for (end, &link) in blocked.iter().flat_map(|it| it.link.ends().map(|end| (end, it))) {
+        refused_at.entry(end).or_default().push(link);
+    }
+    let mut seen = HoleSet::new();
     let mut furthest = None;
     while let Some((hole, refused)) = queue.pop_front() {
         if !seen.insert(hole) {
@@ -42,7 +46,7 @@ pub fn why_not_connected(
         for direction in board.links_at(hole) {
             queue.push_front((hole.step(direction), refused.clone()));
         }
-        for &blocked in blocked.iter().filter(|blocked| blocked.link.ends().contains(&hole)) {
+        for &blocked in refused_at.get(&hole).into_iter().flatten() {
             queue.extend(blocked.link.ends().map(|end| (end, [&refused[..], &[blocked]].concat())));
         }
     }

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use super::reason::why_not_connected;
 use crate::game::{
     BlockedLink, Board, Game, Hole, Link, Outcome, OwnLinks, Player, SIZES, Square, column_name,
@@ -115,9 +117,7 @@ impl Scene {
             }
             _ => {
                 let (reason, deciding) =
-                    why_not_connected(&scene.board, &scene.blocked, mover, |link| {
-                        scene.refusal(link)
-                    });
+                    why_not_connected(&scene.board, &scene.blocked, mover, scene.refusals());
                 scene.deciding = deciding;
                 format!("no: {reason}.")
             }
@@ -155,10 +155,6 @@ impl Scene {
             || hole.to_string(),
             |joins_sides| Square::of(hole, joins_sides).to_string(),
         )
-    }
-
-    pub(super) fn link_name(&self, link: Link) -> String {
-        link.ends().map(|end| self.hole_name(end)).join("-")
     }
 
     pub(super) fn player_name(&self, player: Player) -> &'static str {
@@ -214,16 +210,25 @@ impl Scene {
         made.chain(self.deciding.iter().map(|blocked| blocked.link)).collect()
     }
 
-    /// A sentence for each refused link.
-    pub(super) fn refusal(&self, blocked: BlockedLink) -> String {
-        let made_at = |link: Link| {
-            self.pegs()
-                .filter(|(hole, ..)| link.ends().contains(hole))
-                .map(|(.., number)| number)
-                .max()
-        };
-        let describe =
-            |link: Link| format!("{} (move {})", self.link_name(link), made_at(link).unwrap_or(0));
-        format!("{} is blocked by {}", describe(blocked.link), describe(blocked.by))
+    /// Gives the sentence for any refused link.
+    pub(super) fn refusals(&self) -> impl Fn(BlockedLink) -> String {
+        let (made_at, swaps) =
+            (self.board.link_times(), u16::from(self.board.is_swapped() && self.is_record));
+        move |BlockedLink { link, by, .. }| {
+            let [made, blocker_made] = [link, by].map(|link| made_at(link) + swaps);
+            let [link, by] = [link, by].map(|link| LinkName(self, link));
+            format!("{link} (move {made}) is blocked by {by} (move {blocker_made})")
+        }
+    }
+}
+
+/// A link as a scene names it.
+struct LinkName<'a>(&'a Scene, Link);
+
+impl fmt::Display for LinkName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(joins_sides) = self.0.naming else { return self.1.fmt(f) };
+        let [one, other] = self.1.ends().map(|end| Square::of(end, joins_sides));
+        write!(f, "{one}-{other}")
     }
 }

@@ -140,8 +140,9 @@ impl Scene {
                 self.write_line(svg, link.ends(), COLOURS[1][0], 3, "")?;
             }
         }
+        let refusal = self.refusals();
         for &blocked in &self.blocked {
-            writeln!(svg, "<g><title>{}</title>", escaped(&self.refusal(blocked)))?;
+            writeln!(svg, "<g><title>{}</title>", escaped(&refusal(blocked)))?;
             self.write_line(svg, blocked.link.ends(), REFUSED, 2, r#" stroke-dasharray="3 5""#)?;
             let (x, y) = self.meeting_point(blocked.link, blocked.by);
             writeln!(svg, r#"<circle cx="{x:.1}" cy="{y:.1}" r="4" fill="{REFUSED}"/></g>"#)?;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::Scene;
-use crate::game::{Link, Player};
+use crate::game::{HoleSet, Link, Player};
 
 const DIM: Style = Style::new().dimmed();
 const REFUSED: Style = AnsiColor::Red.on_default();
@@ -73,14 +73,13 @@ impl Canvas {
                 .iter()
                 .rposition(|cell| cell.text.is_some() || cell.dots != 0)
                 .map_or(0, |last| last + 1);
-            for run in row[..used].chunk_by(|a, b| a.style == b.style) {
+            for run in row[..used].chunk_by(|a, b| !has_colour || a.style == b.style) {
+                let style = if has_colour { run[0].style } else { Style::new() };
                 let braille =
                     |dots: u8| char::from_u32(0x2800 + u32::from(dots)).filter(|_| dots != 0);
-                let text: String = run
-                    .iter()
-                    .map(|cell| cell.text.or(braille(cell.dots)).unwrap_or(' '))
-                    .collect();
-                *out += &styled(&text, run[0].style, has_colour);
+                let _ = write!(out, "{style}");
+                out.extend(run.iter().map(|cell| cell.text.or(braille(cell.dots)).unwrap_or(' ')));
+                let _ = write!(out, "{style:#}");
             }
             out.push('\n');
         }
@@ -129,8 +128,9 @@ impl Scene {
                 "{unlisted} refusals are not listed; `twixt show --verbose` lists all"
             );
         }
+        let refusal = self.refusals();
         for &blocked in listed {
-            let _ = writeln!(out, "refused: {}", self.refusal(blocked));
+            out.extend(["refused: ", &refusal(blocked), "\n"]);
         }
         if !self.path.is_empty() {
             let names: Vec<_> = self.path.iter().map(|&hole| self.hole_name(hole)).collect();
@@ -175,9 +175,9 @@ impl Scene {
         });
         self.path_links().for_each(|link| draw(link, Stroke::Thick, PATH));
 
+        let path = HoleSet::from_iter(self.path.iter().copied());
         for (hole, owner, number) in self.pegs() {
-            let style =
-                if self.path.contains(&hole) { PATH } else { PLAYER_STYLES[owner as usize] };
+            let style = if path.contains(hole) { PATH } else { PLAYER_STYLES[owner as usize] };
             canvas.write(
                 canvas.cell_of(self.place(hole)),
                 &format!("{}{number}", PEGS[owner as usize]),

@@ -1,11 +1,9 @@
 //! What a position can tell about how it came about. Worked out on demand, to keep moves cheap.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
-
 use super::cells::{FAR, NEAR};
 use crate::game::crossing::CROSSERS;
-use crate::game::{BlockedLink, Board, Directions, Hole, Link, OwnLinks};
+use crate::game::hole_set::set_bits;
+use crate::game::{BlockedLink, Board, Directions, Hole, HoleSet, Link, OwnLinks};
 
 impl Board {
     /// A shortest chain of the winner's pegs, from the endzone at 0 to the other.
@@ -20,21 +18,32 @@ impl Board {
         let winner = self.winner()?;
         let in_endzone = |hole, endzone| self.endzones_at(hole, winner) == endzone;
         // Searching from the far side leaves the trail in the order wanted.
-        let mut queue: VecDeque<Hole> =
-            self.moves().iter().copied().filter(|&hole| in_endzone(hole, FAR)).collect();
-        let mut onward: HashMap<_, _> = queue.iter().map(|&hole| (hole, None)).collect();
-        while let Some(hole) = queue.pop_front() {
+        let mut queue = Vec::with_capacity(self.moves().len());
+        queue.extend(
+            self.moves().iter().filter(|&&hole| in_endzone(hole, FAR)).map(|&hole| (hole, None)),
+        );
+        let mut seen = HoleSet::from_iter(queue.iter().map(|&(hole, _)| hole));
+        for index in 0.. {
+            let &(hole, _) = queue.get(index)?;
             if in_endzone(hole, NEAR) {
-                return Some(std::iter::successors(Some(hole), |hole| onward[hole]).collect());
+                let indices = std::iter::successors(Some(index), |&index| queue[index].1);
+                return Some(indices.map(|index| queue[index].0).collect());
             }
-            for next in self.links_at(hole).map(|direction| hole.step(direction)) {
-                if let Entry::Vacant(entry) = onward.entry(next) {
-                    entry.insert(Some(hole));
-                    queue.push_back(next);
-                }
+            for next in self.linked_to(hole).filter(|&next| seen.insert(next)) {
+                queue.push((next, Some(index)));
             }
         }
         None
+    }
+
+    /// Gives the number, from 1, of the move that played the later end of a link.
+    pub(crate) fn link_times(&self) -> impl Fn(Link) -> u16 + use<> {
+        let mut numbers = vec![0; Hole::new(self.width() - 1, self.height() - 1).cell() + 1];
+        self.moves().iter().zip(1..).for_each(|(hole, number)| numbers[hole.cell()] = number);
+        move |link| {
+            let [one, other] = link.ends().map(|end| numbers[end.cell()]);
+            u16::max(one, other)
+        }
     }
 
     /// Every link that was refused, in order of play, each with the link that blocked it.
@@ -52,28 +61,32 @@ impl Board {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn blocked_links(&self) -> Vec<BlockedLink> {
-        let played_at: HashMap<Hole, usize> = self.moves().iter().copied().zip(0..).collect();
-        let made_at = |link: Link| link.ends().map(|end| played_at[&end]).into_iter().max();
+        let made_at = self.link_times();
+        let mut earlier: [HoleSet; 2] = Default::default();
         let mut blocked = Vec::new();
-        for (now, &hole) in self.moves().iter().enumerate() {
-            let mover = self.peg(hole);
-            for direction in Directions(!self.links_at(hole).0) {
-                let other = hole.step(direction);
-                let link = Link::between(hole, other);
-                if self.peg(other) != mover || played_at[&other] > now || !self.is_blocked(link) {
-                    continue;
-                }
-                let oldest = CROSSERS[direction.index()]
-                    .into_iter()
-                    .filter(|crosser| {
-                        let start = hole.shifted(crosser.start);
-                        self.peg(start).is_some_and(|owner| {
-                            self.links_at(start).contains(crosser.direction)
-                                && (self.own_links() == OwnLinks::Block || Some(owner) != mover)
-                        })
-                    })
+        for &hole in self.moves() {
+            let mover = self.peg(hole).expect("each move has its peg");
+            let own = &mut earlier[mover as usize];
+            own.put(hole);
+            let may_block =
+                |start| self.own_links() == OwnLinks::Block || self.peg(start) != Some(mover);
+            for direction in Directions(own.around(hole).0 & !self.links_at(hole).0) {
+                // Which crossers are there cannot be predicted, so they are gathered with no branch.
+                let crossers = &CROSSERS[direction.index()];
+                let present = crossers.iter().rfold(0, |bits, crosser| {
+                    let start = hole.shifted(crosser.start);
+                    bits << 1
+                        | u64::from(
+                            self.contains(start)
+                                && self.links_at(start).contains(crosser.direction),
+                        )
+                });
+                let crossers = set_bits(present).map(|index| crossers[usize::from(index)]);
+                let oldest = crossers
+                    .filter(|crosser| may_block(hole.shifted(crosser.start)))
                     .map(|crosser| Link::of_crosser(hole, crosser))
                     .min_by_key(|&link| made_at(link));
+                let link = Link::between(hole, hole.step(direction));
                 blocked.extend(oldest.map(|by| BlockedLink { link, by }));
             }
         }
