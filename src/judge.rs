@@ -228,12 +228,19 @@ impl Judge {
         if start.outcome() != Outcome::Open {
             return Some(vec![Ok(start.outcome()); lists.len()]);
         }
-        let opening = Opening::new(start.clone());
         let tasks = Vec::from_iter(lists.chunks(LISTS_PER_TASK));
-        Some(
-            self.map_tasks_until(&tasks, cancel, |runner, lists| opening.outcomes(runner, lists))?
-                .concat(),
-        )
+        let moves: usize = lists.iter().map(|list| list.as_ref().len()).sum();
+        let outcomes = if self.engine == Engine::Auto
+            && MOVES_PER_UNDO * moves <= (start.moves().len() + MOVES_PER_UNDO) * lists.len()
+        {
+            self.map_tasks_until(&tasks, cancel, |_, lists| {
+                outcomes_by_undoing(start.clone(), lists)
+            })
+        } else {
+            let opening = Opening::new(start.clone());
+            self.map_tasks_until(&tasks, cancel, |runner, lists| opening.outcomes(runner, lists))
+        };
+        Some(outcomes?.concat())
     }
 
     /// Plays `count` games from `start` to their end, each move being any legal hole with the same

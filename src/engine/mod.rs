@@ -14,6 +14,7 @@ pub mod verdict;
 
 pub use batch::{Batch, PackedGames, Span};
 pub use opening::Opening;
+pub use outcomes::outcomes_by_undoing;
 pub use playouts::{Playouts, random_games};
 pub use query::{Win, WinQuery};
 pub use runner::EngineRunner;

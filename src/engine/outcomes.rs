@@ -4,7 +4,7 @@
 //! the board, are therefore found here, and an engine has only to find the win.
 
 use super::{EngineRunner, Opening, PackedGames, Win};
-use crate::game::{Hole, IllegalGame, Outcome, Player};
+use crate::game::{Board, Hole, IllegalGame, Outcome, Player};
 
 impl Opening {
     pub fn outcomes(
@@ -28,7 +28,7 @@ impl Opening {
             }
             None if is_full => Ok(Outcome::Drawn { at: self.moves.len() + legal }),
             None if legal == list.len() => Ok(Outcome::Open),
-            None => Err(self.fault(list)),
+            None => outcomes_by_undoing(self.board.clone(), &[list]).remove(0),
         };
         lists.iter().map(AsRef::as_ref).zip(legal_parts).zip(wins).map(outcome).collect()
     }
@@ -63,17 +63,30 @@ impl Opening {
             self.moves.len() + legal >= middle && takers.iter().all(|bits| bits & mover == 0);
         (legal, is_full)
     }
+}
 
-    #[cold]
-    fn fault(&self, list: &[Hole]) -> IllegalGame {
-        let mut board = self.board.clone();
-        let play = |&hole: &Hole| {
-            Some(IllegalGame::Move {
-                cause: board.play(hole).err()?,
-                number: board.moves().len() + 1,
-                hole,
-            })
-        };
-        list.iter().find_map(play).expect("internal error: a legal list was refused")
-    }
+/// The same outcomes, move by move on one board, which is quicker for lists that are short beside the position.
+pub fn outcomes_by_undoing(
+    mut board: Board,
+    lists: &[impl AsRef<[Hole]>],
+) -> Vec<Result<Outcome, IllegalGame>> {
+    let pegs = board.moves().len();
+    let outcome = |list: &[Hole]| {
+        let mut outcome = Ok(Outcome::Open);
+        for &hole in list {
+            let number = board.moves().len() + 1;
+            outcome = board
+                .play(hole)
+                .map(|()| board.outcome())
+                .map_err(|cause| IllegalGame::Move { number, hole, cause });
+            if outcome != Ok(Outcome::Open) {
+                break;
+            }
+        }
+        while board.moves().len() > pegs {
+            board.undo();
+        }
+        outcome
+    };
+    lists.iter().map(AsRef::as_ref).map(outcome).collect()
 }
