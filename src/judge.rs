@@ -14,15 +14,21 @@ use crate::common::lock::lock;
 use crate::common::threads::Threads;
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
-use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts};
+use crate::engine::{Engine, EngineRunner, Opening, PackedGames, Playouts, outcomes_by_undoing};
 use crate::game::{Board, Game, Hole, IllegalGame, Outcome, Player, SIZES, playable_holes};
 use crate::problems::{self, PROBLEMS, Problem, connect};
+use crate::suite::input::decode::peek;
 use crate::suite::pipeline::Pipeline;
 
 /// Games of many sizes need this many to fill runs of the lane engine with like ones.
 const GAMES_PER_TASK: usize = 4096;
 /// Games on one board need only fill some runs. This many is a whole number of them for most sizes.
 const LISTS_PER_TASK: usize = 480;
+/// The lane engine replays the position for each list. Playing a move on a board and undoing it costs
+/// about as much as this many of those moves.
+const MOVES_PER_UNDO: usize = 8;
+/// A text of fewer bytes gets a buffer of this size, since clearing the usual one would be most of its cost.
+const SMALL_TEXT_BYTES: usize = 16 << 10;
 /// Playouts are shared out this many at a time, so that their count does not cost memory.
 const PLAYOUTS_PER_ROUND: u64 = 1 << 20;
 
@@ -427,8 +433,10 @@ impl Judge {
         let mut fault = None;
         let threads = self.threads.separate();
         let pipeline = self.problem.pipeline(&threads, self.engine, SimdLevel::default());
-        Pipeline { is_cancelled, ..pipeline }.run_reader(
-            UntilCancelled { text, is_cancelled },
+        let (is_small, text) = peek(UntilCancelled { text, is_cancelled }, SMALL_TEXT_BYTES);
+        let block_bytes = if is_small { SMALL_TEXT_BYTES } else { pipeline.block_bytes };
+        Pipeline { is_cancelled, block_bytes, ..pipeline }.run_reader(
+            text,
             |judged| judged.verdicts.to_vec(),
             |report| {
                 if is_cancelled() {

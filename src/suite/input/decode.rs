@@ -91,6 +91,16 @@ fn recognise(mut stream: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
     Ok((Form::of(&start), Box::new(Cursor::new(start).chain(stream))))
 }
 
+/// Whether a stream has fewer than `bytes`, and all that it would have given.
+pub fn peek<'a>(mut stream: impl Read + Send + 'a, bytes: usize) -> (bool, Stream<'a>) {
+    let mut start = Vec::with_capacity(bytes);
+    match (&mut stream).take(bytes as u64).read_to_end(&mut start) {
+        Ok(length) if length < bytes => (true, Box::new(Cursor::new(start))),
+        Ok(_) => (false, Box::new(Cursor::new(start).chain(stream))),
+        Err(error) => (true, Box::new(Cursor::new(start).chain(Failed(error)))),
+    }
+}
+
 /// Holds an error back until the text before it has been read.
 struct Failed(io::Error);
 
