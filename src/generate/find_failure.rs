@@ -1,5 +1,9 @@
 //! Differential fuzzing in one call: random games until a check fails, and then shrinking.
 
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
 use crate::engine::rng::StableRng;
 use crate::game::{Board, Hole, Link, Player, SwapKind};
 
@@ -8,9 +12,14 @@ impl Board {
     /// this one show none.
     ///
     /// Half of the games are played to their end, and half stop earlier. In some, one player builds a
-    /// chain across, so that both win even on the largest board. With a kind of `swap`, some
-    /// begin with it. This board's own moves are kept. The result depends only on the arguments and
-    /// on the answers of `fails`.
+    /// chain across, so that both win even on the largest board. Some crowd a small area, so that
+    /// a move makes up to eight links. With a kind of `swap`, some begin with it. This board's own
+    /// moves are kept. The result depends only on the arguments and on the answers of `fails`.
+    ///
+    /// # Panics
+    ///
+    /// If `fails` does. The game is first shrunk for as long as it panics, and only the smallest one's
+    /// panic is shown, with the line of that game.
     ///
     /// ```
     /// use twixt_judge::{Board, OwnLinks, Player};
@@ -30,8 +39,23 @@ impl Board {
         mut fails: impl FnMut(&Self) -> bool,
     ) -> Option<Self> {
         let game = |index| self.random_game(swap, index, &mut StableRng::new(seed, index));
-        let failure = (0..games).map(game).find(&mut fails)?;
-        Some(failure.shrink(self.moves().len(), fails))
+        let mut answer = |board: &Self| silently(|| fails(board));
+        let answered = (0..games).map(game).map(|board| (answer(&board), board));
+        let (first_answer, failure) = { answered }.find(|(answer, _)| *answer != Some(false))?;
+        let smallest = failure.shrink(self.moves().len(), |board| answer(board) == first_answer);
+        if first_answer.is_some() {
+            return Some(smallest);
+        }
+        let note = format!("the smallest game that panics: {smallest}");
+        let Err(cause) = panic::catch_unwind(AssertUnwindSafe(|| fails(&smallest))) else {
+            panic!("{note}, though not every time");
+        };
+        eprintln!("{note}");
+        let text =
+            cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref().copied());
+        panic::resume_unwind(
+            text.map(|text| Box::new(format!("{text}\n{note}")) as _).unwrap_or(cause),
+        )
     }
 
     fn random_game(&self, swap: Option<SwapKind>, index: u64, rng: &mut StableRng) -> Self {
@@ -44,10 +68,55 @@ impl Board {
         let bytes = Vec::from_iter((0..=2 * moves).map(|_| rng.word() as u8));
         let mut board = Self::from_bytes(self, swap, &bytes[..bytes.len().min(3)]);
         // Uniformly random moves seldom win on a large board, so every fourth game heads for a win.
-        if index % 4 == 3 {
-            board.play_towards_a_win(rng);
+        match index % 8 {
+            3 | 7 => board.play_towards_a_win(rng),
+            4 | 5 => board.crowd_a_small_area(rng),
+            _ => {}
+        }
+        if index % 8 == 4 {
+            return board;
         }
         Self::from_bytes(&board, None, bytes.get(3..).unwrap_or_default())
+    }
+
+    /// One player fills part of the 7 by 7 holes round a centre, which is often at an edge. Holes of the
+    /// other parity come first, since they never link to each other and so leave the centre's links
+    /// open. The opponent plays anywhere, or in half of the games in the same area.
+    fn crowd_a_small_area(&mut self, rng: &mut StableRng) {
+        let (centre, player, is_contested) = (
+            self.hole_often_at_an_edge(rng),
+            rng.pick(&[Player::Black, Player::White]),
+            rng.percent(50),
+        );
+        let steps = |hole: Hole| [hole.x.abs_diff(centre.x), hole.y.abs_diff(centre.y)];
+        let mut holes = Vec::from_iter(self.holes());
+        rng.shuffle(&mut holes);
+        let mut area = Vec::from_iter(
+            holes.iter().copied().filter(|&hole| steps(hole).iter().all(|&it| it <= 3)),
+        );
+        let others = if is_contested { area.clone() } else { holes };
+        area.sort_by_key(|&hole| (steps(hole).iter().sum::<u8>() % 2 == 0, hole != centre));
+        let before_centre = area.iter().take_while(|&&hole| hole != centre).count();
+        area.truncate(before_centre + 1 + if rng.percent(50) { 0 } else { rng.below(25) });
+        let mut others = others.into_iter().rev();
+        for hole in area {
+            if self.to_move() != player {
+                let Some(other) = others.find(|&other| self.is_legal(other)) else { return };
+                self.play(other).expect("it is legal");
+            }
+            // A hole that is taken, or is not this player's, is passed over.
+            let _ = self.play(hole);
+        }
+    }
+
+    /// Seeded games for engines depend on this.
+    pub(crate) fn hole_often_at_an_edge(&self, rng: &mut StableRng) -> Hole {
+        let [x, y] = [self.width(), self.height()].map(|lines| match rng.below(4) {
+            0 => rng.below(3) as u8,
+            1 => lines - 1 - rng.below(3) as u8,
+            _ => rng.below(lines.into()) as u8,
+        });
+        Hole::new(x, y)
     }
 
     /// One player lays a chain across for as long as it can go forward. The other moves at random.
@@ -74,6 +143,28 @@ impl Board {
             tip = if is_chained { Some(hole) } else { tip };
         }
     }
+}
+
+/// The result of `call`, or `None` if it panics. That panic's message is not shown, though those of
+/// other threads are, and all are where a panic aborts.
+fn silently<T>(call: impl FnOnce() -> T) -> Option<T> {
+    thread_local!(static IS_SILENT: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    // The hook cannot be changed during a panic.
+    if !std::thread::panicking() {
+        HOOK.call_once(|| {
+            let usual = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                if !IS_SILENT.get() {
+                    usual(panic)
+                }
+            }));
+        });
+    }
+    let was_silent = IS_SILENT.replace(cfg!(panic = "unwind"));
+    let result = panic::catch_unwind(AssertUnwindSafe(call));
+    IS_SILENT.set(was_silent);
+    result.ok()
 }
 
 #[cfg(test)]

@@ -22,9 +22,16 @@ pub struct Sketch {
     /// Black's first peg, if White swaps it, and how.
     pub swap: Option<(Hole, SwapKind)>,
     pub pegs: Vec<(Hole, Player)>,
+    /// Idle pegs take holes in sorted order from this one, which is given in quarters of each side.
+    pub idle_from: [u8; 2],
 }
 
 impl Sketch {
+    /// A game of these pegs from `start`.
+    pub fn new(start: &Board, pegs: Vec<(Hole, Player)>) -> Self {
+        Self { start: start.clone().into(), swap: None, pegs, idle_from: [0, 0] }
+    }
+
     /// The game on `board`, starting after its first `kept` moves.
     pub fn of(board: &Board, kept: usize) -> Self {
         let swap = board.swapped_peg().filter(|_| kept == 0);
@@ -37,6 +44,7 @@ impl Sketch {
             start: Rc::new(start),
             swap,
             pegs: later.filter_map(|&hole| Some((hole, board.peg(hole)?))).collect(),
+            idle_from: [0, 0],
         }
     }
 

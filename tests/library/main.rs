@@ -6,6 +6,7 @@ mod corpus;
 #[cfg(all(unix, feature = "tools"))]
 mod diagnosis;
 mod engines;
+mod failures;
 #[cfg(all(unix, feature = "tools"))]
 mod gate;
 #[cfg(feature = "tools")]

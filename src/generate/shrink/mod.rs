@@ -40,17 +40,28 @@ pub fn smallest_sketch(
     least_width: u8,
     mut first_wanted: impl FnMut(&[Sketch]) -> Option<usize>,
 ) -> Sketch {
-    let lighter = |best: &Sketch| {
-        let mut others = best.with_fewer_pegs();
-        others.extend(best.on_smaller_boards(least_width));
-        let weight = best.weight();
-        others.retain(|other| other.weight() < weight);
-        others
-    };
     let shorter =
         |best: &Sketch| [best.without_one_move(), best.on_smaller_boards(least_width)].concat();
-    let lightest = descend(sketch, lighter, &mut first_wanted);
-    descend(lightest, shorter, first_wanted)
+    let mut shrink = |sketch: Sketch, most_moves: usize| {
+        let lighter = |best: &Sketch| {
+            let mut others = best.with_fewer_pegs();
+            others.extend(best.on_smaller_boards(least_width));
+            let weight = best.weight();
+            others.retain(|other| other.weight() < weight && other.length() <= most_moves);
+            others
+        };
+        descend(descend(sketch, lighter, &mut first_wanted), shorter, &mut first_wanted)
+    };
+    let mut best = shrink(sketch, usize::MAX);
+    // The failure may need some of the idle pegs, as it does if the bug is at their edge. So they
+    // become pegs of the sketch, which can be dropped, and new idle pegs go elsewhere.
+    for idle_from in [[2, 2], [3, 1]] {
+        let Some(board) = best.play().filter(|board| board.moves().len() > 1) else { break };
+        let whole = Sketch { idle_from, ..Sketch::of(&board, best.start.moves().len()) };
+        let moves = whole.length();
+        best = shrink(whole, moves);
+    }
+    best
 }
 
 impl Board {

@@ -19,6 +19,12 @@ impl Sketch {
         [self.pegs.len() + swaps, swaps, idle, holes]
     }
 
+    /// How many moves its game has after the start, unless it is won earlier.
+    pub fn length(&self) -> usize {
+        let [pegs, _, idle, _] = self.weight();
+        pegs + idle
+    }
+
     /// The game without one of its moves, idle ones too. The later moves change hands, which is how
     /// White's only peg becomes a game of one move. Not all can be played.
     pub fn without_one_move(&self) -> Vec<Self> {
@@ -41,7 +47,7 @@ impl Sketch {
         let count = self.pegs.len();
         let keeping = |is_kept: &dyn Fn(usize) -> bool| {
             let pegs = (0..count).filter(|&index| is_kept(index)).map(|index| self.pegs[index]);
-            Self { start: self.start.clone(), swap: self.swap, pegs: pegs.collect() }
+            Self { start: self.start.clone(), pegs: pegs.collect(), ..*self }
         };
         let mut sketches = Vec::new();
         if let Some(&(last, _)) = self.pegs.last() {
@@ -138,7 +144,7 @@ impl Sketch {
         };
         let swap = self.swap.and_then(|(first, kind)| Some((moved(first, Player::Black)?, kind)));
         let pegs = self.pegs.iter().filter_map(|&(hole, owner)| Some((moved(hole, owner)?, owner)));
-        Self { pegs: pegs.collect(), swap, start: start.into() }
+        Self { pegs: pegs.collect(), swap, start: start.into(), ..*self }
     }
 }
 

@@ -94,7 +94,7 @@ impl AdapterGames {
 
 fn swapped(empty: &Board, kind: SwapKind, rng: &mut StableRng) -> Option<Board> {
     let mut board = empty.clone();
-    let first = hole_often_at_an_edge(empty, rng);
+    let first = empty.hole_often_at_an_edge(rng);
     board.play(first).and_then(|()| board.swap_as(kind)).ok()?;
     is_offered(kind, first, empty).then_some(board)
 }
@@ -104,15 +104,6 @@ pub fn is_offered(kind: SwapKind, first: Hole, board: &Board) -> bool {
     kind == SwapKind::Mirror || board.endzones_at(first, Player::Black) == 0
 }
 
-fn hole_often_at_an_edge(board: &Board, rng: &mut StableRng) -> Hole {
-    let [x, y] = [board.width(), board.height()].map(|lines| match rng.below(4) {
-        0 => rng.below(3) as u8,
-        1 => lines - 1 - rng.below(3) as u8,
-        _ => rng.below(lines.into()) as u8,
-    });
-    Hole::new(x, y)
-}
-
 /// A link, and then a peg whose link would cross it.
 fn crossing(empty: &Board, number: u64, rng: &mut StableRng) -> Option<Board> {
     let number = number as usize;
@@ -120,7 +111,7 @@ fn crossing(empty: &Board, number: u64, rng: &mut StableRng) -> Option<Board> {
     let crosser = CROSSERS[direction.index()][number / 32];
     let mover = PLAYERS[number % 2];
     let blocker = PLAYERS[number / 2 % 2];
-    let last = hole_often_at_an_edge(empty, rng);
+    let last = empty.hole_often_at_an_edge(rng);
     let mut pegs = vec![
         (last.shifted(crosser.start), blocker),
         (last.shifted(crosser.end()), blocker),
@@ -128,7 +119,7 @@ fn crossing(empty: &Board, number: u64, rng: &mut StableRng) -> Option<Board> {
     ];
     rng.shuffle(&mut pegs);
     pegs.push((last, mover));
-    Sketch { start: empty.clone().into(), swap: None, pegs }.play()
+    Sketch::new(empty, pegs).play()
 }
 
 /// Plays at most `moves` moves, of those that `is_wanted` lets through.
@@ -151,8 +142,7 @@ fn play_at_random(
 
 /// The area is round the swapped peg if there is one, and otherwise often at an edge or a corner.
 fn crowd_a_small_area(board: &mut Board, rng: &mut StableRng) {
-    let centre =
-        board.moves().first().copied().unwrap_or_else(|| hole_often_at_an_edge(board, rng));
+    let centre = board.moves().first().copied().unwrap_or_else(|| board.hole_often_at_an_edge(rng));
     let is_near =
         |_: &Board, hole: Hole| hole.x.abs_diff(centre.x).max(hole.y.abs_diff(centre.y)) <= 3;
     play_at_random(board, 8 + rng.below(32), rng, is_near);
@@ -183,5 +173,5 @@ fn race(start: &Board, rng: &mut StableRng) -> Option<Board> {
     rng.shuffle(&mut chain);
     chain.truncate(chain.len() - usize::from(rng.percent(20)));
     let pegs = chain.into_iter().map(|hole| (hole, player)).collect();
-    Sketch { start: start.clone().into(), swap: None, pegs }.play()
+    Sketch::new(start, pegs).play()
 }
