@@ -23,12 +23,12 @@ TWIXT = sys.argv[1] if len(sys.argv) > 1 else str(HERE.parent / "target/release/
 SEEDS = (1, 2, 3, 4, 5)
 SOLVERS = {
     "connect": (
-        "../src/problems/connect/tools/package/accepted.cpp",
+        "../src/tools/problems/connect/package/accepted.cpp",
         "baselines/textbook.cpp",
         "baselines/tuned.cpp",
     ),
-    "three-battles": ("../src/problems/three_battles/tools/package/accepted.cpp",),
-    "shooting-range": ("../src/problems/shooting_range/tools/package/accepted.cpp",),
+    "three-battles": ("../src/tools/problems/three_battles/package/accepted.cpp",),
+    "shooting-range": ("../src/tools/problems/shooting_range/package/accepted.cpp",),
 }
 CORPUS = {
     "connect": ("--count 20000", "--shape longest --count 2000", "--shape winding --count 5000"),

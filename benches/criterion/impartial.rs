@@ -75,7 +75,7 @@ fn from_text<G: Puzzle>(
 }
 
 pub fn bench(criterion: &mut Criterion) {
-    let tools = &three_battles::PROBLEM.tools;
+    let tools = three_battles::PROBLEM.tools();
     let cases = vec![(tools.tests.generate)(1, 0..100_000); 10].concat();
     let text = String::from_utf8(tools.file.text(&cases)).unwrap();
     let (cases, wins): (Vec<_>, Vec<_>) =

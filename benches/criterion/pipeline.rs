@@ -23,7 +23,7 @@ pub fn judge(problem: &Problem, pipeline: &Pipeline<'_>, source: &Source) -> Vec
     judge_sources(
         pipeline,
         std::slice::from_ref(source),
-        |judged: Judged<'_>| problem.tools.words.lines(judged.verdicts),
+        |judged: Judged<'_>| problem.tools().words.lines(judged.verdicts),
         |report| {
             output.extend_from_slice(&report.output);
             ControlFlow::Continue(())
@@ -45,7 +45,7 @@ pub fn bench(criterion: &mut Criterion) {
 }
 
 fn bench_suite(criterion: &mut Criterion, name: &str, suite: &Suite) {
-    let answers = connect::PROBLEM.tools.words.lines(&suite.verdicts).repeat(COPIES);
+    let answers = connect::PROBLEM.tools().words.lines(&suite.verdicts).repeat(COPIES);
     let (_file, source) = saved(&suite.text.repeat(COPIES));
     let mut group = criterion.benchmark_group(name);
     group.throughput(suite.moves(COPIES));

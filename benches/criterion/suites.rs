@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use criterion::Throughput;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::connect::tools::case::game_cases;
+use twixt_judge::internals::tools::problems::connect::case::game_cases;
 use twixt_judge::{Game, Generator, Shape};
 
 pub struct Suite {
@@ -17,7 +17,7 @@ impl Suite {
     pub fn new(shape: Shape, sizes: RangeInclusive<u8>, count: u64) -> Self {
         let generator = Generator::new(1).shape(shape).sizes(sizes).unwrap();
         let cases: Vec<_> = (0..count).map(|index| generator.game(index)).collect();
-        let text = connect::PROBLEM.tools.file.text(&game_cases(cases.clone()));
+        let text = connect::PROBLEM.tools().file.text(&game_cases(cases.clone()));
         let (games, verdicts) =
             cases.into_iter().map(|(game, won)| (game, Verdict::from(won))).unzip();
         Self { games, verdicts, text }

@@ -15,7 +15,7 @@ pub fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tools");
     group.throughput(MIXED.moves(1)).bench_function("generate", |bencher| {
         bencher.iter(|| {
-            let tools = &connect::PROBLEM.tools;
+            let tools = connect::PROBLEM.tools();
             assert!(
                 tools.file.text(&(tools.tests.generate)(1, 0..MIXED.games.len() as u64))
                     == MIXED.text

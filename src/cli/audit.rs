@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::console::{self, Exit, Failure, json_line};
 use super::options::{CatalogueOption, FolderOption, OutputFormat, ProblemOption, ThreadsOption};
 use crate::common::diagnostic::{counted, listed};
-use crate::problems::shared_tools::ProblemTools;
-use crate::problems::shared_tools::mistake::{Mistake, MistakeKind};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::source::Source;
 use crate::tools::making::audit::{Audit, Finding};
+use crate::tools::problems::ProblemTools;
+use crate::tools::problems::mistake::{Mistake, MistakeKind};
 
 const EXAMPLES: &str = "\
 Exit status: 0 every mistake is exposed, 1 some slip through.

@@ -7,8 +7,6 @@ use super::options::adapter::AdapterOptions;
 use super::options::shapes::{ShapeOptions, parse_lengths};
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use crate::common::diagnostic::{Diagnostic, Fallible, listed};
-use crate::problems::connect::tools::case::game_cases;
-use crate::problems::connect::tools::strong::strong_suite;
 use crate::suite::pipeline::jobs;
 use crate::tools::engine_testing::games::GAMES_PER_ROUND;
 use crate::tools::engine_testing::protocol::{Reply, game_line};
@@ -20,6 +18,8 @@ use crate::tools::making::package::{
     PACKAGE_FORMATS, PackageFormat, check_destination, write_package,
 };
 use crate::tools::making::write::{CASES_PER_JOB, Generate, TestFolder, parts, write_suite};
+use crate::tools::problems::connect::case::game_cases;
+use crate::tools::problems::connect::strong::strong_suite;
 
 /// As many games as `stress --records` tries.
 const USUAL_RECORDS: u64 = 200 * GAMES_PER_ROUND;

@@ -10,10 +10,10 @@ use crate::common::diagnostic::Diagnostic;
 use crate::common::threads::Threads;
 use crate::engine::Engine;
 use crate::engine::simd::SimdLevel;
-use crate::problems::shared_tools::ProblemTools;
 use crate::problems::{PROBLEMS, Problem};
 use crate::suite::input::tokens::Tokens;
 use crate::suite::pipeline::Pipeline;
+use crate::tools::problems::ProblemTools;
 
 /// With no command the first argument is a path, so a mistyped command would be a missing file.
 pub fn mistyped_command(
@@ -61,7 +61,7 @@ pub fn other_problem(problem: &Problem, text: &[u8]) -> Option<String> {
 /// The problem whose inputs start as `text` does.
 pub fn problem_by_layout(text: &[u8]) -> Option<&'static Problem> {
     let found = layout(text);
-    PROBLEMS.into_iter().find(|problem| typical_layout(&problem.tools) == found)
+    PROBLEMS.into_iter().find(|problem| typical_layout(problem.tools()) == found)
 }
 
 fn typical_layout(problem: &ProblemTools) -> (usize, Option<usize>) {

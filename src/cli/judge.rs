@@ -13,7 +13,6 @@ use crate::common::diagnostic::{Cause, Diagnostic, Fallible, counted};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
 use crate::engine::{ENGINES, Engine};
-use crate::problems::shared_tools::{Fault, ProblemTools};
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Report, Status, Totals};
 use crate::tools::files::folder::SUITES;
@@ -23,6 +22,7 @@ use crate::tools::files::source::Source;
 use crate::tools::files::writing::file_set::Role;
 use crate::tools::files::writing::write_lock::WriteLock;
 use crate::tools::files::{Destinations, FileSet, SpooledFile};
+use crate::tools::problems::{Fault, ProblemTools};
 
 /// Among more inputs than this, a write for each would cost as much as judging it.
 const MAX_INPUTS_FLUSHED: usize = 64;

@@ -81,7 +81,7 @@ pub fn run(args: &ShowArgs) -> Result<Exit, Failure> {
         let game = dataset.map_err(|reason| {
             Failure::new(format!("the game cannot be saved as a dataset: {reason}"))
         })?;
-        let answer = connect::PROBLEM.tools.words.lines(&[(game.answer() == Some(true)).into()]);
+        let answer = connect::PROBLEM.tools().words.lines(&[(game.answer() == Some(true)).into()]);
         let input = file.with(format!("{game}\n0 0\n").as_bytes())?;
         let answers = SpooledFile::unnamed().with(&answer[..])?;
         FileSet::write_test(input, answers, &mut destinations, true, super::console::report)?;

@@ -6,9 +6,9 @@ use super::hint;
 use super::options::protocol::{Protocol, ProtocolArguments};
 use super::options::{FolderOption, ProblemOption};
 use crate::common::diagnostic::Diagnostic;
-use crate::problems::shared_tools::validate::{read_start, validate};
 use crate::tools::files::folder::SUITES;
 use crate::tools::files::{Destinations, FileSet};
+use crate::tools::problems::validate::{read_start, validate};
 
 /// What testlib's marked-up copy of a test starts with.
 const MARKUP_HEADER: &[u8] = b"MU\xF3\x01";

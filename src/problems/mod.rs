@@ -4,8 +4,6 @@ pub mod connect;
 mod problem;
 pub mod rows;
 pub mod search;
-#[cfg(feature = "tools")]
-pub mod shared_tools;
 pub mod shooting_range;
 pub mod subtraction;
 pub mod three_battles;

@@ -11,8 +11,6 @@ pub struct Problem {
     /// As `--problem` takes it.
     pub name: &'static str,
     pub new_reader: fn(Engine, SimdLevel) -> Box<dyn Reader>,
-    #[cfg(feature = "tools")]
-    pub tools: crate::problems::shared_tools::ProblemTools,
 }
 
 impl Problem {

@@ -4,6 +4,7 @@ pub mod checking;
 pub mod engine_testing;
 pub mod files;
 pub mod making;
+pub mod problems;
 pub mod replaying;
 #[cfg(unix)]
 pub mod running;

@@ -1,8 +1,8 @@
 use twixt_judge::internals::generate::shapes::tangle;
 use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::connect::tools::case::game_cases;
-use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
-use twixt_judge::internals::problems::connect::tools::mistakes;
+use twixt_judge::internals::tools::problems::connect::case::game_cases;
+use twixt_judge::internals::tools::problems::connect::mistaken_solver::{Method, MistakenSolver};
+use twixt_judge::internals::tools::problems::connect::mistakes;
 use twixt_judge::{Board, Engine, Game, Generator, Judge, Shape};
 
 fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, bool)> {
@@ -37,7 +37,7 @@ fn every_shape_is_legal_and_rightly_answered_at_every_size() {
 
 #[test]
 fn a_game_depends_only_on_its_index() {
-    let tools = &connect::PROBLEM.tools;
+    let tools = connect::PROBLEM.tools();
     let [together, alone] =
         [(tools.tests.generate)(9, 20..60), game_cases(generate(&Generator::new(9), 20..60))];
     assert_eq!(tools.file.text(&together), tools.file.text(&alone));

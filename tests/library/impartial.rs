@@ -1,10 +1,10 @@
 use twixt_judge::internals::problems::rows::Puzzle;
-use twixt_judge::internals::problems::rows::tools::PuzzleTools;
-use twixt_judge::internals::problems::shared_tools::Case;
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::subtraction::Subtraction;
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
 use twixt_judge::internals::suite::input::tokens::{Kind, Tokens};
+use twixt_judge::internals::tools::problems::Case;
+use twixt_judge::internals::tools::problems::rows::PuzzleTools;
 
 use crate::checks::impartial::{assert_battles_match, assert_range_matches};
 

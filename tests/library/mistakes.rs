@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use twixt_judge::internals::problems::connect::tools::case::game_cases;
-use twixt_judge::internals::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
-use twixt_judge::internals::problems::connect::tools::mistakes::catalogue;
+use twixt_judge::internals::tools::problems::connect::case::game_cases;
+use twixt_judge::internals::tools::problems::connect::mistaken_solver::{Method, MistakenSolver};
+use twixt_judge::internals::tools::problems::connect::mistakes::catalogue;
 use twixt_judge::{Game, Generator};
 
 /// The names of the mistakes that get some file wrong.

@@ -7,12 +7,12 @@ use twixt_judge::internals::common::diagnostic::Diagnostic;
 use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::connect;
-use twixt_judge::internals::problems::connect::tools::case::game_cases;
 use twixt_judge::internals::suite::input::locator::Locator;
 use twixt_judge::internals::suite::input::tokens::Lexed;
 use twixt_judge::internals::suite::pipeline::{
     Carried, JudgeOptions, Judged, ParseState, Pipeline, Reader,
 };
+use twixt_judge::internals::tools::problems::connect::case::game_cases;
 use twixt_judge::{Game, Generator, Judge};
 
 use crate::checks::suites::{Setup, read};
@@ -23,7 +23,7 @@ fn suite(count: u64) -> (Vec<u8>, Vec<Verdict>) {
     let generator = Generator::new(3).sizes(4..=24).unwrap();
     let cases: Vec<_> = (0..count).map(|index| generator.game(index)).collect();
     (
-        connect::PROBLEM.tools.file.text(&game_cases(cases.clone())),
+        connect::PROBLEM.tools().file.text(&game_cases(cases.clone())),
         cases.iter().map(|&(_, won)| won.into()).collect(),
     )
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use crate::cli::console::Exit;
 use crate::cli::options::protocol::Protocol;
 use crate::cli::options::{FolderOption, OutputFormat, ProblemOption, ThreadsOption};
-use crate::problems::shared_tools::Words;
 use crate::suite::input::decode::decompressed;
 use crate::tools::checking::answers::{AnswerChecker, Strictness};
 use crate::tools::checking::check::CheckResult;
 use crate::tools::files::source::Source;
+use crate::tools::problems::Words;
 
 const USAGE: &str = "twixt check [OPTIONS] INPUT OUTPUT [ANSWER]
        twixt check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]

@@ -8,11 +8,11 @@ use serde::Serialize;
 use crate::cli::console::{Exit, Failure, Output, WHOLE_SUITE_CONFIRMS, json_line, note, report};
 use crate::cli::options::OutputFormat;
 use crate::common::diagnostic::Fallible;
-use crate::problems::shared_tools::{ProblemTools, Words};
 use crate::tools::checking::check::{CheckResult, Disagreement};
 use crate::tools::checking::saved_suite::SavedSuite;
 use crate::tools::files::Destinations;
 use crate::tools::files::source::Source;
+use crate::tools::problems::{ProblemTools, Words};
 
 #[derive(Serialize)]
 struct WrongRow<'a> {

@@ -19,13 +19,13 @@ use super::hint;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::memory::memory_limit;
 use crate::common::threads::Threads;
-use crate::problems::shared_tools::ProblemTools;
-use crate::problems::shared_tools::mistake::NEWEST_CATALOGUE;
 use crate::problems::{self, PROBLEMS, Problem};
 use crate::suite::pipeline::Pipeline;
 use crate::tools::files::Destinations;
 use crate::tools::files::folder::{self, FolderRule};
 use crate::tools::files::source::Source;
+use crate::tools::problems::ProblemTools;
+use crate::tools::problems::mistake::NEWEST_CATALOGUE;
 
 /// One thread needs about this much.
 const LEAST_MEMORY_BYTES: u64 = 64 << 20;
@@ -61,7 +61,7 @@ impl ProblemOption {
     }
 
     pub fn tools(&self) -> &'static ProblemTools {
-        &self.get().tools
+        self.get().tools()
     }
 
     pub fn is_twixt(&self) -> bool {

@@ -4,7 +4,7 @@ use super::table::{columns, mebibytes, short_names};
 use crate::cli::solver_messages::{build_messages, failure_messages};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{counted, listed};
-use crate::problems::shared_tools::Words;
+use crate::tools::problems::Words;
 use crate::tools::running::marking::contest::{Entry, Mark};
 use crate::tools::running::marking::failure::{FailureKind, SolverVerdict};
 use crate::tools::running::marking::standing::{Standing, test_effects};

@@ -43,8 +43,9 @@ pub fn take_from(args: &mut RunArgs) -> Result<Option<Package>, Failure> {
 
 /// A package's title names its problem. If a setter has changed that, its first test shows it.
 fn problem_of(package: &Package) -> Result<&'static Problem, Failure> {
-    let has_title =
-        |problem: &&Problem| package.settings.title.as_deref() == Some(problem.tools.package.title);
+    let has_title = |problem: &&Problem| {
+        package.settings.title.as_deref() == Some(problem.tools().package.title)
+    };
     if let Some(problem) = PROBLEMS.into_iter().find(has_title) {
         return Ok(problem);
     }

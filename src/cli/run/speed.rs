@@ -3,7 +3,7 @@
 use super::table::{mebibytes, short_names};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{counted, listed};
-use crate::problems::shared_tools::Words;
+use crate::tools::problems::Words;
 use crate::tools::running::marking::comparison::{Comparison, LEAST_RUNS};
 use crate::tools::running::marking::gate::{Change, Gate};
 use crate::tools::running::marking::standing::Standing;

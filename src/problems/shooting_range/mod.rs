@@ -1,10 +1,8 @@
 //! Shooting range, an impartial game on a grid of counters, which docs/impartial.md describes.
 
-mod puzzle;
+pub mod puzzle;
 pub mod reference;
-mod scan;
-#[cfg(feature = "tools")]
-mod tools;
+pub mod scan;
 
 pub use puzzle::ShootingRange;
 
@@ -17,6 +15,4 @@ pub static PROBLEM: Problem = Problem {
     new_reader: |engine, simd| {
         Box::new(RowReader::<ShootingRange>::new(engine == Engine::Reference, simd))
     },
-    #[cfg(feature = "tools")]
-    tools: super::rows::tools::tools_for::<ShootingRange>(),
 };

@@ -58,8 +58,8 @@ mod tests {
     fn the_statements_worked_draw_is_the_real_one() {
         let second = raw_draws([1, 2, 3]).nth(1).unwrap();
         let statements = [
-            include_str!("tools/package/statement.txt"),
-            include_str!("tools/package/statement.tex"),
+            include_str!("../../tools/problems/shooting_range/package/statement.txt"),
+            include_str!("../../tools/problems/shooting_range/package/statement.tex"),
         ];
         assert!(statements.iter().all(|text| text.contains(&format!("a = {second}"))));
         assert!(draws(9, [1, 2, 3]).take(2).eq([3, 2]));

@@ -1,8 +1,6 @@
 //! Three battles, a set of subtraction games, which docs/impartial.md describes.
 
 mod puzzle;
-#[cfg(feature = "tools")]
-mod tools;
 
 pub use puzzle::ThreeBattles;
 
@@ -15,6 +13,4 @@ pub static PROBLEM: Problem = Problem {
     new_reader: |engine, simd| {
         Box::new(RowReader::<ThreeBattles>::new(engine == Engine::Reference, simd))
     },
-    #[cfg(feature = "tools")]
-    tools: super::rows::tools::tools_for::<ThreeBattles>(),
 };

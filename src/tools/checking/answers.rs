@@ -4,9 +4,9 @@ use std::io::{self, Read};
 
 use crate::common::characters::{first_char, is_blank, printable};
 use crate::engine::verdict::Verdict;
-use crate::problems::shared_tools::Words;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::{IgnorePauses, decode_uncompressed, fill};
+use crate::tools::problems::Words;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Of a word that is no answer, this much is shown.

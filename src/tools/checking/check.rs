@@ -8,10 +8,10 @@ use super::answers::{AnswerChecker, Flaw};
 use crate::common::diagnostic::{Diagnostic, counted};
 use crate::common::lock::lock;
 use crate::engine::verdict::Verdict;
-use crate::problems::shared_tools::{AnyCase, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
 use crate::tools::files::judging::judge_sources;
 use crate::tools::files::source::Source;
+use crate::tools::problems::{AnyCase, ProblemTools};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CheckResult {

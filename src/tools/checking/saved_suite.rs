@@ -6,10 +6,10 @@ use tempfile::SpooledTempFile;
 
 use crate::common::diagnostic::Fallible;
 use crate::engine::verdict::Verdict;
-use crate::problems::shared_tools::{AnyCase, ProblemTools};
 use crate::tools::files::writing::spooled_file::{cannot_write, spool_for};
 use crate::tools::files::writing::write_lock::Warn;
 use crate::tools::files::{Destinations, FileSet, SpooledFile};
+use crate::tools::problems::{AnyCase, ProblemTools};
 
 pub struct SavedSuite<'a> {
     problem: &'a ProblemTools,

@@ -8,10 +8,10 @@ use super::cases::{Chunk, with_chunks};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::lock::lock;
 use crate::common::threads::Threads;
-use crate::problems::shared_tools::ProblemTools;
-use crate::problems::shared_tools::mistake::{Mistake, MistakeKind};
 use crate::suite::pipeline::Pipeline;
 use crate::tools::files::source::Source;
+use crate::tools::problems::ProblemTools;
+use crate::tools::problems::mistake::{Mistake, MistakeKind};
 
 /// After this many files have exposed a mistake, the rest are not tried on it.
 const MAX_EXPOSURES: usize = 32;

@@ -6,10 +6,10 @@ use std::sync::mpsc;
 
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::threads::Threads;
-use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
 use crate::tools::files::judging::judge_sources;
 use crate::tools::files::source::Source;
+use crate::tools::problems::{Answered, ProblemTools};
 
 /// Consecutive cases of one input. A contest file is a single chunk.
 pub struct Chunk {

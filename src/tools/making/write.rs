@@ -6,10 +6,10 @@ use std::ops::Range;
 use crate::common::diagnostic::Fallible;
 use crate::common::threads::Threads;
 use crate::engine::verdict::Verdict;
-use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::jobs;
 use crate::tools::files::writing::output_folder::OutputFolder;
 use crate::tools::files::writing::spooled_file::Encode;
+use crate::tools::problems::{Answered, ProblemTools};
 
 pub const CASES_PER_JOB: u64 = 128;
 /// Enough for the average case of most suites, so that their text is seldom moved.

@@ -1,11 +1,11 @@
 //! The closed forms and their winning moves against a search of the game tree.
 
 use twixt_judge::internals::engine::simd::SimdLevel;
-use twixt_judge::internals::problems::rows::tools::PuzzleTools;
 use twixt_judge::internals::problems::rows::{Puzzle, TOGETHER};
 use twixt_judge::internals::problems::search;
 use twixt_judge::internals::problems::shooting_range::{ShootingRange, reference};
 use twixt_judge::internals::problems::three_battles::ThreeBattles;
+use twixt_judge::internals::tools::problems::rows::PuzzleTools;
 
 use super::Choices;
 

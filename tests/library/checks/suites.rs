@@ -7,9 +7,6 @@ use std::sync::LazyLock;
 
 use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
-use twixt_judge::internals::problems::connect::tools::case::game_cases;
-use twixt_judge::internals::problems::shared_tools::Answered;
-use twixt_judge::internals::problems::shared_tools::validate::validate;
 use twixt_judge::internals::problems::{Problem, connect, three_battles};
 use twixt_judge::internals::suite::input::form::Form;
 use twixt_judge::internals::suite::input::zstd_frames;
@@ -17,6 +14,9 @@ use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report};
 use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
 use twixt_judge::internals::tools::files::judging::judge_sources;
 use twixt_judge::internals::tools::files::source::Source;
+use twixt_judge::internals::tools::problems::Answered;
+use twixt_judge::internals::tools::problems::connect::case::game_cases;
+use twixt_judge::internals::tools::problems::validate::validate;
 use twixt_judge::{Engine, Game, Generator, Judge};
 
 use super::Choices;
@@ -225,7 +225,7 @@ fn small_games(choices: &mut Choices<'_>) -> Vec<Answered> {
 
 /// A good suite with a few chosen edits.
 fn damaged(problem: &Problem, cases: Vec<Answered>, choices: &mut Choices<'_>) -> Vec<u8> {
-    let mut text = problem.tools.file.text(&cases);
+    let mut text = problem.tools().file.text(&cases);
     for _ in 0..choices.byte() % 5 {
         let at = usize::from(u16::from_le_bytes([choices.byte(), choices.byte()])) % text.len();
         let how = choices.byte();
@@ -247,7 +247,7 @@ pub fn any_input(data: &[u8]) {
         3..=5 => damaged(&connect::PROBLEM, small_games(&mut choices), &mut choices),
         _ => damaged(
             problem,
-            (problem.tools.tests.generate)(choices.byte().into(), 0..4),
+            (problem.tools().tests.generate)(choices.byte().into(), 0..4),
             &mut choices,
         ),
     };
@@ -260,7 +260,7 @@ pub fn any_input(data: &[u8]) {
     let engine = if style & 0x70 == 0x70 { Engine::Lanes } else { Engine::Auto };
     let found = read(problem, trickle, Setup { engine, ..cut_up });
     let expected = read(problem, &text[..], whole);
-    let complaints = validate(problem.tools.file.validator, &text);
+    let complaints = validate(problem.tools().file.validator, &text);
     // How much a corrupt archive yields before it fails depends on the size of each read.
     if matches!(Form::of(&text), Form::Gzip | Form::Zstd) && expected.has_error {
         return assert!(found.has_error);
@@ -281,10 +281,10 @@ pub fn any_input(data: &[u8]) {
 
 fn assert_one_changed_answer_is_found(verdicts: &[Verdict], index: usize, form: u8) {
     let flaws = |given: &[Verdict]| {
-        let output = connect::PROBLEM.tools.words.lines(given);
+        let output = connect::PROBLEM.tools().words.lines(given);
         let strictness = Strictness::all(form > 127);
         let mut checker =
-            AnswerChecker::of_output(connect::PROBLEM.tools.words, strictness, &output[..]);
+            AnswerChecker::of_output(connect::PROBLEM.tools().words, strictness, &output[..]);
         checker.mark(verdicts.iter().copied());
         checker.finish()
     };

@@ -1,7 +1,6 @@
 //! The parsers of what solvers, engines, setters and students write.
 
 use twixt_judge::internals::engine::verdict::Verdict;
-use twixt_judge::internals::problems::shared_tools::validate::validate;
 use twixt_judge::internals::problems::{PROBLEMS, connect};
 use twixt_judge::internals::suite::input::decode::decode;
 use twixt_judge::internals::suite::input::form::Form;
@@ -9,6 +8,7 @@ use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Strictness
 use twixt_judge::internals::tools::engine_testing::marking::Marker;
 use twixt_judge::internals::tools::engine_testing::protocol::Reply;
 use twixt_judge::internals::tools::engine_testing::rounds::Question;
+use twixt_judge::internals::tools::problems::validate::validate;
 use twixt_judge::internals::tools::running::executing::kept_errors::KeptErrors;
 use twixt_judge::internals::tools::running::submissions::source_text;
 use twixt_judge::{Board, Engine, Game, Hole, Judge, OwnLinks};
@@ -27,7 +27,7 @@ pub fn any_answers(data: &[u8]) {
     let mut choices = Choices(data);
     let [style, count, bits] = [(); 3].map(|()| choices.byte());
     let text = choices.0;
-    let words = PROBLEMS[usize::from(style % 2)].tools.words;
+    let words = PROBLEMS[usize::from(style % 2)].tools().words;
     let verdicts =
         Vec::from_iter((0..count % 24).map(|at| Verdict::from(bits >> (at % 8) & 1 == 1)));
     let strictness = Strictness { case: style & 2 != 0, spacing: style & 4 != 0 };
@@ -108,7 +108,7 @@ pub fn any_contest_file(data: &[u8]) {
     let mut choices = Choices(data);
     let problem = PROBLEMS[usize::from(choices.byte()) % PROBLEMS.len()];
     let text = choices.0;
-    let complaints = validate(problem.tools.file.validator, text);
+    let complaints = validate(problem.tools().file.validator, text);
     complaints.iter().for_each(|complaint| assert_safe_to_print(&complaint.to_string()));
     if problem.name == connect::PROBLEM.name {
         assert_eq!(complaints.is_empty(), is_valid_twixt(text).is_some(), "{complaints:?}");

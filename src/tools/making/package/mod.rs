@@ -8,11 +8,11 @@ use walkdir::{DirEntry, WalkDir};
 use super::write::TestFolder;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::rng::StableRng;
-use crate::problems::shared_tools::{ContestFile, ProblemTools};
 use crate::tools::files::archive;
 use crate::tools::files::names::shown;
 use crate::tools::files::writing::file_set::HIDDEN_PREFIX;
 use crate::tools::files::writing::output_folder::names_a_zip;
+use crate::tools::problems::{ContestFile, ProblemTools};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PackageFormat {

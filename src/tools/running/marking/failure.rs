@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::engine::verdict::Verdict;
-use crate::problems::shared_tools::Words;
 use crate::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
+use crate::tools::problems::Words;
 use crate::tools::running::executing::kept_errors::KeptErrors;
 use crate::tools::running::executing::supervisor::RunEnding;
 use crate::tools::running::executing::workspace::FinishedRun;

@@ -8,8 +8,8 @@ use std::ops::{ControlFlow, Range};
 use tempfile::TempPath;
 
 use crate::engine::verdict::Verdict;
-use crate::problems::shared_tools::{Answered, ProblemTools};
 use crate::suite::pipeline::{Judged, Pipeline};
+use crate::tools::problems::{Answered, ProblemTools};
 use crate::tools::running::executing::workspace::{RunError, Workspace};
 
 /// Its files are removed when it is dropped.

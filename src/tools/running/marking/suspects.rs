@@ -1,9 +1,9 @@
 //! The known mistakes that fit a solver's answers, and whether that says anything about the solver.
 
 use super::stored_test::StoredTest;
-use crate::problems::shared_tools::ProblemTools;
-use crate::problems::shared_tools::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
 use crate::suite::pipeline::Pipeline;
+use crate::tools::problems::ProblemTools;
+use crate::tools::problems::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
 
 /// A mistake is named only if fitting by luck is at most this likely for the whole catalogue.
 const MOST_LUCK: f64 = 0.05;

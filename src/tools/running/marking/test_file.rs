@@ -6,12 +6,12 @@ use std::io::{self, Cursor, Read, Write};
 use super::stored_test::{StoredTest, index_entry};
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::engine::verdict::Verdict;
-use crate::problems::shared_tools::ProblemTools;
-use crate::problems::shared_tools::validate::{read_start, validate};
 use crate::suite::input::Stream;
 use crate::suite::pipeline::jobs::until_error;
 use crate::suite::pipeline::{Judged, Pipeline, Report, Totals};
 use crate::tools::files::source::Source;
+use crate::tools::problems::ProblemTools;
+use crate::tools::problems::validate::{read_start, validate};
 use crate::tools::running::executing::workspace::{RunError, Workspace};
 
 pub struct TestFile {

@@ -11,12 +11,12 @@ use super::roster::Roster;
 use super::submitted_files::{Copier, Room, is_archive};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, Fallible};
-use crate::problems::shared_tools::Words;
 use crate::suite::input::form::Form;
 use crate::tools::checking::answers::AnswerChecker;
 use crate::tools::files::folder::{EVERY_FILE, SUITES, expand};
 use crate::tools::files::names::{is_hidden, shown};
 use crate::tools::files::source::Source;
+use crate::tools::problems::Words;
 use crate::tools::running::executing::workspace::RunError;
 use crate::tools::running::marking::test_file::TestFile;
 

@@ -20,8 +20,8 @@ use crate::engine::rng::StableRng;
 use crate::game::text::PAIRS_PER_LINE;
 use crate::game::{CONTEST_DATASETS, CONTEST_MOVES, Game};
 use crate::generate::{Generator, Shape};
-use crate::problems::shared_tools::coverage::{Coverage, FactKind};
-use crate::problems::shared_tools::{ContestFile, TestSet};
+use crate::tools::problems::coverage::{Coverage, FactKind};
+use crate::tools::problems::{ContestFile, TestSet};
 
 /// This many games are made side by side, whatever the number of threads.
 const GAMES_PER_BATCH: usize = 2;

@@ -6,7 +6,7 @@ use crate::common::diagnostic::Label;
 use crate::draw::Scene;
 use crate::game::text::PAIRS_PER_LINE;
 use crate::game::{Board, Game, IllegalGame};
-use crate::problems::shared_tools::{Answered, AnyCase, Case, Fault};
+use crate::tools::problems::{Answered, AnyCase, Case, Fault};
 
 const REFUSALS_EXPLAINED: usize = 5;
 

@@ -7,7 +7,7 @@ use super::case::GameCase;
 use super::mistaken_solver::{Method, MistakenSolver, Region, SolverCell};
 use crate::game::crossing::CROSSERS;
 use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Direction, Directions, Hole, Offset};
-use crate::problems::shared_tools::mistake::{MAX_STEPS, Mistake, MistakeKind};
+use crate::tools::problems::mistake::{MAX_STEPS, Mistake, MistakeKind};
 
 /// A name, a description, and the change that makes the mistake.
 type MethodChange = (&'static str, &'static str, fn(&mut Method));

@@ -1,8 +1,8 @@
 //! Seeded cases within the contest's limits, aimed at its traps. They must never change.
 
 use crate::engine::rng::StableRng;
-use crate::problems::rows::tools::generate::{any_scale, draw_until, with_parity};
 use crate::problems::three_battles::ThreeBattles;
+use crate::tools::problems::rows::generate::{any_scale, draw_until, with_parity};
 
 /// The traps take turns by index.
 pub fn case(seed: u64, index: u64) -> ThreeBattles {

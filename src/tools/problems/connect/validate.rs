@@ -4,7 +4,7 @@ use crate::common::diagnostic::Label;
 use crate::game::{Board, CONTEST_DATASETS, CONTEST_MOVES, CONTEST_SIZES, Hole, IllegalGame};
 use crate::problems::connect::framer::DATASET;
 use crate::problems::connect::reader::describe_fault;
-use crate::problems::shared_tools::validate::{Gap, StrictReader};
+use crate::tools::problems::validate::{Gap, StrictReader};
 
 pub fn suite(file: &mut StrictReader<'_>) -> Option<()> {
     let mut board = Board::smallest();

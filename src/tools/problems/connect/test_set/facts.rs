@@ -13,7 +13,7 @@
 use super::analysis::{Analysis, Attempt, PerHole, WayBack};
 use crate::game::crossing::CROSSERS;
 use crate::game::{CONTEST_SIZES, Directions, Hole};
-use crate::problems::shared_tools::coverage::{FactKind, Facts};
+use crate::tools::problems::coverage::{FactKind, Facts};
 
 /// One crosser alone refuses a link, for each pair of colours.
 pub const CROSSING: FactKind = FactKind(0, 120);

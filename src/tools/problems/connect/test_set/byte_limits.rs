@@ -4,8 +4,8 @@ use crate::engine::rng::StableRng;
 use crate::game::{Board, CONTEST_MOVES, CONTEST_SIZES, Game, Hole};
 use crate::generate::Generator;
 use crate::generate::shapes::dense;
-use crate::problems::connect::tools::mistaken_solver::{Method, MistakenSolver};
-use crate::problems::connect::tools::mistakes::BYTE_LIMITS;
+use crate::tools::problems::connect::mistaken_solver::{Method, MistakenSolver};
+use crate::tools::problems::connect::mistakes::BYTE_LIMITS;
 
 /// A solver that counts from 0 meets the limits 128 and 256 one step later than one that counts from 1.
 const ONE_PAST_LIMITS: [usize; 2] = [129, 257];

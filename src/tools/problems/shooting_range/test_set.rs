@@ -3,11 +3,11 @@
 use super::mistakes::{NUMBER_TYPES, NumberType};
 use crate::engine::rng::StableRng;
 use crate::problems::rows::Puzzle;
-use crate::problems::rows::tools::PuzzleTools;
-use crate::problems::shared_tools::ContestFile;
-use crate::problems::shared_tools::coverage::{Coverage, FactKind, Facts};
 use crate::problems::shooting_range::puzzle::{CONTEST_CELLS, CONTEST_VALUE};
 use crate::problems::shooting_range::{ShootingRange, reference};
+use crate::tools::problems::ContestFile;
+use crate::tools::problems::coverage::{Coverage, FactKind, Facts};
+use crate::tools::problems::rows::PuzzleTools;
 
 const SAMPLE: [[u64; 6]; 2] = [[1, 1, 1, 1, 1, 1], [1, 1, 1, 2, 2, 2]];
 /// Choosing one case may fill about this many cells.

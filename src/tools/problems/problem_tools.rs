@@ -38,7 +38,7 @@ pub struct PackageTexts {
 /// The texts in the `package` folder beside the caller's file.
 macro_rules! package_texts {
     ($title:literal, $origin:literal) => {
-        $crate::problems::shared_tools::PackageTexts {
+        $crate::tools::problems::PackageTexts {
             title: $title,
             origin: $origin,
             latex_statement: include_str!("package/statement.tex"),

@@ -4,12 +4,12 @@ mod generate;
 mod mistakes;
 mod test_set;
 
-use super::ShootingRange;
-use super::scan::row_value;
-use crate::problems::rows::tools::PuzzleTools;
-use crate::problems::shared_tools::mistake::Mistake;
-use crate::problems::shared_tools::{ContestFile, PackageTexts, package_texts};
+use crate::problems::shooting_range::ShootingRange;
+use crate::problems::shooting_range::scan::row_value;
 use crate::problems::subtraction::Subtraction;
+use crate::tools::problems::mistake::Mistake;
+use crate::tools::problems::rows::PuzzleTools;
+use crate::tools::problems::{ContestFile, PackageTexts, package_texts};
 
 const ROWS_EXPLAINED: usize = 16;
 

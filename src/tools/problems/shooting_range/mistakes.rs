@@ -1,9 +1,9 @@
 //! The mistakes that solvers of the shooting range make. Each is one change to the right [`RangeMethod`].
 
-use crate::problems::shared_tools::mistake::{Mistake, WrongSolver};
 use crate::problems::shooting_range::ShootingRange;
 use crate::problems::shooting_range::reference::draws;
 use crate::problems::shooting_range::scan::row_value;
+use crate::tools::problems::mistake::{Mistake, WrongSolver};
 
 #[derive(Clone, Copy)]
 struct RangeMethod {

@@ -5,11 +5,11 @@
 
 use crate::engine::rng::StableRng;
 use crate::problems::rows::Puzzle;
-use crate::problems::rows::tools::PuzzleTools;
-use crate::problems::shared_tools::ContestFile;
-use crate::problems::shared_tools::coverage::{Coverage, FactKind, Facts};
 use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
+use crate::tools::problems::ContestFile;
+use crate::tools::problems::coverage::{Coverage, FactKind, Facts};
+use crate::tools::problems::rows::PuzzleTools;
 
 const BILLION: u64 = 1_000_000_000;
 const SAMPLE: [[u64; 7]; 3] =

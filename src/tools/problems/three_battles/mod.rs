@@ -4,10 +4,10 @@ mod generate;
 mod mistakes;
 mod test_set;
 
-use super::ThreeBattles;
-use crate::problems::rows::tools::PuzzleTools;
-use crate::problems::shared_tools::mistake::Mistake;
-use crate::problems::shared_tools::{ContestFile, PackageTexts, package_texts};
+use crate::problems::three_battles::ThreeBattles;
+use crate::tools::problems::mistake::Mistake;
+use crate::tools::problems::rows::PuzzleTools;
+use crate::tools::problems::{ContestFile, PackageTexts, package_texts};
 
 impl PuzzleTools for ThreeBattles {
     const CONTEST_CASES: usize = 10;

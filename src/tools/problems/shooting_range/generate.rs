@@ -2,8 +2,8 @@
 
 use crate::engine::rng::StableRng;
 use crate::problems::rows::Puzzle;
-use crate::problems::rows::tools::generate::{any_scale, draw_until, with_parity};
 use crate::problems::shooting_range::ShootingRange;
+use crate::tools::problems::rows::generate::{any_scale, draw_until, with_parity};
 
 /// The traps take turns by index.
 pub fn case(seed: u64, index: u64) -> ShootingRange {

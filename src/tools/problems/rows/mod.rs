@@ -5,18 +5,18 @@ pub mod generate;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::reader::CASE;
-use super::{BadField, Field, FieldFault, Puzzle, RowReader};
 use crate::common::diagnostic::Label;
 use crate::common::threads::Threads;
 use crate::generate::shrink::descend;
-use crate::problems::shared_tools::mistake::Mistake;
-use crate::problems::shared_tools::validate::{Gap, StrictReader};
-use crate::problems::shared_tools::{
+use crate::problems::rows::CASE;
+use crate::problems::rows::{BadField, Field, FieldFault, Puzzle, RowReader};
+use crate::suite::pipeline::Judged;
+use crate::tools::problems::mistake::Mistake;
+use crate::tools::problems::validate::{Gap, StrictReader};
+use crate::tools::problems::{
     Answered, AnyCase, Case, ContestFile, Fault, FileRules, PackageTexts, ProblemTools, TestMaker,
     TestSet, Words,
 };
-use crate::suite::pipeline::Judged;
 
 pub trait PuzzleTools: Puzzle {
     /// The contest's limit on T.

@@ -7,7 +7,7 @@ use crate::game::crossing::CROSSERS;
 use crate::game::{Direction, Directions, Game, Hole, HoleSet, Offset, Player};
 use crate::generate::shapes::crowded::along_an_edge;
 use crate::generate::{Generator, GeneratorScratch};
-use crate::problems::shared_tools::coverage::{Coverage, FactKind, Facts};
+use crate::tools::problems::coverage::{Coverage, FactKind, Facts};
 
 /// How many moves a climb may play, over all the games that it tries. Counting moves, and not time,
 /// keeps the result the same on every machine.

@@ -1,8 +1,8 @@
 //! The mistakes that solvers of three battles make. Most get one battle wrong and the others right.
 
-use crate::problems::shared_tools::mistake::Mistake;
 use crate::problems::subtraction::Subtraction;
 use crate::problems::three_battles::ThreeBattles;
+use crate::tools::problems::mistake::Mistake;
 
 /// A name, a description, and whether it thinks that a battle on `n` cells is won.
 type BattleMistake = (&'static str, &'static str, fn(n: u64, &ThreeBattles) -> bool);

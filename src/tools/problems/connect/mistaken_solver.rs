@@ -3,7 +3,7 @@
 use super::case::GameCase;
 use crate::game::crossing::{CROSSERS, CROSSERS_PER_LINK, Crosser};
 use crate::game::{Direction, Directions, Game, Hole, MAX_SIDE, Offset, Player};
-use crate::problems::shared_tools::mistake::WrongSolver;
+use crate::tools::problems::mistake::WrongSolver;
 
 /// What the solver knows about one hole.
 #[derive(Clone, Copy, Default)]

@@ -9,14 +9,12 @@ mod validate;
 
 use self::case::{GameCase, game_cases};
 
-use super::framer::DATASET;
-use super::reader::GameReader;
 use crate::game::CONTEST_DATASETS;
 use crate::game::text::PAIRS_PER_LINE;
 use crate::generate::{Generator, Shape};
-use crate::problems::shared_tools::{
-    Answered, FileRules, ProblemTools, TestMaker, Words, package_texts,
-};
+use crate::problems::connect::framer::DATASET;
+use crate::problems::connect::reader::GameReader;
+use crate::tools::problems::{Answered, FileRules, ProblemTools, TestMaker, Words, package_texts};
 
 pub const TOOLS: ProblemTools = ProblemTools {
     words: Words { no: "no", yes: "yes", case: DATASET, unit: "moves" },

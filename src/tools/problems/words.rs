@@ -49,7 +49,8 @@ mod tests {
 
     #[test]
     fn every_problems_verdicts_fit_the_room_for_a_line() {
-        for Words { yes, no, .. } in crate::problems::PROBLEMS.map(|problem| problem.tools.words) {
+        for Words { yes, no, .. } in crate::problems::PROBLEMS.map(|problem| problem.tools().words)
+        {
             assert!(yes.len() < LINE_BYTES && no.len() < LINE_BYTES);
         }
     }
