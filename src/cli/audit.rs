@@ -16,7 +16,7 @@ Exit status: 0 every mistake is exposed, 1 some slip through.
 
 Examples:
   twixt audit tests/
-  twixt audit --problem shooting-range --catalogue 2 --recursive data/";
+  twixt audit --problem shooting-range --catalogue 4 --recursive data/";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -42,7 +42,7 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Failure> {
     let problem = args.problem.tools();
     let sources = args.folders.sources(&args.paths, SUITES)?;
     let threads = args.threads.get();
-    let mistakes = (problem.mistakes)(args.catalogue.number);
+    let mistakes = (problem.mistakes)();
     let audit =
         Audit::of(problem, mistakes, &sources, &args.problem.pipeline(&threads), console::report)?;
     let text = match args.format {

@@ -69,7 +69,7 @@ pub struct GenArgs {
     package: Option<PackageFormat>,
     #[command(flatten)]
     catalogue: CatalogueOption,
-    /// One contest file that exposes every mistake of catalogue 1
+    /// One contest file that exposes every mistake about crossings
     #[arg(long, conflicts_with_all = ["count", "skip", "size", "shape", "records"])]
     strong: bool,
     /// Write the answers to this file
@@ -166,7 +166,7 @@ pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
 fn write_test_set(args: &GenArgs, path: &Path) -> Fallible {
     let problem = args.problem.tools();
     let threads = args.threads.get();
-    let files = |seed| problem.tests.numbered_test_set(seed, args.catalogue.number, &threads);
+    let files = |seed| problem.tests.numbered_test_set(seed, &threads);
     let Some(format) = args.package else {
         return args.write_set(path, |tests| {
             files(args.seed.get()).try_for_each(|file| tests.write(&file.name, &file.cases))

@@ -75,9 +75,15 @@ fn strong_suites_are_valid_and_expose_everything() {
             folder.twixt(&format!("gen --strong --seed {seed} --answers a.ans")).exits(0).out;
         pipe("validate", &suite).exits(0);
         pipe("--engine reference", &suite).prints(&folder.read("a.ans"));
-        pipe("audit --catalogue 1", &suite)
-            .exits(0)
-            .says("72 of 72 table mistakes, 31 of 31 other mistakes");
+        let audit = pipe("audit", &suite).exits(1).says("144 of 144 table mistakes").out;
+        let is_about_crossings = |line: &&str| line.contains("-block ") || line.contains("-blocks");
+        let missed =
+            audit.lines().filter(|line| line.starts_with("MISSED")).filter(is_about_crossings);
+        // Only a game of some hundreds of links shows a mistake that has a number in its name.
+        assert!(
+            { missed }.all(|line| line.contains(" link-") || line.contains(" only-")),
+            "{audit}"
+        );
     }
 }
 
@@ -146,18 +152,17 @@ fn bad_options_are_refused() {
     }
 }
 
-/// Users rely on the fingerprints too: for these catalogues they must never change.
-fn checked_fingerprints(catalogue: u8) -> String {
+/// Users rely on the fingerprints too: for this catalogue they must never change.
+#[test]
+fn test_sets_are_valid_expose_everything_and_never_change() {
     let fingerprints = ["connect", "three-battles", "shooting-range"].map(|problem| {
         let folder = Folder::new();
         let option = format!("--problem {problem}");
         folder
-            .twixt(&format!(
-                "gen {option} --seed 1 --test-set --catalogue {catalogue} --threads 3 --out t"
-            ))
+            .twixt(&format!("gen {option} --seed 1 --test-set --catalogue 4 --threads 3 --out t"))
             .exits(0);
         folder.twixt(&format!("validate {option} t")).exits(0);
-        folder.twixt(&format!("audit {option} --catalogue {catalogue} t")).exits(0);
+        folder.twixt(&format!("audit {option} --catalogue 4 t")).exits(0);
         let names = folder.list("t");
         assert!(names.len() <= 50 && names[0] == "01-sample.in");
         let all = |extension| {
@@ -171,22 +176,18 @@ fn checked_fingerprints(catalogue: u8) -> String {
         folder.twixt(&format!("{option} t")).prints(&all(".out"));
         format!("{:016x} {problem}\n", fingerprint(&all(".in")))
     });
-    fingerprints.concat()
+    insta::assert_snapshot!(fingerprints.concat());
 }
 
 #[test]
-fn test_sets_are_valid_expose_everything_and_never_change() {
-    insta::assert_snapshot!(checked_fingerprints(2));
-}
-
-#[test]
-fn so_do_those_of_catalogue_3() {
-    insta::assert_snapshot!(checked_fingerprints(3));
-}
-
-#[test]
-fn so_do_those_of_catalogue_4() {
-    insta::assert_snapshot!(checked_fingerprints(4));
+fn any_other_catalogue_is_refused() {
+    for number in ["0", "1", "2", "3", "5", "256", "four"] {
+        for command in ["audit", "gen --test-set --out t"] {
+            pipe(&format!("{command} --catalogue {number}"), SAMPLE)
+                .exits(2)
+                .says("only catalogue 4");
+        }
+    }
 }
 
 #[test]

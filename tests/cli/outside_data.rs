@@ -20,7 +20,7 @@ fn the_judges_data_gets_the_judges_answers() {
     for engine in ["auto", "reference", "bitboard", "lanes"] {
         pipe(&format!("--engine {engine}"), &input).exits(0).prints(&answers);
     }
-    pipe("audit --catalogue 1", &input).exits(1).says("13 of 72 table mistakes");
+    pipe("audit", &input).exits(1).says(" of 144 table mistakes");
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn generate(generator: &Generator, indices: std::ops::Range<u64>) -> Vec<(Game, 
 }
 
 fn count_wrong(name: &str, cases: &[(Game, bool)]) -> usize {
-    let mut mistake = mistakes::catalogue(2).into_iter().find(|found| found.name == name).unwrap();
+    let mut mistake = mistakes::catalogue().into_iter().find(|found| found.name == name).unwrap();
     game_cases(cases.to_vec()).chunks(1).filter(|case| mistake.first_wrong(case).is_some()).count()
 }
 

@@ -7,7 +7,7 @@ use twixt_judge::{Game, Generator};
 
 /// The names of the mistakes that get some file wrong.
 fn exposed(files: &[&[(Game, bool)]]) -> Vec<String> {
-    let mut mistakes = catalogue(2);
+    let mut mistakes = catalogue();
     mistakes.retain_mut(|mistake| {
         files.iter().any(|file| {
             mistake.solver.start_file();
@@ -19,7 +19,7 @@ fn exposed(files: &[&[(Game, bool)]]) -> Vec<String> {
 
 #[test]
 fn names_and_descriptions_are_distinct() {
-    let catalogue = catalogue(2);
+    let catalogue = catalogue();
     let texts = catalogue.iter().flat_map(|mistake| [&mistake.name, &mistake.description]);
     assert_eq!(texts.collect::<HashSet<_>>().len(), 2 * catalogue.len());
 }

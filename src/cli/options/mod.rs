@@ -25,7 +25,7 @@ use crate::tools::files::Destinations;
 use crate::tools::files::folder::{self, FolderRule};
 use crate::tools::files::source::Source;
 use crate::tools::problems::ProblemTools;
-use crate::tools::problems::mistake::NEWEST_CATALOGUE;
+use crate::tools::problems::mistake::CATALOGUE;
 
 /// One thread needs about this much.
 const LEAST_MEMORY_BYTES: u64 = 64 << 20;
@@ -95,10 +95,14 @@ impl ThreadsOption {
 
 #[derive(clap::Args)]
 pub struct CatalogueOption {
-    /// The catalogue of mistakes. Giving a number keeps the results the same in later releases
-    #[arg(long = "catalogue", value_name = "N", default_value_t = NEWEST_CATALOGUE)]
-    #[arg(value_parser = value_parser!(u8).range(1..=i64::from(NEWEST_CATALOGUE)))]
-    pub number: u8,
+    /// Refuse to run unless the mistakes and the test sets are those of this catalogue. This version has 4
+    #[arg(long, value_name = "N", value_parser = parse_catalogue)]
+    catalogue: Option<u8>,
+}
+
+fn parse_catalogue(text: &str) -> Result<u8, String> {
+    let number = text.parse().ok().filter(|&number| number == CATALOGUE);
+    number.ok_or_else(|| format!("this version has only catalogue {CATALOGUE}"))
 }
 
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::case::{Answered, Case};
 
-/// The number of the newest catalogue. What a numbered catalogue holds never changes.
-pub const NEWEST_CATALOGUE: u8 = 4;
+/// The number of the catalogue, which goes up whenever a mistake or a test set changes.
+pub const CATALOGUE: u8 = 4;
 /// A solver that needs more steps than this for one file counts as too slow. It is about what a
 /// contest's second allows.
 pub const MAX_STEPS: u64 = 100_000_000;

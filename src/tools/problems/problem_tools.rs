@@ -56,8 +56,8 @@ pub struct ProblemTools {
     pub file: FileRules,
     pub tests: TestMaker,
     pub package: PackageTexts,
-    /// The mistakes that solvers are known to make, as of a catalogue's number.
-    pub mistakes: fn(u8) -> Vec<Mistake>,
+    /// The mistakes that solvers are known to make.
+    pub mistakes: fn() -> Vec<Mistake>,
 }
 
 /// How a contest file holds its cases. Whatever reads or writes one uses this.
@@ -97,19 +97,14 @@ pub struct TestMaker {
     pub generate: fn(u64, Range<u64>) -> Vec<Answered>,
     /// The file for one round of a stress test.
     pub stress_file: fn(u64, u64) -> Vec<Answered>,
-    /// All the tests that a contest needs, in at most 25 files, as of a catalogue's number.
-    pub test_set: fn(u64, u8, &Threads) -> TestSet<'_>,
+    /// All the tests that a contest needs, in at most 25 files.
+    pub test_set: fn(u64, &Threads) -> TestSet<'_>,
 }
 
 impl TestMaker {
     /// The test set, with a number before each name so that the files sort in order.
-    pub fn numbered_test_set<'a>(
-        &self,
-        seed: u64,
-        catalogue: u8,
-        threads: &'a Threads,
-    ) -> TestSet<'a> {
-        let files = (self.test_set)(seed, catalogue, threads).zip(1u32..);
+    pub fn numbered_test_set<'a>(&self, seed: u64, threads: &'a Threads) -> TestSet<'a> {
+        let files = (self.test_set)(seed, threads).zip(1u32..);
         Box::new(files.map(|(file, number)| ContestFile {
             name: format!("{number:02}-{}", file.name),
             ..file

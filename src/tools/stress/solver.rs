@@ -17,7 +17,7 @@ use crate::generate::Generator;
 use crate::suite::pipeline::{Pipeline, jobs};
 use crate::tools::files::source::Source;
 use crate::tools::problems::connect::case::GameCase;
-use crate::tools::problems::mistake::{Mistake, NEWEST_CATALOGUE};
+use crate::tools::problems::mistake::Mistake;
 use crate::tools::problems::{Answered, AnyCase, ContestFile, ProblemTools};
 use crate::tools::running::executing::workspace::RunError;
 use crate::tools::running::marking::failure::{FailureKind, Symptom};
@@ -91,8 +91,7 @@ impl SolverTest<'_> {
     ) -> Fallible<StressResult<FileTimes, SolverFinding>> {
         let (start, every_core) = (Instant::now(), Threads::new(None));
         let test_set = self.seed.filter(|_| self.generator.is_none());
-        let test_set = test_set
-            .map(|seed| self.problem.tests.numbered_test_set(seed, NEWEST_CATALOGUE, &every_core));
+        let test_set = test_set.map(|seed| self.problem.tests.numbered_test_set(seed, &every_core));
         let rounds = self.seed.map_or(0, |_| self.settings.rounds);
         let short_starts = self.short_lengths().into_iter().filter(|_| rounds > 0);
         let mut first = (self.tests.iter().map(PlannedFile::Given))

@@ -1,7 +1,4 @@
-//! The catalogues of mistakes that Twixt solvers make. Each is one change to the right [`Method`].
-//!
-//! Catalogue 1 decides what `gen --strong` generates, so its two tables must never change. A new
-//! mistake is a row in the table of the catalogue that has not been released yet.
+//! The mistakes that Twixt solvers make. Most are one change to the right [`Method`].
 
 use super::case::GameCase;
 use super::mistaken_solver::{Method, MistakenSolver, Region, SolverCell};
@@ -75,7 +72,7 @@ const ACROSS_GAMES: [MethodChange; 4] = [
     }),
 ];
 
-const CATALOGUE_2: [MethodChange; 8] = [
+const BESIDE_LINKS_AND_EDGES: [MethodChange; 8] = [
     ("parallel-links-block", "a link is blocked by a parallel one beside it", |m| {
         m.parallels_block = true
     }),
@@ -101,7 +98,7 @@ const CATALOGUE_2: [MethodChange; 8] = [
     }),
 ];
 
-const CATALOGUE_3: [MethodChange; 7] = [
+const CAPACITIES: [MethodChange; 7] = [
     ("only-250-links-block", "crossings are tested against the first 250 links", |m| {
         m.max_blockers = 250
     }),
@@ -126,7 +123,6 @@ const CATALOGUE_3: [MethodChange; 7] = [
 /// A name, a description, and whether it misreads a dataset's text.
 type LayoutSlip = (&'static str, &'static str, fn(&[u8]) -> bool);
 
-/// These are in catalogue 3 too.
 const LAYOUT_SLIPS: [LayoutSlip; 3] = [
     ("line-of-1024-bytes", "there is room for a line of only 1,024 bytes", |text| {
         text.split(|&byte| byte == b'\n').any(|line| line.len() >= 1024)
@@ -185,39 +181,22 @@ impl MistakenMethod {
     }
 }
 
-pub fn catalogue(number: u8) -> Vec<Mistake> {
+pub fn catalogue() -> Vec<Mistake> {
     let mistake = |MistakenMethod { name, description, kind, method }| Mistake {
         kind,
         ..Mistake::new(&name, &description, MistakenSolver::new(method))
     };
-    let mut mistakes = Vec::from_iter(
-        within_a_game().chain(ACROSS_GAMES.map(MistakenMethod::of_row)).map(mistake),
-    );
-    if number >= 2 {
-        let late = Directions::ALL.flat_map(missing_table_entries).map(|entry| MistakenMethod {
-            name: entry.name + "/late",
-            description: entry.description + ", and an earlier win gives no",
-            method: Method { needs_last_move: true, ..entry.method },
-            ..entry
-        });
-        let edges = EDGES.into_iter().flat_map(edge_slips);
-        mistakes
-            .extend(late.chain(edges).chain(CATALOGUE_2.map(MistakenMethod::of_row)).map(mistake));
-        let description = "the search unmarks its pegs, and so tries every path";
-        mistakes.push(Mistake::slow("search-unmarks", description, steps_over_every_path));
-    }
-    if number >= 3 {
-        mistakes.extend(CATALOGUE_3.map(MistakenMethod::of_row).map(mistake));
-        mistakes.extend(
-            LAYOUT_SLIPS.map(|(name, description, misreads)| {
-                Mistake::of_layout(name, description, misreads)
-            }),
-        );
-    }
-    if number >= 4 {
-        mistakes.extend(BYTE_LIMITS.into_iter().flat_map(byte_limit_slips).map(mistake));
-    }
-    mistakes
+    let methods =
+        within_a_game().chain(ACROSS_GAMES.map(MistakenMethod::of_row)).chain(finer_slips());
+    let description = "the search unmarks its pegs, and so tries every path";
+    let of_layout = |(name, description, misreads)| Mistake::of_layout(name, description, misreads);
+    methods
+        .map(mistake)
+        .chain([Mistake::slow("search-unmarks", description, steps_over_every_path)])
+        .chain(CAPACITIES.map(MistakenMethod::of_row).map(mistake))
+        .chain(LAYOUT_SLIPS.map(of_layout))
+        .chain(BYTE_LIMITS.into_iter().flat_map(byte_limit_slips).map(mistake))
+        .collect()
 }
 
 /// A counter that is kept in a byte, signed or not, has a special value or wraps at one of these.
@@ -284,9 +263,21 @@ fn steps_over_every_path(GameCase { game, .. }: &GameCase) -> u64 {
     steps
 }
 
-/// The solvers whose answer to a game does not depend on the games before it.
+/// The solvers that get a crossing, a link or the search wrong, whatever the games before it.
 pub fn single_game_solvers() -> Vec<MistakenSolver> {
-    within_a_game().map(|entry| MistakenSolver::new(entry.method)).collect()
+    within_a_game().chain(finer_slips()).map(|entry| MistakenSolver::new(entry.method)).collect()
+}
+
+/// Mistakes that show only at an edge, or only if the last move is the one that they affect.
+fn finer_slips() -> impl Iterator<Item = MistakenMethod> {
+    let late = Directions::ALL.flat_map(missing_table_entries).map(|entry| MistakenMethod {
+        name: entry.name + "/late",
+        description: entry.description + ", and an earlier win gives no",
+        method: Method { needs_last_move: true, ..entry.method },
+        ..entry
+    });
+    late.chain(EDGES.into_iter().flat_map(edge_slips))
+        .chain(BESIDE_LINKS_AND_EDGES.map(MistakenMethod::of_row))
 }
 
 fn within_a_game() -> impl Iterator<Item = MistakenMethod> {

@@ -23,6 +23,7 @@ pub trait PuzzleTools: Puzzle {
     const CONTEST_CASES: usize;
     /// What [`Puzzle::cost`] counts.
     const UNIT: &str;
+    const MISTAKES: fn() -> Vec<Mistake>;
     const PACKAGE: PackageTexts;
 
     /// A value for each field.
@@ -35,10 +36,7 @@ pub trait PuzzleTools: Puzzle {
     fn explain(&self) -> String;
 
     /// As [`TestMaker::test_set`], without the answers.
-    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>> + Send;
-
-    /// As [`ProblemTools::mistakes`].
-    fn mistakes(catalogue: u8) -> Vec<Mistake>;
+    fn test_set(seed: u64) -> impl Iterator<Item = ContestFile<Self>> + Send;
 }
 
 pub const fn tools_for<G: PuzzleTools>() -> ProblemTools {
@@ -60,7 +58,7 @@ pub const fn tools_for<G: PuzzleTools>() -> ProblemTools {
             test_set: test_set::<G>,
         },
         package: G::PACKAGE,
-        mistakes: G::mistakes,
+        mistakes: G::MISTAKES,
     }
 }
 
@@ -76,8 +74,8 @@ fn case<G: PuzzleTools>(judged: &Judged<'_>, index: usize) -> AnyCase {
     Arc::new(judged.reader::<RowReader<G>>().case(judged.first + index))
 }
 
-fn test_set<G: PuzzleTools>(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
-    Box::new(G::test_set(seed, catalogue).map(|ContestFile { name, purpose, cases }| ContestFile {
+fn test_set<G: PuzzleTools>(seed: u64, threads: &Threads) -> TestSet<'_> {
+    Box::new(G::test_set(seed).map(|ContestFile { name, purpose, cases }| ContestFile {
         name,
         purpose,
         cases: threads.map(&cases, answered),

@@ -180,7 +180,7 @@ impl WrongSolver<ShootingRange> for NumberType {
     }
 }
 
-pub fn catalogue(number: u8) -> Vec<Mistake> {
+pub fn catalogue() -> Vec<Mistake> {
     let mistake = |(name, description, change): RangeChange| {
         let mut method = RIGHT;
         change(&mut method);
@@ -203,14 +203,14 @@ pub fn catalogue(number: u8) -> Vec<Mistake> {
             |case: &ShootingRange| case.rows * 1_000_000,
         ),
     ];
-    let narrow = NUMBER_TYPES.into_iter().filter(|_| number >= 3).map(|word| {
+    let narrow = NUMBER_TYPES.into_iter().map(|word| {
         Mistake::new(
             &format!("{}-if-k-fits", word.name),
             &format!("if k fits in {}, two numbers below k + 2 are added in that type", word.name),
             word,
         )
     });
-    let narrow_sums = NUMBER_TYPES.into_iter().filter(|_| number >= 4).map(|word| {
+    let narrow_sums = NUMBER_TYPES.into_iter().map(|word| {
         let description = format!(
             "if k fits in {}, a row's whole alternating sum is kept in that type",
             word.name

@@ -33,6 +33,7 @@ impl ShootingRange {
 impl PuzzleTools for ShootingRange {
     const CONTEST_CASES: usize = 20;
     const UNIT: &str = "cells";
+    const MISTAKES: fn() -> Vec<Mistake> = mistakes::catalogue;
     const PACKAGE: PackageTexts = package_texts!("Shooting Range", "Luogu P5820");
 
     fn values(&self) -> Vec<u64> {
@@ -43,12 +44,8 @@ impl PuzzleTools for ShootingRange {
         generate::case(seed, index)
     }
 
-    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>> {
-        test_set::files(seed, catalogue)
-    }
-
-    fn mistakes(catalogue: u8) -> Vec<Mistake> {
-        mistakes::catalogue(catalogue)
+    fn test_set(seed: u64) -> impl Iterator<Item = ContestFile<Self>> {
+        test_set::files(seed)
     }
 
     fn explain(&self) -> String {

@@ -70,17 +70,17 @@ const FILES: [RangeFile; 13] = [
     ("largest", 1, "The most cells.", Base::Any, largest),
 ];
 
-/// From catalogue 3, the last of the `group-n-1` files gives way to [`word_sizes`].
-const REPLACED_BY_WORD_SIZES: usize = 7;
-/// From catalogue 4, the last of the `group-n-2` files gives way to [`narrow_sums`].
-const REPLACED_BY_NARROW_SUMS: usize = 10;
+/// [`word_sizes`] and [`narrow_sums`] take the places of these files. Those are still drawn, since
+/// all of [`FILES`] share one stream of random numbers.
+const WORD_SIZES_AT: usize = 7;
+const NARROW_SUMS_AT: usize = 10;
 
 fn largest(rng: &mut StableRng) -> [u64; 2] {
     let rows = rng.pick(&[3, 10, 99, 1000, 1000, 10_000, 100_000]);
     [rows, CONTEST_CELLS / rows]
 }
 
-pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<ShootingRange>> {
+pub fn files(seed: u64) -> impl Iterator<Item = ContestFile<ShootingRange>> {
     let mut rng = StableRng::new(seed, 0);
     let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
@@ -103,8 +103,8 @@ pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Shoot
         ContestFile { name: name.into(), purpose, cases }
     });
     let chosen = chosen.enumerate().map(move |(index, file)| match index {
-        REPLACED_BY_WORD_SIZES if catalogue >= 3 => word_sizes(&mut StableRng::new(seed, 1)),
-        REPLACED_BY_NARROW_SUMS if catalogue >= 4 => narrow_sums(&mut StableRng::new(seed, 2)),
+        WORD_SIZES_AT => word_sizes(&mut StableRng::new(seed, 1)),
+        NARROW_SUMS_AT => narrow_sums(&mut StableRng::new(seed, 2)),
         _ => file,
     });
     let cases = SAMPLE.iter().map(|values| ShootingRange::from_values(values)).collect();

@@ -77,7 +77,7 @@ const THIRD: [BattleMistake; 10] = [
     ("ignored", "it is always won", |_, _| true),
 ];
 
-pub fn catalogue(number: u8) -> Vec<Mistake> {
+pub fn catalogue() -> Vec<Mistake> {
     let values = |case: &ThreeBattles| case.battles().map(|(game, pile)| game.grundy(pile));
     let mut mistakes = Vec::new();
     for (battle, rows) in [&FIRST[..], &SECOND, &THIRD].into_iter().enumerate() {
@@ -124,13 +124,11 @@ pub fn catalogue(number: u8) -> Vec<Mistake> {
             "battle 2's remainder is found by subtracting",
             |case: &ThreeBattles| case.cells[1] / case.b,
         ),
-    ]);
-    if number >= 3 {
-        mistakes.push(Mistake::slow(
+        Mistake::slow(
             "simulated-quickly",
             "battles 1 and 2 are played out, 95 moves in the time of a step",
             |case: &ThreeBattles| case.cells[0] / case.a / 95 + case.cells[1] / case.b / 95,
-        ));
-    }
+        ),
+    ]);
     mistakes
 }

@@ -12,6 +12,7 @@ use crate::tools::problems::{ContestFile, PackageTexts, package_texts};
 impl PuzzleTools for ThreeBattles {
     const CONTEST_CASES: usize = 10;
     const UNIT: &str = "battles";
+    const MISTAKES: fn() -> Vec<Mistake> = mistakes::catalogue;
     const PACKAGE: PackageTexts = package_texts!("Three Battles", "+1学姐玩跳棋");
 
     fn values(&self) -> Vec<u64> {
@@ -22,12 +23,8 @@ impl PuzzleTools for ThreeBattles {
         generate::case(seed, index)
     }
 
-    fn test_set(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Self>> {
-        test_set::files(seed, catalogue)
-    }
-
-    fn mistakes(catalogue: u8) -> Vec<Mistake> {
-        mistakes::catalogue(catalogue)
+    fn test_set(seed: u64) -> impl Iterator<Item = ContestFile<Self>> {
+        test_set::files(seed)
     }
 
     fn explain(&self) -> String {

@@ -48,7 +48,7 @@ const FILES: [BattleFile; 6] = [
     ("longest-periods", 1, Scale::LongPeriods, None, "Many cells and long steps, against tables."),
 ];
 
-pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<ThreeBattles>> {
+pub fn files(seed: u64) -> impl Iterator<Item = ContestFile<ThreeBattles>> {
     let mut rng = StableRng::new(seed, 0);
     let mut coverage = Coverage::default();
     let files = FILES.into_iter().flat_map(|file| std::iter::repeat_n(file, file.1));
@@ -62,7 +62,7 @@ pub fn files(seed: u64, catalogue: u8) -> impl Iterator<Item = ContestFile<Three
             coverage.choose((0..CANDIDATES).map(|_| candidate(&mut rng, scale, lost)), find_facts)
         }));
         rng.shuffle(&mut cases);
-        if catalogue >= 3 && scale == Scale::Longest {
+        if scale == Scale::Longest {
             let rng = &mut StableRng::new(seed, 1);
             cases.iter_mut().for_each(|case| lengthen(case, rng));
         }

@@ -9,7 +9,6 @@ use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::common::threads::Threads;
 use crate::suite::pipeline::Pipeline;
 use crate::tools::files::source::Source;
-use crate::tools::problems::mistake::NEWEST_CATALOGUE;
 use crate::tools::problems::{ContestFile, ProblemTools};
 use crate::tools::running::building::builder::Builder;
 use crate::tools::running::executing::workspace::RunError;
@@ -73,10 +72,6 @@ impl Preparation<'_> {
                 &drop,
             )
         };
-        problem
-            .tests
-            .numbered_test_set(self.seed, NEWEST_CATALOGUE, pipeline.threads)
-            .map(store)
-            .collect()
+        problem.tests.numbered_test_set(self.seed, pipeline.threads).map(store).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::stored_test::StoredTest;
 use crate::suite::pipeline::Pipeline;
 use crate::tools::problems::ProblemTools;
-use crate::tools::problems::mistake::{Mistake, MistakeKind, NEWEST_CATALOGUE};
+use crate::tools::problems::mistake::{Mistake, MistakeKind};
 
 /// A mistake is named only if fitting by luck is at most this likely for the whole catalogue.
 const MOST_LUCK: f64 = 0.05;
@@ -19,7 +19,7 @@ pub struct Suspects<'a> {
 
 impl<'a> Suspects<'a> {
     pub fn new(problem: &'a ProblemTools) -> Self {
-        let mut mistakes = (problem.mistakes)(NEWEST_CATALOGUE);
+        let mut mistakes = (problem.mistakes)();
         let catalogue_size = mistakes.len();
         // Any slow solver times out where a slow mistake would, so a timeout shows nothing.
         mistakes.retain(|mistake| mistake.kind != MistakeKind::Slow);

@@ -2,12 +2,10 @@
 
 use super::climb::{ClimbGoal, Climber};
 use crate::engine::rng::StableRng;
-use crate::game::{CONTEST_MOVES, CONTEST_SIZES, Directions, Game, Hole, HoleSet};
-use crate::generate::shapes::reserved_links::ReservedLinks;
+use crate::game::{CONTEST_DATASETS, CONTEST_MOVES, CONTEST_SIZES, Game, Hole};
 
 const N: u8 = *CONTEST_SIZES.end();
 const MAX_BLACK_PEGS: usize = CONTEST_MOVES.end().div_ceil(2);
-const PATH_REGROWTHS: usize = 3000;
 
 fn holes() -> impl Iterator<Item = Hole> + Clone {
     (0..=N).flat_map(|x| (0..=N).map(move |y| Hole::new(x, y)))
@@ -32,9 +30,14 @@ fn mirrored(game: &Game) -> [Game; 4] {
     })
 }
 
+pub fn most_links_and_paths(rng: &mut StableRng) -> Vec<Game> {
+    let halves = [most_links(rng), lattices(rng)];
+    halves.into_iter().flat_map(|games| games.into_iter().take(CONTEST_DATASETS / 2)).collect()
+}
+
 /// The holes with x + 2y divisible by 5 link into a square lattice with no crossing. It has so many
 /// paths that a search which tries each one never ends.
-pub fn lattices(rng: &mut StableRng) -> Vec<Game> {
+fn lattices(rng: &mut StableRng) -> Vec<Game> {
     let mut games = Vec::new();
     for shift in 0..5 {
         let lattice = holes().filter(|hole| (hole.x + 2 * hole.y) % 5 == shift && hole.y % N != 0);
@@ -50,7 +53,7 @@ pub fn lattices(rng: &mut StableRng) -> Vec<Game> {
 }
 
 /// Games with the most links made, and with the most attempted.
-pub fn most_links(rng: &mut StableRng) -> Vec<Game> {
+fn most_links(rng: &mut StableRng) -> Vec<Game> {
     // Each player fills a block. Black starts with a chain from x = 2, and may end by joining it to x = 0.
     let chain = Vec::from_iter((1..=N / 2).map(|step| Hole::new(2 * step, 1 + step % 2)));
     let block =
@@ -70,66 +73,6 @@ pub fn most_links(rng: &mut StableRng) -> Vec<Game> {
     }
     rng.shuffle(&mut games);
     games
-}
-
-/// Chains with no short cut, played in different orders. Some lack a peg.
-pub fn longest_paths(rng: &mut StableRng) -> Vec<Game> {
-    let mut games = Vec::new();
-    for style in 0..5 {
-        let mut path =
-            Vec::from_iter((0..=N / 2).map(|step| Hole::new(2 * step, 1 + style + step % 2)));
-        for attempt in 0..PATH_REGROWTHS {
-            // The start is settled first, since changing it later would lose all the rest.
-            let kept = (path.len() * attempt / PATH_REGROWTHS).saturating_sub(rng.below(16));
-            path =
-                grow(&path[..kept], rng).filter(|grown| grown.len() >= path.len()).unwrap_or(path);
-        }
-        match style {
-            0 => {}
-            1 => rng.shuffle(&mut path),
-            2 => path.reverse(),
-            3 => _ = path.pop(),
-            _ => _ = path.remove(path.len() / 2),
-        }
-        games.extend(mirrored(&with_idle_white(&path)));
-    }
-    rng.shuffle(&mut games);
-    games
-}
-
-/// Carries a chain on to x = N, keeping to a low x for some steps and then hurrying.
-fn grow(start: &[Hole], rng: &mut StableRng) -> Option<Vec<Hole>> {
-    let mut pegs = HoleSet::default();
-    let mut links = ReservedLinks::default();
-    let mut path = Vec::<Hole>::new();
-    let mut next = start
-        .first()
-        .copied()
-        .unwrap_or_else(|| Hole::new(0, rng.between(1, u64::from(N) - 1) as u8));
-    let hurries_from = start.len() + rng.below(60);
-    while path.len() < MAX_BLACK_PEGS {
-        pegs.around(next).for_each(|back| links.insert(next, back));
-        pegs.put(next);
-        path.push(next);
-        if next.x == N {
-            return Some(path);
-        }
-        let is_open = |&direction: &_| {
-            let hole = next.step(direction);
-            (1..=N).contains(&hole.x)
-                && (1..N).contains(&hole.y)
-                && !pegs.contains(hole)
-                && pegs.around(hole).count() == 1
-                && !links.crossed_by(next, Directions::ALL).contains(direction)
-        };
-        let open = Directions::ALL.filter(is_open).map(|direction| next.step(direction));
-        let cost = |hole: &Hole| {
-            usize::from(if path.len() < hurries_from { hole.x } else { 3 * (N - hole.x) })
-                + rng.below(4)
-        };
-        next = start.get(path.len()).copied().or_else(|| open.min_by_key(cost))?;
-    }
-    None
 }
 
 fn stored_games() -> [Game; 12] {

@@ -103,50 +103,27 @@ const FILES: [FileKind; 14] = {
             "The largest board and the most moves.",
         ),
         (
-            "most-links",
+            "byte-limits",
             1,
-            Built(extremes::most_links),
-            "Very many links, made and refused, against small arrays.",
+            Built(byte_limits::games),
+            "The link or the move whose number is at the limit of a byte decides.",
         ),
         (
-            "longest-paths",
+            "capacities",
             1,
-            Built(extremes::longest_paths),
-            "Long chains, against small arrays and deep recursion.",
+            Built(extremes::capacities),
+            "The last link, peg or step of very many decides, or a link that would wrap round the board.",
         ),
         (
-            "most-paths",
+            "most-links-and-paths",
             1,
-            Built(extremes::lattices),
-            "Very many routes, against searches that try each one.",
+            Built(extremes::most_links_and_paths),
+            "Very many links or routes, against small arrays and searches that try each route.",
         ),
     ]
 };
 
-/// From catalogue 3, this takes the place of the file named `longest-paths`.
-const CAPACITIES: FileKind = (
-    "capacities",
-    1,
-    FileRecipe::Built(extremes::capacities),
-    "The last link, peg or step of very many decides, or a link that would wrap round the board.",
-);
-/// From catalogue 4, these take the places of the files named `most-links` and `most-paths`.
-const BYTE_LIMITS: FileKind = (
-    "byte-limits",
-    1,
-    FileRecipe::Built(byte_limits::games),
-    "The link or the move whose number is at the limit of a byte decides.",
-);
-const MOST_LINKS_AND_PATHS: FileKind = (
-    "most-links-and-paths",
-    1,
-    FileRecipe::Built(|rng| {
-        let halves = [extremes::most_links(rng), extremes::lattices(rng)];
-        halves.into_iter().flat_map(|games| games.into_iter().take(CONTEST_DATASETS / 2)).collect()
-    }),
-    "Very many links or routes, against small arrays and searches that try each route.",
-);
-/// From catalogue 3, the datasets from this file on have these numbers of pairs a line, in turn.
+/// The datasets from this file on have these numbers of pairs a line, in turn.
 const FIRST_WITH_OTHER_LAYOUTS: u64 = 17;
 const PAIRS_PER_LINE_IN_TURN: [usize; 5] = [*CONTEST_MOVES.end(), 1, *CONTEST_MOVES.end(), 7, 40];
 
@@ -177,14 +154,8 @@ fn prepare(recipe: FileRecipe, rng: &mut StableRng) -> Prepared {
     }
 }
 
-pub fn files(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
-    let kinds = FILES.map(|kind| match (kind.0, catalogue) {
-        ("longest-paths", 3..) => CAPACITIES,
-        ("most-links", 4..) => BYTE_LIMITS,
-        ("most-paths", 4..) => MOST_LINKS_AND_PATHS,
-        _ => kind,
-    });
-    let files = kinds.into_iter().flat_map(|kind| std::iter::repeat_n(kind, kind.1)).zip(0..);
+pub fn files(seed: u64, threads: &Threads) -> TestSet<'_> {
+    let files = FILES.into_iter().flat_map(|kind| std::iter::repeat_n(kind, kind.1)).zip(0..);
     let prepare = move |recipe, number| prepare(recipe, &mut StableRng::new(seed, number));
     // Two climbs seldom end together, and another thread prepares files in the time between. If
     // there is no such thread, the channel closes and each file is prepared in its turn.
@@ -201,7 +172,7 @@ pub fn files(seed: u64, catalogue: u8, threads: &Threads) -> TestSet<'_> {
             Prepared::Finished(games) => games,
             Prepared::ToClimb(focus, starts) => cover(&mut coverage, focus, &starts, threads),
         };
-        let has_other_layouts = catalogue >= 3 && number >= FIRST_WITH_OTHER_LAYOUTS;
+        let has_other_layouts = number >= FIRST_WITH_OTHER_LAYOUTS;
         let case = |(game, pairs): (Game, usize)| {
             let answer = game.answer().expect("the games are legal");
             (
