@@ -13,7 +13,7 @@ use crate::draw::Scene;
 use crate::engine::verdict::Verdict;
 use crate::game::{Game, OwnLinks, SwapKind};
 use crate::problems::connect;
-use crate::problems::connect::reader::GameReader;
+use crate::problems::connect::reader::game_of;
 use crate::records::layout::looks_like_records;
 use crate::records::replay::Replayer;
 use crate::records::split::{Flow, Splitter, read_start};
@@ -144,10 +144,7 @@ fn dataset(args: &ShowArgs, source: &Source, text: Stream<'_>) -> Result<Shown, 
     let wanted = args.game.get();
     let pick = |judged: Judged<'_>| {
         let index = usize::try_from((wanted - 1).checked_sub(judged.earlier)?).ok()?;
-        judged
-            .verdicts
-            .get(index)
-            .map(|&verdict| (judged.reader::<GameReader>().game(judged.first + index), verdict))
+        judged.verdicts.get(index).map(|&verdict| (game_of(&judged.numbers(index)), verdict))
     };
     let mut found = None;
     let mut datasets = 0;

@@ -188,6 +188,9 @@ fn a_panic_before_a_blocks_turn_releases_the_other_threads() {
             (0..0, ParseState::Closed)
         }
         fn judge(&mut self, _: JudgeOptions<'_>, _: &mut Vec<Verdict>) {}
+        fn numbers(&self, _: usize) -> Vec<u64> {
+            Vec::new()
+        }
         fn units(&self, _: Range<usize>) -> u64 {
             0
         }

@@ -17,7 +17,7 @@ use crate::common::diagnostic::{Diagnostic, Label};
 use crate::engine::Span;
 use crate::game::{SIZES, playable_holes};
 use crate::suite::input::lexer::Numbers;
-use crate::suite::pipeline::ParseState;
+use crate::suite::pipeline::{Carried, ParseState};
 
 /// What the contest calls a case.
 pub const DATASET: &str = "dataset";
@@ -67,23 +67,16 @@ impl FramedBlock {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 enum Awaiting {
-    #[default]
     FirstHeader,
     Header,
     HeaderAfterTerminator,
-    MoveCount {
-        size: u8,
-    },
-    Moves {
-        size: u8,
-        moves: u16,
-    },
+    MoveCount { size: u8 },
+    Moves { size: u8, moves: u16 },
     Nothing,
 }
 
-#[derive(Default)]
 pub struct Framer {
     awaiting: Awaiting,
     /// The coordinates so far of a game that the last block left unfinished.
@@ -92,6 +85,32 @@ pub struct Framer {
 }
 
 impl Framer {
+    /// Goes on from where the last block ended.
+    pub fn resume(Carried { finished, promised, unfinished }: &Carried) -> Self {
+        let awaiting = match unfinished[..] {
+            [] if *promised == Some(*finished) => Awaiting::HeaderAfterTerminator,
+            [] if *finished == 0 => Awaiting::FirstHeader,
+            [] => Awaiting::Header,
+            [size] => Awaiting::MoveCount { size: size as u8 },
+            [size, moves, ..] => Awaiting::Moves { size: size as u8, moves: moves as u16 },
+        };
+        let carried = unfinished.iter().skip(2).map(|&coordinate| coordinate as u8).collect();
+        Self { awaiting, carried, finished_games: *finished }
+    }
+
+    /// What the next block resumes from. No block follows a refused header.
+    pub fn suspend(&self) -> Carried {
+        let mut unfinished = match self.awaiting {
+            Awaiting::MoveCount { size } => vec![size.into()],
+            Awaiting::Moves { size, moves } => vec![size.into(), moves.into()],
+            _ => Vec::new(),
+        };
+        unfinished.extend(self.carried.iter().copied().map(u64::from));
+        let is_closed = matches!(self.awaiting, Awaiting::HeaderAfterTerminator);
+        let finished = self.finished_games;
+        Carried { finished, promised: is_closed.then_some(finished), unfinished }
+    }
+
     /// `guessed` are the games that [`guess`] found in the block.
     pub fn frame(
         &mut self,

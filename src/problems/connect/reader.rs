@@ -35,25 +35,15 @@ impl GameReader {
         }
     }
 
-    pub fn game(&self, index: usize) -> Game {
+    fn game(&self, index: usize) -> Game {
         Batch { coordinates: self.numbers.padded(), games: &self.games }.to_game(self.games[index])
     }
+}
 
-    /// How many pairs a game's fullest line has at least, if the whole game is in the block.
-    pub fn pairs_per_line(
-        &self,
-        block: usize,
-        index: usize,
-        locator: &Locator<'_>,
-    ) -> Option<usize> {
-        let moves = usize::from(self.games[index].moves);
-        let first = self.blocks[block].first_coordinate(&self.games, index);
-        let lines = locator.line(first + 2 * moves as isize - 1)? - locator.line(first)? + 1;
-        let first_line = locator.line(first);
-        let on_first_line =
-            (0..moves).take_while(|&pair| locator.line(first + 2 * pair as isize) == first_line);
-        Some(on_first_line.count().max(moves.div_ceil(lines as usize)))
-    }
+/// The game that has these [`Reader::numbers`], which are N and then the coordinates.
+pub fn game_of(numbers: &[u64]) -> Game {
+    let moves = numbers[1..].chunks_exact(2).map(|pair| (pair[0] as u8, pair[1] as u8));
+    Game::new(numbers[0] as u8, moves)
 }
 
 impl Reader for GameReader {
@@ -81,15 +71,32 @@ impl Reader for GameReader {
     }
 
     fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState) {
-        let framer: &mut Framer = carried.get();
+        let mut framer = Framer::resume(carried);
         let block = self.blocks.last_mut().expect("a block is lexed before it is framed");
         framer.frame(&mut self.numbers, block, &mut self.guessed, &mut self.games);
+        *carried = framer.suspend();
         (block.games.clone(), framer.state())
     }
 
     fn judge(&mut self, _options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>) {
         self.runner
             .judge(Batch { coordinates: self.numbers.padded(), games: &self.games }, verdicts);
+    }
+
+    fn numbers(&self, index: usize) -> Vec<u64> {
+        let Span { start, moves, size } = self.games[index];
+        let coordinates = &self.numbers.padded()[start as usize..][..2 * usize::from(moves)];
+        [size].iter().chain(coordinates).copied().map(u64::from).collect()
+    }
+
+    fn numbers_per_line(&self, block: usize, index: usize, locator: &Locator<'_>) -> Option<usize> {
+        let moves = usize::from(self.games[index].moves);
+        let first = self.blocks[block].first_coordinate(&self.games, index);
+        let lines = locator.line(first + 2 * moves as isize - 1)? - locator.line(first)? + 1;
+        let first_line = locator.line(first);
+        let on_first_line =
+            (0..moves).take_while(|&pair| locator.line(first + 2 * pair as isize) == first_line);
+        Some(2 * on_first_line.count().max(moves.div_ceil(lines as usize)))
     }
 
     fn units(&self, cases: Range<usize>) -> u64 {

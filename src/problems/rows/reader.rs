@@ -38,29 +38,20 @@ struct RowBlock {
     surplus: Option<isize>,
 }
 
-#[derive(Default)]
-struct RowFramer {
-    /// T, once it has been read.
-    promised: Option<u64>,
-    finished: u64,
-    carried: Vec<u64>,
-}
-
-impl RowFramer {
-    fn state<G: Puzzle>(&self) -> ParseState {
-        let Self { promised: Some(promised), finished, carried } = self else {
-            return ParseState::Empty;
-        };
-        let case = finished + 1;
-        let field = G::FIELDS[carried.len()].name;
-        let message = match carried.len() {
-            _ if promised == finished => return ParseState::AllCounted,
-            0 => format!("T = {promised}, but the input ends after {finished} of them"),
-            _ => format!("the input ends inside case {case} of {promised}, before {field}"),
-        };
-        let cut_short = Diagnostic::error(message).labelled(Label::Case(CASE, case));
-        ParseState::Inside { cut_short, expected: "allowed" }
-    }
+/// Where an input stands, in which T is what is promised.
+fn state<G: Puzzle>(carried: &Carried) -> ParseState {
+    let Carried { promised: Some(promised), finished, unfinished } = carried else {
+        return ParseState::Empty;
+    };
+    let case = finished + 1;
+    let field = G::FIELDS[unfinished.len()].name;
+    let message = match unfinished.len() {
+        _ if promised == finished => return ParseState::AllCounted,
+        0 => format!("T = {promised}, but the input ends after {finished} of them"),
+        _ => format!("the input ends inside case {case} of {promised}, before {field}"),
+    };
+    let cut_short = Diagnostic::error(message).labelled(Label::Case(CASE, case));
+    ParseState::Inside { cut_short, expected: "allowed" }
 }
 
 impl<G: Puzzle> RowReader<G> {
@@ -76,7 +67,7 @@ impl<G: Puzzle> RowReader<G> {
         }
     }
 
-    pub fn case(&self, index: usize) -> G {
+    fn case(&self, index: usize) -> G {
         G::from_values(self.values(index))
     }
 
@@ -113,36 +104,35 @@ impl<G: Puzzle> Reader for RowReader<G> {
     }
 
     fn frame(&mut self, carried: &mut Carried) -> (Range<usize>, ParseState) {
-        let framer: &mut RowFramer = carried.get();
         let block = self.blocks.last_mut().expect("a block is lexed before it is framed");
         let width = G::FIELDS.len();
         let first_case = self.cases.len();
         let Range { start: mut next, end } = block.numbers;
-        block.earlier_cases = framer.finished;
-        block.carried = framer.carried.len();
-        if framer.promised.is_none() && next < end {
-            framer.promised = Some(self.numbers[next]);
+        block.earlier_cases = carried.finished;
+        block.carried = carried.unfinished.len();
+        if carried.promised.is_none() && next < end {
+            carried.promised = Some(self.numbers[next]);
             next += 1;
         }
-        while next < end && Some(framer.finished) < framer.promised {
-            let here = next..end.min(next + width - framer.carried.len());
+        while next < end && Some(carried.finished) < carried.promised {
+            let here = next..end.min(next + width - carried.unfinished.len());
             next = here.end;
             if here.len() == width {
                 self.cases.push(here.start as u32);
             } else {
-                framer.carried.extend_from_slice(&self.numbers[here]);
-                if framer.carried.len() < width {
-                    block.unfinished.clone_from(&framer.carried);
+                carried.unfinished.extend_from_slice(&self.numbers[here]);
+                if carried.unfinished.len() < width {
+                    block.unfinished.clone_from(&carried.unfinished);
                     break;
                 }
                 self.cases.push(self.numbers.len() as u32);
-                self.numbers.append(&mut framer.carried);
+                self.numbers.append(&mut carried.unfinished);
             }
-            framer.finished += 1;
+            carried.finished += 1;
         }
         block.surplus = (next < end).then_some((next - block.numbers.start) as isize);
         block.cases = first_case..self.cases.len();
-        (block.cases.clone(), if next < end { ParseState::Refused } else { framer.state::<G>() })
+        (block.cases.clone(), if next < end { ParseState::Refused } else { state::<G>(carried) })
     }
 
     fn judge(&mut self, options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>) {
@@ -184,6 +174,10 @@ impl<G: Puzzle> Reader for RowReader<G> {
         for (task, outcomes) in tasks.into_iter().zip(outcomes) {
             task.iter().zip(outcomes).for_each(|(&(index, _), wins)| verdicts[index] = wins.into());
         }
+    }
+
+    fn numbers(&self, index: usize) -> Vec<u64> {
+        self.values(index).to_vec()
     }
 
     fn units(&self, cases: Range<usize>) -> u64 {

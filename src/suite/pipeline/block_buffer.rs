@@ -7,7 +7,7 @@ use super::input_state::{FramedBlock, InputState, LexedBlock};
 use super::ordered::JobOutput;
 use super::reader::{JudgeOptions, Reader};
 use super::report::{Report, Status};
-use super::reporting::{Render, Rendered, report};
+use super::reporting::{JudgedBlock, Render, Rendered, report};
 use super::settings::Pipeline;
 use crate::engine::verdict::Verdict;
 use crate::suite::input::stitch::{HEADROOM, Stitched};
@@ -89,9 +89,12 @@ impl BlockBuffer {
         let is_unwanted = output.stop_signal();
         let has_stopped = || is_unwanted() || (pipeline.is_cancelled)();
         reader.judge(JudgeOptions { threads, keep_going, has_stopped: &has_stopped }, verdicts);
-        let flow = self.loaded.drain(..).try_for_each(|loaded| match has_stopped() {
+        let flow = self.loaded.drain(..).try_for_each(|framed| match has_stopped() {
             true => ControlFlow::Break(()),
-            false => report(loaded, text, &mut **reader, verdicts, pipeline, render, output),
+            false => {
+                let block = JudgedBlock { framed, text, reader: &mut **reader, verdicts };
+                report(block, pipeline, render, output)
+            }
         });
         reader.clear();
         self.used = 0;

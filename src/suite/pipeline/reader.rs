@@ -1,6 +1,5 @@
 //! What a problem supplies to the pipeline.
 
-use std::any::Any;
 use std::ops::Range;
 
 use crate::common::diagnostic::{Diagnostic, Label};
@@ -15,7 +14,7 @@ use crate::suite::input::tokens::Lexed;
 /// A block is lexed, framed into cases, judged and explained. Only framing sees blocks in order.
 /// The pipeline calls a reader a few times for each block and never for a move, so the calls can
 /// be dynamic, and the pipeline is compiled once for all problems.
-pub trait Reader: Any + Send {
+pub trait Reader: Send {
     /// Forgets the blocks and the cases that have been collected.
     fn clear(&mut self);
 
@@ -31,6 +30,15 @@ pub trait Reader: Any + Send {
 
     /// Replaces `verdicts` with one for each case collected.
     fn judge(&mut self, options: JudgeOptions<'_>, verdicts: &mut Vec<Verdict>);
+
+    /// The numbers of a case, without any that only count those after them.
+    fn numbers(&self, index: usize) -> Vec<u64>;
+
+    /// How many numbers the fullest line of a case has at least, if the format leaves that free
+    /// and the whole case is in the block.
+    fn numbers_per_line(&self, _block: usize, _index: usize, _: &Locator<'_>) -> Option<usize> {
+        None
+    }
 
     /// How much work `cases` are, in the problem's own unit, such as moves.
     fn units(&self, cases: Range<usize>) -> u64;
@@ -48,17 +56,15 @@ pub trait Reader: Any + Send {
     fn explain_refusal(&self, block: usize, locator: &Locator<'_>) -> Option<Diagnostic>;
 }
 
-/// The state that framing carries from each block of an input to the next. Only the reader knows
-/// its type.
+/// What framing carries from each block of an input to the next.
 #[derive(Default)]
-pub struct Carried(Option<Box<dyn Any + Send>>);
-
-impl Carried {
-    /// The state, which is the default one at the start of an input.
-    pub fn get<T: Default + Send + 'static>(&mut self) -> &mut T {
-        let state = self.0.get_or_insert_with(|| Box::new(T::default()));
-        state.downcast_mut().expect("all of a run's readers have one type")
-    }
+pub struct Carried {
+    /// How many cases are complete.
+    pub finished: u64,
+    /// After how many cases the input may end, once a count or a closing mark has shown that.
+    pub promised: Option<u64>,
+    /// The numbers so far of the next case.
+    pub unfinished: Vec<u64>,
 }
 
 /// Which verdicts will be looked at. A reader whose cases are costly may leave the rest `Invalid`.
@@ -103,8 +109,12 @@ pub struct Judged<'a> {
 }
 
 impl Judged<'_> {
-    /// The reader as its own type, which is how a caller gets at the cases themselves.
-    pub fn reader<R: Reader>(&self) -> &R {
-        (self.reader as &dyn Any).downcast_ref().expect("the caller chose the reader")
+    /// The numbers of the case that has the verdict with this index.
+    pub fn numbers(&self, index: usize) -> Vec<u64> {
+        self.reader.numbers(self.first + index)
+    }
+
+    pub fn numbers_per_line(&self, index: usize) -> Option<usize> {
+        self.reader.numbers_per_line(self.block, self.first + index, self.locator)
     }
 }

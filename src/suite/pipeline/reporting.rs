@@ -21,12 +21,17 @@ pub type Rendered<'a> = Box<dyn FnOnce(Report<()>) -> ControlFlow<()> + Send + '
 /// Turns some judged cases into what the caller wants of them. It runs on any thread.
 pub type Render<'a> = dyn Fn(Judged<'_>) -> Rendered<'a> + Sync + 'a;
 
+/// A block and what came of it, which is all that its reports are made from.
+pub struct JudgedBlock<'a> {
+    pub framed: FramedBlock,
+    pub text: &'a [u8],
+    pub reader: &'a mut dyn Reader,
+    pub verdicts: &'a [Verdict],
+}
+
 /// Sends the reports for one block. Breaks at a fault that ends the whole run.
 pub fn report<'a>(
-    mut framed: FramedBlock,
-    text: &[u8],
-    reader: &mut dyn Reader,
-    verdicts: &[Verdict],
+    JudgedBlock { mut framed, text, reader, verdicts }: JudgedBlock<'_>,
     &Pipeline { keep_going, ref hint, .. }: &Pipeline<'_>,
     render: &Render<'a>,
     output: &mut JobOutput<'_, '_, Report<Rendered<'a>>>,

@@ -41,7 +41,8 @@ pub trait Case: Any + Send + Sync {
 }
 
 impl dyn Case {
-    /// The case as its own type, for the code of its own problem.
+    /// The case as its own type, for the mistakes of its own problem. A type parameter in its place
+    /// would run through every tool, and compile each once for each problem.
     pub fn get<C: Case>(&self) -> &C {
         (self as &dyn Any).downcast_ref().expect("a problem is given only its own cases")
     }

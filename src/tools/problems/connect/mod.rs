@@ -13,7 +13,7 @@ use crate::game::CONTEST_DATASETS;
 use crate::game::text::PAIRS_PER_LINE;
 use crate::generate::{Generator, Shape};
 use crate::problems::connect::framer::DATASET;
-use crate::problems::connect::reader::GameReader;
+use crate::problems::connect::reader::game_of;
 use crate::tools::problems::{Answered, FileRules, ProblemTools, TestMaker, Words, package_texts};
 
 pub const TOOLS: ProblemTools = ProblemTools {
@@ -22,16 +22,11 @@ pub const TOOLS: ProblemTools = ProblemTools {
         max_cases: CONTEST_DATASETS,
         opening_and_closing: |_| [String::new(), "0 0\n".to_owned()],
         validator: validate::suite,
-        case: |judged, index| {
-            GameCase::laid_out(
-                judged.reader::<GameReader>().game(judged.first + index),
-                PAIRS_PER_LINE,
-            )
-        },
+        case: |judged, index| GameCase::laid_out(game_of(&judged.numbers(index)), PAIRS_PER_LINE),
         case_as_written: |judged, index| {
-            let reader = judged.reader::<GameReader>();
-            let pairs = reader.pairs_per_line(judged.block, judged.first + index, judged.locator);
-            GameCase::laid_out(reader.game(judged.first + index), pairs.unwrap_or(PAIRS_PER_LINE))
+            let pairs =
+                judged.numbers_per_line(index).map_or(PAIRS_PER_LINE, |numbers| numbers / 2);
+            GameCase::laid_out(game_of(&judged.numbers(index)), pairs)
         },
     },
     tests: TestMaker {

@@ -9,7 +9,7 @@ use crate::common::diagnostic::Label;
 use crate::common::threads::Threads;
 use crate::generate::shrink::descend;
 use crate::problems::rows::CASE;
-use crate::problems::rows::{BadField, Field, FieldFault, Puzzle, RowReader};
+use crate::problems::rows::{BadField, Field, FieldFault, Puzzle};
 use crate::suite::pipeline::Judged;
 use crate::tools::problems::mistake::Mistake;
 use crate::tools::problems::validate::{Gap, StrictReader};
@@ -71,7 +71,7 @@ fn answered<G: PuzzleTools>(case: &G) -> Answered {
 }
 
 fn case<G: PuzzleTools>(judged: &Judged<'_>, index: usize) -> AnyCase {
-    Arc::new(judged.reader::<RowReader<G>>().case(judged.first + index))
+    Arc::new(G::from_values(&judged.numbers(index)))
 }
 
 fn test_set<G: PuzzleTools>(seed: u64, threads: &Threads) -> TestSet<'_> {
