@@ -3,7 +3,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit, Failure, Output, json_line};
-use super::options::adapter::AdapterOptions;
+use super::options::engine_test::EngineTestOptions;
 use super::options::shapes::{ShapeOptions, parse_lengths};
 use super::options::{CatalogueOption, ProblemOption, SeedOption, ThreadsOption, one_of};
 use crate::common::diagnostic::{Diagnostic, Fallible, listed};
@@ -89,7 +89,7 @@ pub struct GenArgs {
     #[command(flatten)]
     threads: ThreadsOption,
     #[command(flatten)]
-    adapter: AdapterOptions,
+    engine_test: EngineTestOptions,
 }
 
 impl GenArgs {
@@ -151,7 +151,7 @@ pub fn run(args: &GenArgs) -> Result<Exit, Failure> {
     args.check_out()?;
     if let (true, Some(folder)) = (args.test_set, &args.out) {
         write_test_set(args, folder)?;
-    } else if args.adapter.records {
+    } else if args.engine_test.records {
         write_records(args)?;
     } else if args.problem.is_twixt() {
         write_games(args)?;
@@ -237,7 +237,7 @@ fn write(
 }
 
 fn write_records(args: &GenArgs) -> Result<(), Failure> {
-    let games = args.adapter.games(&args.games, || args.seed.get())?;
+    let games = args.engine_test.games(&args.games, || args.seed.get())?;
     let jobs = parts(args.indices(USUAL_RECORDS)?, CASES_PER_JOB);
     let make = |_: &mut (), indices: Range<u64>| {
         let mut lines = String::new();

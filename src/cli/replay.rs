@@ -29,7 +29,7 @@ Examples:
   twixt replay --to contest games.txt | twixt judge";
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Target {
+enum ReplayOutput {
     /// A suite for `twixt judge`
     Contest,
 }
@@ -53,7 +53,7 @@ pub struct ReplayArgs {
     position: bool,
     /// Print the games themselves, converted, in place of their results
     #[arg(long, value_enum, value_name = "FORMAT", conflicts_with = "format")]
-    to: Option<Target>,
+    to: Option<ReplayOutput>,
     #[command(flatten)]
     threads: ThreadsOption,
 }
@@ -192,7 +192,7 @@ fn replay(
                 }
                 row.write(&mut rendered.text);
             }
-            (Some(Target::Contest), _) => match replayer.to_contest(&game) {
+            (Some(ReplayOutput::Contest), _) => match replayer.to_contest(&game) {
                 Ok(dataset) => dataset.write_text(&mut rendered.text),
                 Err(reason) => {
                     rendered.tally.left_out += 1;

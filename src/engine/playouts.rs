@@ -8,7 +8,7 @@ use crate::engine::rng::StableRng;
 use crate::game::{CELLS, Hole, HoleSet, Player, set_bits};
 
 /// The x and the y of a hole, which are copied as one word.
-type Pair = [u8; 2];
+type Coordinates = [u8; 2];
 
 /// A starting position with its empty holes, in an order that makes each player's a range:
 ///
@@ -30,7 +30,7 @@ type Pair = [u8; 2];
 pub struct Playouts {
     pub opening: Opening,
     /// As the engines see them.
-    holes: Vec<Pair>,
+    holes: Vec<Coordinates>,
     shared: Range<usize>,
 }
 
@@ -90,7 +90,7 @@ impl Playouts {
 pub fn random_games<'a>(mut plans: impl Iterator<Item = (&'a Playouts, StableRng)>) -> PackedGames {
     let mut packed = PackedGames::default();
     let [first_room, second_room] =
-        &mut [const { Room { holes: [[0; 2]; CELLS], moves: [[0; 2]; CELLS] } }; 2];
+        &mut [const { PlayoutBuffers { holes: [[0; 2]; CELLS], moves: [[0; 2]; CELLS] } }; 2];
     while let Some(plan) = plans.next() {
         let mut first = Drawing::new(plan, first_room);
         let Some(plan) = plans.next() else {
@@ -110,16 +110,16 @@ pub fn random_games<'a>(mut plans: impl Iterator<Item = (&'a Playouts, StableRng
 }
 
 /// Room for the largest board, so that a remainder can stand in for each bounds check.
-struct Room {
-    holes: [Pair; CELLS],
-    moves: [Pair; CELLS],
+struct PlayoutBuffers {
+    holes: [Coordinates; CELLS],
+    moves: [Coordinates; CELLS],
 }
 
 /// One game that is being drawn. A *round* is a move by each player.
 struct Drawing<'a> {
     start: &'a Playouts,
     rng: StableRng,
-    room: &'a mut Room,
+    room: &'a mut PlayoutBuffers,
     /// The number of rounds so far, which is also where the open holes start.
     rounds: usize,
     shared: Range<usize>,
@@ -127,7 +127,7 @@ struct Drawing<'a> {
 
 impl<'a> Drawing<'a> {
     #[inline(always)]
-    fn new((start, rng): (&'a Playouts, StableRng), room: &'a mut Room) -> Self {
+    fn new((start, rng): (&'a Playouts, StableRng), room: &'a mut PlayoutBuffers) -> Self {
         room.holes[..start.holes.len()].copy_from_slice(&start.holes);
         Self { start, rng, room, rounds: 0, shared: start.shared.clone() }
     }
@@ -174,7 +174,7 @@ impl<'a> Drawing<'a> {
     /// its place, and the outermost hole, at `edge`, fills that one's. [`Playouts`] has an example.
     #[inline(always)]
     fn take(&mut self, index: usize, picked: usize, via: usize, edge: usize) {
-        let Room { holes, moves } = self.room;
+        let PlayoutBuffers { holes, moves } = self.room;
         let [taken, filler, outermost] = [picked, via, edge].map(|at| holes[at % CELLS]);
         moves[index % CELLS] = taken;
         holes[picked % CELLS] = filler;

@@ -10,7 +10,7 @@ use bitvec::array::BitArray;
 use super::{Direction, Directions, Hole, MAX_SIDE};
 
 /// A word for each x, and in it a bit for each y.
-pub(crate) type Rows = [u64; MAX_SIDE as usize];
+pub(crate) type RowMasks = [u64; MAX_SIDE as usize];
 
 /// A set of holes as a bitboard: one bit for each hole of the largest board.
 ///
@@ -28,7 +28,7 @@ pub(crate) type Rows = [u64; MAX_SIDE as usize];
 /// # Ok::<(), twixt_judge::IllegalGame>(())
 /// ```
 #[derive(Clone, Default, Eq)]
-pub struct HoleSet(BitArray<Rows>);
+pub struct HoleSet(BitArray<RowMasks>);
 
 /// For the side of lower x and that of higher x: the directions that five bits around y stand for.
 /// A knight's move is 2 away in y when it is 1 away in x, so two words share one pattern.
@@ -108,12 +108,12 @@ impl HoleSet {
     /// `bitvec`'s own operators work on slices at any alignment, which is many times slower than
     /// working on its words. RESULTS.md has the figures.
     #[inline(always)]
-    pub(crate) fn rows(&self) -> &Rows {
+    pub(crate) fn rows(&self) -> &RowMasks {
         &self.0.data
     }
 
     #[inline(always)]
-    pub(crate) fn rows_mut(&mut self) -> &mut Rows {
+    pub(crate) fn rows_mut(&mut self) -> &mut RowMasks {
         &mut self.0.data
     }
 

@@ -261,10 +261,10 @@ fn perft(board: &mut Board, depth: usize) -> [u64; 2] {
 }
 
 /// The pegs and the links, which on one board with no swap are all of a position.
-type Pieces = ([Vec<Hole>; 2], Vec<Link>);
+type PegsAndLinks = ([Vec<Hole>; 2], Vec<Link>);
 
 /// Notes each position within `depth` moves. A position that is met again is checked, and not searched.
-fn collect_hashes(board: &mut Board, depth: usize, seen: &mut HashMap<Pieces, u64>) {
+fn collect_hashes(board: &mut Board, depth: usize, seen: &mut HashMap<PegsAndLinks, u64>) {
     let pegs = [Player::Black, Player::White].map(|player| Vec::from_iter(board.pegs(player)));
     let hash = board.position_hash();
     match seen.insert((pegs, board.links().collect()), hash) {

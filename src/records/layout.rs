@@ -8,13 +8,13 @@ use crate::common::characters::{first_char, is_blank, lines};
 const WORDS_SAMPLED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Layout {
+pub struct RecordLayout {
     pub format: Syntax,
     /// Whether a list has one game in all, and not one on each line.
     is_move_per_line: bool,
 }
 
-impl Layout {
+impl RecordLayout {
     /// From the start of a file. `None` if nothing shows that it holds records.
     pub fn of(text: &[u8], given: Option<Syntax>) -> Option<Self> {
         let format = given.or_else(|| recognise(text))?;

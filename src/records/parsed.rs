@@ -56,7 +56,7 @@ pub enum Capitals {
 }
 
 /// A result, and its winner if it has one.
-pub type Claim = (RecordResult, Option<Player>);
+pub type StatedResult = (RecordResult, Option<Player>);
 
 /// A game as parsed, up to the first thing that makes no sense. It starts with the defaults.
 #[derive(Default)]
@@ -74,7 +74,7 @@ pub struct ParsedGame {
     /// Where the first player's name is written, and the second's. One that is not given is empty.
     pub names: [Range<usize>; 2],
     /// The result that the header gives. `Connected` stands for a win with no reason given.
-    pub claim: Option<(Claim, Range<usize>)>,
+    pub claim: Option<(StatedResult, Range<usize>)>,
 }
 
 impl ParsedGame {

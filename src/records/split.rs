@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::layout::{Layout, has_a_game_a_line, leading_comments};
+use super::layout::{RecordLayout, has_a_game_a_line, leading_comments};
 use super::options::RecordOptions;
 use super::parsed::{Record, Syntax};
 use crate::common::diagnostic::Diagnostic;
@@ -66,7 +66,7 @@ pub struct Splitter<'a> {
     offset: usize,
     position: Position,
     /// `None` if the stream holds no records.
-    layout: Option<Layout>,
+    layout: Option<RecordLayout>,
 }
 
 impl<'a> Splitter<'a> {
@@ -82,7 +82,7 @@ impl<'a> Splitter<'a> {
             stream,
             flow: *flow.as_ref().unwrap_or(&Flow::Ended),
             failure: flow.err(),
-            layout: Layout::of(&buffer, options.syntax()),
+            layout: RecordLayout::of(&buffer, options.syntax()),
             buffer,
             offset: 0,
             position: Position::default(),
@@ -91,7 +91,7 @@ impl<'a> Splitter<'a> {
 
     /// Whether the stream has gone quiet with no whole game at hand.
     pub fn would_wait(&self) -> bool {
-        let is_at_hand = |layout: Layout| {
+        let is_at_hand = |layout: RecordLayout| {
             let text = &self.buffer[self.offset..];
             let text = &text[layout.gap_length(text)..];
             layout.record_length(text).is_some_and(|length| layout.is_complete(&text[..length]))

@@ -1,6 +1,6 @@
 //! Arguments that several subcommands share.
 
-pub mod adapter;
+pub mod engine_test;
 pub mod protocol;
 pub mod records;
 pub mod shapes;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::value_parser;
 
-use crate::cli::options::adapter::AdapterOptions;
+use crate::cli::options::engine_test::EngineTestOptions;
 use crate::cli::options::shapes::ShapeOptions;
 use crate::cli::options::solver::{SolverOptions, parse_seconds};
 use crate::cli::options::{FolderOption, ProblemOption, SeedOption};
@@ -65,7 +65,7 @@ pub struct StressArgs {
     #[command(flatten)]
     pub problem: ProblemOption,
     #[command(flatten)]
-    pub adapter: AdapterOptions,
+    pub engine_test: EngineTestOptions,
     /// End some games in an illegal move, to which the engine must reply {"illegal": true}
     #[arg(long, requires = "records")]
     pub illegal_moves: bool,
@@ -80,7 +80,7 @@ impl StressArgs {
     }
 
     pub fn save_path(&self) -> &Path {
-        let usual = if self.adapter.records { "twixt-failure.txt" } else { "twixt-failure.in" };
+        let usual = if self.engine_test.records { "twixt-failure.txt" } else { "twixt-failure.in" };
         self.save.as_deref().unwrap_or(usual.as_ref())
     }
 }

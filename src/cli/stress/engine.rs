@@ -26,7 +26,7 @@ const SIZES_SHOWN: usize = 32;
 
 pub fn stress(args: &StressArgs, workspace: &Workspace) -> Result<Exit, Failure> {
     let games = args
-        .adapter
+        .engine_test
         .games(&args.games, || if args.tests.is_empty() { args.seed.get() } else { 0 })?;
     let tests = Vec::from_iter(args.tests.iter().map(|path| Source::named(path)));
     let (mut settings, save, _) = prepare(args, workspace, &tests)?;

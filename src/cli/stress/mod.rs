@@ -19,7 +19,7 @@ use crate::tools::running::submissions::solver::Solver;
 use crate::tools::stress::StressSettings;
 
 pub fn run(args: &StressArgs) -> Result<Exit, Failure> {
-    in_workspace(|workspace| match args.adapter.records {
+    in_workspace(|workspace| match args.engine_test.records {
         true => engine::stress(args, workspace),
         false => solver::stress(args, workspace),
     })

@@ -111,7 +111,7 @@ pub fn print_finding(
                 "Shrinking {}. To go on from here, use these in place of the options that chose the games:\n  \
                 --tests {name} --save smaller.{} --shrink-time {}\n",
                 if workspace.is_interrupted() { "was interrupted" } else { "ran out of time" },
-                if args.adapter.records { "txt" } else { "in" },
+                if args.engine_test.records { "txt" } else { "in" },
                 args.shrink_time.as_secs().max(8).saturating_mul(8)
             );
         }

@@ -25,7 +25,7 @@ const A: Hole = Hole::new(0, 1);
 const B: Hole = Hole::new(2, 2);
 const V: Hole = Hole::new(1, 2);
 const W: Hole = Hole::new(2, 0);
-/// A [`Draft`] starts with these.
+/// A [`DenseGame`] starts with these.
 const OPENING: [Hole; 4] = [B, V, A, W];
 /// How many random changes are tried on each game, and what share of its links they may cost in all.
 const CHANGES: usize = 24;
@@ -50,7 +50,7 @@ fn annealed_moves(size: u8) -> Option<Vec<Hole>> {
 
 /// A game in which a link with a random number decides. `size` is at least 4.
 pub fn game(board: &mut Board, rng: &mut StableRng, size: u8, is_won: bool) -> Game {
-    let draft = Draft::new(board, rng, size);
+    let draft = DenseGame::new(board, rng, size);
     let turns = Vec::from_iter(draft.turns(is_won));
     let wanted = 1 + rng.below(turns[turns.len() - 1].1);
     let (turn, _) = turns[turns.partition_point(|&(_, number)| number < wanted)];
@@ -65,7 +65,7 @@ pub fn game_decided_by(
     is_won: bool,
 ) -> Game {
     loop {
-        let draft = Draft::new(board, rng, *CONTEST_SIZES.end());
+        let draft = DenseGame::new(board, rng, *CONTEST_SIZES.end());
         if let Some((turn, _)) = { draft.turns(is_won).find(|&(_, found)| found == number) } {
             return draft.finish(turn, rng);
         }
@@ -73,14 +73,14 @@ pub fn game_decided_by(
 }
 
 /// A game that starts with the [`OPENING`], and which Black wins with its last move.
-struct Draft {
+struct DenseGame {
     size: u8,
     moves: Vec<Hole>,
     /// For each move, how many links there are before it.
     links_before: Vec<usize>,
 }
 
-impl Draft {
+impl DenseGame {
     fn new(board: &mut Board, rng: &mut StableRng, size: u8) -> Self {
         let moves = annealed_moves(size).unwrap_or_else(|| parallel_lines(board, size));
         let mut draft =

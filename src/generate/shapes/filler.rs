@@ -13,22 +13,22 @@ use crate::game::{Board, CELLS, Direction, Hole, Placement, Player};
 const MAX_TRIES: usize = 24;
 
 /// A hole as `128 * x + y`. A step is then one addition, and a step off the board lands on no hole.
-type Place = u16;
+type PackedHole = u16;
 const ROW: usize = 128;
 const PLACES: usize = ROW * ROW;
 const BLACK: u8 = 1 << Player::Black as u8;
 const WHITE: u8 = 1 << Player::White as u8;
 
-const fn place(hole: Hole) -> Place {
-    hole.x as Place * ROW as Place + hole.y as Place
+const fn place(hole: Hole) -> PackedHole {
+    hole.x as PackedHole * ROW as PackedHole + hole.y as PackedHole
 }
 
-const STEPS: [Place; 8] = {
+const STEPS: [PackedHole; 8] = {
     let mut steps = [0; 8];
     let mut index = 0;
     while index < 8 {
         let offset = Direction::from_index(index).offset();
-        steps[index] = (offset.x as i16 * ROW as i16 + offset.y as i16) as Place;
+        steps[index] = (offset.x as i16 * ROW as i16 + offset.y as i16) as PackedHole;
         index += 1;
     }
     steps
@@ -38,7 +38,7 @@ pub struct Filler {
     /// For each place, a bit for each player whose filler may go there.
     free_for: Box<[u8; PLACES]>,
     /// The pegs so far, in order.
-    pegs: Box<[Place; CELLS]>,
+    pegs: Box<[PackedHole; CELLS]>,
     side: u8,
     /// For each player, the percentage of tries that are a knight's move from an own peg.
     chaining: [u16; 2],

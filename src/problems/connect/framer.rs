@@ -41,7 +41,7 @@ pub enum HeaderFault {
 
 /// Where a block's games lie.
 #[derive(Default)]
-pub struct FramedBlock {
+pub struct GameBlock {
     pub numbers: Range<usize>,
     /// The games that this block completes. If `has_unfinished`, the start of one more follows.
     pub games: Range<usize>,
@@ -52,7 +52,7 @@ pub struct FramedBlock {
     pub bad_header: Option<BadHeader>,
 }
 
-impl FramedBlock {
+impl GameBlock {
     /// The index among the block's numbers of a game's first coordinate. Negative if it came before.
     pub fn first_coordinate(&self, games: &[Span], index: usize) -> isize {
         match self.carried {
@@ -115,7 +115,7 @@ impl Framer {
     pub fn frame(
         &mut self,
         numbers: &mut Numbers,
-        block: &mut FramedBlock,
+        block: &mut GameBlock,
         guessed: &mut Vec<Span>,
         games: &mut Vec<Span>,
     ) {

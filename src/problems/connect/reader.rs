@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::framer::{BadHeader, DATASET, FramedBlock, Framer, HeaderFault, guess};
+use super::framer::{BadHeader, DATASET, Framer, GameBlock, HeaderFault, guess};
 use crate::common::diagnostic::{Cause, Diagnostic, Label};
 use crate::engine::simd::SimdLevel;
 use crate::engine::verdict::Verdict;
@@ -19,7 +19,7 @@ pub struct GameReader {
     games: Vec<Span>,
     /// What the latest block seems to hold, before it has been framed.
     guessed: Vec<Span>,
-    blocks: Vec<FramedBlock>,
+    blocks: Vec<GameBlock>,
     runner: EngineRunner,
 }
 
@@ -66,7 +66,7 @@ impl Reader for GameReader {
         let lexed = lexer::lex(self.simd, text, &mut self.numbers);
         guess(&self.numbers, start..self.numbers.count(), &mut self.guessed);
         self.blocks
-            .push(FramedBlock { numbers: start..self.numbers.count(), ..FramedBlock::default() });
+            .push(GameBlock { numbers: start..self.numbers.count(), ..GameBlock::default() });
         lexed
     }
 
@@ -203,7 +203,7 @@ fn header_among_moves(moves: &[Hole], first: isize, locator: &Locator<'_>) -> Op
 /// The sign of an M that is too small: this header shares a line, and the one before did not.
 fn moves_as_header(
     games: &[Span],
-    block: &FramedBlock,
+    block: &GameBlock,
     index: usize,
     header: isize,
     locator: &Locator<'_>,

@@ -14,7 +14,7 @@ use super::notation::side;
 use super::squares::keyword;
 use crate::game::{OwnLinks, Player, Square};
 use crate::records::fault::{FaultCause, RecordFault, quoted};
-use crate::records::parsed::{Action, Claim, ParsedGame};
+use crate::records::parsed::{Action, ParsedGame, StatedResult};
 use crate::records::result::RecordResult;
 
 const ESCAPE: u8 = 0x1B;
@@ -277,7 +277,7 @@ fn property(
 }
 
 /// What `RE` says. A result that is not understood becomes a win for nobody, which no moves agree with.
-fn claim(result: &[u8], is_standard: bool) -> Option<Claim> {
+fn claim(result: &[u8], is_standard: bool) -> Option<StatedResult> {
     let result = result.trim_ascii().to_ascii_uppercase();
     let (colour, reason) = match &result[..] {
         b"" | b"?" | b"VOID" => return None,

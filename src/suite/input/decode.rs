@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::Stream;
 #[cfg(feature = "compression")]
 use super::decompress;
-use super::form::{Form, SIGNATURE_BYTES, TAR_BLOCK_BYTES};
+use super::file_format::{FileFormat, SIGNATURE_BYTES, TAR_BLOCK_BYTES};
 use super::pause::is_pause;
 
 /// The text in `raw` as UTF-8, without a byte-order mark.
@@ -19,7 +19,7 @@ pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
 /// As [`decode`], for text that has no business being compressed.
 pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
     match recognise(Box::new(raw))? {
-        (Form::Gzip | Form::Zstd | Form::Zip | Form::Tar, _) => {
+        (FileFormat::Gzip | FileFormat::Zstd | FileFormat::Zip | FileFormat::Tar, _) => {
             Err(refusal("compressed, and not plain text"))
         }
         (form, stream) => to_utf8(form, stream),
@@ -27,14 +27,14 @@ pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<
 }
 
 /// Undoes one layer of gzip or zstd, if there is one, and tells what was inside.
-pub fn decompressed(raw: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
+pub fn decompressed(raw: Stream<'_>) -> io::Result<(FileFormat, Stream<'_>)> {
     match recognise(raw)? {
         #[cfg(feature = "compression")]
-        (Form::Gzip, stream) => recognise(decompress::gzip(stream)),
+        (FileFormat::Gzip, stream) => recognise(decompress::gzip(stream)),
         #[cfg(feature = "compression")]
-        (Form::Zstd, stream) => recognise(decompress::zstd(stream)),
+        (FileFormat::Zstd, stream) => recognise(decompress::zstd(stream)),
         #[cfg(not(feature = "compression"))]
-        (Form::Gzip | Form::Zstd, _) => {
+        (FileFormat::Gzip | FileFormat::Zstd, _) => {
             Err(refusal("compressed, and twixt-judge was built without its feature `compression`"))
         }
         plain => Ok(plain),
@@ -49,46 +49,49 @@ pub fn unsupported(what: &str, advice: &str) -> io::Error {
     refusal(&format!("{what}, which is not supported; {advice}"))
 }
 
-fn to_utf8(form: Form, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
+fn to_utf8(form: FileFormat, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
     match form {
-        Form::Plain => Ok(stream),
-        Form::Utf8WithMark => stream.read_exact(&mut [0; 3]).map(|()| stream),
+        FileFormat::Plain => Ok(stream),
+        FileFormat::Utf8WithMark => stream.read_exact(&mut [0; 3]).map(|()| stream),
         // What is malformed becomes U+FFFD, which the lexer refuses in its place.
-        Form::Utf16(encoding) => {
+        FileFormat::Utf16(encoding) => {
             let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
             // Asked for fewer bytes than a character has, the decoder loses the end of the last one.
             Ok(Box::new(BufReader::new(decoder)))
         }
-        Form::Gzip | Form::Zstd => {
+        FileFormat::Gzip | FileFormat::Zstd => {
             Err(refusal("an archive within an archive, which is not supported"))
         }
-        Form::Zip => {
+        FileFormat::Zip => {
             Err(refusal("a zip archive, which is read only by name, in place of a folder"))
         }
-        Form::Tar => {
+        FileFormat::Tar => {
             Err(refusal("a tar archive, which is read only by name, in place of a folder"))
         }
-        Form::Unsupported(what, advice) => Err(unsupported(what, advice)),
+        FileFormat::Unsupported(what, advice) => Err(unsupported(what, advice)),
     }
 }
 
 /// Reads no further than it must, since the writer of a pipe may be waiting for an answer.
-fn recognise(mut stream: Stream<'_>) -> io::Result<(Form, Stream<'_>)> {
+fn recognise(mut stream: Stream<'_>) -> io::Result<(FileFormat, Stream<'_>)> {
     let mut start = Vec::new();
     let mut chunk = [0; TAR_BLOCK_BYTES];
-    while Form::shown_by(&start).is_none() && start.len() < SIGNATURE_BYTES {
+    while FileFormat::shown_by(&start).is_none() && start.len() < SIGNATURE_BYTES {
         match IgnorePauses(&mut stream).read(&mut chunk) {
             // A terminal reports its end only once, so it must not be read again.
-            Ok(0) => return Ok((Form::of(&start), Box::new(Cursor::new(start)))),
+            Ok(0) => return Ok((FileFormat::of(&start), Box::new(Cursor::new(start)))),
             Ok(length) => start.extend(&chunk[..length]),
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) if start.is_empty() => return Err(error),
             Err(error) => {
-                return Ok((Form::of(&start), Box::new(Cursor::new(start).chain(Failed(error)))));
+                return Ok((
+                    FileFormat::of(&start),
+                    Box::new(Cursor::new(start).chain(Failed(error))),
+                ));
             }
         }
     }
-    Ok((Form::of(&start), Box::new(Cursor::new(start).chain(stream))))
+    Ok((FileFormat::of(&start), Box::new(Cursor::new(start).chain(stream))))
 }
 
 /// Whether a stream has fewer than `bytes`, and all that it would have given.

@@ -3,7 +3,7 @@
 pub mod decode;
 #[cfg(feature = "compression")]
 pub mod decompress;
-pub mod form;
+pub mod file_format;
 pub mod lexer;
 pub mod locator;
 pub mod pause;

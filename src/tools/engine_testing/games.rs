@@ -37,14 +37,14 @@ impl BoardSizes {
 }
 
 #[derive(Clone, Copy)]
-pub struct AdapterGames {
+pub struct EngineTestGames {
     pub seed: u64,
     pub sizes: BoardSizes,
     pub own_links: OwnLinks,
     pub swap: Option<SwapKind>,
 }
 
-impl AdapterGames {
+impl EngineTestGames {
     /// Every second game is just one crossing, so the first 576 have them all. The board is `growth`
     /// larger than the smallest, or else has the size that `gen` gives it.
     pub fn game(&self, index: u64, growth: Option<u8>) -> Board {

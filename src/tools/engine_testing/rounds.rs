@@ -1,6 +1,6 @@
 //! Which games `stress` gives an engine in each round.
 
-use super::games::{AdapterGames, BoardSizes, GAMES_PER_ROUND};
+use super::games::{BoardSizes, EngineTestGames, GAMES_PER_ROUND};
 use super::illegal_moves::{BrokenRule, IllegalEnding};
 use super::protocol::game_line;
 use crate::engine::rng::StableRng;
@@ -52,7 +52,7 @@ impl Question {
     }
 
     /// The same line as other rules take it, unless they make a legal move illegal or the reverse.
-    pub fn under(&self, rules: AdapterGames) -> Option<Self> {
+    pub fn under(&self, rules: EngineTestGames) -> Option<Self> {
         let mut other = Self { own_links: rules.own_links, ..self.clone() };
         if let (Some(Move::Swap(kind)), Some(other_kind)) = (other.history.get_mut(1), rules.swap) {
             *kind = other_kind;
@@ -75,7 +75,7 @@ impl Question {
 
 #[derive(Clone, Copy)]
 pub struct Rounds {
-    pub games: AdapterGames,
+    pub games: EngineTestGames,
     pub has_illegal_moves: bool,
     /// Whether the engine may end a game once neither player can connect.
     pub allows_early_draws: bool,

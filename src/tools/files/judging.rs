@@ -9,7 +9,7 @@ use super::source::{Source, bytes_of};
 use super::zstd_file::ZstdFile;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::decode;
-use crate::suite::input::form::Form;
+use crate::suite::input::file_format::FileFormat;
 use crate::suite::input::stitch::Ending;
 use crate::suite::pipeline::block_buffer::BlockBuffer;
 use crate::suite::pipeline::block_source::Block;
@@ -136,7 +136,7 @@ fn first_block(
     // Plain text of the size expected takes one system call.
     if size.is_some_and(|size| (1..buffer.len() as u64).contains(&size)) {
         let length = file.read(buffer)?;
-        if Some(length as u64) == size && Form::of(&buffer[..length]) == Form::Plain {
+        if Some(length as u64) == size && FileFormat::of(&buffer[..length]) == FileFormat::Plain {
             return Ok((Block { length, ending: Ending::EndOfInput, failure: None }, None));
         }
         file.rewind()?;

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::time::SystemTime;
 
 use crate::suite::input::decode::fill;
-use crate::suite::input::form::{Form, SIGNATURE_BYTES};
+use crate::suite::input::file_format::{FileFormat, SIGNATURE_BYTES};
 use crate::suite::input::stitch::Ending;
 use crate::suite::pipeline::block_source::{Block, BlockSource, ChangeableFile};
 use crate::suite::pipeline::ordered::Next;
@@ -34,7 +34,8 @@ impl PlainFile {
         let start = file.stream_position().ok()?;
         let mut signature = [0; SIGNATURE_BYTES];
         ReadAt(&*file, start).read_exact(&mut signature).ok()?;
-        let own = file.try_clone().ok().filter(|_| Form::of(&signature) == Form::Plain)?;
+        let own =
+            file.try_clone().ok().filter(|_| FileFormat::of(&signature) == FileFormat::Plain)?;
         // Whoever shares standard input with us should find it consumed.
         file.seek(SeekFrom::End(0)).ok()?;
         let length = metadata.len().saturating_sub(start);

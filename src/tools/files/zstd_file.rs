@@ -7,7 +7,7 @@ use super::plain_file::ReadAt;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::decompressed;
 use crate::suite::input::decompress::{explained, in_users_terms};
-use crate::suite::input::form::Form;
+use crate::suite::input::file_format::FileFormat;
 use crate::suite::input::stitch::Ending;
 use crate::suite::input::zstd_frames::{Frame, Frames, Part};
 use crate::suite::pipeline::block_source::{Block, BlockSource};
@@ -30,7 +30,7 @@ impl ZstdFile {
         let mut signature = [0; 4];
         io::Read::read_exact(&mut ReadAt(&*file, start), &mut signature).ok()?;
         let inside = || Some(decompressed(Box::new(ReadAt(&*file, start))).ok()?.0);
-        if Form::of(&signature) != Form::Zstd || inside()? != Form::Plain {
+        if FileFormat::of(&signature) != FileFormat::Zstd || inside()? != FileFormat::Plain {
             return None;
         }
         Some(Self { frames: Frames::new(Box::new(file.try_clone().ok()?)), rest: None })

@@ -8,7 +8,7 @@ use crate::common::diagnostic::place::Excerpt;
 use crate::common::diagnostic::{Diagnostic, Label};
 use crate::suite::input::Stream;
 use crate::suite::input::decode::IgnorePauses;
-use crate::suite::input::form::Form;
+use crate::suite::input::file_format::FileFormat;
 use crate::suite::input::tokens::{Kind, Tokens};
 
 /// Over thirty times the longest valid file.
@@ -37,17 +37,17 @@ pub fn validate(validator: Validator, text: &[u8]) -> Vec<Diagnostic> {
     let unquoted = |what| {
         vec![Diagnostic::error(format!("[encoding] the file is {what}, and not plain ASCII text"))]
     };
-    match Form::of(text) {
+    match FileFormat::of(text) {
         _ if text.is_empty() => file.complain("empty", 0..0, "the file is empty"),
-        Form::Plain | Form::Utf8WithMark => {
+        FileFormat::Plain | FileFormat::Utf8WithMark => {
             if validator(&mut file).is_some() {
                 file.finish();
             }
         }
-        Form::Utf16(_) => file.complain("encoding", 0..2, "the file is in UTF-16, not ASCII"),
-        Form::Unsupported(what, _) => return unquoted(what),
-        Form::Gzip | Form::Zstd => return unquoted("compressed"),
-        Form::Zip | Form::Tar => return unquoted("an archive"),
+        FileFormat::Utf16(_) => file.complain("encoding", 0..2, "the file is in UTF-16, not ASCII"),
+        FileFormat::Unsupported(what, _) => return unquoted(what),
+        FileFormat::Gzip | FileFormat::Zstd => return unquoted("compressed"),
+        FileFormat::Zip | FileFormat::Tar => return unquoted("an archive"),
     }
     file.complaints.into_iter().map(|(_, complaint)| complaint).collect()
 }

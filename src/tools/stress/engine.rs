@@ -11,7 +11,9 @@ use crate::game::{Outcome, OwnLinks, SwapKind};
 use crate::generate::shrink::{SKETCHES_PER_BATCH, smallest_sketch};
 use crate::generate::sketch::Sketch;
 use crate::tools::engine_testing::differences::KeySet;
-use crate::tools::engine_testing::games::{AdapterGames, CROSSINGS, GAMES_PER_ROUND, is_offered};
+use crate::tools::engine_testing::games::{
+    CROSSINGS, EngineTestGames, GAMES_PER_ROUND, is_offered,
+};
 use crate::tools::engine_testing::marking::{Marker, ReplyFlaw};
 use crate::tools::engine_testing::rounds::{Question, Rounds, nobody_can_connect};
 use crate::tools::engine_testing::saved_games::read_questions;
@@ -188,11 +190,11 @@ impl EngineTest<'_> {
             if games.own_links == OwnLinks::Block { OwnLinks::Cross } else { OwnLinks::Block };
         let swap = (games.swap)
             .map(|kind| if kind == SwapKind::Mirror { SwapKind::Rotate } else { SwapKind::Mirror });
-        let mut variants = vec![games, AdapterGames { own_links, ..games }];
+        let mut variants = vec![games, EngineTestGames { own_links, ..games }];
         if swap.is_some() {
             variants.extend([
-                AdapterGames { swap, ..games },
-                AdapterGames { own_links, swap, ..games },
+                EngineTestGames { swap, ..games },
+                EngineTestGames { own_links, swap, ..games },
             ]);
         }
         let mut others = Vec::from_iter(variants[1..].iter().map(|&games| Rounds { games, ..own }));

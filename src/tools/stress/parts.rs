@@ -48,14 +48,14 @@ impl Pace {
     }
 }
 
-type Run<'a, C> = &'a mut dyn FnMut(&[Piece<C>], f64) -> Option<Observation>;
+type RunPart<'a, C> = &'a mut dyn FnMut(&[Piece<C>], f64) -> Option<Observation>;
 
 /// `limit` is the time for all of the file's `cases`. There is no result if `run` gives none.
 pub fn time_parts<S: Subject>(
     subject: &S,
     cases: u64,
     limit: f64,
-    run: Run<'_, S::Case>,
+    run: RunPart<'_, S::Case>,
 ) -> Option<Parts> {
     let seen = run(&[Piece::Copies(smallest_case(subject, 0)?, 1)], limit)?;
     let start_up = if seen.failure.is_none() { seen.seconds } else { 0.0 };

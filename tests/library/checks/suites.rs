@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use twixt_judge::internals::common::threads::Threads;
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::{Problem, connect, three_battles};
-use twixt_judge::internals::suite::input::form::Form;
+use twixt_judge::internals::suite::input::file_format::FileFormat;
 use twixt_judge::internals::suite::input::zstd_frames;
 use twixt_judge::internals::suite::pipeline::{Judged, Pipeline, Report};
 use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Flaw, Strictness};
@@ -131,7 +131,9 @@ fn in_frames(text: &[u8], choices: &mut Choices<'_>) -> Vec<u8> {
     let [size, frame, how, at, change] = [(); 5].map(|()| usize::from(choices.byte()));
     // The first frame must be enough to show the encoding, and is left whole.
     let (first, later) = text.split_at(text.len().min(8));
-    if Form::shown_by(first) != Some(Form::Plain) || Form::of(text) != Form::Plain {
+    if FileFormat::shown_by(first) != Some(FileFormat::Plain)
+        || FileFormat::of(text) != FileFormat::Plain
+    {
         return text.to_vec();
     }
     let parts = Vec::from_iter([first].into_iter().chain(later.chunks(1 + size + text.len() / 64)));
@@ -207,7 +209,7 @@ fn encode(text: &[u8], form: u8) -> Vec<u8> {
     let units = str::from_utf8(text).map(|text| [0xFEFF].into_iter().chain(text.encode_utf16()));
     let (first, second) = text.split_at(text.len() / 2);
     match (form % 8, units) {
-        _ if Form::of(text) != Form::Plain || text.starts_with(b"\0") => text.to_vec(),
+        _ if FileFormat::of(text) != FileFormat::Plain || text.starts_with(b"\0") => text.to_vec(),
         (0, _) => [gzip(first), gzip(second)].concat(),
         (1, _) => [first, second].map(|part| zstd::encode_all(part, 1).unwrap()).concat(),
         (2, Ok(units)) => units.flat_map(u16::to_le_bytes).collect(),
@@ -262,13 +264,13 @@ pub fn any_input(data: &[u8]) {
     let expected = read(problem, &text[..], whole);
     let complaints = validate(problem.tools().file.validator, &text);
     // How much a corrupt archive yields before it fails depends on the size of each read.
-    if matches!(Form::of(&text), Form::Gzip | Form::Zstd) && expected.has_error {
+    if matches!(FileFormat::of(&text), FileFormat::Gzip | FileFormat::Zstd) && expected.has_error {
         return assert!(found.has_error);
     }
     assert_eq!(found, expected, "{:?}", text.escape_ascii().to_string());
 
     let has_title = expected.messages.iter().any(|message| message.contains("skipped the text"));
-    if is_twixt && !whole.keep_going && !has_title && Form::of(&text) == Form::Plain {
+    if is_twixt && !whole.keep_going && !has_title && FileFormat::of(&text) == FileFormat::Plain {
         assert_eq!((expected.verdicts.clone(), expected.has_error), plain_judge(&text));
     }
     if complaints.is_empty() {

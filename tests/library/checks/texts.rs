@@ -3,7 +3,7 @@
 use twixt_judge::internals::engine::verdict::Verdict;
 use twixt_judge::internals::problems::{PROBLEMS, connect};
 use twixt_judge::internals::suite::input::decode::decode;
-use twixt_judge::internals::suite::input::form::Form;
+use twixt_judge::internals::suite::input::file_format::FileFormat;
 use twixt_judge::internals::tools::checking::answers::{AnswerChecker, Strictness};
 use twixt_judge::internals::tools::engine_testing::marking::Marker;
 use twixt_judge::internals::tools::engine_testing::protocol::Reply;
@@ -41,7 +41,7 @@ pub fn any_answers(data: &[u8]) {
     let flaws = checker.finish();
     flaws.iter().for_each(|flaw| assert_safe_to_print(&flaw.describe(words, count.into())));
 
-    if Form::of(text) == Form::Plain || strictness.spacing {
+    if FileFormat::of(text) == FileFormat::Plain || strictness.spacing {
         let fold =
             |text: &[u8]| if strictness.case { text.to_vec() } else { text.to_ascii_lowercase() };
         let split = |text: Vec<u8>| {

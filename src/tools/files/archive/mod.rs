@@ -18,7 +18,7 @@ use super::names::{has_extension, is_hidden, uncompressed_name};
 use crate::common::characters::printable;
 use crate::suite::input::Stream;
 use crate::suite::input::decode::{decompressed, fill, unsupported};
-use crate::suite::input::form::{Form, JOIN, SPLIT_ZIP, TAR_BLOCK_BYTES};
+use crate::suite::input::file_format::{FileFormat, JOIN, SPLIT_ZIP, TAR_BLOCK_BYTES};
 
 /// The members with wanted names, or `None` if the file is no archive.
 pub fn list(path: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> Option<Vec<ListedMember>> {
@@ -66,18 +66,24 @@ fn add_members(
         // An empty tar is nothing but the two blank blocks that end every tar.
         let is_blank = length == start.len() && start.iter().all(|&byte| byte == 0);
         let is_cut_to_nothing = length == 0 && is_named_tar;
-        if is_blank || is_cut_to_nothing { Form::Tar } else { Form::of(&start[..length]) }
+        if is_blank || is_cut_to_nothing {
+            FileFormat::Tar
+        } else {
+            FileFormat::of(&start[..length])
+        }
     };
     let open = || File::open(path).map(Box::new);
-    let holds_tar =
-        |file: Stream<'_>| decompressed(file).is_ok_and(|(_, inner)| form(inner) == Form::Tar);
+    let holds_tar = |file: Stream<'_>| {
+        decompressed(file).is_ok_and(|(_, inner)| form(inner) == FileFormat::Tar)
+    };
     let outer_form = form(open()?);
-    let is_compressed = matches!(outer_form, Form::Gzip | Form::Zstd) && holds_tar(open()?);
-    if outer_form == Form::Tar || is_compressed {
+    let is_compressed =
+        matches!(outer_form, FileFormat::Gzip | FileFormat::Zstd) && holds_tar(open()?);
+    if outer_form == FileFormat::Tar || is_compressed {
         tar_listing::list(path.into(), is_compressed, is_wanted, entries)?;
     } else if has_extension(path, &["zip"]) && zip_listing::is_last_part(&mut *open()?) {
         return Err(io::Error::new(ErrorKind::Unsupported, unsupported(SPLIT_ZIP, JOIN)));
-    } else if outer_form == Form::Zip {
+    } else if outer_form == FileFormat::Zip {
         zip_listing::list(path.into(), is_wanted, entries)?;
     } else {
         return Ok(false);

@@ -12,7 +12,7 @@ use super::compressed_tar::CompressedTar;
 use super::member::{ListedMember, Member, Storage, safe_name};
 use crate::suite::input::Stream;
 use crate::suite::input::decode::decompressed;
-use crate::suite::input::form::TAR_BLOCK_BYTES;
+use crate::suite::input::file_format::TAR_BLOCK_BYTES;
 
 /// A chain of more links than this is taken for a loop, as Linux takes it.
 const MAX_LINKS: usize = 40;

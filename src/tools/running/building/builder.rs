@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::language::{BuildRecipe, C_CHECKS, OwnCommands, Preparation};
+use super::language::{BuildRecipe, C_CHECKS, OwnCommands, SourceHandling};
 use super::launch::{Launch, OriginalNames, Runtime, StartCommand};
 use super::template::Placeholders;
 use crate::tools::files::names::shown;
@@ -162,7 +162,7 @@ impl Build<'_> {
                     ["python3", "pypy3"].iter().any(|name| word.to_string_lossy().contains(name))
                 };
                 let is_python = command.iter().any(names_python)
-                    || recipe.is_some_and(|it| it.language.preparation == Preparation::Python);
+                    || recipe.is_some_and(|it| it.language.preparation == SourceHandling::Python);
                 let script = if is_python {
                     script::python_launcher(
                         path,
@@ -294,7 +294,7 @@ impl Build<'_> {
         self.compile(recipe, &values)?;
         let Placeholders { sources, source_folder, folder, .. } = &mut values;
         sources.truncate(1);
-        if recipe.language.preparation == Preparation::Python {
+        if recipe.language.preparation == SourceHandling::Python {
             sources[0] =
                 script::python_launcher(&sources[0], source_folder, has_own_folder, folder)?;
         }
@@ -335,18 +335,18 @@ impl Build<'_> {
         number: usize,
     ) -> io::Result<PathBuf> {
         let needs_plain_name = match recipe.language.preparation {
-            Preparation::None | Preparation::Python => false,
-            Preparation::RenameText => {
+            SourceHandling::None | SourceHandling::Python => false,
+            SourceHandling::RenameText => {
                 path.extension().is_some_and(|last| last.eq_ignore_ascii_case("txt"))
             }
-            Preparation::Rename | Preparation::Java => true,
+            SourceHandling::Rename | SourceHandling::Java => true,
         };
         if !needs_plain_name && !source_text::is_utf16(path) {
             return Ok(path.into());
         }
         let text = source_text::read(path)?;
         let own_name = Path::new(path.file_name().unwrap_or_default());
-        let copy = if recipe.language.preparation == Preparation::Java {
+        let copy = if recipe.language.preparation == SourceHandling::Java {
             let name = format!("{}.java", source_text::public_class(&text).unwrap_or("Main"));
             // A stack trace has the name alone, as in `(Main.java:7)`.
             self.original_names.add(format!("({name}:"), format!("({}:", own_name.display()));

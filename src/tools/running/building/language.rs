@@ -6,7 +6,7 @@ use crate::tools::running::submissions::script;
 
 /// What must be done to a source file before its compiler or interpreter sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Preparation {
+pub enum SourceHandling {
     None,
     /// The compiler is particular about names, and gets a copy with a plain one.
     Rename,
@@ -30,7 +30,7 @@ pub struct Language {
     /// What `--sanitize` adds to the command that builds.
     pub checks: &'static str,
     pub start: &'static str,
-    pub preparation: Preparation,
+    pub preparation: SourceHandling,
     /// The word and the bracket that start a program. Where there are none, a program's
     /// entry point is the file that no other names.
     pub entry_marks: &'static [&'static str],
@@ -50,7 +50,7 @@ const COMPILED: Language = Language {
     newest_version: "",
     checks: "",
     start: "{program}",
-    preparation: Preparation::None,
+    preparation: SourceHandling::None,
     entry_marks: &["main("],
     takes_all_files: true,
     is_on_jvm: false,
@@ -96,7 +96,7 @@ pub static LANGUAGES: [Language; 9] = [
         extensions: &["java"],
         build: "javac -J-XX:-UsePerfData -nowarn -encoding UTF-8 -d {folder} {source}",
         start: java!("-cp {folder} {class}"),
-        preparation: Preparation::Java,
+        preparation: SourceHandling::Java,
         is_on_jvm: true,
         ..COMPILED
     },
@@ -105,7 +105,7 @@ pub static LANGUAGES: [Language; 9] = [
         build: "kotlinc -J-XX:-UsePerfData -J-Djava.io.tmpdir={temporary_folder} -nowarn -include-runtime -d {program}.jar {source}",
         start: java!("-jar {program}.jar"),
         is_on_jvm: true,
-        preparation: Preparation::Rename,
+        preparation: SourceHandling::Rename,
         ..COMPILED
     },
     Language {
@@ -118,21 +118,21 @@ pub static LANGUAGES: [Language; 9] = [
     Language {
         extensions: &["go"],
         build: "go build -o {program} {source}",
-        preparation: Preparation::Rename,
+        preparation: SourceHandling::Rename,
         ..COMPILED
     },
     Language {
         extensions: &["py", "py3"],
         build: r#"python3 -I -c 'import sys; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")' {source}"#,
         start: "python3 -B {source}",
-        preparation: Preparation::Python,
+        preparation: SourceHandling::Python,
         ..INTERPRETED
     },
     Language {
         extensions: &["js", "mjs", "cjs"],
         build: "node --check {source}",
         start: "node --stack-size={runtime_stack} {source}",
-        preparation: Preparation::RenameText,
+        preparation: SourceHandling::RenameText,
         ..INTERPRETED
     },
 ];
@@ -192,7 +192,7 @@ impl<'a> OwnCommands<'a> {
         let own_start = own(self.starts);
         let language = known.or(own_build.or(own_start).map(|_| &USERS_OWN))?;
         let is_users_choice = own_build.or(own_start).is_some();
-        if language.preparation == Preparation::Python
+        if language.preparation == SourceHandling::Python
             && !is_users_choice
             && asks_for_python_2(path)
         {

@@ -155,7 +155,7 @@ impl Entry {
 }
 
 /// Takes the number of steps that are done, and the number that are planned.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+pub type StepCounter<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 #[derive(Clone)]
 pub struct Contest<'a> {
@@ -174,7 +174,7 @@ pub struct Contest<'a> {
 impl Contest<'_> {
     /// Fills in the marks. After each run, `progress` gets the number of runs so far and the number
     /// planned. An error leaves the marks so far.
-    pub fn run(&self, entries: &mut [Entry], progress: Progress<'_>) -> Result<(), RunError> {
+    pub fn run(&self, entries: &mut [Entry], progress: StepCounter<'_>) -> Result<(), RunError> {
         // A benchmark has one more test, of a trivial case, which times each solver's start-up.
         let trivial = self.repeat.map(|_| self.trivial_test()).transpose()?;
         let stored = Vec::from_iter(self.tests.iter().map(|test| &test.stored).chain(&trivial));
@@ -210,7 +210,7 @@ impl Contest<'_> {
         entries: &mut [Entry],
         stored: &[&StoredTest],
         rounds: Range<usize>,
-        progress: Progress<'_>,
+        progress: StepCounter<'_>,
     ) -> Result<(), RunError> {
         let (solvers, tests) = (entries.len(), stored.len());
         let [first, end] = [rounds.start, rounds.end].map(|round| round * solvers * tests);

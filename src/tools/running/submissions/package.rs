@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use super::expectation::Expectation;
 use super::package_settings::{PackageSettings, fault};
 use super::roster::Roster;
-use super::submitted_files::{Copier, Room, is_archive};
+use super::submitted_files::{Copier, SizeBudget, is_archive};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, Fallible};
-use crate::suite::input::form::Form;
+use crate::suite::input::file_format::FileFormat;
 use crate::tools::checking::answers::AnswerChecker;
 use crate::tools::files::folder::{EVERY_FILE, SUITES, expand};
 use crate::tools::files::names::{is_hidden, shown};
@@ -78,7 +78,7 @@ impl Package {
         let mut folder = name.clone();
         if self.path.is_file() {
             let copy = roster.workspace.path("package");
-            Copier::new(&copy, Room::CLASS)
+            Copier::new(&copy, SizeBudget::CLASS)
                 .and_then(|mut copier| copier.submission(&self.path))
                 .map_err(|error| Diagnostic::unreadable(error).within(shown(&self.path)))?;
             folder = copy.join(name.strip_prefix(&self.path).expect("the root is in the archive"));
@@ -149,11 +149,11 @@ fn check_plain(file: &Source) -> Fallible {
     let mut start = Vec::new();
     let read = file.bytes().and_then(|bytes| bytes.take(1024).read_to_end(&mut start));
     read.map_err(|error| Diagnostic::unreadable(error).within(file))?;
-    let cause = match Form::of(&start) {
+    let cause = match FileFormat::of(&start) {
         _ if start.is_empty() => "is empty",
-        Form::Plain => return Ok(()),
-        Form::Utf8WithMark => "has a byte-order mark",
-        Form::Utf16(_) => "is in UTF-16",
+        FileFormat::Plain => return Ok(()),
+        FileFormat::Utf8WithMark => "has a byte-order mark",
+        FileFormat::Utf16(_) => "is in UTF-16",
         _ => "is not plain text",
     };
     Err(fault(file, &format!("a judge uses this file byte for byte, and it {cause}")))

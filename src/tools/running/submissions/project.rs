@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::source_file::SourceFile;
-use super::submitted_files::{Copier, Room, files_in, is_archive};
+use super::submitted_files::{Copier, SizeBudget, files_in, is_archive};
 use super::{script, source_text};
 use crate::common::diagnostic::listed;
 use crate::tools::files::names::{has_extension, shown};
@@ -60,7 +60,7 @@ pub enum ProjectKind<'a> {
 impl<'a> Project<'a> {
     /// Copies a folder or an archive to `root`, where its build can do no harm.
     pub fn copy(submission: &Path, root: PathBuf, own: OwnCommands<'a>) -> io::Result<Self> {
-        Copier::new(&root, Room::SUBMISSION)?.submission(submission)?;
+        Copier::new(&root, SizeBudget::SUBMISSION)?.submission(submission)?;
         for path in files_in(&root)? {
             let is_source = own.recipe(&path).is_some() || has_extension(&path, &HEADER_EXTENSIONS);
             if is_source && source_text::is_utf16(&path) {

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::project::{HEADER_EXTENSIONS, Project};
 use super::script;
 use super::solver::Solver;
-use super::submitted_files::{Copier, Room, Unpacked, files_in, is_archive};
+use super::submitted_files::{Copier, SizeBudget, Unpacked, files_in, is_archive};
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, Fallible};
 use crate::tools::files::names::{has_extension, is_hidden, shown};
@@ -93,7 +93,7 @@ impl Roster<'_> {
         let root = self.workspace.path(&format!("class-{}", self.solvers.len()));
         let unpack = |mut copier: Copier<'_>| copier.archive(archive, Path::new(""));
         let Ok(Unpacked { left_out, unreadable }) =
-            Copier::new(&root, Room::CLASS).and_then(unpack)
+            Copier::new(&root, SizeBudget::CLASS).and_then(unpack)
         else {
             return false;
         };

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::source_text;
-use crate::tools::running::building::language::{BuildRecipe, OwnCommands, Preparation};
+use crate::tools::running::building::language::{BuildRecipe, OwnCommands, SourceHandling};
 
 pub struct SourceFile<'a> {
     /// From the project's root.
@@ -31,7 +31,7 @@ impl<'a> SourceFile<'a> {
         let text = source_text::read(&path).ok()?;
         let language = recipe.language;
         let code =
-            source_text::without_comments(&text, language.preparation == Preparation::Python);
+            source_text::without_comments(&text, language.preparation == SourceHandling::Python);
         let keywords = match language.entry_marks {
             [] => &["import", "require", "from"][..],
             _ => &["include"],

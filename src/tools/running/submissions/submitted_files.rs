@@ -13,7 +13,7 @@ use crate::tools::system::permissions::{is_executable, make_executable};
 
 /// Who made a folder.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Maker {
+enum FolderOrigin {
     Student,
     /// The program may need what is in it, so it is copied. It is never searched for an entry point.
     PackageManager,
@@ -22,13 +22,13 @@ enum Maker {
 }
 
 /// The one rule for what is left out. `exists` says whether the submission has a path.
-fn maker(folder: &Path, exists: &dyn Fn(&Path) -> bool) -> Maker {
+fn origin(folder: &Path, exists: &dyn Fn(&Path) -> bool) -> FolderOrigin {
     let name = folder.file_name().unwrap_or_default();
     let holds = |names: &[&str]| names.iter().any(|name| exists(&folder.join(name)));
     let is_beside = |names: &[&str]| names.iter().any(|name| exists(&folder.with_file_name(name)));
     let is_generated = match name.to_str().unwrap_or_default() {
-        "node_modules" => return Maker::PackageManager,
-        "vendor" if is_beside(&["go.mod", "Cargo.toml"]) => return Maker::PackageManager,
+        "node_modules" => return FolderOrigin::PackageManager,
+        "vendor" if is_beside(&["go.mod", "Cargo.toml"]) => return FolderOrigin::PackageManager,
         "__pycache__" | "site-packages" | "CMakeFiles" => true,
         "bin" | "Scripts" | "lib" | "lib64" | "Lib" | "include" | "Include" | "share" => {
             is_beside(&["pyvenv.cfg", "conda-meta"])
@@ -40,9 +40,9 @@ fn maker(folder: &Path, exists: &dyn Fn(&Path) -> bool) -> Maker {
     let is_cmakes = holds(&["CMakeCache.txt"]) && !holds(&["CMakeLists.txt"]);
     let is_marked = holds(&["CACHEDIR.TAG", "project.assets.json"]);
     if is_generated || is_cmakes || is_marked || is_hidden(name.as_ref()) {
-        Maker::Tool
+        FolderOrigin::Tool
     } else {
-        Maker::Student
+        FolderOrigin::Student
     }
 }
 
@@ -54,20 +54,20 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// The student's own files below a folder, shallowest first.
 pub fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    walk(folder, Maker::Student)
+    walk(folder, FolderOrigin::Student)
 }
 
-fn walk(folder: &Path, last_wanted: Maker) -> io::Result<Vec<PathBuf>> {
+fn walk(folder: &Path, last_wanted: FolderOrigin) -> io::Result<Vec<PathBuf>> {
     let is_wanted = |entry: &DirEntry| match entry.depth() {
         0 => true,
-        _ if entry.file_type().is_dir() => maker(entry.path(), &Path::exists) <= last_wanted,
+        _ if entry.file_type().is_dir() => origin(entry.path(), &Path::exists) <= last_wanted,
         _ => !is_hidden(entry.file_name().as_ref()),
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
-        if files.len() > Room::CLASS.files {
-            return Err(Room::CLASS.error());
+        if files.len() > SizeBudget::CLASS.files {
+            return Err(SizeBudget::CLASS.error());
         }
     }
     files.sort_by_key(|path| path.components().count());
@@ -76,12 +76,12 @@ fn walk(folder: &Path, last_wanted: Maker) -> io::Result<Vec<PathBuf>> {
 
 /// How much may be copied.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct SizeBudget {
     files: usize,
     bytes: u64,
 }
 
-impl Room {
+impl SizeBudget {
     pub const SUBMISSION: Self = Self { files: 10_000, bytes: 256 << 20 };
     pub const CLASS: Self = Self { files: 200_000, bytes: 2 << 30 };
 
@@ -94,14 +94,14 @@ impl Room {
 /// Copies folders and archives below one root.
 pub struct Copier<'a> {
     root: &'a Path,
-    room: Room,
-    used: Room,
+    room: SizeBudget,
+    used: SizeBudget,
 }
 
 impl<'a> Copier<'a> {
-    pub fn new(root: &'a Path, room: Room) -> io::Result<Self> {
+    pub fn new(root: &'a Path, room: SizeBudget) -> io::Result<Self> {
         fs::create_dir_all(root)?;
-        Ok(Self { root, room, used: Room { files: 0, bytes: 0 } })
+        Ok(Self { root, room, used: SizeBudget { files: 0, bytes: 0 } })
     }
 
     /// Copies one submission, which is a folder or an archive.
@@ -109,7 +109,7 @@ impl<'a> Copier<'a> {
         if submission.is_file() {
             return self.whole_archive(submission, Path::new(""));
         }
-        for path in walk(submission, Maker::PackageManager)? {
+        for path in walk(submission, FolderOrigin::PackageManager)? {
             let name = path.strip_prefix(submission).map_err(io::Error::other)?;
             // A course site keeps a student's archive in a folder of its own.
             if is_archive(&path) && name.iter().count() == 1 && !path.with_extension("").is_dir() {
@@ -141,12 +141,12 @@ impl<'a> Copier<'a> {
         let exists = |name: &Path| paths.contains(name);
         let mut unpacked = Unpacked::default();
         for (name, member) in &members {
-            let maker = maker_of_file(name, &exists);
+            let origin = maker_of_file(name, &exists);
             match member {
                 Err(reason) if name.as_os_str().is_empty() => {
                     return Err(io::Error::other(reason.clone()));
                 }
-                _ if maker == Maker::Tool => unpacked.left_out.push(name.clone()),
+                _ if origin == FolderOrigin::Tool => unpacked.left_out.push(name.clone()),
                 Ok(member) => {
                     let exists = |name: &Path| name.strip_prefix(folder).is_ok_and(exists);
                     let contents = member.open()?;
@@ -174,7 +174,7 @@ impl<'a> Copier<'a> {
         fs::create_dir_all(path.parent().unwrap_or(self.root))?;
         let mut bounded = contents.take(self.room.bytes + 1 - self.used.bytes);
         self.used.bytes += io::copy(&mut bounded, &mut File::create(&path)?)?;
-        self.used.files += usize::from(maker_of_file(name, exists) == Maker::Student);
+        self.used.files += usize::from(maker_of_file(name, exists) == FolderOrigin::Student);
         if self.used.bytes > self.room.bytes || self.used.files > self.room.files {
             return Err(self.room.error());
         }
@@ -190,10 +190,10 @@ pub struct Unpacked {
     pub unreadable: Vec<(PathBuf, String)>,
 }
 
-fn maker_of_file(name: &Path, exists: &dyn Fn(&Path) -> bool) -> Maker {
+fn maker_of_file(name: &Path, exists: &dyn Fn(&Path) -> bool) -> FolderOrigin {
     if name.file_name().is_some_and(|name| is_hidden(name.as_ref())) {
-        return Maker::Tool;
+        return FolderOrigin::Tool;
     }
     let folders = name.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-    folders.map(|folder| maker(folder, exists)).max().unwrap_or(Maker::Student)
+    folders.map(|folder| origin(folder, exists)).max().unwrap_or(FolderOrigin::Student)
 }

@@ -5,12 +5,12 @@ use super::records::SWAPS;
 use super::shapes::ShapeOptions;
 use crate::cli::console::Failure;
 use crate::game::{OwnLinks, SwapKind};
-use crate::tools::engine_testing::games::AdapterGames;
+use crate::tools::engine_testing::games::EngineTestGames;
 use crate::tools::replaying::row::OWN_LINKS;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "For engines")]
-pub struct AdapterOptions {
+pub struct EngineTestOptions {
     /// Use the engine protocol: whole games as move lists, answered in JSON. --size is then in holes: N, WxH, A..B or A..BxC..D [default: 24]
     #[arg(long, conflicts_with_all = ["shape", "problem"])]
     pub records: bool,
@@ -23,14 +23,14 @@ pub struct AdapterOptions {
     swap: Option<SwapKind>,
 }
 
-impl AdapterOptions {
+impl EngineTestOptions {
     pub fn games(
         &self,
         shapes: &ShapeOptions,
         seed: impl FnOnce() -> u64,
-    ) -> Result<AdapterGames, Failure> {
+    ) -> Result<EngineTestGames, Failure> {
         let sizes = shapes.board_sizes()?;
         let own_links = self.own_links.unwrap_or(OwnLinks::Block);
-        Ok(AdapterGames { seed: seed(), sizes, own_links, swap: self.swap })
+        Ok(EngineTestGames { seed: seed(), sizes, own_links, swap: self.swap })
     }
 }

@@ -11,7 +11,7 @@ pub const JOIN: &str = "join the parts first, with `zip -s 0 NAME.zip --out WHOL
 const UNPACK: &str = "unpack it first, or use zip, gzip or zstd";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum FileFormat {
     Plain,
     Utf8WithMark,
     Utf16(&'static Encoding),
@@ -23,7 +23,7 @@ pub enum Form {
     Unsupported(&'static str, &'static str),
 }
 
-impl Form {
+impl FileFormat {
     pub fn of(start: &[u8]) -> Self {
         // With no more to come, this mark cannot be the start of UTF-32's.
         let is_marked = start.starts_with(b"\xFF\xFE");
@@ -94,8 +94,9 @@ mod tests {
 
     #[test]
     fn a_mark_alone_is_an_empty_file_in_its_encoding() {
-        let forms = [Form::Utf16(UTF_16LE), Form::Utf16(UTF_16BE), Form::Utf8WithMark];
-        assert_eq!([&b"\xFF\xFE"[..], b"\xFE\xFF", b"\xEF\xBB\xBF"].map(Form::of), forms);
+        let forms =
+            [FileFormat::Utf16(UTF_16LE), FileFormat::Utf16(UTF_16BE), FileFormat::Utf8WithMark];
+        assert_eq!([&b"\xFF\xFE"[..], b"\xFE\xFF", b"\xEF\xBB\xBF"].map(FileFormat::of), forms);
     }
 
     #[test]
@@ -103,7 +104,7 @@ mod tests {
         for text in ["no\nyes\nno\nno\n", "yes\r\nno\r\n", "10 1\n1 1\n0 0\n", "4 1\r\n1 1\r\n"] {
             for at in 0..=text.len() {
                 let damaged = format!("{}\0{}", &text[..at], &text[at..]);
-                assert_eq!(Form::of(damaged.as_bytes()), Form::Plain, "{damaged:?}");
+                assert_eq!(FileFormat::of(damaged.as_bytes()), FileFormat::Plain, "{damaged:?}");
             }
         }
     }
@@ -115,9 +116,17 @@ mod tests {
             let text = format!("{title}\n4 5\n");
             let bytes =
                 |order: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(order));
-            assert_eq!(Form::of(&bytes(u16::to_le_bytes)), Form::Utf16(UTF_16LE), "{title}");
-            assert_eq!(Form::of(&bytes(u16::to_be_bytes)), Form::Utf16(UTF_16BE), "{title}");
-            assert_eq!(Form::shown_by(text.as_bytes()), Some(Form::Plain), "{title}");
+            assert_eq!(
+                FileFormat::of(&bytes(u16::to_le_bytes)),
+                FileFormat::Utf16(UTF_16LE),
+                "{title}"
+            );
+            assert_eq!(
+                FileFormat::of(&bytes(u16::to_be_bytes)),
+                FileFormat::Utf16(UTF_16BE),
+                "{title}"
+            );
+            assert_eq!(FileFormat::shown_by(text.as_bytes()), Some(FileFormat::Plain), "{title}");
         }
     }
 }
