@@ -17,15 +17,12 @@ pub const SWAPS: [(&str, SwapKind); 2] =
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum InputFormat {
     /// Moves such as `f6 swap m16`, with a game on each line or a move on each line
-    #[value(alias = "moves", alias = "move-list")]
     List,
     /// T1j's `.T1`
-    #[value(alias = "t1")]
     T1j,
     /// Twixt Commentator's `.T1` or lists: capitals are columns 27 to 52, and own links cross
     Commentator,
     /// Little Golem's `.tsgf`, or standard SGF
-    #[value(alias = "tsgf")]
     Sgf,
     /// Little Golem's JSON
     Json,
