@@ -80,7 +80,7 @@ fn a_stray_nul_is_named() {
     for output in ["no\n\0", "no\0\n", "no\r\n\0", "no\n\0\n\0"] {
         folder.pipe("check a.in -", output).exits(1).says(r"\u{0}`, which has a NUL byte,");
     }
-    pipe("", "10 1\0\n1 1\n0 0\n").exits(2).says("this is a NUL byte");
+    pipe("", "10 1\0\n1 1\n0 0\n").exits(2).says("the file has a NUL byte");
 }
 
 #[test]

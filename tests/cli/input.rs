@@ -27,7 +27,6 @@ fn other_ways_of_saving_read_as_the_sample() {
         SAMPLE.replace(' ', &format!(" {}", "0".repeat(98))).into_bytes(),
         format!("Test 1: 3 games\n======\n2005 regional\n\n{SAMPLE}").into_bytes(),
         utf16(&format!("\u{FEFF}{SAMPLE}"), u16::to_be_bytes),
-        utf16(SAMPLE, u16::to_le_bytes),
         gzip(utf16(&format!("\u{FEFF}标题\n{SAMPLE}"), u16::to_le_bytes)),
         [gzip(first), gzip(second)].concat(),
         [zstd(first), zstd(second)].concat(),
@@ -114,11 +113,29 @@ fn padding_and_titles_in_other_encodings_are_accepted() {
     let read = |name: &str| fs::read(data("awkward").join(name)).unwrap();
     pipe("", read("padded.in.gz")).exits(0).prints(SAMPLE_ANSWERS);
     pipe("", read("gbk-title.in")).exits(0).prints(SAMPLE_ANSWERS);
-    pipe("", read("utf16-title.in")).exits(0).prints("yes\n");
+    pipe("", read("utf16-title.in")).exits(2).prints("").says("UTF-16 without");
     pipe("", [b"\xD2\xE5\xF1\xF2 1\n", SAMPLE.as_bytes()].concat()).exits(0).prints(SAMPLE_ANSWERS);
     // This is a header with a wide comma in GBK, and skipping it would misread the moves.
     pipe("", b"4\xA3\xAC5\n4 1 1 1 0 0 0 0 0 0\n").exits(2).prints("");
     pipe("", [&gzip(SAMPLE), &b"\0\0rubbish that is long"[..]].concat())
         .exits(2)
         .prints(SAMPLE_ANSWERS);
+}
+
+#[test]
+fn utf16_without_a_mark_is_refused_as_what_it_may_be() {
+    let refusal = "may be UTF-16 without a byte-order mark";
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        for title in ["", "Test\n", "Тест 1\n", "测试一\r\n", "परीक्षण\n", "# δοκιμή\n"]
+        {
+            let suite = utf16(&format!("{title}{SAMPLE}"), order);
+            pipe("", &suite).exits(2).prints("").says(refusal);
+        }
+        pipe("validate", utf16(SAMPLE, order)).exits(1).says(refusal);
+        pipe("replay", utf16("5x5 c1 a2\n", order)).exits(2).says(refusal);
+        let folder = Folder::new();
+        folder.write("a.in", SAMPLE);
+        folder.write("a.out", utf16("no\nyes\nyes\n", order));
+        folder.twixt("check a.in a.out").exits(1).says(refusal);
+    }
 }

@@ -278,7 +278,7 @@ fn a_submission_or_data_that_a_judge_would_take_otherwise_is_refused() {
         ("data/secret/4.in", input.into(), "has no `.ans` file"),
         ("data/more/4.in", input.into(), "a judge reads only"),
         ("data/secret/1.ans", Vec::new(), "is empty"),
-        ("data/secret/1.ans", utf16("\u{FEFF}YES\n", u16::to_le_bytes), "is in UTF-16"),
+        ("data/secret/1.ans", utf16("\u{FEFF}YES\n", u16::to_le_bytes), "has a byte-order mark"),
     ] {
         let folder = package_of_three("");
         folder.write(&format!("p/{name}"), bytes).shell("tar cf p.tar p").exits(0);

@@ -43,7 +43,7 @@ fn a_solver_gets_plain_text_and_a_valid_file_as_it_is() {
     let folder = Folder::new();
     folder
         .write("a.in", SAMPLE)
-        .write("b.in", utf16("T\n(1)\n7, 11, 15, 2, 6, 3, 5 # c", u16::to_le_bytes));
+        .write("b.in", utf16("\u{FEFF}T\n(1)\n7, 11, 15, 2, 6, 3, 5 # c", u16::to_le_bytes));
     folder.shell("twixt run --tests a.in 'tee seen | twixt'").exits(0);
     assert_eq!(folder.read("seen"), SAMPLE);
     folder.shell("twixt run --problem three-battles --tests b.in 'cat > seen; echo YES'").exits(0);

@@ -1,4 +1,4 @@
-//! Undoes compression and UTF-16, both recognised by content.
+//! Undoes compression and UTF-16, which is known by its byte-order mark.
 
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 
@@ -7,13 +7,13 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::Stream;
 #[cfg(feature = "compression")]
 use super::decompress;
-use super::file_format::{FileFormat, SIGNATURE_BYTES, TAR_BLOCK_BYTES};
+use super::file_format::{FileFormat, SIGNATURE_BYTES};
 use super::pause::is_pause;
 
 /// The text in `raw` as UTF-8, without a byte-order mark.
 pub fn decode<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
-    let (form, stream) = decompressed(Box::new(raw))?;
-    to_utf8(form, stream)
+    let (format, stream) = decompressed(Box::new(raw))?;
+    to_utf8(format, stream)
 }
 
 /// As [`decode`], for text that has no business being compressed.
@@ -22,7 +22,7 @@ pub fn decode_uncompressed<'a>(raw: impl Read + Send + 'a) -> io::Result<Stream<
         (FileFormat::Gzip | FileFormat::Zstd | FileFormat::Zip | FileFormat::Tar, _) => {
             Err(refusal("compressed, and not plain text"))
         }
-        (form, stream) => to_utf8(form, stream),
+        (format, stream) => to_utf8(format, stream),
     }
 }
 
@@ -49,13 +49,13 @@ pub fn unsupported(what: &str, advice: &str) -> io::Error {
     refusal(&format!("{what}, which is not supported; {advice}"))
 }
 
-fn to_utf8(form: FileFormat, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
-    match form {
+fn to_utf8(format: FileFormat, stream: Stream<'_>) -> io::Result<Stream<'_>> {
+    match format {
         FileFormat::Plain => Ok(stream),
-        FileFormat::Utf8WithMark => stream.read_exact(&mut [0; 3]).map(|()| stream),
         // What is malformed becomes U+FFFD, which the lexer refuses in its place.
-        FileFormat::Utf16(encoding) => {
-            let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
+        FileFormat::Marked(_) => {
+            let decoder =
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
             // Asked for fewer bytes than a character has, the decoder loses the end of the last one.
             Ok(Box::new(BufReader::new(decoder)))
         }
@@ -75,8 +75,8 @@ fn to_utf8(form: FileFormat, mut stream: Stream<'_>) -> io::Result<Stream<'_>> {
 /// Reads no further than it must, since the writer of a pipe may be waiting for an answer.
 fn recognise(mut stream: Stream<'_>) -> io::Result<(FileFormat, Stream<'_>)> {
     let mut start = Vec::new();
-    let mut chunk = [0; TAR_BLOCK_BYTES];
-    while FileFormat::shown_by(&start).is_none() && start.len() < SIGNATURE_BYTES {
+    let mut chunk = [0; SIGNATURE_BYTES];
+    while !FileFormat::is_shown_by(&start) {
         match IgnorePauses(&mut stream).read(&mut chunk) {
             // A terminal reports its end only once, so it must not be read again.
             Ok(0) => return Ok((FileFormat::of(&start), Box::new(Cursor::new(start)))),

@@ -173,7 +173,7 @@ fn conclude(
         (ParseState::Refused, ..) => return (Status::Failed, None),
         (state, Some(token), _) => {
             let excerpt = Excerpt::new(text, token.range.clone(), progress.position);
-            Some(messages::bad_token(token.kind, &text[token.range.clone()], excerpt, state))
+            Some(messages::bad_token(token, text, excerpt, state))
         }
         (_, _, Some(error)) => {
             let excerpt = progress.last_number.clone();

@@ -5,10 +5,11 @@ use crate::common::characters::first_char;
 use crate::common::diagnostic::place::Excerpt;
 use crate::common::diagnostic::{Cause, Diagnostic, Label};
 use crate::game::CONTEST_DATASETS;
-use crate::suite::input::tokens::{Kind, MAX_DIGITS};
+use crate::suite::input::tokens::{Kind, MAX_DIGITS, Token};
 
-/// For a token that the lexer stopped at. `word` is its text as written.
-pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -> Diagnostic {
+/// For the token of `text` that the lexer stopped at.
+pub fn bad_token(token: &Token, text: &[u8], excerpt: Excerpt, state: ParseState) -> Diagnostic {
+    let word = &text[token.range.clone()];
     let (label, expected) = match state {
         ParseState::Inside { cut_short, expected } => (cut_short.label, expected),
         ParseState::Unclosed { next, expected, .. } => (Some(next), expected),
@@ -16,7 +17,7 @@ pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -
     };
     let shown = &excerpt.marked;
     let is_negative = matches!(word, [b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit));
-    let message = match kind {
+    let message = match token.kind {
         Kind::TooLong => format!("a number may have at most {MAX_DIGITS} digits"),
         Kind::Huge => format!("{shown} is past the limit of {}", u64::MAX),
         _ if is_negative => format!("{shown} is not {expected}: it is negative"),
@@ -25,7 +26,9 @@ pub fn bad_token(kind: Kind, word: &[u8], excerpt: Excerpt, state: ParseState) -
     let stray =
         word.iter().position(|byte| !byte.is_ascii_digit()).map(|at| first_char(&word[at..]));
     let help = stray.and_then(|stray| match stray {
-        Some('\0') => Some("this is a NUL byte, so the file is damaged or mixes UTF-8 and UTF-16"),
+        _ if text.contains(&0) => Some(
+            "the file has a NUL byte, so it is damaged, or may be UTF-16 without a byte-order mark",
+        ),
         None | Some('\u{FFFD}') => {
             Some("this is not text in UTF-8 or UTF-16, or the file mixes them")
         }

@@ -39,12 +39,14 @@ pub fn validate(validator: Validator, text: &[u8]) -> Vec<Diagnostic> {
     };
     match FileFormat::of(text) {
         _ if text.is_empty() => file.complain("empty", 0..0, "the file is empty"),
-        FileFormat::Plain | FileFormat::Utf8WithMark => {
+        FileFormat::Marked(encoding) if encoding != encoding_rs::UTF_8 => {
+            file.complain("encoding", 0..2, "the file is in UTF-16, not ASCII")
+        }
+        FileFormat::Plain | FileFormat::Marked(_) => {
             if validator(&mut file).is_some() {
                 file.finish();
             }
         }
-        FileFormat::Utf16(_) => file.complain("encoding", 0..2, "the file is in UTF-16, not ASCII"),
         FileFormat::Unsupported(what, _) => return unquoted(what),
         FileFormat::Gzip | FileFormat::Zstd => return unquoted("compressed"),
         FileFormat::Zip | FileFormat::Tar => return unquoted("an archive"),

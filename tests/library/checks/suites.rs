@@ -131,9 +131,7 @@ fn in_frames(text: &[u8], choices: &mut Choices<'_>) -> Vec<u8> {
     let [size, frame, how, at, change] = [(); 5].map(|()| usize::from(choices.byte()));
     // The first frame must be enough to show the encoding, and is left whole.
     let (first, later) = text.split_at(text.len().min(8));
-    if FileFormat::shown_by(first) != Some(FileFormat::Plain)
-        || FileFormat::of(text) != FileFormat::Plain
-    {
+    if !FileFormat::is_shown_by(first) || FileFormat::of(text) != FileFormat::Plain {
         return text.to_vec();
     }
     let parts = Vec::from_iter([first].into_iter().chain(later.chunks(1 + size + text.len() / 64)));

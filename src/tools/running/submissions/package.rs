@@ -152,8 +152,7 @@ fn check_plain(file: &Source) -> Fallible {
     let cause = match FileFormat::of(&start) {
         _ if start.is_empty() => "is empty",
         FileFormat::Plain => return Ok(()),
-        FileFormat::Utf8WithMark => "has a byte-order mark",
-        FileFormat::Utf16(_) => "is in UTF-16",
+        FileFormat::Marked(_) => "has a byte-order mark",
         _ => "is not plain text",
     };
     Err(fault(file, &format!("a judge uses this file byte for byte, and it {cause}")))

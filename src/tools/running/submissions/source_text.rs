@@ -3,22 +3,19 @@
 use std::io;
 use std::path::Path;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
-/// The text of a file in UTF-8 or UTF-16, or failing that in Latin-1.
+use super::script::first_bytes;
+
+/// The text of a file, which is in UTF-8 unless its byte-order mark says otherwise. What is
+/// malformed, such as Latin-1 in a comment, becomes U+FFFD.
 pub fn read(path: &Path) -> io::Result<String> {
-    let bytes = std::fs::read(path)?;
-    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    // A byte-order mark overrides the encoding, and is dropped.
-    Ok(encoding.decode(&bytes).0.into_owned())
+    Ok(UTF_8.decode(&std::fs::read(path)?).0.into_owned())
 }
 
 /// Whether a file starts with the byte-order mark of UTF-16, which most compilers cannot read.
 pub fn is_utf16(path: &Path) -> bool {
-    matches!(
-        crate::tools::running::submissions::script::first_bytes(path)[..],
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]
-    )
+    matches!(first_bytes(path)[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }
 
 /// The words and the punctuation of a language like C, without its comments and its strings.
