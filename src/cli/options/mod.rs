@@ -44,6 +44,11 @@ impl FolderOption {
         warnings.iter().for_each(console::report);
         Destinations::protect_from_stdout(&sources).map(|()| sources)
     }
+
+    /// The same, where no path does not mean standard input.
+    pub fn sources_if_given(&self, paths: &[PathBuf], rule: FolderRule) -> Fallible<Vec<Source>> {
+        if paths.is_empty() { Ok(Vec::new()) } else { self.sources(paths, rule) }
+    }
 }
 
 #[derive(Clone, clap::Args)]

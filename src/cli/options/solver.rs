@@ -3,21 +3,13 @@
 use std::path::{Component, PathBuf};
 use std::time::Duration;
 
-use crate::cli::console::{self, Exit, Failure};
-use crate::common::characters::printable;
-use crate::common::diagnostic::Diagnostic;
+use crate::cli::console::{Exit, Failure};
 use crate::tools::checking::answers::Strictness;
 use crate::tools::running::building::builder::{BuildLimits, Builder};
 use crate::tools::running::building::language::OwnCommands;
-use crate::tools::running::executing::confinement::{Work, is_available};
 use crate::tools::running::executing::workspace::{RunError, Workspace};
 use crate::tools::running::marking::trial::Conditions;
-use crate::tools::running::submissions::solver::Solver;
 
-const USUAL_TIMEOUT: Duration = Duration::from_secs(5);
-const USUAL_TIMEOUT_PER_MEGABYTE: Duration = Duration::from_secs(2);
-/// This is what problemtools allows an accepted submission while it derives a time limit.
-const LONGEST_ACCEPTED_RUN: Duration = Duration::from_secs(300);
 const USUAL_BUILD_TIMEOUT: Duration = Duration::from_secs(60);
 /// For a build's memory, and for what it writes.
 const USUAL_BUILD_BYTES: u64 = 4 << 30;
@@ -93,10 +85,6 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl SolverOptions {
-    pub fn own_commands(&self) -> OwnCommands<'_> {
-        OwnCommands { builds: &self.build, starts: &self.start, sanitizes: self.sanitize }
-    }
-
     pub fn builder<'a>(&'a self, workspace: &'a Workspace) -> Builder<'a> {
         let is_confined = !self.unconfined;
         let usual_bytes = is_confined.then_some(USUAL_BUILD_BYTES);
@@ -107,28 +95,9 @@ impl SolverOptions {
             is_confined,
         };
         let solver_memory_bytes = bytes(self.memory);
-        Builder { workspace, own_commands: self.own_commands(), limits, solver_memory_bytes }
-    }
-
-    /// Says where these options will not have the effect that the user expects.
-    pub fn warn_about(&self, solvers: &[Solver]) {
-        let recipe = |solver: &Solver| self.own_commands().recipe(solver.command[0].as_ref());
-        let is_isolated = |solver: &Solver| solver.is_submission || recipe(solver).is_some();
-        if !self.unconfined && solvers.iter().any(is_isolated) && !is_available(Work::Build) {
-            console::report(&Diagnostic::warning(match is_available(Work::Solver) {
-                true => {
-                    "this system's Landlock is too old for builds, so a build can write outside its scratch folder"
-                }
-                false => {
-                    "this system has no Landlock, so a solver can write outside its scratch folder"
-                }
-            }));
-        }
-        let is_ready_made = |solver: &&Solver| !solver.is_project && recipe(solver).is_none();
-        for solver in solvers.iter().filter(is_ready_made).filter(|_| self.sanitize) {
-            let message = "--sanitize has no effect here, since there is no source to build";
-            console::report(&Diagnostic::warning(message).within(printable(&solver.name)));
-        }
+        let own_commands =
+            OwnCommands { builds: &self.build, starts: &self.start, sanitizes: self.sanitize };
+        Builder { workspace, own_commands, limits, solver_memory_bytes }
     }
 
     /// The arguments that would give these options again.
@@ -154,23 +123,11 @@ impl SolverOptions {
         limits.into_iter().flatten().chain(templates).collect()
     }
 
-    /// For finding out how long a solver needs.
-    pub fn without_usual_timeout(&self) -> Self {
-        Self { timeout: self.timeout.or(Some(LONGEST_ACCEPTED_RUN)), ..self.clone() }
-    }
-
-    pub fn with_cpu_limit(&self, limit: Duration) -> Self {
-        Self { cpu_limit: Some(limit), ..self.clone() }
-    }
-
     /// For `jobs` solvers running at once.
     pub fn conditions(&self, jobs: u32) -> Conditions {
-        // With a limit on CPU time, the clock only has to stop a solver that sleeps. It allows for
-        // all the jobs sharing one core.
-        let allowance = self.cpu_limit.unwrap_or_default().saturating_mul(2 * jobs);
         Conditions {
-            time: self.timeout.unwrap_or(USUAL_TIMEOUT.saturating_add(allowance)),
-            time_per_megabyte: self.timeout.map_or(USUAL_TIMEOUT_PER_MEGABYTE, |_| Duration::ZERO),
+            timeout: self.timeout,
+            jobs,
             most_time: Duration::MAX,
             cpu: self.cpu_limit,
             memory_bytes: bytes(self.memory),

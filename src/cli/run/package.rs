@@ -3,16 +3,14 @@
 use std::io::Read;
 
 use super::args::RunArgs;
-use crate::cli::console::{Failure, note};
+use crate::cli::console::Failure;
 use crate::cli::hint::problem_by_layout;
 use crate::common::characters::printable;
 use crate::common::diagnostic::{Diagnostic, counted};
 use crate::problems::{PROBLEMS, Problem};
-use crate::tools::running::executing::workspace::RunError;
-use crate::tools::running::marking::contest::{Contest, Entry};
+use crate::tools::running::marking::contest::Entry;
 use crate::tools::running::marking::standing::Standing;
 use crate::tools::running::marking::test_file::TestFile;
-use crate::tools::running::marking::trial::Conditions;
 use crate::tools::running::submissions::package::Package;
 
 /// The first lines of a test are within this many bytes.
@@ -55,26 +53,6 @@ fn problem_of(package: &Package) -> Result<&'static Problem, Failure> {
     read.map_err(|error| Box::new(Diagnostic::unreadable(error).within(test)))?;
     let unknown = "the package is for no problem that twixt knows by its title or its first test";
     problem_by_layout(&start).ok_or_else(|| Failure::new(format!("{unknown}; --problem names one")))
-}
-
-/// The conditions for a package that gives no time limit. Its accepted submissions are run to find one.
-pub fn derive_conditions(
-    package: &Package,
-    args: &RunArgs,
-    entries: &[Entry],
-    contest: &Contest<'_>,
-) -> Result<Conditions, RunError> {
-    let conditions = args.solver.without_usual_timeout().conditions(args.jobs.into());
-    let slowest = Contest { conditions, ..contest.clone() }.slowest_bounding_run(entries)?;
-    let limit = package.settings.derived_time_limit(slowest);
-    note(format_args!(
-        "The package gives no time limit. The slowest run that bounds it took {slowest:.3} s, which makes it {limit:?}."
-    ));
-    let counts_instructions = contest.conditions.counts_instructions;
-    Ok(Conditions {
-        counts_instructions,
-        ..args.solver.with_cpu_limit(limit).conditions(args.jobs.into())
-    })
 }
 
 /// Which submissions have results that their folder does not allow.

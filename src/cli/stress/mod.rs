@@ -9,7 +9,7 @@ mod solver;
 use std::time::Duration;
 
 pub use self::args::StressArgs;
-use super::console::{Exit, Failure};
+use super::console::{self, Exit, Failure};
 use super::options::solver::in_workspace;
 use super::solver_messages::build_messages;
 use crate::tools::files::source::Source;
@@ -33,12 +33,13 @@ fn prepare<'a>(
     tests: &[Source],
 ) -> Result<(StressSettings<'a>, SpooledFile, Destinations), Failure> {
     let solver = Solver::of_words(&args.command, !args.solver.unconfined)?;
-    args.solver.warn_about(std::slice::from_ref(&solver));
+    let builder = args.solver.builder(workspace);
+    builder.warn_about(std::slice::from_ref(&solver), console::report);
     let named_files =
         Vec::from_iter(solver.command.iter().map(|word| Source::named(word.as_ref())));
     let mut destinations = Destinations::new(named_files.iter().chain(tests));
     let save = destinations.create(args.save_path())?;
-    let launch = args.solver.builder(workspace).build(&solver, 0)?.built.map_err(|messages| {
+    let launch = builder.build(&solver, 0)?.built.map_err(|messages| {
         Failure::new(format!("the build failed:\n{}", build_messages(&messages).trim_end()))
     })?;
     let settings = StressSettings {

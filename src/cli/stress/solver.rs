@@ -29,11 +29,7 @@ pub fn stress(args: &StressArgs, workspace: &Workspace) -> Result<Exit, Failure>
         return Err(Failure::new("--size and --shape are for Twixt only"));
     }
     let (problem, games) = (args.problem.tools(), args.games.contest_games()?);
-    let tests = if args.tests.is_empty() {
-        Vec::new()
-    } else {
-        args.folders.sources(&args.tests, SUITES)?
-    };
+    let tests = args.folders.sources_if_given(&args.tests, SUITES)?;
     let (settings, save, destinations) = prepare(args, workspace, &tests)?;
     let seed = tests.is_empty().then(|| args.seed.get());
     let one_thread = Threads::new(NonZero::new(1));

@@ -123,7 +123,7 @@ impl SolverTest<'_> {
             }
             // A long file's limit has room for a hang that ends, which its pace then gives away.
             let usual = SHARE_FACTOR * seconds_per_case * test.count as f64;
-            if seconds > usual.max(self.settings.conditions.time.as_secs_f64()) {
+            if seconds > usual.max(self.settings.conditions.time(0).as_secs_f64()) {
                 let file = TriedFile { solver: self, test: &test, suspects: &suspects, start };
                 match time_parts(&file, test.count, trial.limit_seconds, &mut |part, most| {
                     file.run(part, most)

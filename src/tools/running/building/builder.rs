@@ -9,8 +9,10 @@ use std::time::Duration;
 use super::language::{BuildRecipe, C_CHECKS, OwnCommands, SourceHandling};
 use super::launch::{Launch, OriginalNames, Runtime, StartCommand};
 use super::template::Placeholders;
+use crate::common::characters::printable;
+use crate::common::diagnostic::Diagnostic;
 use crate::tools::files::names::shown;
-use crate::tools::running::executing::confinement::Work;
+use crate::tools::running::executing::confinement::{Work, is_available};
 use crate::tools::running::executing::kept_errors::KeptErrors;
 use crate::tools::running::executing::scratch::Scratch;
 use crate::tools::running::executing::supervisor::{RunEnding, RunLimits};
@@ -85,6 +87,28 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// Says where its options will not have the effect that the user expects.
+    pub fn warn_about(&self, solvers: &[Solver], warn: fn(&Diagnostic)) {
+        let recipe = |solver: &Solver| self.own_commands.recipe(solver.command[0].as_ref());
+        let is_isolated = |solver: &Solver| solver.is_submission || recipe(solver).is_some();
+        if self.limits.is_confined && solvers.iter().any(is_isolated) && !is_available(Work::Build)
+        {
+            warn(&Diagnostic::warning(match is_available(Work::Solver) {
+                true => {
+                    "this system's Landlock is too old for builds, so a build can write outside its scratch folder"
+                }
+                false => {
+                    "this system has no Landlock, so a solver can write outside its scratch folder"
+                }
+            }));
+        }
+        let is_ready_made = |solver: &&Solver| !solver.is_project && recipe(solver).is_none();
+        for solver in solvers.iter().filter(is_ready_made).filter(|_| self.own_commands.sanitizes) {
+            let message = "--sanitize has no effect here, since there is no source to build";
+            warn(&Diagnostic::warning(message).within(printable(&solver.name)));
+        }
+    }
+
     /// Each solver of a run has its own number.
     pub fn build(self, solver: &Solver, number: usize) -> Result<BuildOutcome, RunError> {
         let root = self.workspace.path(&format!("build-{number}"));

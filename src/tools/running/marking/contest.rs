@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use super::comparison::{Comparison, Runs};
 use super::failure::{FailureKind, SolverFailure};
@@ -19,6 +20,9 @@ use crate::tools::running::executing::kept_errors::KeptErrors;
 use crate::tools::running::executing::workspace::{RunError, Workspace};
 use crate::tools::running::submissions::expectation::Expectation;
 use crate::tools::running::submissions::solver::Solver;
+
+/// This is what problemtools allows an accepted submission while it derives a time limit.
+const LONGEST_ACCEPTED_RUN: Duration = Duration::from_secs(300);
 
 /// How one solver did on one test.
 #[derive(Clone, Default)]
@@ -155,7 +159,7 @@ impl Entry {
 }
 
 /// Takes the number of steps that are done, and the number that are planned.
-pub type StepCounter<'a> = &'a (dyn Fn(usize, usize) + Sync);
+pub type StepCounter<'a> = dyn Fn(usize, usize) + Sync + 'a;
 
 #[derive(Clone)]
 pub struct Contest<'a> {
@@ -166,7 +170,6 @@ pub struct Contest<'a> {
     /// How many timed runs follow one to warm up. Without it there is a single run.
     pub repeat: Option<usize>,
     pub gate: Option<&'a Gate>,
-    pub jobs: usize,
     /// Whether a solver gets no more tests after failing one. A package's rules need every test.
     pub fail_fast: bool,
 }
@@ -174,7 +177,7 @@ pub struct Contest<'a> {
 impl Contest<'_> {
     /// Fills in the marks. After each run, `progress` gets the number of runs so far and the number
     /// planned. An error leaves the marks so far.
-    pub fn run(&self, entries: &mut [Entry], progress: StepCounter<'_>) -> Result<(), RunError> {
+    pub fn run(&self, entries: &mut [Entry], progress: &StepCounter<'_>) -> Result<(), RunError> {
         // A benchmark has one more test, of a trivial case, which times each solver's start-up.
         let trivial = self.repeat.map(|_| self.trivial_test()).transpose()?;
         let stored = Vec::from_iter(self.tests.iter().map(|test| &test.stored).chain(&trivial));
@@ -210,7 +213,7 @@ impl Contest<'_> {
         entries: &mut [Entry],
         stored: &[&StoredTest],
         rounds: Range<usize>,
-        progress: StepCounter<'_>,
+        progress: &StepCounter<'_>,
     ) -> Result<(), RunError> {
         let (solvers, tests) = (entries.len(), stored.len());
         let [first, end] = [rounds.start, rounds.end].map(|round| round * solvers * tests);
@@ -230,7 +233,7 @@ impl Contest<'_> {
             Ok(())
         };
         std::thread::scope(|scope| {
-            let others = Vec::from_iter((1..self.jobs).map(|_| scope.spawn(take_turns)));
+            let others = Vec::from_iter((1..self.conditions.jobs).map(|_| scope.spawn(take_turns)));
             let join = |other: std::thread::ScopedJoinHandle<'_, _>| {
                 other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };
@@ -244,7 +247,8 @@ impl Contest<'_> {
         let is_bound =
             |entry: &&Entry| entry.solver.expectation.is_some_and(Expectation::bounds_time_limit);
         let mut bounding = Vec::from_iter(entries.iter().filter(is_bound).cloned());
-        let conditions = Conditions { counts_instructions: false, ..self.conditions };
+        let timeout = self.conditions.timeout.or(Some(LONGEST_ACCEPTED_RUN));
+        let conditions = Conditions { counts_instructions: false, timeout, ..self.conditions };
         Self { fail_fast: true, repeat: None, gate: None, conditions, ..self }
             .run(&mut bounding, &|_, _| ())?;
         let times = bounding.iter().flat_map(|Entry { solver, marks, .. }| {

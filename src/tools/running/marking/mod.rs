@@ -5,7 +5,7 @@ pub mod comparison;
 pub mod contest;
 pub mod failure;
 pub mod gate;
-pub mod preparation;
+pub mod settings;
 pub mod standing;
 pub mod stored_test;
 pub mod suspects;

@@ -20,6 +20,8 @@ use crate::tools::running::executing::supervisor::{RunEnding, RunLimits};
 use crate::tools::running::executing::temporary_folder::TemporaryFolder;
 use crate::tools::running::executing::workspace::{FinishedRun, Invocation, RunError, Workspace};
 
+const USUAL_TIMEOUT: Duration = Duration::from_secs(5);
+const USUAL_TIMEOUT_PER_MEGABYTE: Duration = Duration::from_secs(2);
 /// Unless the user sets a limit, a solver may use this much, and four times the size of its test.
 const USUAL_MEMORY_BYTES: u64 = 2 << 30;
 const USUAL_DISK_BYTES: u64 = 256 << 20;
@@ -37,9 +39,10 @@ const ANSWERS_KEPT: usize = 256;
 /// What a solver is held to.
 #[derive(Clone)]
 pub struct Conditions {
-    /// The limit by the clock, and what each whole MB of the test adds to it.
-    pub time: Duration,
-    pub time_per_megabyte: Duration,
+    /// The user's limit by the clock.
+    pub timeout: Option<Duration>,
+    /// How many solvers run at once.
+    pub jobs: u32,
     pub most_time: Duration,
     pub cpu: Option<Duration>,
     pub memory_bytes: Option<u64>,
@@ -66,6 +69,15 @@ pub struct Trial {
 }
 
 impl Conditions {
+    /// The limit by the clock for a test of this size.
+    pub fn time(&self, test_bytes: u64) -> Duration {
+        // With a limit on CPU time, the clock only has to stop a solver that sleeps. It allows for
+        // all the jobs sharing one core.
+        let allowance = self.cpu.unwrap_or_default().saturating_mul(2 * self.jobs);
+        let usual = USUAL_TIMEOUT + USUAL_TIMEOUT_PER_MEGABYTE * (test_bytes / 1_000_000) as u32;
+        self.timeout.unwrap_or(usual.saturating_add(allowance))
+    }
+
     /// The same, with the clock stopped after `seconds` at the latest.
     pub fn within(&self, seconds: f64) -> Self {
         Self {
@@ -189,10 +201,7 @@ impl Conditions {
         let for_input = if self.input_file.is_some() { test_bytes } else { 0 };
         let for_output = if self.output_file.is_some() { output_bytes } else { 0 };
         RunLimits {
-            time: self
-                .time
-                .saturating_add(self.time_per_megabyte * (test_bytes / 1_000_000) as u32)
-                .min(self.most_time),
+            time: self.time(test_bytes).min(self.most_time),
             cpu: self.cpu,
             memory_bytes: self.memory_bytes.or(usual_memory),
             runtime_bytes: launch
