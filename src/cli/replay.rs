@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::console::{Exit, Failure, Output, note};
+use super::console::{Exit, Failure, Output, json_line, note};
 use super::options::records::{RulesOptions, without_suite};
 use super::options::{FolderOption, OutputFormat, ThreadsOption};
 use crate::common::diagnostic::{Cause, Diagnostic, Label, counted};
@@ -172,7 +172,7 @@ fn replay(
             name = (
                 source,
                 if args.format == OutputFormat::Jsonl {
-                    serde_json::json!(file.name()).to_string()
+                    file.name().to_string()
                 } else {
                     file.to_string()
                 },
@@ -190,7 +190,7 @@ fn replay(
                 if args.position {
                     row.add_position(&game, board.position());
                 }
-                row.write(&mut rendered.text);
+                json_line(&mut rendered.text, &row);
             }
             (Some(ReplayOutput::Contest), _) => match replayer.to_contest(&game) {
                 Ok(dataset) => dataset.write_text(&mut rendered.text),

@@ -9,8 +9,8 @@ use crate::records::result::{RecordResult, Replayed};
 pub const OWN_LINKS: [(&str, OwnLinks); 2] =
     [("block", OwnLinks::Block), ("cross", OwnLinks::Cross)];
 
+#[derive(Serialize)]
 pub struct ReplayRow<'a> {
-    /// As a JSON string, with its quotes.
     pub file: &'a str,
     pub game: u64,
     pub result: &'static str,
@@ -21,11 +21,14 @@ pub struct ReplayRow<'a> {
     pub width: u8,
     pub height: u8,
     pub own_links: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// As a JSON list.
-    pub can_connect: &'static str,
+    pub can_connect: &'static [&'static str],
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<NamedPosition>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub legal_moves: Option<Vec<String>>,
 }
 
@@ -33,11 +36,11 @@ impl<'a> ReplayRow<'a> {
     /// The row for game `number` of a file, without the keys that are not always there.
     pub fn new(game: &Replayed, board: &RecordBoard, file: &'a str, number: u64) -> Self {
         let is_valid = game.error.is_none();
-        let can_connect = match board.can_connect() {
-            [true, true] => r#"["first","second"]"#,
-            [true, false] => r#"["first"]"#,
-            [false, true] => r#"["second"]"#,
-            [false, false] => "[]",
+        let can_connect: &[_] = match board.can_connect().map(|can| can && is_valid) {
+            [true, true] => &["first", "second"],
+            [true, false] => &["first"],
+            [false, true] => &["second"],
+            [false, false] => &[],
         };
         Self {
             file,
@@ -51,41 +54,10 @@ impl<'a> ReplayRow<'a> {
             own_links: OWN_LINKS[game.own_links as usize].0,
             line: None,
             error: None,
-            can_connect: if is_valid { can_connect } else { "[]" },
+            can_connect,
             position: None,
             legal_moves: None,
         }
-    }
-
-    /// Appends a line of JSON. `serde_json` looks for escapes in every key and name, which would
-    /// take as long as replaying the game, so it gets only the values that may need them.
-    pub fn write(&self, text: &mut Vec<u8>) {
-        let mut digits = [itoa::Buffer::new(); 6];
-        let [game, moves, links, width, height, line] = &mut digits;
-        let quote = if self.winner.is_some() { "\"" } else { "" };
-        #[rustfmt::skip]
-        let parts = [
-            "{\"file\":", self.file,
-            ",\"game\":", game.format(self.game),
-            ",\"result\":\"", self.result,
-            "\",\"winner\":", quote, self.winner.unwrap_or("null"), quote,
-            ",\"moves\":", moves.format(self.moves),
-            ",\"links\":", self.links.map_or("null", |count| links.format(count)),
-            ",\"width\":", width.format(self.width),
-            ",\"height\":", height.format(self.height),
-            ",\"own_links\":\"", self.own_links, "\"",
-        ];
-        parts.iter().for_each(|part| text.extend_from_slice(part.as_bytes()));
-        if let Some(number) = self.line {
-            text.extend_from_slice(b",\"line\":");
-            text.extend_from_slice(line.format(number).as_bytes());
-        }
-        write_optional(text, ",\"error\":", &self.error);
-        text.extend_from_slice(b",\"can_connect\":");
-        text.extend_from_slice(self.can_connect.as_bytes());
-        write_optional(text, ",\"position\":", &self.position);
-        write_optional(text, ",\"legal_moves\":", &self.legal_moves);
-        text.extend_from_slice(b"}\n");
     }
 
     pub fn add_position(&mut self, game: &Replayed, board: &Board) {
@@ -93,13 +65,6 @@ impl<'a> ReplayRow<'a> {
         let holes = board.legal_moves().filter(|_| game.has_result(RecordResult::Unfinished));
         self.legal_moves =
             Some(holes.map(|hole| Square::of(hole, game.first_joins_sides).to_string()).collect());
-    }
-}
-
-fn write_optional(text: &mut Vec<u8>, key: &str, value: &Option<impl Serialize>) {
-    if let Some(value) = value {
-        text.extend_from_slice(key.as_bytes());
-        serde_json::to_writer(text, value).expect("memory takes any write");
     }
 }
 
