@@ -287,7 +287,7 @@ impl PyBoard {
 
     /// The moves as they were played, such as `c1 swap d3`.
     fn history(&self) -> String {
-        Vec::from_iter(self.0.history().map(|played| played.to_string())).join(" ")
+        self.line().splitn(3, ' ').nth(2).unwrap_or_default().into()
     }
 }
 

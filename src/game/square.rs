@@ -1,6 +1,6 @@
 //! Holes as players name them: column letters, then a row number.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use super::{Hole, MAX_SIDE};
@@ -30,14 +30,19 @@ impl Square {
 }
 
 /// A to Z, then AA, AB and so on.
-pub fn column_name(column: u8) -> String {
+fn letters(column: u8) -> impl Iterator<Item = char> {
     let letter = |index: u8| char::from(b'A' + index);
-    (column / 26).checked_sub(1).map(letter).into_iter().chain([letter(column % 26)]).collect()
+    (column / 26).checked_sub(1).map(letter).into_iter().chain([letter(column % 26)])
+}
+
+pub fn column_name(column: u8) -> String {
+    letters(column).collect()
 }
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", column_name(self.column), u16::from(self.row) + 1)
+        letters(self.column).try_for_each(|letter| f.write_char(letter))?;
+        write!(f, "{}", u16::from(self.row) + 1)
     }
 }
 

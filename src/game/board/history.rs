@@ -18,7 +18,11 @@ pub enum Move {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Peg(hole) => f.pad(&hole.name().to_lowercase()),
+            Self::Peg(hole) => {
+                let mut name = hole.name();
+                name.make_ascii_lowercase();
+                f.pad(&name)
+            }
             Self::Swap(SwapKind::Mirror) => f.pad("swap"),
             Self::Swap(SwapKind::Rotate) => f.pad("rotate"),
         }
