@@ -1,4 +1,7 @@
 //! One file in an archive, and how to read it.
+//!
+//! A reader from `zip` or `tar` borrows its whole archive, so only one member could be open at a time. Those crates
+//! find where a member lies, and it is read from there, which lets every core read its own.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};

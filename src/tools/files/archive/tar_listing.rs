@@ -122,6 +122,7 @@ fn read_entries(stream: Stream<'_>, entries: &mut BTreeMap<OsString, TarEntry>) 
     }
 }
 
+/// Without this, a tar that is cut between two members would lose the rest unnoticed.
 struct NotesEnd<R> {
     inner: R,
     has_ended: bool,

@@ -1,4 +1,7 @@
 //! The members of a zip, whose directory is checked against their own headers.
+//!
+//! The `zip` crate trusts the directory and keeps one member for each name, so a test could be lost unnoticed. The tests
+//! `a_zips_directory_must_agree_with_its_members` and `no_member_hides_behind_another_or_behind_the_end_of_a_tar` show that.
 
 use std::collections::HashSet;
 use std::fs::File;
