@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Times the Python module beside OpenSpiel, and beside the same calls from Rust.
 
-usage: benches/python_module.py SUITE [CALLS]
+usage: benches/python_module.py SUITE
 
-It needs `twixt_judge` and `open_spiel` installed. CALLS is the built `benches/calls.rs`.
+It needs `twixt_judge` and `open_spiel` installed.
 """
 
 import random
@@ -91,7 +91,7 @@ def compare_observations(game: list[tuple[int, int]], actions: list[int]) -> Non
 
 
 def from_rust(*arguments: str) -> float:
-    command = sys.argv[2:] or ["cargo", "bench", "--quiet", "--bench", "calls", "--"]
+    command =  ["cargo", "bench", "--quiet", "--bench", "calls", "--"]
     return float(subprocess.check_output([*command, *arguments], cwd=ROOT))
 
 

@@ -3,8 +3,8 @@
 
 usage: benches/report.py [SECTION]...
 
-The sections are headline, inputs, tools, stress, gate, scaling, stages, emulated, bitboards, python
-and criterion, and the default is all of them. It needs Linux, cargo, g++, gzip, zstd, perf, valgrind
+The sections are headline, inputs, tools, stress, gate, scaling, stages, emulated, python and
+criterion, and the default is all of them. It needs Linux, cargo, g++, gzip, zstd, perf, valgrind
 and 4 GB in the temporary folder. `emulated` needs QEMU, and Rust and gcc for 64-bit ARM.
 OpenSpiel is measured if `open_spiel` is installed, and Python if `twixt_judge` is too.
 """
@@ -17,7 +17,6 @@ from importlib.util import find_spec
 
 from chart import draw_headline, draw_widths
 from gate import gate
-from library import bitboards, python
 from measure import (
     ROOT,
     SUITES,
@@ -151,9 +150,8 @@ def tools() -> None:
         (taken,) = seconds([f"{make} --shape {shape} --count {count}"], repeat=3)
         row(f"gen --shape {shape}", f"{count / taken:.0f} games a second")
     sets = [f"{make} --strong"] + [
-        f"{make} --test-set --problem {problem} --catalogue {number} --out {problem}{number}"
+        f"{make} --test-set --problem {problem} --out {problem}"
         for problem in ("connect", "three-battles", "shooting-range")
-        for number in (3, 4)
     ]
     for command, taken in zip(sets, seconds(sets, repeat=3)):
         row(command, f"{taken:.2f} s")
@@ -206,6 +204,14 @@ def replay() -> None:
         row(f"replay, {name}", *(f"{speed:.1f} million moves a second" for speed in speeds))
 
 
+def python() -> None:
+    if not (find_spec("twixt_judge") and find_spec("pyspiel")):
+        print("This section needs `pip install ./python open_spiel`.")
+        return
+    suite = WORK / save("big.in", independent("full"), 20)
+    subprocess.run([sys.executable, ROOT / "benches/python_module.py", suite], check=True)
+
+
 def criterion() -> None:
     subprocess.run(
         ["cargo", "bench", "--quiet", "--bench", "criterion", "--", "--quiet"],
@@ -228,7 +234,7 @@ def criterion() -> None:
 
 def main() -> None:
     sections = [headline, inputs, tools, stress, gate, scaling, stages, emulated]
-    sections += [bitboards, python, criterion]
+    sections += [python, criterion]
     parts = {part.__name__: part for part in sections}
     if any(name not in parts for name in sys.argv[1:]):
         sys.exit(__doc__)
