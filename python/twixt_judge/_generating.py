@@ -24,7 +24,7 @@ def generate(
     size: int | tuple[int, int] = (4, 20),
     threads: int | None = None,
 ) -> Suite:
-    """The suite that `twixt gen` prints for the same options, and its answers.
+    """The suite that `twixt gen` prints for the same options, `size` among them, and its answers.
 
     `size` is N, or the least and the most. A game depends only on the seed, the shape, the size and
     its index, so `skip` can share a large suite among machines.

@@ -47,7 +47,7 @@ pub struct JudgeArgs {
     problem: ProblemOption,
     #[command(flatten)]
     threads: ThreadsOption,
-    /// All engines give the same verdicts and errors
+    /// For Twixt, all engines give the same verdicts and errors. For the impartial games, `reference` refuses large cases
     #[arg(long, default_value = "auto", value_parser = one_of(&ENGINES))]
     engine: Engine,
     /// Force an instruction set [default: the widest usable here; avx512 needs Ice Lake, Zen 4 or later]

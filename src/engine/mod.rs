@@ -19,7 +19,7 @@ pub use playouts::{Playouts, random_games};
 pub use query::{Win, WinQuery};
 pub use runner::EngineRunner;
 
-/// A way of judging. All give the same verdicts and the same errors.
+/// A way of judging. For Twixt, all give the same verdicts and the same errors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {

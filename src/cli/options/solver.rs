@@ -37,7 +37,7 @@ pub struct SolverOptions {
     /// The limit on a build's resident memory [default: 4096]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     build_memory: Option<u32>,
-    /// Let solvers write anywhere, run an executable in this folder, and lift the default limits but --timeout
+    /// Let solvers write anywhere, run an executable in this folder, and lift the default limits but those on time and output
     #[arg(long)]
     pub unconfined: bool,
     /// Build C and C++ with AddressSanitizer and UBSan, and Rust with overflow checks
