@@ -91,7 +91,7 @@ def compare_observations(game: list[tuple[int, int]], actions: list[int]) -> Non
 
 
 def from_rust(*arguments: str) -> float:
-    command =  ["cargo", "bench", "--quiet", "--bench", "calls", "--"]
+    command = ["cargo", "bench", "--quiet", "--bench", "calls", "--"]
     return float(subprocess.check_output([*command, *arguments], cwd=ROOT))
 
 

@@ -14,5 +14,3 @@ def stress() -> None:
     times = seconds([f"{alone} & {alone}; wait", f"./twixt stress {options} ./tuned"], repeat=3)
     rates = (f"{GAMES * ROUNDS / taken:,.0f} games a second" for taken in times)
     row("tuned.cpp alone, and under stress", *rates, f"{times[0] / times[1]:.2f}")
-
-
